@@ -1,0 +1,8 @@
+"""Array types. Unless a docstring says otherwise, shapes are (runs,) or (arms, runs)."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Flags = NDArray[np.bool_]

@@ -1,0 +1,19 @@
+"""How large an input may be. docs/scenarios.md lists these."""
+
+from .errors import InputError
+
+ARMS = 200
+STATES = 1_000_000
+ROUNDS = 10_000_000
+RUNS = 100_000
+POLICIES = 12
+SEED = 2**63 - 1
+MAGNITUDE = 1e100
+FILE_BYTES = 100_000_000
+PSEUDO_REWARDS = 50_000_000
+MEMORY_BYTES = 2_000_000_000
+
+
+def require_at_most(amount: float, limit: float, what: str) -> None:
+    if amount > limit:
+        raise InputError(f"{amount:,.0f} {what} is past the limit of {limit:,.0f}")
