@@ -1,0 +1,177 @@
+"""The scripts run for real, offline, in a small project whose dependencies are made here."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from scripts import system_packages
+
+SCRIPTS = Path(__file__).parent.parent / "scripts"
+PYPROJECT = """
+[project]
+dependencies = ["needed"]
+optional-dependencies.dev = ["tools"]
+"""
+MAIN = """
+import pathlib, sys, needed
+print(needed.VERSION, pathlib.Path(sys.argv[1]).read_text())
+sys.exit(7)
+"""
+# Each stands in for a tool: it prints how it was called, and fails when $FAIL names it.
+TOOL = """
+import os, sys
+print({name!r}, *sys.argv[1:], os.environ["QT_QPA_PLATFORM"])
+sys.exit(5 if os.environ.get("FAIL") == {name!r} else 0)
+"""
+TOOLS = ["ruff", "mypy", "importlinter", "pytest"]
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and file locks")
+
+
+def write_wheel(folder, name, version, files):
+    info = f"{name}-{version}.dist-info"
+    with zipfile.ZipFile(folder / f"{name}-{version}-py3-none-any.whl", "w") as wheel:
+        for path, text in files.items():
+            wheel.writestr(path, text)
+        wheel.writestr(
+            f"{info}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}"
+        )
+        wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true")
+        wheel.writestr(f"{info}/RECORD", "")
+
+
+class Project:
+    def __init__(self, folder):
+        self.root, self.caller = folder / "café bandits", folder / "elsewhere"
+        self.wheels = folder / "wheels"
+        shutil.copytree(SCRIPTS, self.root / "scripts")
+        (self.root / "pyproject.toml").write_text(PYPROJECT)
+        (self.root / "main.py").write_text(MAIN)
+        self.pin(1)
+        self.caller.mkdir()
+        (self.caller / "my note").write_text("hello")
+        self.wheels.mkdir()
+        for version in (1, 2):
+            write_wheel(self.wheels, "needed", version, {"needed.py": f"VERSION = {version}"})
+        tools = {f"{name}.py": TOOL.format(name=name) for name in TOOLS}
+        write_wheel(self.wheels, "tools", 1, tools)
+
+    def pin(self, version):
+        (self.root / "constraints.txt").write_text(f"needed=={version}")
+
+    def start(self, script, *arguments, **variables):
+        offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": self.wheels.as_uri(), "DISPLAY": ""}
+        return subprocess.Popen(
+            [sys.executable, self.root / "scripts" / script, *arguments],
+            cwd=self.caller,
+            env={**os.environ, **offline, "PYTHONUTF8": "1", "QT_QPA_PLATFORM": "", **variables},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            start_new_session=True,
+        )
+
+    def run(self, *arguments, **variables):
+        return finish(self.start(*arguments, **variables))
+
+
+def finish(process):
+    stdout, stderr = process.communicate(timeout=120)
+    return process.returncode, stdout, stderr
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    return Project(tmp_path_factory.mktemp("scripts"))
+
+
+def test_run_sets_up_once_and_follows_the_pins(project):
+    for version in (2, 1):
+        project.pin(version)
+        code, stdout, stderr = project.run("run.py", "my note")
+        assert (code, stdout) == (7, f"{version} hello\n")
+        assert f"needed-{version}" in stderr
+        assert "tools" not in stderr
+    assert project.run("run.py", "my note") == (7, "1 hello\n", "")
+
+
+def test_a_failed_install_keeps_what_worked(project):
+    project.run("run.py", "my note")
+    project.pin(3)
+    code, stdout, stderr = project.run("run.py", "my note")
+    project.pin(1)
+    assert (code, stdout) == (1, "")
+    assert "Could not install" in stderr
+    assert "Setting up" not in project.run("run.py", "my note")[2]
+
+
+@posix_only
+def test_an_interrupted_set_up_recovers_even_when_started_twice(tmp_path):
+    project = Project(tmp_path)
+    process = project.start("run.py", "my note")
+    assert "Setting up" in process.stderr.readline()
+    os.killpg(process.pid, signal.SIGINT)
+    assert finish(process)[:2] == (130, "")
+    both = [project.start("run.py", "my note") for _ in range(2)]
+    assert [finish(process)[:2] for process in both] == [(7, "1 hello\n")] * 2
+
+
+@pytest.mark.parametrize(
+    ("failing", "expected"), [("", 0), ("ruff", 1), ("mypy", 1), ("importlinter", 1), ("pytest", 5)]
+)
+def test_every_check_runs_and_any_failure_fails(project, failing, expected):
+    code, stdout, _ = project.run("test.py", "-k", "quick", FAIL=failing)
+    lines = stdout.splitlines()
+    assert code == expected
+    assert [line.split()[0] for line in lines] == ["ruff", *TOOLS]
+    assert lines[-1].endswith(f"{project.root / 'tests'} -k quick offscreen")
+
+
+def test_named_tests_run_alone(project):
+    stdout = project.run("test.py", "test_one.py::test_it")[1]
+    assert stdout.endswith("pyproject.toml test_one.py::test_it offscreen\n")
+
+
+@pytest.mark.parametrize("script", ["run.py", "test.py"])
+def test_an_old_python_is_told_so(project, script, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.version_info = (3, 10, 0)")
+    code, stdout, stderr = project.run(script, PYTHONPATH=str(tmp_path))
+    assert (code, stdout) == (1, "")
+    assert stderr.startswith("Banditorium needs Python 3.11 or newer")
+
+
+@pytest.fixture
+def apt_calls(monkeypatch):
+    """A Debian machine with no display, that lacks one library of each kind."""
+    calls = []
+    missing = {"libEGL.so.1", "libxcb-cursor.so.0"}
+    monkeypatch.delenv("DISPLAY", raising=False)
+    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setattr(shutil, "which", lambda name: name)
+    monkeypatch.setattr(system_packages, "loads", lambda library: library not in missing)
+    monkeypatch.setattr(subprocess, "call", lambda command, **_: calls.append(command) or 0)
+    return calls
+
+
+def test_root_installs_the_missing_libraries(apt_calls, monkeypatch, capsys):
+    monkeypatch.setattr(system_packages, "is_root", lambda: True)
+    system_packages.provide_qt_libraries()
+    assert [" ".join(call) for call in apt_calls] == [
+        "apt-get update",
+        "apt-get install -y --no-install-recommends libegl1",
+    ]
+    assert capsys.readouterr() == ("", "")
+
+
+def test_others_get_the_line_to_run(apt_calls, monkeypatch, capsys):
+    monkeypatch.setattr(system_packages, "is_root", lambda: False)
+    monkeypatch.setenv("DISPLAY", ":0")
+    system_packages.provide_qt_libraries()
+    assert apt_calls == []
+    assert "sudo apt-get install -y libegl1 libxcb-cursor0\n" in capsys.readouterr().err
