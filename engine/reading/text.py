@@ -1,0 +1,40 @@
+"""A file's text, however it was encoded."""
+
+from pathlib import Path
+
+import chardet
+
+from .. import limits
+from ..errors import InputError
+
+# A few letters among numbers are too little to tell code pages apart: offered any other,
+# the detector misreads "£1" or "Café".
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+
+
+def read_text(path: Path) -> str:
+    data = _read_bytes(path)
+    encoding = chardet.detect(
+        data, max_bytes=limits.FILE_BYTES, include_encodings=ENCODINGS, no_match_encoding=None
+    )["encoding"]
+    if encoding is None:
+        raise InputError("this is not text in a known encoding; save it as UTF-8 text or CSV")
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        raise InputError(f"the text is damaged at byte {error.start:,}") from None
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise InputError("this is a folder, not a file")
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)  # A pipe has no size to ask for.
+    except FileNotFoundError:
+        raise InputError("there is no such file") from None
+    except OSError as error:
+        raise InputError(f"the file cannot be read: {error.strerror}") from None
+    if len(data) > limits.FILE_BYTES:
+        raise InputError(f"the file is past the limit of {limits.FILE_BYTES:,} bytes")
+    return data
