@@ -17,3 +17,11 @@ MEMORY_BYTES = 2_000_000_000
 def require_at_most(amount: float, limit: float, what: str) -> None:
     if amount > limit:
         raise InputError(f"{amount:,.0f} {what} is past the limit of {limit:,.0f}")
+
+
+def require_memory(estimate: float, purpose: str) -> None:
+    if estimate > MEMORY_BYTES:
+        raise InputError(
+            f"about {estimate / 1e9:,.1f} GB of memory is needed {purpose}, "
+            f"past the limit of {MEMORY_BYTES / 1e9:g} GB"
+        )

@@ -1,0 +1,1 @@
+"""Bandits, policies and their runs, in numpy alone."""

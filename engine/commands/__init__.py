@@ -1,0 +1,1 @@
+"""The commands that need no window. Results go to standard output."""

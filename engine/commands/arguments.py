@@ -1,0 +1,96 @@
+"""The command line's grammar."""
+
+import argparse
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from .. import library, limits
+from ..errors import InputError
+from ..fields import Number
+from ..scenario import ROUNDS, RUN, RUNS, SEED, Scenario
+
+WINDOW = "open"
+_ROUND = Number("round", "Round to show; 0 is before the first pull", 0, limits.ROUNDS, whole=True)
+_STEP = Number("step", "Step of that round, by default its last", 1, 9, whole=True)
+_STATE = Number("state", low=1, high=limits.STATES, whole=True)
+_SMALLEST, _LARGEST = (1024, 700), (7680, 4320)
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="banditorium",
+        description="Multi-armed bandits for the lecture hall. With no command, opens the window.",
+    )
+    commands = parser.add_subparsers(dest="command", metavar="[COMMAND]")
+
+    def command(name: str, summary: str, *fields: Number) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=summary)
+        sub.add_argument(
+            "scenario",
+            nargs="?" if name == WINDOW else None,
+            default=library.DEFAULT,
+            metavar="SCENARIO",
+            help="a .toml file, a reward table, or a built-in's name",
+        )
+        for field in (ROUNDS, RUNS, SEED, RUN, *fields):
+            sub.add_argument(
+                f"--{field.key}", type=_argument(field.parse), metavar="N", help=field.help.lower()
+            )
+        sub.set_defaults(run=1)
+        return sub
+
+    command(WINDOW, "open the window")
+    listing = commands.add_parser("list", help="list the built-in scenarios")
+    analyze = command("analyze", "print the truth about the bandit")
+    trace = command("trace", "print one run, with the reason for each pull")
+    trace.add_argument(
+        "--outcomes",
+        type=_argument(_states),
+        default=(),
+        metavar="3,1,4",
+        help="dictate a table's states; the trace ends with them unless --rounds is given",
+    )
+    for sub in (listing, analyze, trace):
+        sub.add_argument("--json", action="store_true", help="print JSON")
+    snapshot = command("snapshot", "save a picture of the window; needs no display", _ROUND, _STEP)
+    snapshot.add_argument("-o", "--output", required=True, metavar="FILE", help="a .png or .jpg")
+    snapshot.add_argument("--screen", choices=["stage"], default="stage", type=str.lower)
+    snapshot.add_argument("--size", type=_argument(_size), default=(1920, 1080), metavar="WxH")
+    snapshot.add_argument("--policy", metavar="NAME", help="policy in view: name, kind or number")
+    snapshot.add_argument("--theme", choices=["light", "dark"], default="light", type=str.lower)
+    snapshot.add_argument("--truth", action="store_true", help="reveal the truth")
+    snapshot.add_argument("--present", action="store_true", help="use the larger type")
+
+    named = bool(argv) and argv[0] in (*commands.choices, "-h", "--help")
+    return parser.parse_args(argv if named else [WINDOW, *argv])
+
+
+def scenario_from(arguments: argparse.Namespace) -> Scenario:
+    given = {key: getattr(arguments, key) for key in ("rounds", "runs", "seed")}
+    overrides = {key: value for key, value in given.items() if value is not None}
+    return replace(library.load(arguments.scenario), **overrides)
+
+
+def _argument(read: Callable[[str], object]) -> Callable[[str], object]:
+    def checked(text: str) -> object:
+        try:
+            return read(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return checked
+
+
+def _states(text: str) -> tuple[int, ...]:
+    return tuple(int(_STATE.parse(word)) - 1 for word in re.split(r"[,;\s]+", text.strip(", ")))
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,5})[x×](\d{1,5})", text.lower())
+    if not match:
+        raise InputError("must look like 1920x1080")
+    size = int(match[1]), int(match[2])
+    if not all(a <= side <= b for a, side, b in zip(_SMALLEST, size, _LARGEST, strict=True)):
+        raise InputError("must be from {}x{} to {}x{}".format(*_SMALLEST, *_LARGEST))
+    return size

@@ -1,0 +1,102 @@
+"""`trace`: one run, round by round."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .. import limits
+from ..bandits import Table
+from ..errors import InputError
+from ..figures import Figures, counted
+from ..game import Game
+from ..moment import narrate
+from ..scenario import Scenario
+from .output import print_json
+
+_JSON_BYTES_PER_ROUND, _JSON_BYTES_PER_ARM = 160, 20
+_PREVIEW_ROUNDS, _PREVIEW_HORIZON = 5, 20_000
+
+
+def print_trace(
+    scenario: Scenario, run: int, dictated: Sequence[int], rounds: int | None, as_json: bool
+) -> None:
+    """Up to `rounds`, or else to the end of the `dictated` states, or else of the scenario."""
+    _check_states(scenario, dictated)
+    last = rounds or len(dictated) or scenario.rounds
+    games = _games(scenario, run, dictated)
+    if as_json:
+        each = _JSON_BYTES_PER_ROUND + _JSON_BYTES_PER_ARM * scenario.bandit.rules.arms
+        limits.require_memory(len(games) * last * each, "for a JSON trace of this many rounds")
+        print_json({"policies": [_as_data(name, game, last) for name, game in games.items()]})
+        return
+    for name, game in games.items():
+        print(f"== {name} ==")
+        _print_rounds(game, last)
+        print(f"{_result(name, game)}\n")
+
+
+def print_preview(scenario: Scenario, run: int) -> None:
+    """The first rounds of the policy that the window would open on, then how the race goes."""
+    games = _games(scenario, run)
+    shown = scenario.names[scenario.featured]
+    print(f"{scenario.title}: {shown}")
+    _print_rounds(games[shown], min(_PREVIEW_ROUNDS, scenario.rounds))
+    print()
+    for name, game in games.items():
+        game.play_until(min(_PREVIEW_HORIZON, scenario.rounds))
+        print(_result(name, game))
+
+
+def _games(scenario: Scenario, run: int, dictated: Sequence[int] = ()) -> dict[str, Game]:
+    return {
+        name: Game(scenario, player, scenario.chance(run), dictated)
+        for name, player in zip(scenario.names, scenario.players, strict=True)
+    }
+
+
+def _check_states(scenario: Scenario, dictated: Sequence[int]) -> None:
+    if not dictated:
+        return
+    if not isinstance(scenario.bandit, Table):
+        raise InputError("--outcomes: only a table has states to dictate")
+    if max(dictated) >= scenario.bandit.states:
+        states = counted(scenario.bandit.states, "state")
+        raise InputError(
+            f"--outcomes: there is no state {max(dictated) + 1} in a table of {states}"
+        )
+
+
+def _print_rounds(game: Game, last: int) -> None:
+    while game.round < last:
+        moment = narrate(game)
+        lines = [f"Round {moment.round}"]
+        for number, step in enumerate(moment.steps, start=1):
+            lines.append(f"  {number} {step.title}: {' '.join(step.text.splitlines())}")
+        print("\n".join(lines))
+
+
+def _result(name: str, game: Game) -> str:
+    figures = Figures.for_rewards(game.bandit.rules)
+    pulls = ", ".join(f"{count:.0f}" for count in game.policy.pulls[:, 0])
+    return (
+        f"{name} after {counted(game.round, 'round')}: pseudo-regret {figures(game.regret[0])}, "
+        f"realised regret {figures(game.realised_regret[0])}, pulls {pulls}"
+    )
+
+
+def _as_data(name: str, game: Game, last: int) -> dict[str, object]:
+    arms, rewards, candidates = [], [], []
+    for t in range(1, last + 1):
+        arm = game.choose()
+        arms.append(int(arm[0]) + 1)
+        rewards.append(float(game.bandit.payouts(game.outcome(t))[arm[0], 0]))
+        candidates.append((np.flatnonzero(game.policy.candidates) + 1).tolist())
+        game.play(arm)
+    return {
+        "name": name,
+        "arms": arms,
+        "rewards": rewards,
+        "candidates": candidates,
+        "regret": float(game.regret[0]),
+        "realised_regret": float(game.realised_regret[0]),
+    }

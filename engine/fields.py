@@ -1,0 +1,69 @@
+"""Settings, declared once for the file reader, the command line and the side panel."""
+
+import difflib
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from . import limits
+from .errors import InputError
+from .figures import plain
+
+
+@dataclass(frozen=True)
+class Number:
+    key: str
+    help: str = ""
+    low: float = -limits.MAGNITUDE
+    high: float = limits.MAGNITUDE
+    whole: bool = False
+
+    def check(self, value: object) -> float:
+        """`value` as an int if the field is whole and as a float otherwise."""
+        if isinstance(value, bool) or not isinstance(value, int | float) or value != value:
+            raise InputError(f"must be a number, not {describe(value)}")
+        if value < self.low:
+            raise InputError(f"must be at least {plain(self.low)}, not {describe(value)}")
+        if value > self.high:
+            limit = f"{self.high:,}" if self.whole else plain(self.high)
+            raise InputError(f"{describe(value)} is past the limit of {limit}")
+        if self.whole and value != int(value):
+            raise InputError(f"must be a whole number, not {describe(value)}")
+        return int(value) if self.whole else float(value)
+
+    def parse(self, typed: str) -> float:
+        """A typed number. Whole ones may group their digits; others may have a decimal comma."""
+        text = typed.strip().replace("−", "-")
+        groups = text.replace(" ", ",").split(",")
+        if self.whole and all(len(group) == 3 for group in groups[1:]):
+            text = "".join(groups)
+        try:
+            number = int(text) if text.isdecimal() else float(text.replace(",", "."))
+        except ValueError:
+            raise InputError(f"must be a number, not {describe(typed)}") from None
+        return self.check(number)
+
+
+def one_of(value: object, known: Collection[str], what: str) -> str:
+    """`value` among `known`, whatever its letter case."""
+    word = str(value).strip().lower() if isinstance(value, str) else ""
+    if word in known:
+        return word
+    nearest = difflib.get_close_matches(word[:80], list(known), n=1, cutoff=0.4)
+    hint = f'Did you mean "{nearest[0]}"? ' if nearest else ""
+    raise InputError(f"unknown {what} {describe(value)}. {hint}Known: {', '.join(known)}")
+
+
+def describe(value: object) -> str:
+    """A user's value for a message, in the words of the file format."""
+    match value:
+        case bool():
+            return str(value).lower()
+        case str():
+            return f'"{value[:40]}{"…" * (len(value) > 40)}"'
+        case int() if abs(value) > limits.MAGNITUDE:
+            return "a number of over 100 digits"
+        case list():
+            return "a list"
+        case dict():
+            return "a table"
+    return str(value)

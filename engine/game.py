@@ -1,0 +1,76 @@
+"""The one stepping loop: a policy against a bandit, in all runs of a cohort at once."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .analysis import gaps
+from .arrays import Floats, Ints
+from .chance import Chance, Numbers
+from .policies.policy import Pull, Setting, State
+from .scenario import Player, Scenario
+
+
+class Checkpoint(NamedTuple):
+    round: int
+    realised_regret: Floats
+    policy: State
+
+
+class Game:
+    def __init__(
+        self, scenario: Scenario, player: Player, chance: Chance, dictated: Sequence[int] = ()
+    ) -> None:
+        """`dictated` replaces the first states that a table would draw."""
+        self.bandit = bandit = scenario.bandit
+        random_ties, parameters = scenario.ties == "random", scenario.parameters(player)
+        self.policy = player.policy(
+            Setting(bandit.rules, scenario.rounds, chance, random_ties, parameters)
+        )
+        self.round = 0
+        self.gaps = gaps(bandit, chance)
+        self._runs = len(chance.runs)
+        self.realised_regret: Floats = np.zeros(self._runs)
+        self._outcomes = bandit.outcomes(chance)
+        self._dictated = dictated
+        self._columns = np.arange(self._runs)
+        self._best = self.gaps.argmin(axis=0)
+        self._best_cell = self._best * self._runs + self._columns
+
+    def outcome(self, t: int) -> Numbers:
+        if t <= len(self._dictated):
+            return np.full(self._runs, self._dictated[t - 1])
+        return self._outcomes[t]
+
+    def choose(self) -> Ints:
+        return self.policy.choose(self.round + 1)
+
+    def play(self, arm: Ints) -> None:
+        self.round = t = self.round + 1
+        bandit, outcome, cell = self.bandit, self.outcome(t), arm * self._runs + self._columns
+        reward = bandit.pay(outcome, arm, cell)
+        self.realised_regret += bandit.pay(outcome, self._best, self._best_cell) - reward
+        pseudo = bandit.pseudo_rewards(outcome, arm) if self.policy.uses_pseudo_rewards else None
+        self.policy.learn(Pull(t, arm, cell, reward, pseudo))
+
+    def play_until(self, last_round: int) -> None:
+        while self.round < last_round:
+            self.play(self.choose())
+
+    @property
+    def regret(self) -> Floats:
+        return pseudo_regret(self.policy.pulls, self.gaps)
+
+    def save(self) -> Checkpoint:
+        return Checkpoint(self.round, self.realised_regret.copy(), self.policy.save())
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        self.round, self.realised_regret = checkpoint.round, checkpoint.realised_regret.copy()
+        self.policy.restore(checkpoint.policy)
+
+
+def pseudo_regret(pulls: Numbers, gaps: Floats) -> Floats:
+    """Σ gap × pulls over the arms, added in one order whatever the shape, so to the same bits."""
+    regret: Floats = np.add.accumulate(pulls * gaps)[-1]
+    return regret

@@ -1,0 +1,83 @@
+"""One round of one run, told in full."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .arrays import Floats
+from .chance import Numbers
+from .explanation import Step
+from .figures import Figures, plain
+from .game import Game
+from .policies.policy import Policy
+
+
+@dataclass(frozen=True)
+class Books:
+    """What a player has seen of each arm, as people read it. NaN where it has seen nothing."""
+
+    pulls: Floats
+    totals: Floats
+    means: Floats
+    pseudo_means: Floats | None
+    """`[k, l]` is arm l's mean pseudo-reward from arm k's pulls."""
+
+    @classmethod
+    def of(cls, policy: Policy) -> "Books":
+        pulls, origin = policy.pulls[:, 0].copy(), policy.rules.origin
+        means, pseudo_means = policy.observed_means(), None
+        if policy.uses_pseudo_rewards:
+            counts = np.where(pulls > 0, pulls, np.nan)[:, None]
+            pseudo_means = policy.pseudo_totals / counts + origin
+            np.fill_diagonal(pseudo_means, means)
+        return cls(pulls, policy.totals[:, 0] + origin * pulls, means, pseudo_means)
+
+
+@dataclass(frozen=True)
+class Moment:
+    round: int
+    arm: int
+    outcome: Numbers
+    payouts: Floats
+    """What every arm paid, though the player saw only its own."""
+    pseudo_rewards: Floats
+    steps: tuple[Step, ...]
+    change: str
+    """What learning changed about the pulled arm, in words."""
+    before: Books
+    after: Books
+
+    @property
+    def reward(self) -> float:
+        return float(self.payouts[self.arm])
+
+
+def narrate(game: Game, given_arm: int | None = None) -> Moment:
+    """Play the next round of a single run and tell it. `given_arm` is a person's pull."""
+    policy, bandit, t = game.policy, game.bandit, game.round + 1
+    arms = game.choose() if given_arm is None else np.array([given_arm])
+    arm, outcome = int(arms[0]), game.outcome(t)
+    figures = Figures.for_rewards(policy.rules, policy.comparisons(t, arm))
+    *reasons, pull = policy.explain(t, arm, figures)
+    pull = replace(pull, title=f"Pull {policy.names[arm]}, {pull.title}")
+    before, (_, believed) = Books.of(policy), policy.belief(arm, figures)
+    game.play(arms)
+    belief, now = policy.belief(arm, figures)
+    change = f"Its {belief}: {believed} → {now}."
+    payouts = bandit.payouts(outcome)[:, 0]
+    pseudo_rewards = bandit.pseudo_rewards(outcome, arms)[0] + policy.rules.origin
+    limits = _limits(policy.names, arm, pseudo_rewards) if policy.uses_pseudo_rewards else ""
+    learn = Step(
+        "Learn", f"It paid {plain(payouts[arm])}{limits}.\n{change}", policy.scene_after(pull.scene)
+    )
+    steps = (*reasons, pull, learn)
+    return Moment(t, arm, outcome, payouts, pseudo_rewards, steps, change, before, Books.of(policy))
+
+
+def _limits(names: tuple[str, ...], arm: int, pseudo_rewards: Floats) -> str:
+    others = [other for other in range(len(names)) if other != arm]
+    if len(others) > 2:
+        low, high = pseudo_rewards[others].min(), pseudo_rewards[others].max()
+        return f": the others ≤ {plain(low)}" + (f" to {plain(high)}" if high > low else "")
+    limits = ", ".join(f"{names[other]} ≤ {plain(pseudo_rewards[other])}" for other in others)
+    return f": {limits}" if others else ""

@@ -1,0 +1,21 @@
+"""The policies that a scenario can name. A new one is a file here and a line below."""
+
+from .c_ucb import CUcb
+from .epsilon_greedy import EpsilonGreedy
+from .explore_then_commit import ExploreThenCommit
+from .policy import Policy
+from .successive_elimination import SuccessiveElimination
+from .thompson import Thompson
+from .ucb1 import Ucb1
+from .uniform import Uniform
+
+_ALL: tuple[type[Policy], ...] = (
+    Uniform,
+    ExploreThenCommit,
+    EpsilonGreedy,
+    SuccessiveElimination,
+    Ucb1,
+    CUcb,
+    Thompson,
+)
+KINDS = {policy.kind: policy for policy in _ALL}

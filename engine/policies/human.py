@@ -1,0 +1,30 @@
+"""A person at the machines. Their pulls are given, and this only keeps the books."""
+
+from ..arrays import Ints
+from ..explanation import Rule, Scene, Step
+from ..figures import Figures, counted
+from .policy import Policy
+
+
+class Human(Policy):
+    kind = "human"
+    title = "You"
+    uses_pseudo_rewards = True
+    outline = (
+        Rule("Choose", "Click a machine, or press its number."),
+        Rule("Learn", "See what it paid. The policies face the very same outcomes."),
+    )
+
+    def choose(self, t: int) -> Ints:
+        raise TypeError("a person's pulls are given, not chosen by the engine")
+
+    def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
+        pulls = self.pulls[arm, 0]
+        record = f"It had a mean of {self.belief(arm, figures)[1]} from {counted(pulls, 'pull')}."
+        return [
+            Step("your choice", record if pulls else "You had not tried it.", self.scene(figures))
+        ]
+
+    def scene_after(self, before: Scene) -> Scene:
+        """The next choice needs the newest means."""
+        return self.scene(before.figures)

@@ -1,0 +1,129 @@
+"""What every policy is: `choose`, `learn` and `explain`, on arrays over many runs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from ..arrays import Cells, Flags, Floats, Ints
+from ..chance import Chance, Numbers
+from ..explanation import UNTRIED, Marks, Rule, Scene, Status, Step
+from ..fields import Number
+from ..figures import Figures
+from ..rules import Rules
+from .ties import Picker
+
+LEARN = Rule("Learn", "Update the mean of the arm that was pulled.")
+
+State = dict[str, Numbers]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    field: Number
+    symbol: str
+    default: Callable[[Rules, int], float]
+    """From the rules and the number of rounds."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    rules: Rules
+    rounds: int
+    chance: Chance
+    random_ties: bool
+    parameters: Mapping[str, float]
+
+
+class Pull(NamedTuple):
+    """All that a policy is told of a round."""
+
+    t: int
+    arm: Ints
+    cell: Cells
+    reward: Floats
+    pseudo_rewards: Floats | None
+    """(runs, arms), for a policy that uses them."""
+
+
+class Policy(ABC):
+    """A policy's state is its array attributes, and only `learn` may change what carries over.
+
+    So a round can be replayed, or forced, by `learn` alone. `choose` may leave its working in
+    attributes for `explain`, which is called straight after it, and only on a single run.
+    """
+
+    kind: ClassVar[str]
+    title: ClassVar[str]
+    outline: ClassVar[tuple[Rule, ...]]
+    """The algorithm's steps. The last two are the pull and the learning."""
+    parameters: ClassVar[tuple[Parameter, ...]] = ()
+    uses_pseudo_rewards: ClassVar[bool] = False
+    candidate_words: ClassVar[str] = ""
+    """What it means to be a candidate, if the policy ever narrows the field."""
+
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+        self.rules = setting.rules
+        self.names = setting.rules.names
+        self.arms, self.runs = shape = setting.rules.arms, len(setting.chance.runs)
+        self.pulls: Floats = np.zeros(shape)
+        self.totals: Floats = np.zeros(shape)
+        self.means: Floats = np.zeros(shape)
+        self.candidates: Flags = np.ones(shape, bool)
+        self.picker = Picker(self.arms, setting.chance, "tie", setting.random_ties)
+        # A row per cell: all arms' pseudo-rewards, summed over that cell's pulls.
+        rows = self.pulls.size if self.uses_pseudo_rewards else 0
+        self.pseudo_totals: Floats = np.zeros((rows, self.arms))
+
+    @abstractmethod
+    def choose(self, t: int) -> Ints: ...
+
+    def learn(self, pull: Pull) -> None:
+        cell = pull.cell
+        self.pulls.ravel()[cell] = pulls = self.pulls.take(cell) + 1
+        self.totals.ravel()[cell] = totals = self.totals.take(cell) + pull.reward
+        self.means.ravel()[cell] = totals / pulls
+        if pull.pseudo_rewards is not None:
+            self.pseudo_totals[cell] = self.pseudo_totals.take(cell, axis=0) + pull.pseudo_rewards
+
+    def save(self) -> State:
+        arrays = vars(self).items()
+        return {name: value.copy() for name, value in arrays if isinstance(value, np.ndarray)}
+
+    def restore(self, state: State) -> None:
+        for name, value in state.items():
+            setattr(self, name, value.copy())
+
+    @abstractmethod
+    def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
+        """The steps of `outline` up to the pull of `arm`, with the numbers from before it."""
+
+    def comparisons(self, t: int, arm: int) -> Iterable[tuple[float, float]]:
+        """The pairs of unequal values that decided the round, which must not print alike."""
+        return ()
+
+    def belief(self, arm: int, figures: Figures) -> tuple[str, str]:
+        """What is known of `arm`, as a name and a value, to show how learning changed it."""
+        mean = self.observed_means()[arm]
+        return "mean", "none" if np.isnan(mean) else figures(mean)
+
+    def scene_after(self, before: Scene) -> Scene:
+        """The scene while learning. It keeps the numbers that decided the pull."""
+        return before
+
+    def observed_means(self) -> Floats:
+        return np.where(self.pulls[:, 0] > 0, self.shown(self.means), np.nan)
+
+    def shown(self, values: Floats) -> Floats:
+        """The first run's values as people read them."""
+        return values[:, 0] + self.rules.origin
+
+    def scene(self, figures: Figures, statuses: Mapping[int, Status] | None = None) -> Scene:
+        """The observed means, with `statuses` on some arms and the untried ones marked."""
+        standing = dict.fromkeys(np.flatnonzero(self.pulls[:, 0] == 0).tolist(), UNTRIED)
+        standing.update(statuses or {})
+        means = Marks("mean", self.observed_means())
+        return Scene(figures, means, tuple(map(standing.get, range(self.arms))))

@@ -1,0 +1,55 @@
+"""Words for an arg max: who came next, and how a tie was broken."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..figures import Figures
+from .policy import Policy
+
+
+def list_arms(names: Sequence[str], arms: Sequence[int]) -> str:
+    if len(arms) > 2:
+        return f"{len(arms)} arms"
+    return " and ".join(names[arm] for arm in arms)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """`winner` had the highest of `values`, (arms,), where −∞ marks an arm that is out."""
+
+    policy: Policy
+    values: Floats
+    winner: int
+    tolerance: float
+
+    @property
+    def tied(self) -> list[int]:
+        level = np.flatnonzero(self.values >= self.values.max() - self.tolerance).tolist()
+        return [arm for arm in level if arm != self.winner]
+
+    @property
+    def runner_up(self) -> int | None:
+        """The best of the arms that lost outright."""
+        beaten = np.where(self.values < self.values.max() - self.tolerance, self.values, -np.inf)
+        return int(beaten.argmax()) if beaten.max() > -np.inf else None
+
+    def comparisons(self) -> list[tuple[float, float]]:
+        second = self.runner_up
+        return [] if second is None else [(self.values[self.winner], self.values[second])]
+
+    def tie(self) -> str:
+        if not self.tied:
+            return ""
+        rule = "drawn at random" if self.policy.picker.at_random else "the first wins"
+        return f"Tied with {list_arms(self.policy.names, self.tied)}: {rule}."
+
+    def margin(self, figures: Figures) -> str:
+        if self.tied:
+            return self.tie()
+        if self.runner_up is None:
+            return "No other arm is left."
+        value = figures(self.values[self.runner_up] + self.policy.rules.origin)
+        return f"Next: {self.policy.names[self.runner_up]} with {value}."

@@ -1,0 +1,121 @@
+"""Pull the active arms in turn; after each sweep drop those that are clearly worse.
+
+An arm is dropped when its upper bound is below another's lower bound, with radius B·√(2 ln T / n).
+Close arms rarely separate within T rounds, and then it alternates between them to the end.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Flags, Floats, Ints
+from ..explanation import Line, Marks, Rule, Status, Step, Tone
+from ..figures import Figures, counted, plain
+from .policy import LEARN, Policy, Pull, Setting
+from .ranking import list_arms
+
+
+class SuccessiveElimination(Policy):
+    kind = "successive-elimination"
+    title = "Elimination"
+    candidate_words = "was active"
+    outline = (
+        Rule("Intervals", "Put a confidence interval around each mean."),
+        Rule("Drop", "After a sweep, drop any arm wholly below another."),
+        Rule("Pull", "Take the active arms in turn."),
+        LEARN,
+    )
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(setting)
+        self.width = self.rules.spread * math.sqrt(2 * math.log(setting.rounds))
+        self.waiting: Flags = self.candidates.copy()
+        self.dropped_after: Ints = np.zeros(self.pulls.shape, np.intp)
+
+    def choose(self, t: int) -> Ints:
+        return self.picker.first(self.waiting)
+
+    def learn(self, pull: Pull) -> None:
+        super().learn(pull)
+        self.waiting.ravel()[pull.cell] = False
+        swept = ~np.logical_or.reduce(self.waiting)
+        if not swept.any():
+            return
+        # At the end of a sweep, all active arms have as many pulls as the one just pulled.
+        radius = self.width / np.sqrt(self.pulls.take(pull.cell))
+        best = np.maximum.reduce(np.where(self.candidates, self.means, -np.inf))
+        dropped = self.means < best - 2 * radius - self.rules.round_off(pull.t)
+        dropped &= self.candidates
+        dropped &= swept
+        if dropped.any():
+            self.candidates &= ~dropped
+            self.dropped_after[dropped] = pull.t
+        self.waiting |= self.candidates & swept
+
+    def comparisons(self, t: int, arm: int) -> Iterable[tuple[float, float]]:
+        lower, upper = self._bounds()
+        return [(upper[dropped], lower[self._leader()]) for dropped in self._just_dropped(t)]
+
+    def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
+        active = self.candidates[:, 0]
+        lower, upper = (bound + self.rules.origin for bound in self._bounds())
+        stays = Status(Tone.IN, "Active", "In")
+        statuses = dict.fromkeys(range(self.arms), stays)
+        for dropped in np.flatnonzero(~active).tolist():
+            words = f"Dropped after {self.dropped_after[dropped, 0]:,}"
+            statuses[dropped] = Status(Tone.OUT, words, "Out")
+        judged = replace(
+            self.scene(figures, statuses),
+            upper=Marks("upper", upper),
+            lower=Marks("lower", lower),
+            caption="bar: the confidence interval",
+        )
+        statuses.update(dict.fromkeys(self._just_dropped(t), stays))
+        measured = replace(judged, statuses=tuple(statuses.values()))
+        if t > 1:
+            leader = self._leader()
+            judged = replace(judged, line=Line("best lower bound", lower[leader], leader))
+        if active.sum() == 1:
+            pull = Step("the last one left", "It is pulled from now on.", judged)
+        else:
+            sweep = f"Sweep {self.pulls[arm, 0] + 1:,.0f} of the {active.sum()} active arms."
+            pull = Step("next in turn", sweep, judged)
+        return [
+            Step("Intervals", self._radius(arm, figures), measured),
+            Step("Drop", self._verdict(t, lower, upper, figures), judged),
+            pull,
+        ]
+
+    def _bounds(self) -> tuple[Floats, Floats]:
+        pulls, means = self.pulls[:, 0], self.means[:, 0]
+        radius = np.where(pulls > 0, self.width / np.sqrt(np.maximum(pulls, 1)), np.nan)
+        return means - radius, means + radius
+
+    def _leader(self) -> int:
+        return int(np.nanargmax(np.where(self.candidates[:, 0], self._bounds()[0], np.nan)))
+
+    def _just_dropped(self, t: int) -> list[int]:
+        return np.flatnonzero(~self.candidates[:, 0] & (self.dropped_after[:, 0] == t - 1)).tolist()
+
+    def _radius(self, arm: int, figures: Figures) -> str:
+        pulls = int(self.pulls[arm, 0])
+        if not pulls:
+            return f"{self.names[arm]} has no interval until it is pulled."
+        formula = f"{plain(self.rules.spread)}·√(2 ln {self.setting.rounds} / {pulls})"
+        radius = figures(self.width / math.sqrt(pulls))
+        return f"After {counted(pulls, 'pull')}: the mean ±\n{formula} = {radius}."
+
+    def _verdict(self, t: int, lower: Floats, upper: Floats, figures: Figures) -> str:
+        active, dropped = self.candidates[:, 0], self._just_dropped(t)
+        if dropped:
+            gap = f"{figures(upper[dropped].max())} < lower {figures(lower[self._leader()])}"
+            return f"Drop {list_arms(self.names, dropped)}:\nupper {gap}."
+        if active.sum() == 1:
+            return "No other arm is left to compare."
+        if t == 1 or self.waiting.sum() < active.sum():
+            return "Not until this sweep ends."
+        weakest = int(np.where(active, upper, np.inf).argmin())
+        gap = f"{figures(upper[weakest])} ≥ lower {figures(lower[self._leader()])}"
+        return f"None. Even {self.names[weakest]} stays:\nupper {gap}."

@@ -1,0 +1,106 @@
+"""Thompson sampling: draw a plausible mean for each arm from its posterior, and pull the highest.
+
+For rewards of 0 and 1 the posterior is Beta(1 + wins, 1 + losses). Otherwise it is
+N(mean, (B/2)² / n), and arms not yet pulled go first.
+"""
+
+from dataclasses import replace
+from typing import ClassVar
+
+import numpy as np
+from numpy.random import Generator
+
+from ..arrays import Floats
+from ..chance import Stream
+from ..explanation import Beliefs, Marks, Rule, Status, Step, Tone
+from ..figures import Figures, plain
+from .gamma import gamma
+from .index_policy import StandardErrors
+from .policy import Setting
+
+_DEVIATIONS = np.linspace(-3.5, 3.5, 41)
+
+
+class Thompson(StandardErrors):
+    kind = "thompson"
+    title = "Thompson"
+    outline: ClassVar[tuple[Rule, ...]] = (
+        Rule("Believe", "Each arm has a posterior: where its mean may lie."),
+        Rule("Sample", "Draw one value from each posterior."),
+        Rule("Pull", "Pull the arm with the highest sample."),
+        Rule("Learn", "Update the posterior of the arm that was pulled."),
+    )
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(setting)
+        width = self.arms * (2 if self.rules.binary else 1)
+        self._normals = Stream(setting.chance, "sample", width, Generator.standard_normal)
+        self._uniforms = Stream(setting.chance, "accept", width)
+
+    def score(self, t: int) -> Floats:
+        if not self.rules.binary:
+            return self.widened(self.rules.spread / 2 * self._normals[t])
+        gammas = gamma(self._beta_shapes(), self._normals[t], self._uniforms[t])
+        wins = gammas[: self.arms]
+        return wins / (wins + gammas[self.arms :])
+
+    def _beta_shapes(self) -> Floats:
+        """1 + wins above 1 + losses, (2 × arms, runs)."""
+        return 1 + np.concatenate((self.totals, self.pulls - self.totals))
+
+    def belief(self, arm: int, figures: Figures) -> tuple[str, str]:
+        if self.rules.binary:
+            a, b = self._beta_shapes()[arm :: self.arms, 0]
+            return "posterior", f"Beta({a:.0f}, {b:.0f})"
+        if not self.pulls[arm, 0]:
+            return "posterior", "none"
+        deviation = self.rules.spread / 2 * self.inverse_root[arm, 0]
+        return "posterior", f"{figures(self.shown(self.means)[arm])} ± {figures(deviation)}"
+
+    def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
+        samples = self.shown(self.index)
+        believed = replace(
+            self.scene(figures, self.best_mean(t)),
+            beliefs=self._beliefs(),
+            caption="shape: the posterior, wide where the mean is likely",
+        )
+        sampled = replace(believed, samples=Marks("sample", samples))
+        statuses = list(believed.statuses)
+        statuses[arm] = Status(Tone.LEAD, "Highest sample", "Top")
+        if np.isinf(samples[arm]):
+            draw = "An arm that was never pulled has no posterior, and counts as ∞."
+            pull = "Never pulled, so it goes first."
+        else:
+            source = self._posterior(arm, figures)
+            draw = f"{self.names[arm]} draws {figures(samples[arm])}\nfrom {source}."
+            pull = f"Its sample is {figures(samples[arm])}."
+        return [
+            Step("Believe", self._model(), believed),
+            Step("Sample", draw, sampled),
+            Step(
+                "the highest sample",
+                f"{pull}\n{self.ranking(t, arm).margin(figures)}",
+                replace(sampled, statuses=tuple(statuses)),
+            ),
+        ]
+
+    def _posterior(self, arm: int, figures: Figures) -> str:
+        return ("" if self.rules.binary else "a normal, ") + self.belief(arm, figures)[1]
+
+    def _model(self) -> str:
+        if self.rules.binary:
+            return "Each arm’s posterior is\nBeta(1 + wins, 1 + losses)."
+        return f"Each posterior is normal:\nthe mean ± {plain(self.rules.spread / 2)} / √pulls."
+
+    def _beliefs(self) -> Beliefs:
+        if not self.rules.binary:
+            deviations = self.rules.spread / 2 * self.inverse_root
+            values = self.observed_means()[:, None] + deviations * _DEVIATIONS
+            return Beliefs(values, np.tile(np.exp(-(_DEVIATIONS**2) / 2), (self.arms, 1)))
+        a, b = np.split(self._beta_shapes(), 2)
+        mean = a / (a + b)
+        reach = 4 * np.sqrt(mean * (1 - mean) / (a + b + 1))
+        low, high = np.maximum(mean - reach, 1e-12), np.minimum(mean + reach, 1 - 1e-12)
+        values = np.linspace(low[:, 0], high[:, 0], len(_DEVIATIONS), axis=1)
+        log_density = (a - 1) * np.log(values) + (b - 1) * np.log1p(-values)
+        return Beliefs(values, np.exp(log_density - log_density.max(axis=1, keepdims=True)))

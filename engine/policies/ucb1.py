@@ -1,0 +1,100 @@
+"""UCB1: pull the highest mean + c·√(ln(t − 1) / n), where c is B·√2 by default.
+
+Its regret grows like ln t. A smaller c often does better, but voids that guarantee.
+"""
+
+import math
+from dataclasses import replace
+from typing import ClassVar
+
+from ..arrays import Floats
+from ..explanation import Marks, Rule, Status, Step, Tone
+from ..fields import Number
+from ..figures import MOST_EXTRA_DIGITS, Figures, counted, plain
+from ..rules import EPSILON, Rules
+from .index_policy import StandardErrors
+from .policy import LEARN, Parameter, Setting
+from .ranking import list_arms
+
+
+def default_c(rules: Rules, rounds: int) -> float:
+    return rules.spread * math.sqrt(2)
+
+
+class Ucb1(StandardErrors):
+    kind = "ucb1"
+    title = "UCB1"
+    parameters = (
+        Parameter(Number("c", "Width of the bonus, by default B·√2", low=0), "c", default_c),
+    )
+    outline: ClassVar[tuple[Rule, ...]] = (
+        Rule("Estimate", "Take each arm's mean so far."),
+        Rule("Add a bonus", "The fewer its pulls, the larger an arm's bonus."),
+        Rule("Pull", "Pull the highest index: mean plus bonus."),
+        LEARN,
+    )
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(setting)
+        self.c = setting.parameters["c"]
+
+    def width(self, t: int) -> float:
+        return self.c * math.sqrt(math.log(max(t - 1, 1)))
+
+    def score(self, t: int) -> Floats:
+        return self.widened(self.width(t))
+
+    def tolerance(self, t: int) -> float:
+        return super().tolerance(t) + 16 * EPSILON * self.c
+
+    def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
+        leaders = self.best_mean(t)
+        means = self.scene(figures, leaders)
+        indices = replace(
+            means,
+            upper=Marks("index", self.shown(self.index)),
+            caption="bar: the bonus for what is still uncertain",
+        )
+        statuses = list(means.statuses)
+        statuses[arm] = Status(Tone.LEAD, "Highest index", "Top")
+        pull = f"{self._spell_out(t, arm, figures)}\n{self.ranking(t, arm).margin(figures)}"
+        return [
+            Step("Estimate", self._estimate(list(leaders), figures), means),
+            Step("Add a bonus", self._bonuses(t, figures), indices),
+            Step("the highest index", pull, replace(indices, statuses=tuple(statuses))),
+        ]
+
+    def _estimate(self, leaders: list[int], figures: Figures) -> str:
+        if not leaders:
+            return "No arm has a mean yet."
+        mean = figures(self.observed_means()[leaders[0]])
+        return f"Best mean: {mean}, from {list_arms(self.names, leaders)}."
+
+    def _bonuses(self, t: int, figures: Figures) -> str:
+        pulls = self.pulls[:, 0]
+        fewest, most = int(pulls.argmin()), int(pulls.argmax())
+        if not pulls[fewest]:
+            return "An arm that was never pulled could be anything: its index is ∞."
+        bonus = self.width(t) * self.inverse_root[:, 0]
+        lines = [
+            f"{counted(pulls[arm], 'pull')}: +{figures(bonus[arm])}." for arm in (fewest, most)
+        ]
+        if fewest == most:
+            return f"Every arm, {lines[0]}"
+        return f"{self.names[fewest]}, {lines[0]}\n{self.names[most]}, {lines[1]}"
+
+    def _spell_out(self, t: int, arm: int, figures: Figures) -> str:
+        pulls = int(self.pulls[arm, 0])
+        if not pulls:
+            return "Never pulled, so its index is ∞."
+        mean, index = self.shown(self.means)[arm], self.shown(self.index)[arm]
+        # The mean gets more digits if a calculator needs them to reach the printed index.
+        for extra in range(MOST_EXTRA_DIGITS):
+            finer = Figures(figures.decimals + extra)
+            if figures(finer.round(mean) + index - mean) == figures(index):
+                break
+        if self.c == default_c(self.rules, self.setting.rounds):
+            bonus = f"{plain(self.rules.spread)}·√(2 ln {t - 1} / {pulls})"
+        else:
+            bonus = f"{plain(self.c)}·√(ln {t - 1} / {pulls})"
+        return f"{finer(mean)} + {bonus} = {figures(index)}."

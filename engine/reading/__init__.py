@@ -1,0 +1,1 @@
+"""From files to scenarios. Nothing here runs code from a file."""

@@ -1,0 +1,63 @@
+"""What every player knows before the first pull."""
+
+import math
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Floats
+
+EPSILON = sys.float_info.epsilon
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Inside the engine a reward counts from `origin`, which is added back for people to read."""
+
+    names: tuple[str, ...]
+    low: float
+    high: float
+    spread: float
+    """B, the largest range of any one arm."""
+    binary: bool = False
+    origin: float = 0.0
+    noise: float = 0.0
+    """How far a stored reward can be from the one that was meant."""
+
+    @property
+    def arms(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def reach(self) -> float:
+        return max(abs(self.low), abs(self.high))
+
+    def round_off(self, terms: int = 0) -> float:
+        """How far apart two equal means of up to `terms` rewards can come out."""
+        return (terms / 2 + 16) * EPSILON * self.reach + 2 * self.noise
+
+    def tidy(self, values: Floats) -> Floats:
+        """Drop the digits that are only round-off: 2.9800000000000004 is 2.98."""
+        digits = 13 - math.floor(math.log10(self.reach or 1))
+        return np.where(np.abs(values) <= self.round_off(), 0.0, np.round(values, digits) + 0.0)
+
+
+def centre(names: tuple[str, ...], rewards: Floats) -> tuple[Rules, Floats]:
+    """The rules for `rewards` (a row per arm), and the rewards counted from their origin."""
+    low, high = float(rewards.min()), float(rewards.max())
+    binary = bool(((rewards == 0) | (rewards == 1)).all())
+    origin = noise = 0.0
+    if not binary and min(abs(low), abs(high)) > 4 * (high - low):
+        # Sums of 1e9 + 0.1 would lose the 0.1, and even storing it loses some. Rounding to
+        # 15 digits of the original gives back a decimal that was typed.
+        origin, size = low, max(abs(low), abs(high))
+        rewards = rewards - origin
+        typed = np.round(rewards, 14 - math.floor(math.log10(size)))
+        noise = EPSILON * size
+        if np.abs(typed - rewards).max() <= 2 * noise:
+            rewards, noise = typed, 0.0
+    spread = float(np.ptp(rewards, axis=1).max())
+    rules = Rules(names, float(rewards.min()), float(rewards.max()), spread, binary, origin, noise)
+    return rules, rewards

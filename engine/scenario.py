@@ -1,0 +1,89 @@
+"""One demonstration: a bandit, the policies that play it, and how long and how often."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from . import limits
+from .bandits import Bandit
+from .chance import Chance
+from .fields import Number
+from .policies.policy import Policy
+
+ROUNDS = Number("rounds", "Rounds in a run", 1, limits.ROUNDS, whole=True)
+RUNS = Number("runs", "Runs to average", 1, limits.RUNS, whole=True)
+SEED = Number("seed", "Seed of all random numbers", 0, limits.SEED, whole=True)
+RUN = Number("run", "Which run, from 1", 1, limits.RUNS, whole=True)
+ARMS = Number("arms", "Number of arms", 1, limits.ARMS, whole=True)
+CHANCE_OF_WINNING = Number("means", "Chance that the arm pays 1", 0, 1)
+TIES = ("random", "first")
+
+
+@dataclass(frozen=True)
+class Player:
+    """A policy as a scenario lists it. `given` has only the parameters that were set."""
+
+    policy: type[Policy]
+    given: Mapping[str, float] = field(default_factory=dict)
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Scenario:
+    title: str
+    bandit: Bandit
+    players: tuple[Player, ...]
+    rounds: int = 1000
+    runs: int = 100
+    seed: int = 1
+    ties: str = "random"
+
+    def chance(self, run: int = 1) -> Chance:
+        """The luck of one run, counted from 1."""
+        return Chance(self.seed, range(run - 1, run))
+
+    def parameters(self, player: Player) -> dict[str, float]:
+        defaults = {
+            parameter.field.key: parameter.default(self.bandit.rules, self.rounds)
+            for parameter in player.policy.parameters
+        }
+        return {**defaults, **player.given}
+
+    @property
+    def featured(self) -> int:
+        """The player to show first: one that uses pseudo-rewards, if there is one."""
+        uses = [player.policy.uses_pseudo_rewards for player in self.players]
+        return uses.index(True) if any(uses) else 0
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """A different name for each player."""
+        names: list[str] = []
+        seen: Counter[str] = Counter()
+        for player in self.players:
+            name = wanted = player.name or self._default_name(player)
+            while name in names:
+                seen[wanted] += 1
+                name = f"{wanted} ({seen[wanted] + 1})"
+            names.append(name)
+        return tuple(names)
+
+    def _default_name(self, player: Player) -> str:
+        """The policy's title, and whatever sets it apart from others of its kind."""
+        words = [player.policy.title]
+        peers = [self.parameters(peer) for peer in self.players if peer.policy is player.policy]
+        for parameter in player.policy.parameters:
+            if len({peer[parameter.field.key] for peer in peers}) > 1:
+                value = self.parameters(player)[parameter.field.key]
+                label = (
+                    ""
+                    if parameter.symbol in player.policy.title.split("-")
+                    else parameter.symbol + "="
+                )
+                words.append(f"{label}{value if parameter.field.whole else format(value, '.3g')}")
+        return " ".join(words)
+
+
+def default_arm_names(arms: int) -> tuple[str, ...]:
+    return tuple(f"Arm {number}" for number in range(1, arms + 1))

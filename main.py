@@ -1,0 +1,62 @@
+"""Banditorium: arguments to a command or the window."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    folder = str(Path(__file__).resolve().parent)
+    if folder not in sys.path:
+        sys.path.insert(0, folder)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows pipes cannot carry √ or ≤ otherwise
+
+    from engine.commands.arguments import parse
+    from engine.errors import InputError
+
+    try:
+        _run(parse(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"banditorium: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # as in `trace | head`
+    return 0
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    from engine.commands.analyze import print_analysis
+    from engine.commands.arguments import scenario_from
+    from engine.commands.listing import print_list
+    from engine.commands.trace import print_trace
+
+    if arguments.command == "list":
+        print_list(arguments.json)
+        return
+    scenario = scenario_from(arguments)
+    match arguments.command:
+        case "analyze":
+            print_analysis(scenario, arguments.run, arguments.json)
+        case "trace":
+            print_trace(
+                scenario, arguments.run, arguments.outcomes, arguments.rounds, arguments.json
+            )
+        case "snapshot":
+            from gui.launch import save_snapshot
+
+            save_snapshot(scenario, arguments)
+        case _:
+            from gui.launch import open_window
+
+            open_window(scenario, arguments.run)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
