@@ -50,14 +50,14 @@ def centre(names: tuple[str, ...], rewards: Floats) -> tuple[Rules, Floats]:
     binary = bool(((rewards == 0) | (rewards == 1)).all())
     origin = noise = 0.0
     if not binary and min(abs(low), abs(high)) > 4 * (high - low):
-        # Sums of 1e9 + 0.1 would lose the 0.1, and even storing it loses some. Rounding to
-        # 15 digits of the original gives back a decimal that was typed.
+        # Sums of 1e9 + 0.1 would lose the 0.1, and even storing it loses some. If all rewards
+        # are decimals of up to 15 digits, rounding gives back what was typed.
         origin, size = low, max(abs(low), abs(high))
-        rewards = rewards - origin
-        typed = np.round(rewards, 14 - math.floor(math.log10(size)))
-        noise = EPSILON * size
-        if np.abs(typed - rewards).max() <= 2 * noise:
-            rewards, noise = typed, 0.0
+        decimals = 14 - math.floor(math.log10(size))
+        if (np.round(rewards, decimals) == rewards).all():
+            rewards = np.round(rewards - origin, decimals)
+        else:
+            rewards, noise = rewards - origin, EPSILON * size
     spread = float(np.ptp(rewards, axis=1).max())
     rules = Rules(names, float(rewards.min()), float(rewards.max()), spread, binary, origin, noise)
     return rules, rewards

@@ -33,7 +33,7 @@ class Table(Bandit):
         self.rules, centred = centre(names, rewards)
         self._by_state = np.ascontiguousarray(centred.T)
         self._means = np.array([self._expect(row) for row in centred])
-        self._level, self._pseudo_by_level = _level_sets(self._by_state)
+        self._level, self._pseudo_by_level = _level_sets(self._by_state, self.rules.noise)
         cumulative = np.cumsum(probabilities)
         self._thresholds = cumulative / cumulative[-1]
 
@@ -76,14 +76,14 @@ class Table(Bandit):
         return math.fsum((self.probabilities * values).tolist())
 
 
-def _level_sets(by_state: Floats) -> tuple[Ints, Floats]:
+def _level_sets(by_state: Floats, noise: float) -> tuple[Ints, Floats]:
     """Number each (arm, reward) pair, and find every arm's pseudo-reward for each.
 
     Returns the numbers, (states, arms), and the pseudo-rewards, (pairs, arms).
     """
     order = np.argsort(by_state.T, axis=1)
     ranked = np.take_along_axis(by_state.T, order, axis=1)
-    is_new = np.diff(ranked, axis=1, prepend=-np.inf) > 4 * EPSILON * np.abs(ranked)
+    is_new = np.diff(ranked, axis=1, prepend=-np.inf) > 4 * EPSILON * np.abs(ranked) + 2 * noise
     limits.require_at_most(
         int(is_new.sum()) * len(order),
         limits.PSEUDO_REWARDS,
