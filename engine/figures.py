@@ -1,18 +1,31 @@
 """Numbers as people read them."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from .rules import Rules
 
-MOST_EXTRA_DIGITS = 9
+_MOST_EXTRA_DIGITS = 9
+_MOST_DIGITS = 15
+_WHOLE_NUMBERS_BELOW = 1e12
 
 
-def plain(value: float) -> str:
-    """A given number such as a reward: 4, 0.25, −1.5."""
-    whole_digits = len(f"{abs(value):.0f}")
-    return f"{value + 0.0:.{min(whole_digits + 5, 15)}g}".replace("-", "−")
+def plain(value: float, decimals: int = 0) -> str:
+    """A given number such as a reward: 4, 0.25, −1.5. It keeps at least `decimals` places."""
+    digits = len(f"{abs(value):.0f}") + 5
+    if 0 < abs(value) < math.inf:
+        digits = max(digits, _exponent(value) + 1 + decimals)
+    return f"{value + 0.0:.{min(digits, _MOST_DIGITS)}g}".replace("-", "−")
+
+
+def as_read(text: str) -> float:
+    """What a reader takes a printed number to be."""
+    return float(text.replace("−", "-"))
+
+
+def _exponent(value: float) -> int:
+    return int(f"{value:.{_MOST_DIGITS - 1}e}".partition("e")[2])
 
 
 def counted(count: float, noun: str) -> str:
@@ -28,21 +41,24 @@ class Figures:
     @classmethod
     def for_size(cls, size: float) -> "Figures":
         """Three significant digits of `size`."""
-        return cls(max(0, 2 - math.floor(math.log10(size or 1) + 1e-9)))
+        decimals = 2 - math.floor(math.log10(size or 1) + 1e-9)
+        return cls(max(0, decimals) if size < _WHOLE_NUMBERS_BELOW else decimals)
 
     @classmethod
     def telling_apart(cls, pairs: Sequence[tuple[float, float]], least: int = 2) -> "Figures":
         """Enough decimals for the two numbers of each pair to look different."""
-        for decimals in range(least, least + MOST_EXTRA_DIGITS + 1):
-            figures = cls(decimals)
-            if all(figures.round(a) != figures.round(b) for a, b in pairs):
-                break
-        return figures
+        return cls(least).refined(lambda f: all(f.round(a) != f.round(b) for a, b in pairs))
 
     @classmethod
     def for_rewards(cls, rules: Rules, apart: Iterable[tuple[float, float]] = ()) -> "Figures":
         pairs = [(a + rules.origin, b + rules.origin) for a, b in apart]
-        return cls.telling_apart(pairs, cls.for_size(rules.high - rules.low).decimals)
+        size = rules.high - rules.low or abs(rules.origin)
+        return cls.telling_apart(pairs, cls.for_size(size).decimals)
+
+    def refined(self, is_enough: Callable[["Figures"], bool]) -> "Figures":
+        """These figures with as few more decimals as `is_enough` asks for, if any will do."""
+        finer = (Figures(self.decimals + extra) for extra in range(_MOST_EXTRA_DIGITS + 1))
+        return next(filter(is_enough, finer), self)
 
     def round(self, value: float) -> float:
         # As on a calculator, 2.125 is 2.13, and so is a 2.125 that round-off left just short.
@@ -54,9 +70,10 @@ class Figures:
         if math.isinf(value):
             return "∞"
         rounded = self.round(value) + 0.0
-        if abs(rounded) >= 1e15 or (self.decimals > 8 and 0 < abs(rounded) < 1e-4):
-            digits = self.decimals + math.floor(math.log10(abs(rounded)))
-            return f"{rounded:.{min(digits, 5)}e}".replace("-", "−")
-        return f"{rounded:.{self.decimals if rounded or self.decimals <= 8 else 0}f}".replace(
-            "-", "−"
-        )
+        tiny = self.decimals > 8 and abs(rounded) < 1e-4
+        if not (tiny or self.decimals < 0 or abs(rounded) >= 10**_MOST_DIGITS):
+            return f"{rounded:.{self.decimals}f}".replace("-", "−")
+        if not rounded:
+            return "0"
+        places = min(max(self.decimals + _exponent(rounded), 0), _MOST_DIGITS - 1)
+        return f"{rounded:.{places}e}".replace("-", "−")

@@ -66,18 +66,18 @@ def narrate(game: Game, given_arm: int | None = None) -> Moment:
     change = f"Its {belief}: {believed} → {now}."
     payouts = bandit.payouts(outcome)[:, 0]
     pseudo_rewards = bandit.pseudo_rewards(outcome, arms)[0] + policy.rules.origin
-    limits = _limits(policy.names, arm, pseudo_rewards) if policy.uses_pseudo_rewards else ""
-    learn = Step(
-        "Learn", f"It paid {plain(payouts[arm])}{limits}.\n{change}", policy.scene_after(pull.scene)
-    )
+    paid = f"It paid {plain(payouts[arm], figures.decimals)}"
+    if policy.uses_pseudo_rewards:
+        paid += _limits(policy.names, arm, pseudo_rewards, figures.decimals)
+    learn = Step("Learn", f"{paid}.\n{change}", policy.scene_after(pull.scene))
     steps = (*reasons, pull, learn)
     return Moment(t, arm, outcome, payouts, pseudo_rewards, steps, change, before, Books.of(policy))
 
 
-def _limits(names: tuple[str, ...], arm: int, pseudo_rewards: Floats) -> str:
+def _limits(names: tuple[str, ...], arm: int, pseudo_rewards: Floats, decimals: int) -> str:
     others = [other for other in range(len(names)) if other != arm]
     if len(others) > 2:
-        low, high = pseudo_rewards[others].min(), pseudo_rewards[others].max()
-        return f": the others ≤ {plain(low)}" + (f" to {plain(high)}" if high > low else "")
-    limits = ", ".join(f"{names[other]} ≤ {plain(pseudo_rewards[other])}" for other in others)
+        low, high = (plain(end(pseudo_rewards[others]), decimals) for end in (np.min, np.max))
+        return f": the others ≤ {low}" + (f" to {high}" if high != low else "")
+    limits = ", ".join(f"{names[k]} ≤ {plain(pseudo_rewards[k], decimals)}" for k in others)
     return f": {limits}" if others else ""

@@ -1,7 +1,7 @@
 """`analyze`: the truth about a scenario's bandit."""
 
 from ..analysis import analyze
-from ..figures import plain
+from ..figures import Figures, plain
 from ..scenario import Scenario
 from .output import print_json, print_table
 
@@ -22,8 +22,9 @@ def print_analysis(scenario: Scenario, run: int, as_json: bool) -> None:
         return
     rules = scenario.bandit.rules
     columns = (truth.means, truth.gaps, truth.pseudo_rewards, truth.pseudo_gaps)
+    decimals = Figures.for_rewards(rules).decimals
     rows = [
-        (name, *(plain(column[arm]) for column in columns), truth.verdict(arm))
+        (name, *(plain(column[arm], decimals) for column in columns), truth.verdict(arm))
         for arm, name in enumerate(rules.names)
     ]
     print(f"{scenario.title}\n")

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Ints
 from ..explanation import Line, Marks, Rule, Status, Step, Tone
-from ..figures import Figures, counted, plain
+from ..figures import Figures, as_read, counted, plain
 from .policy import LEARN, Policy, Pull, Setting
 from .ranking import list_arms
 
@@ -103,8 +103,14 @@ class SuccessiveElimination(Policy):
         pulls = int(self.pulls[arm, 0])
         if not pulls:
             return f"{self.names[arm]} has no interval until it is pulled."
-        formula = f"{plain(self.rules.spread)}·√(2 ln {self.setting.rounds} / {pulls})"
-        radius = figures(self.width / math.sqrt(pulls))
+        spread, rounds = self.rules.spread, self.setting.rounds
+        root = math.sqrt(2 * math.log(rounds) / pulls)
+        radius = figures(spread * root)
+        # B gets more digits if a calculator needs them to reach the printed radius.
+        terms = figures.refined(
+            lambda f: figures(as_read(plain(spread, f.decimals)) * root) == radius
+        )
+        formula = f"{plain(spread, terms.decimals)}·√(2 ln {rounds} / {pulls})"
         return f"After {counted(pulls, 'pull')}: the mean ±\n{formula} = {radius}."
 
     def _verdict(self, t: int, lower: Floats, upper: Floats, figures: Figures) -> str:

@@ -10,7 +10,7 @@ from typing import ClassVar
 from ..arrays import Floats
 from ..explanation import Marks, Rule, Status, Step, Tone
 from ..fields import Number
-from ..figures import MOST_EXTRA_DIGITS, Figures, counted, plain
+from ..figures import Figures, as_read, counted, plain
 from ..rules import EPSILON, Rules
 from .index_policy import StandardErrors
 from .policy import LEARN, Parameter, Setting
@@ -87,14 +87,17 @@ class Ucb1(StandardErrors):
         pulls = int(self.pulls[arm, 0])
         if not pulls:
             return "Never pulled, so its index is ∞."
-        mean, index = self.shown(self.means)[arm], self.shown(self.index)[arm]
-        # The mean gets more digits if a calculator needs them to reach the printed index.
-        for extra in range(MOST_EXTRA_DIGITS):
-            finer = Figures(figures.decimals + extra)
-            if figures(finer.round(mean) + index - mean) == figures(index):
-                break
+        mean, index = self.shown(self.means)[arm], figures(self.shown(self.index)[arm])
         if self.c == default_c(self.rules, self.setting.rounds):
-            bonus = f"{plain(self.rules.spread)}·√(2 ln {t - 1} / {pulls})"
+            factor, ln, root = self.rules.spread, "2 ln", math.sqrt(2 * math.log(t - 1) / pulls)
         else:
-            bonus = f"{plain(self.c)}·√(ln {t - 1} / {pulls})"
-        return f"{finer(mean)} + {bonus} = {figures(index)}."
+            factor, ln, root = self.c, "ln", math.sqrt(math.log(t - 1) / pulls)
+
+        def adds_up(terms: Figures) -> bool:
+            bonus = as_read(plain(factor, terms.decimals)) * root
+            return figures(terms.round(mean) + bonus) == index
+
+        # The terms get more digits if a calculator needs them to reach the printed index.
+        terms = figures.refined(adds_up)
+        bonus = f"{plain(factor, terms.decimals)}·√({ln} {t - 1} / {pulls})"
+        return f"{terms(mean)} + {bonus} = {index}."
