@@ -1,6 +1,7 @@
 """Settings, declared once for the file reader, the command line and the side panel."""
 
 import difflib
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -33,9 +34,8 @@ class Number:
     def parse(self, typed: str) -> float:
         """A typed number. Whole ones may group their digits; others may have a decimal comma."""
         text = typed.strip().replace("−", "-")
-        groups = text.replace(" ", ",").split(",")
-        if self.whole and all(len(group) == 3 for group in groups[1:]):
-            text = "".join(groups)
+        if self.whole and re.fullmatch(r"[1-9]\d{0,2}([\s,.]\d{3})+", text):
+            text = re.sub(r"\D", "", text)
         try:
             number = int(text) if text.isdecimal() else float(text.replace(",", "."))
         except ValueError:
@@ -53,13 +53,13 @@ def one_of(value: object, known: Collection[str], what: str) -> str:
     raise InputError(f"unknown {what} {describe(value)}. {hint}Known: {', '.join(known)}")
 
 
-def describe(value: object) -> str:
+def describe(value: object, longest: int = 40) -> str:
     """A user's value for a message, in the words of the file format."""
     match value:
         case bool():
             return str(value).lower()
         case str():
-            return f'"{value[:40]}{"…" * (len(value) > 40)}"'
+            return f'"{value[:longest]}{"…" * (len(value) > longest)}"'
         case int() if abs(value) > limits.MAGNITUDE:
             return "a number of over 100 digits"
         case list():

@@ -1,5 +1,6 @@
 """Finding a scenario: a built-in's name, a scenario file or a reward table."""
 
+import os
 import tomllib
 from pathlib import Path
 
@@ -25,7 +26,8 @@ def built_in() -> dict[str, str]:
 
 def load(source: str | Path = DEFAULT) -> Scenario:
     path = Path(source)
-    if isinstance(source, str) and source == path.stem and not path.is_file():
+    # Path.is_file raises on a name that is too long.
+    if isinstance(source, str) and source == path.stem and not os.path.isfile(path):  # noqa: PTH113
         files = _files()
         path = files[one_of(source, files, "scenario")]
         return parse_scenario(path.read_text("utf-8"), path.parent)

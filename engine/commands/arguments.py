@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from .. import library, limits
 from ..errors import InputError
-from ..fields import Number
+from ..fields import Number, one_of
 from ..scenario import ROUNDS, RUN, RUNS, SEED, Scenario
 
 WINDOW = "open"
@@ -63,6 +63,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     snapshot.add_argument("--present", action="store_true", help="use the larger type")
 
     named = bool(argv) and argv[0] in (*commands.choices, "-h", "--help")
+    if not named and len(argv) > 1 and all(not word.startswith("-") for word in argv[:2]):
+        # The window takes one scenario, so the first of two words was meant as a command.
+        return parser.parse_args([one_of(argv[0], commands.choices, "command"), *argv[1:]])
     return parser.parse_args(argv if named else [WINDOW, *argv])
 
 

@@ -1,6 +1,7 @@
 """`trace`: one run, round by round."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,7 +24,7 @@ def print_trace(
     """Up to `rounds`, or else to the end of the `dictated` states, or else of the scenario."""
     _check_states(scenario, dictated)
     last = rounds or len(dictated) or scenario.rounds
-    games = _games(scenario, run, dictated)
+    games = _games(replace(scenario, rounds=max(scenario.rounds, last)), run, dictated)
     if as_json:
         each = _JSON_BYTES_PER_ROUND + _JSON_BYTES_PER_ARM * scenario.bandit.rules.arms
         limits.require_memory(len(games) * last * each, "for a JSON trace of this many rounds")

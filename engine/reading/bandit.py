@@ -14,7 +14,7 @@ from ..fields import Number, describe
 from ..figures import counted, plain
 from ..scenario import ARMS, CHANCE_OF_WINNING, default_arm_names
 from .reward_table import RewardTable, parse_reward_table
-from .section import Section, filled_list, numbers, one_line
+from .section import LONGEST_TEXT, Section, filled_list, numbers, one_line
 from .text import read_text
 
 _SUM_TOLERANCE = 0.01 + 1e-12
@@ -38,7 +38,11 @@ def table_bandit(table: RewardTable) -> Table:
         if abs(total - 1) > _SUM_TOLERANCE:
             raise InputError(f"they sum to {plain(total)}, not to 1")
     with located("rewards"):
-        _REWARD.check(float(np.abs(table.rewards).max()))
+        size = _REWARD.check(float(np.abs(table.rewards).max()))
+        if 0 < size < limits.LEAST_MAGNITUDE:
+            raise InputError(
+                f"all are nearer to 0 than the limit of {plain(limits.LEAST_MAGNITUDE)}"
+            )
     return Table(table.names, probabilities / total, table.rewards, table.states)
 
 
@@ -48,7 +52,12 @@ def _read_table(section: Section, folder: Path) -> Table:
         name = section["file"]
         if not isinstance(name, str):
             raise InputError(f"file: must be a path in quotes, not {describe(name)}")
-        with located(f"file {describe(name)}"):
+        if any(character < " " for character in name):
+            raise InputError(
+                "file: the path has a control character, as a backslash in quotes can give; "
+                "write / between folders"
+            )
+        with located(f"file {describe(name, LONGEST_TEXT)}"):
             table = parse_reward_table(read_text(folder / name))
     else:
         table = _typed_table(section)

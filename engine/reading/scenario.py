@@ -1,6 +1,5 @@
 """A scenario from the text of its TOML file."""
 
-import tomllib
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from ..policies import KINDS
 from ..scenario import ROUNDS, RUNS, SEED, TIES, Player, Scenario
 from .bandit import read_bandit
 from .section import Section
+from .toml import parse_toml
 
 FORMAT = 1
 DEFAULT_PLAYERS = (Player(KINDS["c-ucb"]), Player(KINDS["ucb1"]))
@@ -19,14 +19,7 @@ _KEYS = ("format", "title", "rounds", "runs", "seed", "ties", "bandit", "policy"
 
 def parse_scenario(text: str, folder: Path = Path(), default_title: str = "Untitled") -> Scenario:
     """`folder` is where a reward table that the scenario names is looked for."""
-    try:
-        document = Section(tomllib.loads(text))
-    except RecursionError:
-        raise InputError("not valid TOML: brackets are nested too deeply") from None
-    except InputError:
-        raise
-    except ValueError as error:
-        raise InputError(f"not valid TOML: {error}") from None
+    document = Section(parse_toml(text))
     if (
         "format" in document
         and (version := document.number(Number("format", low=1, whole=True))) > FORMAT

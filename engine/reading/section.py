@@ -16,10 +16,11 @@ class Section:
         if not isinstance(table, dict):
             raise InputError(f"must be a table of keys, not {describe(table)}")
         self.values: dict[str, object] = {}
-        for key, value in table.items():
-            if key.lower() in self.values:
-                raise InputError(f"{describe(key)} is given twice")
-            self.values[key.lower()] = value
+        for typed, value in table.items():
+            key = typed.strip().lower()
+            if key in self.values:
+                raise InputError(f"{describe(typed)} is given twice")
+            self.values[key] = value
 
     def __contains__(self, key: str) -> bool:
         return key in self.values
