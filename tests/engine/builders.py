@@ -1,0 +1,75 @@
+"""Short ways to set up and play a scenario."""
+
+import numpy as np
+
+from engine.bandits import Bernoulli, Table
+from engine.chance import Chance
+from engine.game import Game
+from engine.moment import narrate
+from engine.policies import KINDS
+from engine.scenario import Player, Scenario, default_arm_names
+
+PAPER_REWARDS = [[1, 2, 3, 4, 6], [2, 4, 2, 4, 4], [3, 5, 5, 1, 2]]
+PAPER_PROBABILITIES = {
+    1: [0.1, 0.2, 0.25, 0.25, 0.2],
+    2: [0.25, 0.17, 0.25, 0.17, 0.16],
+    3: [0.05, 0.3, 0.3, 0.05, 0.3],
+}
+
+
+def table(rewards, probabilities=None):
+    rewards = np.array(rewards, float)
+    weights = np.ones(rewards.shape[1]) if probabilities is None else np.array(probabilities, float)
+    return Table(default_arm_names(len(rewards)), weights / weights.sum(), rewards)
+
+
+def paper_case(number):
+    return table(PAPER_REWARDS, PAPER_PROBABILITIES[number])
+
+
+def coins(*means):
+    return Bernoulli(default_arm_names(len(means)), np.array(means, float))
+
+
+def drawn_coins(arms, per_run):
+    return Bernoulli(default_arm_names(arms), per_run=per_run)
+
+
+def solo(bandit, kind, rounds=100, seed=1, ties="random", **parameters):
+    """A scenario with one player."""
+    player = Player(KINDS[kind], parameters)
+    return Scenario("Test", bandit, (player,), rounds=rounds, seed=seed, ties=ties)
+
+
+def start(scenario, runs=range(1), dictated=(), player=0):
+    return Game(scenario, scenario.players[player], Chance(scenario.seed, runs), dictated)
+
+
+def finish(scenario, runs=range(1), player=0):
+    game = start(scenario, runs, player=player)
+    game.play_until(scenario.rounds)
+    return game
+
+
+def pulled_arms(game, rounds):
+    """The arms of the next `rounds` rounds, (rounds, runs)."""
+    arms = []
+    for _ in range(rounds):
+        arms.append(game.choose().copy())
+        game.play(arms[-1])
+    return np.array(arms)
+
+
+def choices(scenario, states):
+    """Each round's arm and candidates, in a run through the given states."""
+    game, rounds = start(scenario, dictated=states), []
+    for _ in states:
+        arm = game.choose()
+        rounds.append((int(arm[0]), np.flatnonzero(game.policy.candidates).tolist()))
+        game.play(arm)
+    return rounds
+
+
+def story(scenario, dictated=()):
+    game = start(scenario, dictated=dictated)
+    return [narrate(game) for _ in range(len(dictated) or scenario.rounds)]

@@ -1,0 +1,122 @@
+"""What is drawn has the distribution that it should. Seeds are fixed, so nothing flickers."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from engine.chance import Chance, Stream
+from engine.policies.gamma import gamma
+from engine.policies.ties import Picker
+
+from .builders import coins, drawn_coins, pulled_arms, solo, start, table
+
+UNLIKELY = 1e-3
+MANY = range(20_000)
+
+
+def assert_frequencies(drawn, probabilities):
+    probabilities = np.array(probabilities)
+    counts, possible = np.bincount(drawn.ravel(), minlength=len(probabilities)), probabilities > 0
+    assert not counts[~possible].any()
+    assert stats.chisquare(counts[possible], drawn.size * probabilities[possible]).pvalue > UNLIKELY
+
+
+def gammas(shape, uniform=None):
+    rng, size = np.random.default_rng(1), 200_000
+    normal = rng.standard_normal(size)
+    return gamma(
+        np.full(size, float(shape)), normal, rng.random(size) if uniform is None else uniform
+    )
+
+
+@pytest.mark.parametrize("shape", [1, 2, 5, 100, 10_000_000])
+def test_gamma_samples_are_exact(shape):
+    assert stats.kstest(gammas(shape), stats.gamma(shape).cdf).pvalue > UNLIKELY
+
+
+def test_that_many_samples_expose_a_sampler_that_never_rejects():
+    assert stats.kstest(gammas(1, uniform=np.zeros(200_000)), stats.gamma(1).cdf).pvalue < 1e-9
+
+
+def thompson_samples(bandit, pulls, states):
+    game = start(solo(bandit, "thompson"), range(50_000), states)
+    for arm in pulls:
+        game.play(np.full(50_000, arm))
+    game.choose()
+    return game.policy.index
+
+
+def test_thompson_samples_independent_betas_from_wins_and_losses():
+    samples = thompson_samples(table([[1, 0]] * 3), pulls=[0, 0, 0, 1], states=[0, 0, 1, 1])
+    for drawn, shapes in zip(samples, [(3, 2), (1, 2), (1, 1)], strict=True):
+        assert stats.kstest(drawn, stats.beta(*shapes).cdf).pvalue > UNLIKELY
+    assert stats.pearsonr(samples[0], samples[1]).pvalue > UNLIKELY
+
+
+def test_thompson_samples_normals_for_other_rewards():
+    samples = thompson_samples(table([[0, 6]] * 3), pulls=[0, 0, 0, 0, 1], states=[0, 0, 0, 1, 1])
+    assert stats.kstest(samples[0], stats.norm(1.5, 3 / 2).cdf).pvalue > UNLIKELY
+    assert stats.kstest(samples[1], stats.norm(6, 3).cdf).pvalue > UNLIKELY
+    assert np.isposinf(samples[2]).all()
+
+
+def test_a_random_tie_is_uniform_among_the_tied_and_new_in_each_round():
+    values = np.tile([[0.3], [0.2], [0.1 + 0.2], [0.3]], len(MANY))
+    picker = Picker(4, Chance(1, MANY), "tie", at_random=True)
+    first, second = (picker.highest(values, t, tolerance=1e-15) for t in (1, 2))
+    chances = np.array([1, 0, 1, 1]) / 3
+    assert_frequencies(4 * first + second, np.outer(chances, chances).ravel())
+
+
+@pytest.mark.parametrize("kind", ["random", "epsilon-greedy", "ucb1", "c-ucb", "thompson"])
+def test_the_first_pull_favours_no_arm(kind):
+    assert_frequencies(start(solo(table([[2, 3]] * 7), kind), MANY).choose(), [1 / 7] * 7)
+
+
+def test_explore_then_commit_draws_among_equal_means():
+    game = start(solo(coins(1, 0, 1), "explore-then-commit", pulls=1), MANY)
+    assert_frequencies(pulled_arms(game, 4)[-1], [0.5, 0, 0.5])
+
+
+def test_c_ucb_draws_its_reference_among_the_most_pulled():
+    game = start(solo(coins(0.5, 0.5, 0.5), "c-ucb"), MANY)
+    for arm in (0, 2):
+        game.play(np.full(len(MANY), arm))
+    game.choose()
+    assert_frequencies(game.policy.reference, [0.5, 0, 0.5])
+
+
+def test_epsilon_is_the_chance_of_a_uniform_pull_among_all_arms():
+    game = start(solo(coins(1, 0, 0), "epsilon-greedy", ties="first", epsilon=0.3), range(200))
+    assert_frequencies(pulled_arms(game, 300), [0.8, 0.1, 0.1])
+
+
+def outcomes(bandit):
+    stream = bandit.outcomes(Chance(1, range(200)))
+    return np.array([stream[t] for t in range(1, 601)])
+
+
+def test_states_come_with_their_probabilities():
+    probabilities = [0, 0.1, 0, 0.25, 0.65, 0]
+    assert_frequencies(outcomes(table([range(6)], probabilities)), probabilities)
+
+
+def test_coins_pay_independently():
+    paid = outcomes(coins(0.2, 0.7, 0, 1)).astype(int)
+    assert_frequencies(2 * paid[:, 0] + paid[:, 1], [0.24, 0.56, 0.06, 0.14])
+    assert (paid[:, 2:] == [[0], [1]]).all()
+
+
+def test_no_number_comes_twice_across_seeds_purposes_runs_and_rounds():
+    streams = [Stream(Chance(seed, range(130)), purpose) for seed in (0, 1) for purpose in "ab"]
+    numbers = np.array([[stream[t] for t in range(1, 520)] for stream in streams])
+    assert len(np.unique(numbers)) == numbers.size
+
+
+def test_means_are_drawn_once_for_a_seed_or_anew_for_each_run():
+    once = drawn_coins(3, per_run=False)
+    assert len(np.unique(once.means(Chance(1, range(100))))) == 3
+    assert np.array_equal(once.means(Chance(1, range(1))), once.means(Chance(1, range(70, 71))))
+    assert not np.array_equal(once.means(Chance(1, range(1))), once.means(Chance(2, range(1))))
+    per_run = drawn_coins(3, per_run=True).means(Chance(1, MANY))
+    assert stats.kstest(per_run.ravel(), "uniform").pvalue > UNLIKELY

@@ -1,0 +1,153 @@
+"""What every policy must do on every kind of bandit."""
+
+import re
+from dataclasses import asdict, replace
+
+import numpy as np
+import pytest
+
+from engine.moment import narrate
+from engine.policies import KINDS
+from engine.recording import Recording
+from engine.scenario import Player
+
+from .builders import (
+    coins,
+    drawn_coins,
+    finish,
+    paper_case,
+    pulled_arms,
+    solo,
+    start,
+    story,
+    table,
+)
+
+BANDITS = {
+    "table": paper_case(2),
+    "table with an offset": table(1e9 + np.array([[0.1, 0.2, 0.2], [0.2, 0.1, 0.3], [2, 2.1, 2]])),
+    "table of 0 and 1": table([[0, 1, 1], [1, 0, 1], [0, 0, 1]]),
+    "coins": coins(0.3, 0.5, 0.5, 0.8),
+    "coins drawn once": drawn_coins(3, per_run=False),
+    "coins drawn per run": drawn_coins(3, per_run=True),
+}
+ODD = {
+    "one arm": (table([[1, 2]]), 12),
+    "one coin": (coins(0.5), 12),
+    "equal arms": (table([[1, 2], [1, 2], [1, 2]]), 12),
+    "one constant": (table([[7, 7], [7, 7]]), 12),
+    "constants": (table([[-1], [3], [3], [2]]), 12),
+    "all zero": (table([[0], [0]]), 12),
+    "means 0 and 1": (coins(0, 1), 60),
+    "the largest rewards": (table([[1e100, -1e100], [0, 1e100]]), 12),
+    "the smallest rewards": (table([[1e-100, 0], [5e-324, 1e-100]]), 12),
+    "fewer rounds than arms": (coins(0.1, 0.2, 0.3, 0.4, 0.5), 3),
+    "one round": (paper_case(1), 1),
+    "100 coins": (drawn_coins(100, per_run=True), 110),
+    "200 arms": (table(np.random.default_rng(1).integers(0, 9, (200, 6))), 5),
+}
+
+pytestmark = pytest.mark.parametrize("kind", KINDS)
+every_bandit = pytest.mark.parametrize("bandit", BANDITS.values(), ids=BANDITS)
+
+
+def assert_same_moment(moment, expected):
+    assert repr(asdict(moment)) == repr(asdict(expected))
+
+
+@every_bandit
+def test_a_run_is_the_same_alone_and_in_any_cohort(kind, bandit):
+    scenario = solo(bandit, kind, rounds=90)
+    crowd = start(scenario, range(500))
+    arms = pulled_arms(crowd, 90)
+    for runs in (range(16, 17), range(62, 67), range(499, 500)):
+        few = start(scenario, runs)
+        assert np.array_equal(pulled_arms(few, 90), arms[:, runs])
+        assert np.array_equal(few.regret, crowd.regret[runs])
+        assert np.array_equal(few.realised_regret, crowd.realised_regret[runs])
+
+
+@every_bandit
+def test_other_policies_change_neither_its_choices_nor_the_outcomes(kind, bandit):
+    alone = solo(bandit, kind, rounds=30)
+    race = replace(alone, players=(*map(Player, KINDS.values()), *alone.players))
+    games = [start(race, range(4), player=number) for number in range(len(race.players))]
+    game = start(alone, range(4))
+    for t in range(1, 31):
+        arm, paid = game.choose(), bandit.payouts(game.outcome(t))
+        assert np.array_equal(games[-1].choose(), arm)
+        game.play(arm)
+        for other in games:
+            other.play(other.choose())
+            assert np.array_equal(bandit.payouts(other.outcome(t)), paid)
+
+
+@every_bandit
+def test_a_checkpoint_can_be_played_again_here_or_in_a_new_game(kind, bandit):
+    scenario = solo(bandit, kind, rounds=60)
+    game = start(scenario, range(5))
+    game.play_until(10)
+    checkpoint = game.save()
+    arms, regrets = pulled_arms(game, 50), (game.regret, game.realised_regret.copy())
+    for again in (game, start(scenario, range(5)), game):
+        again.restore(checkpoint)
+        assert np.array_equal(pulled_arms(again, 50), arms)
+        assert np.array_equal((again.regret, again.realised_regret), regrets)
+
+
+@every_bandit
+def test_a_recording_shows_any_round_as_it_was_played(kind, bandit):
+    scenario = solo(bandit, kind, rounds=140)
+    recording = Recording(scenario, scenario.players[0], run=17)
+    recording.extend(5)
+    recording.complete(140)
+    game, moments, regrets, candidates = start(scenario, range(16, 17)), [], [(0, 0)], []
+    for _ in range(140):
+        game.choose()
+        candidates.append(game.policy.candidates[:, 0].copy())
+        moments.append(narrate(game))
+        regrets.append((game.regret[0], game.realised_regret[0]))
+    for t in (140, 1, 65, 64, 66, 66, 129, 128, 100, 3):
+        assert_same_moment(recording.moment(t), moments[t - 1])
+    rounds = np.arange(141)
+    assert recording.arms.tolist() == [moment.arm for moment in moments]
+    assert np.array_equal(recording.candidate.upto(rounds[1:]).T, np.cumsum(candidates, axis=0))
+    recorded = recording.regret(rounds), recording.regret(rounds, realised=True)
+    assert np.array_equal(np.transpose(recorded), regrets)
+
+
+@every_bandit
+def test_both_regrets_are_plain_sums(kind, bandit):
+    scenario = solo(bandit, kind, rounds=60)
+    game = start(scenario, range(4))
+    arms = pulled_arms(game, 60)
+    paid = [bandit.payouts(game.outcome(t)) for t in range(1, 61)]
+    for run in range(4):
+        means = bandit.means(scenario.chance(run + 1))[:, 0].tolist()
+        best, pulled = means.index(max(means)), arms[:, run]
+        missed = sum(paid[t][best, run] - paid[t][arm, run] for t, arm in enumerate(pulled))
+        assert game.regret[run] == pytest.approx(sum(means[best] - means[arm] for arm in pulled))
+        assert game.realised_regret[run] == pytest.approx(missed, abs=1e-4)
+
+
+@pytest.mark.parametrize("ties", ["random", "first"])
+@pytest.mark.parametrize(
+    ("bandit", "rounds"),
+    [*ODD.values(), *((bandit, 12) for bandit in BANDITS.values())],
+    ids=[*ODD, *BANDITS],
+)
+def test_every_round_is_told_in_full(kind, bandit, rounds, ties):
+    scenario = solo(bandit, kind, rounds, ties=ties)
+    for moment in story(scenario):
+        assert len(moment.steps) == len(KINDS[kind].outline)
+        assert moment.after.pulls.sum() == moment.round
+        assert (moment.pseudo_rewards >= moment.payouts - 1e-6).all()
+        for step in moment.steps:
+            assert len(step.scene.statuses) == bandit.rules.arms
+            statuses = [status.words for status in step.scene.statuses if status]
+            words = " ".join([step.title, step.text, step.scene.caption, *statuses])
+            assert step.text
+            assert not re.search(r"\b(nan|inf|np)\b|−∞|−0(\.0+)?(?![.\d])", words)
+    game = finish(scenario, range(3))
+    assert (game.regret >= 0).all()
+    assert np.isfinite(game.realised_regret).all()
