@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 
@@ -35,7 +36,7 @@ def _run(arguments: argparse.Namespace) -> None:
     from engine.commands.analyze import print_analysis
     from engine.commands.arguments import scenario_from
     from engine.commands.listing import print_list
-    from engine.commands.trace import print_trace
+    from engine.commands.trace import print_preview, print_trace
 
     if arguments.command == "list":
         print_list(arguments.json)
@@ -53,9 +54,13 @@ def _run(arguments: argparse.Namespace) -> None:
 
             save_snapshot(scenario, arguments)
         case _:
-            from gui.launch import open_window
-
-            open_window(scenario, arguments.run)
+            fall_back = partial(print_preview, scenario, arguments.run)
+            try:
+                from gui.launch import open_window
+            except ImportError as error:  # one of Qt's system libraries is missing
+                fall_back(str(error))
+            else:
+                open_window(scenario, arguments.run, fall_back)
 
 
 if __name__ == "__main__":

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Flags, Floats
 from .chance import Numbers
 from .explanation import Step
 from .figures import Figures, plain
 from .game import Game
 from .policies.policy import Policy
+from .rules import Rules
 
 
 @dataclass(frozen=True)
@@ -21,16 +22,20 @@ class Books:
     means: Floats
     pseudo_means: Floats | None
     """`[k, l]` is arm l's mean pseudo-reward from arm k's pulls."""
+    falls_short: Flags
+    """`[k, l]`: that is strictly below arm k's mean."""
 
     @classmethod
     def of(cls, policy: Policy) -> "Books":
         pulls, origin = policy.pulls[:, 0].copy(), policy.rules.origin
         means, pseudo_means = policy.observed_means(), None
+        falls_short = np.zeros((policy.arms, policy.arms), bool)
         if policy.uses_pseudo_rewards:
             counts = np.where(pulls > 0, pulls, np.nan)[:, None]
             pseudo_means = policy.pseudo_totals / counts + origin
             np.fill_diagonal(pseudo_means, means)
-        return cls(pulls, policy.totals[:, 0] + origin * pulls, means, pseudo_means)
+            falls_short = ~policy.could_match(np.arange(policy.arms), int(pulls.sum()) + 1).T
+        return cls(pulls, policy.totals[:, 0] + origin * pulls, means, pseudo_means, falls_short)
 
 
 @dataclass(frozen=True)
@@ -60,11 +65,12 @@ def narrate(game: Game, given_arm: int | None = None) -> Moment:
     figures = Figures.for_rewards(policy.rules, policy.comparisons(t, arm))
     *reasons, pull = policy.explain(t, arm, figures)
     pull = replace(pull, title=f"Pull {policy.names[arm]}, {pull.title}")
-    before, (_, believed) = Books.of(policy), policy.belief(arm, figures)
+    before, payouts = Books.of(policy), bandit.payouts(outcome)[:, 0]
+    finer = _showing_change(figures, policy.rules, before, arm, payouts[arm])
+    _, believed = policy.belief(arm, finer)
     game.play(arms)
-    belief, now = policy.belief(arm, figures)
+    belief, now = policy.belief(arm, finer)
     change = f"Its {belief}: {believed} → {now}."
-    payouts = bandit.payouts(outcome)[:, 0]
     pseudo_rewards = bandit.pseudo_rewards(outcome, arms)[0] + policy.rules.origin
     paid = f"It paid {plain(payouts[arm], figures.decimals)}"
     if policy.uses_pseudo_rewards:
@@ -74,10 +80,21 @@ def narrate(game: Game, given_arm: int | None = None) -> Moment:
     return Moment(t, arm, outcome, payouts, pseudo_rewards, steps, change, before, Books.of(policy))
 
 
+def _showing_change(
+    figures: Figures, rules: Rules, books: Books, arm: int, reward: float
+) -> Figures:
+    """Enough digits to see the arm's mean move, if the reward moves it."""
+    mean = books.means[arm]
+    if not abs(reward - mean) > rules.round_off(int(books.pulls[arm])):
+        return figures
+    moved = mean + (reward - mean) / (books.pulls[arm] + 1)
+    return Figures.telling_apart([(mean, moved)], figures.decimals)
+
+
 def _limits(names: tuple[str, ...], arm: int, pseudo_rewards: Floats, decimals: int) -> str:
     others = [other for other in range(len(names)) if other != arm]
     if len(others) > 2:
         low, high = (plain(end(pseudo_rewards[others]), decimals) for end in (np.min, np.max))
-        return f": the others ≤ {low}" + (f" to {high}" if high != low else "")
+        return f": every other arm ≤ {low}" if high == low else f". Pseudo-rewards: {low} to {high}"
     limits = ", ".join(f"{names[k]} ≤ {plain(pseudo_rewards[k], decimals)}" for k in others)
     return f": {limits}" if others else ""

@@ -1,5 +1,7 @@
 """`trace`: one run, round by round."""
 
+import os
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,6 +18,9 @@ from .output import print_json
 
 _JSON_BYTES_PER_ROUND, _JSON_BYTES_PER_ARM = 160, 20
 _PREVIEW_ROUNDS, _PREVIEW_HORIZON = 5, 20_000
+_NO_DISPLAY = """There is no display to open a window on, so the scenario plays here instead.
+The snapshot command draws the window without one: snapshot case-2 --round 40 -o stage.png
+"""
 
 
 def print_trace(
@@ -36,8 +41,11 @@ def print_trace(
         print(f"{_result(name, game)}\n")
 
 
-def print_preview(scenario: Scenario, run: int) -> None:
+def print_preview(scenario: Scenario, run: int, why_no_window: str) -> None:
     """The first rounds of the policy that the window would open on, then how the race goes."""
+    if os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+        print(why_no_window, file=sys.stderr)  # otherwise Qt's guesses only mislead
+    print(_NO_DISPLAY, file=sys.stderr)
     games = _games(scenario, run)
     shown = scenario.names[scenario.featured]
     print(f"{scenario.title}: {shown}")

@@ -42,9 +42,7 @@ class Correlated(IndexPolicy):
     def narrow(self, t: int, index: Floats) -> Floats:
         self.reference = self._reference_picker.highest(self.pulls, t, tolerance=0)
         cell = self.reference * self.runs + self._columns
-        # Totals over the same pulls compare as their means do, and are all 0 before any pull.
-        bar = self.totals.take(cell) - self.pulls.take(cell) * self.rules.round_off(t)
-        np.greater_equal(self.pseudo_totals.take(cell, axis=0).T, bar, out=self.candidates)
+        self.candidates = self.could_match(cell, t)
         self.candidates.ravel()[cell] = True
         return np.where(self.candidates, index, -np.inf)
 

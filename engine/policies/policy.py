@@ -89,6 +89,12 @@ class Policy(ABC):
         if pull.pseudo_rewards is not None:
             self.pseudo_totals[cell] = self.pseudo_totals.take(cell, axis=0) + pull.pseudo_rewards
 
+    def could_match(self, cell: Cells, t: int) -> Flags:
+        """Whose mean pseudo-reward from `cell`'s pulls is no less than its mean, (arms, cells)."""
+        # Totals over the same pulls compare as their means do, and are all 0 before any pull.
+        bar = self.totals.take(cell) - self.pulls.take(cell) * self.rules.round_off(t)
+        return np.greater_equal(self.pseudo_totals.take(cell, axis=0).T, bar, order="C")
+
     def save(self) -> State:
         arrays = vars(self).items()
         return {name: value.copy() for name, value in arrays if isinstance(value, np.ndarray)}

@@ -23,7 +23,7 @@ def test_the_papers_cases(number):
     [
         (0, 50),
         (1, 50),
-        pytest.param(0, 20_000, marks=pytest.mark.xfail(strict=True, reason="seed 15 is lucky")),
+        (0, 20_000),
         (1, 20_000),
     ],
 )

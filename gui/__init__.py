@@ -1,0 +1,1 @@
+"""The window. It draws what the engine has decided, and sends back what the user wants."""

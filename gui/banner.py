@@ -1,0 +1,56 @@
+"""A message that floats over the window without getting in its way."""
+
+from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from .controls import Button, Label
+from .layout import ACROSS, Stack
+from .pen import Pen
+
+_HINT_MILLISECONDS = 4000
+
+
+class Banner(Stack):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, ACROSS, gap=0.8, margins=(1, 0.7))
+        self.message = Label(self)
+        self.message.setWordWrap(True)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.message.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.box.addWidget(self.message, 1)
+        self.box.addWidget(Button(self, "Close", self.hide))
+        self._is_error = False
+        self._timer = QTimer(self, singleShot=True, interval=_HINT_MILLISECONDS)
+        self._timer.timeout.connect(self.hide)
+        self.hide()
+
+    def error(self, text: str) -> None:
+        """It stays until it is closed."""
+        self._timer.stop()
+        self._show(text, is_error=True)
+
+    def hint(self, text: str) -> None:
+        self._timer.start()
+        self._show(text, is_error=False)
+
+    def place(self) -> None:
+        window = self.window()
+        width = min(self.look.px(44), window.width() - self.look.px(2))
+        height = min(self.heightForWidth(width), window.height() // 2)
+        self.setGeometry((window.width() - width) // 2, self.look.px(3), width, height)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            pen = Pen(painter, self.look)
+            outline = pen.palette.danger if self._is_error else pen.palette.gold
+            area = QRectF(self.rect()).adjusted(2, 2, -2, -2)
+            pen.box(area, pen.palette.card, 0.7 * pen.em, outline, 3)
+
+    def _show(self, text: str, is_error: bool) -> None:
+        self._is_error = is_error
+        self.message.setText(text)
+        self.show()
+        self.place()
+        self.raise_()
+        self.update()

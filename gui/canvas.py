@@ -1,0 +1,74 @@
+"""Widgets that follow the window's look and draw themselves."""
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from .lettering import as_tooltip
+from .pen import Pen, Written
+from .theme import Look
+
+
+class Styled(QWidget):
+    look = Look()
+
+    def set_look(self, look: Look) -> None:
+        self.look = look
+        self.restyle()
+        self.updateGeometry()
+        self.update()
+
+    def restyle(self) -> None:
+        """Set the sizes that depend on the look."""
+
+
+def apply_look(root: QWidget, look: Look) -> None:
+    for widget in (root, *root.findChildren(QWidget)):
+        if hasattr(widget, "set_look"):
+            widget.set_look(look)
+
+
+class Canvas(Styled):
+    def __init__(self, parent: QWidget, name: str = "") -> None:
+        super().__init__(parent)
+        self.setAccessibleName(name)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.written: list[Written] = []
+        """The words now on screen."""
+
+    def background(self) -> str:
+        return self.look.palette.card
+
+    def draw(self, pen: Pen, area: QRectF) -> None:
+        """Paint on the background."""
+
+    def tip(self, at: QPointF) -> str:
+        return ""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            pen, area = Pen(painter, self.look), QRectF(self.rect())
+            pen.fill(area, self.background())
+            self.draw(pen, area)
+        self.written = pen.written
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            QToolTip.showText(event.globalPos(), as_tooltip(self.tip(QPointF(event.pos()))), self)
+            return True
+        return super().event(event)
+
+
+class Card(Canvas):
+    """A rounded panel on the page. Its children keep clear of the corners."""
+
+    def background(self) -> str:
+        return self.look.palette.page
+
+    def restyle(self) -> None:
+        margin = self.look.px(0.45)
+        self.setContentsMargins(margin, margin, margin, margin)
+
+    def draw(self, pen: Pen, area: QRectF) -> None:
+        edge = area.adjusted(0.5, 0.5, -0.5, -0.5)
+        pen.box(edge, pen.palette.card, 0.7 * pen.em, pen.palette.border)

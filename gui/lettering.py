@@ -1,0 +1,80 @@
+"""The bundled font, and fitting words into a width without ever shrinking them."""
+
+import html
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF
+
+from engine.library import RESOURCES
+
+FAMILY = "Inter"
+# "Arm 2", "3.11 < 3.38" and "= 4.78" each stay on one line.
+_BREAKS = re.compile(r"(?<=[:.]) |(?<![<≤≥→=]) (?![\d<≤≥→(])")
+
+
+@cache
+def load_fonts() -> None:
+    for path in sorted((RESOURCES / "fonts").glob("*.ttf")):
+        QFontDatabase.addApplicationFont(str(path))
+
+
+class Face:
+    """The font at one size and weight."""
+
+    def __init__(self, pixels: int, bold: bool) -> None:
+        load_fonts()
+        self.pixels = pixels
+        self.font = QFont(FAMILY)
+        self.font.setPixelSize(pixels)
+        self.font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+        self.font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+        self.font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+        self.font.setFeature(QFont.Tag("calt"), 0)  # or "2x3" would turn into "2×3"
+        self._metrics = QFontMetricsF(self.font)
+        self.middle = self._metrics.capHeight() / 2
+        self.width = lru_cache(maxsize=4096)(self._measure)
+
+    def fit(self, wordings: str | Sequence[str], room: float) -> str:
+        """The first of `wordings` that fits, or else the last one cut short."""
+        for words in [wordings] if isinstance(wordings, str) else wordings:
+            if self.width(words) <= room:
+                return words
+        return self._metrics.elidedText(words, Qt.TextElideMode.ElideRight, room)
+
+    def squeeze(self, name: str, room: float) -> str:
+        """Names of policies differ at their ends, so they lose their middle."""
+        return self._metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+
+    def wrap(self, text: str, room: float, most_lines: int) -> list[str]:
+        """Lines break where `text` does, if that leaves room for all of it."""
+        lines = [line for part in text.split("\n") for line in self._flow(part, room)]
+        if len(lines) > most_lines:
+            lines = self._flow(text, room)
+        last = " ".join(lines[most_lines - 1 :])
+        return [self.fit(line, room) for line in (*lines[: most_lines - 1], last) if line]
+
+    def _flow(self, text: str, room: float) -> list[str]:
+        lines: list[str] = []
+        phrases = _BREAKS.split(text.replace("\n", " "))
+        for word in (w for p in phrases for w in ([p] if self.width(p) <= room else p.split())):
+            if lines and self.width(f"{lines[-1]} {word}") <= room:
+                lines[-1] += f" {word}"
+            else:
+                lines.append(word)
+        return lines
+
+    def _measure(self, words: str) -> float:
+        return self._metrics.horizontalAdvance(words)
+
+
+@cache
+def face(pixels: int, bold: bool = False) -> Face:
+    return Face(pixels, bold)
+
+
+def as_tooltip(text: str) -> str:
+    """Qt reads markup in tooltips, so users' text is escaped."""
+    return f'<p style="white-space:pre">{html.escape(text)}</p>' if text else ""

@@ -1,0 +1,134 @@
+"""A QPainter with the window's look, and the few shapes that everything is drawn from."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QPolygonF
+
+from .lettering import Face, face
+from .theme import Look
+
+LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+Point = tuple[float, float]
+
+
+class Written(NamedTuple):
+    words: str
+    box: QRectF
+    pixels: int
+
+
+@lru_cache(maxsize=2048)
+def stroke(colour: str | None, width: float = 1) -> QPen:
+    if colour is None:
+        return QPen(Qt.PenStyle.NoPen)
+    pen = QPen(QColor(colour), width)
+    pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    return pen
+
+
+@lru_cache(maxsize=2048)
+def _brush(colour: str | None) -> QBrush:
+    return QBrush(QColor(colour)) if colour else QBrush()
+
+
+class Pen:
+    def __init__(self, painter: QPainter, look: Look) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.painter = painter
+        self.look = look
+        self.palette = look.palette
+        self.em = look.em
+        self.written: list[Written] = []
+
+    def face(self, bold: bool = False, size: float = 1) -> Face:
+        return face(round(self.em * max(size, 1)), bold)
+
+    def text(
+        self,
+        wordings: str | Sequence[str],
+        x: float,
+        y: float,
+        align: float = LEFT,
+        colour: str | None = None,
+        *,
+        bold: bool = False,
+        size: float = 1,
+        room: float = math.inf,
+    ) -> QRectF:
+        """Write the first wording that fits in `room`, centred on the height `y`."""
+        font = self.face(bold, size)
+        words = font.fit(wordings, room)
+        width = font.width(words)
+        left = x - align * width
+        box = QRectF(left, y - font.pixels / 2, width, font.pixels)
+        if words:
+            self.painter.setFont(font.font)
+            self.painter.setPen(stroke(colour or self.palette.text))
+            self.painter.drawText(QPointF(left, round(y + font.middle)), words)
+            self.written.append(Written(words, box, font.pixels))
+        return box
+
+    def fill(self, rect: QRectF, colour: str) -> None:
+        """A rectangle on whole pixels, which is sharp and fast."""
+        self.painter.fillRect(rect.toRect(), _brush(colour))
+
+    def box(
+        self,
+        rect: QRectF,
+        fill: str | QBrush | None,
+        radius: float,
+        outline: str | None = None,
+        width: float = 1,
+    ) -> None:
+        self._use(fill, outline, width)
+        self.painter.drawRoundedRect(rect, radius, radius)
+
+    def dot(
+        self,
+        at: Point,
+        radius: float,
+        fill: str | None,
+        outline: str | None = None,
+        width: float = 1,
+    ) -> None:
+        self._use(fill, outline, width)
+        self.painter.drawEllipse(QPointF(*at), radius, radius)
+
+    def line(self, start: Point, end: Point, colour: str, width: float) -> None:
+        self.painter.setPen(stroke(colour, width))
+        self.painter.drawLine(QPointF(*start), QPointF(*end))
+
+    def shape(
+        self,
+        points: Iterable[Point] | QPolygonF,
+        fill: str | None,
+        outline: str | None = None,
+        width: float = 1,
+    ) -> None:
+        self._use(fill, outline, width)
+        if not isinstance(points, QPolygonF):
+            points = QPolygonF([QPointF(x, y) for x, y in points])
+        self.painter.drawPolygon(points)
+
+    def pixels(self, rect: QRectF, colours: NDArray[np.uint8]) -> None:
+        """Stretch (rows, columns, RGB) over `rect`, with sharp edges."""
+        rows, columns, _ = colours.shape
+        data = colours.tobytes()
+        image = QImage(data, columns, rows, 3 * columns, QImage.Format.Format_RGB888)
+        self.painter.drawImage(rect.toRect(), image.convertToFormat(QImage.Format.Format_RGB32))
+
+    def diamond(self, at: Point, radius: float, fill: str, outline: str | None) -> None:
+        x, y = at
+        corners = ((x - radius, y), (x, y - radius), (x + radius, y), (x, y + radius))
+        self.shape(corners, fill, outline, radius / 4.5)
+
+    def _use(self, fill: str | QBrush | None, outline: str | None, width: float) -> None:
+        self.painter.setPen(stroke(outline, width))
+        self.painter.setBrush(fill if isinstance(fill, QBrush) else _brush(fill))

@@ -1,0 +1,1 @@
+"""The side panel that edits the scenario."""

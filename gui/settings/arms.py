@@ -1,0 +1,95 @@
+"""The Bernoulli arms. Their chances are the truth, so they stay hidden until it is revealed."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from engine.analysis import Analysis
+from engine.arrays import Floats
+from engine.bandits import Bernoulli
+from engine.figures import counted, plain
+from engine.scenario import ARMS, CHANCE_OF_WINNING, Scenario, default_arm_names
+
+from ..canvas import apply_look
+from ..controls import Button, Entry, Label
+from .rows import Section
+
+
+class ArmsSection(Section):
+    reveal = Signal(bool)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._built_for: object = None
+        self._count: Entry | None = None
+        self._chances: list[Entry] = []
+        self._means: Floats = np.empty(0)
+
+    def show_scenario(self, scenario: Scenario, truth: Analysis, revealed: bool) -> None:
+        self.scenario, self._means = scenario, truth.means
+        independent, names = isinstance(scenario.bandit, Bernoulli), scenario.bandit.rules.names
+        if (shape := (independent, names, revealed)) != self._built_for:
+            self._built_for = shape
+            self._build(independent, names, revealed)
+        if self._count:
+            self._count.show_value(str(len(names)))
+        for entry, mean in zip(self._chances, truth.means, strict=False):
+            entry.show_value(plain(mean))
+
+    def _build(self, independent: bool, names: tuple[str, ...], revealed: bool) -> None:
+        self.clear()
+        self._count, self._chances = None, []
+        self.add_heading("The arms")
+        if not independent:
+            self._add_note(f"{counted(len(names), 'arm')} from a reward table.")
+            self.add_row(Button(self, "Use Bernoulli arms instead", self._draw_secret), None)
+        else:
+            self._count = self.add_number("Number of arms", ARMS, self._resized)
+            buttons = [Button(self, "New secret arms", self._draw_secret)]
+            if revealed:
+                self._chances = [
+                    self.add_number(
+                        f"{name} wins", CHANCE_OF_WINNING, partial(self._with_mean, arm)
+                    )
+                    for arm, name in enumerate(names)
+                ]
+            else:
+                self._add_note("Their chances are secret.")
+                buttons.append(Button(self, "Reveal and edit", lambda: self.reveal.emit(True)))
+            self.add_row(*buttons, None)
+        apply_look(self, self.look)
+
+    def _add_note(self, text: str) -> None:
+        note = Label(self, text)
+        note.setObjectName("quiet")
+        self.box.addWidget(note)
+
+    def _draw_secret(self) -> None:
+        self.reveal.emit(False)
+        self.revised.emit(self._with_means(_secret_means(len(self._means))))
+
+    def _resized(self, arms: float) -> Scenario:
+        return self._with_means(
+            np.concatenate((self._means, _secret_means(int(arms))))[: int(arms)]
+        )
+
+    def _with_mean(self, arm: int, mean: float) -> Scenario:
+        means = self._means.copy()
+        means[arm] = mean
+        return self._with_means(means)
+
+    def _with_means(self, means: Floats) -> Scenario:
+        old = self.scenario
+        names = old.bandit.rules.names[: len(means)]
+        names += default_arm_names(len(means))[len(names) :]
+        # The old title may describe arms that are gone.
+        title = counted(len(means), "Bernoulli arm")
+        return replace(old, title=title, bandit=Bernoulli(names, means))
+
+
+def _secret_means(arms: int) -> Floats:
+    """Fresh ones each time, so that not even the lecturer knows them."""
+    return np.random.default_rng().integers(5, 96, arms) / 100

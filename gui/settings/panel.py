@@ -1,0 +1,50 @@
+"""The side panel."""
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from engine.analysis import Analysis
+from engine.scenario import Scenario
+
+from ..canvas import Canvas
+from ..layout import DOWN, Stack, arrange
+from ..pen import Pen
+from .arms import ArmsSection
+from .policies import PoliciesSection
+from .run import RunSection
+
+
+class Settings(Canvas):
+    revised = Signal(Scenario)
+    failed = Signal(str)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Settings")
+        self.run, self.policies, self.arms = (
+            RunSection(self),
+            PoliciesSection(self),
+            ArmsSection(self),
+        )
+        for section in (self.run, self.policies, self.arms):
+            section.revised.connect(self.revised)
+            section.failed.connect(self.failed)
+        scroll = QScrollArea(self, widgetResizable=True)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        sections = Stack(
+            self, DOWN, self.run, self.policies, self.arms, None, gap=1.3, margins=(0.8, 0.8)
+        )
+        scroll.setWidget(sections)
+        sections.setAutoFillBackground(False)
+        arrange(self, DOWN, scroll)
+
+    def show_scenario(self, scenario: Scenario, truth: Analysis, revealed: bool) -> None:
+        self.run.show_scenario(scenario)
+        self.policies.show_scenario(scenario)
+        self.arms.show_scenario(scenario, truth, revealed)
+
+    def restyle(self) -> None:
+        self.setFixedWidth(self.look.px(21.8))
+
+    def draw(self, pen: Pen, area: QRectF) -> None:
+        pen.fill(QRectF(0, 0, 1, area.height()), pen.palette.border)

@@ -1,0 +1,96 @@
+"""The policies and their parameters. The fields come from what each policy declares."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from engine import limits
+from engine.figures import plain
+from engine.policies import KINDS
+from engine.reading.section import LONGEST_TEXT
+from engine.scenario import Player, Scenario
+
+from ..canvas import apply_look
+from ..controls import Button, Entry, MenuButton
+from .rows import Section
+
+
+class PoliciesSection(Section):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._built_for: object = None
+        self._names: list[Entry] = []
+        self._parameters: list[dict[str, Entry]] = []
+
+    def show_scenario(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        if (kinds := [player.policy for player in scenario.players]) != self._built_for:
+            self._built_for = kinds
+            self._build()
+        for index, player in enumerate(scenario.players):
+            self._names[index].show_value(scenario.names[index])
+            for key, value in scenario.parameters(player).items():
+                entry = self._parameters[index][key]
+                entry.setPlaceholderText(plain(value))
+                entry.show_value(plain(value) if key in player.given else "")
+
+    def _build(self) -> None:
+        self.clear()
+        self._names, self._parameters = [], []
+        players = self.scenario.players
+        has_room = len(players) < limits.POLICIES
+        self.add_heading("The policies")
+        for index, player in enumerate(players):
+            self.box.addSpacing(self.look.px(0.3))
+            name = Entry(self, f"Name of policy {index + 1}", ems=11.2)
+            name.setMaxLength(LONGEST_TEXT)
+            name.entered.connect(partial(self._rename, index))
+            duplicate = Button(self, "Duplicate", partial(self._duplicate, index))
+            duplicate.setEnabled(has_room)
+            remove = Button(self, "✗", partial(self._replace, index), tip="Remove")
+            remove.setAccessibleName("Remove")
+            remove.setEnabled(len(players) > 1)
+            self.add_row(name, None, duplicate, remove)
+            self._names.append(name)
+            self._parameters.append(
+                {
+                    parameter.field.key: self.add_number(
+                        f"{parameter.symbol}: {parameter.field.help}",
+                        parameter.field,
+                        partial(self._with_parameter, index, parameter.field.key),
+                        partial(self._with_parameter, index, parameter.field.key, None),
+                    )
+                    for parameter in player.policy.parameters
+                }
+            )
+        add = MenuButton(self, "Add a policy", self._offer_policies)
+        add.setEnabled(has_room)
+        self.add_row(add, None)
+        apply_look(self, self.look)
+
+    def _offer_policies(self, menu: QMenu) -> None:
+        end = len(self.scenario.players)
+        for policy in KINDS.values():
+            menu.addAction(policy.title, partial(self._replace, end, Player(policy)))
+
+    def _duplicate(self, index: int) -> None:
+        player = self.scenario.players[index]
+        self._replace(index, player, replace(player, name=""))
+
+    def _rename(self, index: int, name: str) -> None:
+        self._replace(index, replace(self.scenario.players[index], name=" ".join(name.split())))
+
+    def _with_parameter(self, index: int, key: str, value: float | None) -> Scenario:
+        player = self.scenario.players[index]
+        given = {**player.given, key: value}
+        return self._with(
+            index, replace(player, given={k: v for k, v in given.items() if v is not None})
+        )
+
+    def _replace(self, index: int, *players: Player) -> None:
+        self.revised.emit(self._with(index, *players))
+
+    def _with(self, index: int, *players: Player) -> Scenario:
+        old = self.scenario.players
+        return replace(self.scenario, players=(*old[:index], *players, *old[index + 1 :]))

@@ -1,0 +1,62 @@
+"""The rows that the side panel is made of."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from engine.errors import InputError, located
+from engine.fields import Number
+from engine.scenario import Scenario
+
+from ..controls import Entry, Label
+from ..layout import ACROSS, DOWN, Stack
+
+
+class Section(Stack):
+    """Part of the panel. It mirrors `scenario`, and asks for a revised one."""
+
+    revised = Signal(Scenario)
+    failed = Signal(str)
+    scenario: Scenario
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, DOWN, gap=0.3)
+
+    def add_heading(self, text: str) -> None:
+        self.box.addWidget(Label(self, text, bold=True, size=1.1))
+
+    def add_row(self, *widgets: QWidget | tuple[QWidget, int] | None) -> Stack:
+        row = Stack(self, ACROSS, *widgets, gap=0.3)
+        self.box.addWidget(row)
+        return row
+
+    def caption(self, text: str) -> tuple[Label, int]:
+        label = Label(self, text)
+        label.setWordWrap(True)
+        label.setMinimumWidth(1)
+        return label, 1
+
+    def add_number(
+        self,
+        caption: str,
+        field: Number,
+        revise: Callable[[float], Scenario],
+        when_blank: Callable[[], Scenario] | None = None,
+    ) -> Entry:
+        entry = Entry(self, caption)
+        entry.setAlignment(Qt.AlignmentFlag.AlignRight)
+
+        def enter(typed: str) -> None:
+            try:
+                with located(caption):
+                    blank = when_blank and not typed.strip()
+                    self.revised.emit(
+                        when_blank() if when_blank and blank else revise(field.parse(typed))
+                    )
+            except InputError as error:
+                self.failed.emit(str(error))
+
+        entry.entered.connect(enter)
+        self.add_row(self.caption(caption), entry)
+        return entry

@@ -1,0 +1,31 @@
+"""Rounds, seed and ties."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from engine.scenario import ROUNDS, SEED, TIES, Scenario
+
+from ..controls import Tabs
+from .rows import Section
+
+
+class RunSection(Section):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.add_heading("The run")
+        self._rounds = self.add_number(
+            "Rounds", ROUNDS, lambda n: replace(self.scenario, rounds=int(n))
+        )
+        self._seed = self.add_number("Seed", SEED, lambda n: replace(self.scenario, seed=int(n)))
+        self._ties = Tabs(self, ("At random", "First arm"))
+        self._ties.chosen.connect(
+            lambda index: self.revised.emit(replace(self.scenario, ties=TIES[index]))
+        )
+        self.add_row(self.caption("Ties"), self._ties)
+
+    def show_scenario(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self._rounds.show_value(f"{scenario.rounds:,}")
+        self._seed.show_value(str(scenario.seed))
+        self._ties.show_chosen(TIES.index(scenario.ties))

@@ -1,0 +1,1 @@
+"""The Stage: one run, round by round."""

@@ -1,0 +1,142 @@
+"""The evidence under the machines: the chart, its gauge and its key."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtWidgets import QWidget
+
+from engine.explanation import Tone
+
+from ..pen import CENTRE, Pen
+from ..scale import Scale
+from ..theme import INK
+from .chart import DIAMOND, Chart
+from .frame import Frame
+from .gauge import GAUGE_EMS, draw_gauge
+from .machine_face import describe
+from .machines import MOST_MACHINES
+from .panel import AXIS_EMS, Panel
+from .playhead import PULL
+
+_EASING = 0.12
+
+
+class Evidence(Panel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Evidence")
+        self._eased: tuple[object, float, float] | None = None
+        self._plot = QRectF()
+
+    def depends_on(self, frame: Frame) -> tuple[object, ...]:
+        return *super().depends_on(frame), frame.statuses
+
+    def is_lit(self, frame: Frame) -> bool:
+        return frame.steps_left > PULL
+
+    def tip(self, at: QPointF) -> str:
+        if not self.frame or not self._plot.contains(at):
+            return ""
+        arms = len(self.frame.names)
+        arm = int((at.x() - self._plot.left()) / self._plot.width() * arms)
+        return describe(self.frame, min(arm, arms - 1))
+
+    def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
+        em, scene = pen.em, frame.scene
+        numbered = len(frame.names) > MOST_MACHINES
+        plot = area.adjusted(AXIS_EMS * em, 1.6 * em, -0.3 * em, -(3.6 if numbered else 2.95) * em)
+        if frame.last_scene.gauge:
+            if scene.gauge:
+                strip = QRectF(plot.left(), area.top(), plot.width() - 0.5 * em, GAUGE_EMS * em)
+                settled = not (frame.fast and scene.gauge.by_chance)
+                draw_gauge(pen, strip, scene.gauge, frame.names, settled)
+            plot.setTop(plot.top() + (GAUGE_EMS - 0.6) * em)
+        self._plot = plot
+        chart = Chart(pen, plot, self._scale(frame, int(plot.height() / em / 1.9)), frame)
+        chart.draw()
+        if frame.moment:
+            self._draw_key(pen, frame, area, chart.wordy)
+        elif not frame.truth:
+            person = frame.racer.index is None
+            invitation = (
+                "Click a machine, or press its number"
+                if person
+                else "Space plays  ·  → takes one step  ·  ? lists the keys"
+            )
+            centre = plot.center()
+            pen.fill(QRectF(plot.left(), centre.y() - em, plot.width(), 2 * em), pen.palette.card)
+            pen.text(
+                invitation,
+                centre.x(),
+                centre.y(),
+                CENTRE,
+                pen.palette.quiet,
+                size=1.15,
+                room=plot.width(),
+            )
+
+    def _scale(self, frame: Frame, most_steps: int) -> Scale:
+        target = Scale.around(*_extent(frame), most_steps, grain=2)
+        low, high = target.low, target.high
+        if frame.fast and self._eased and self._eased[0] is frame.racer:
+            # At speed the axis widens at once but narrows gently, so it does not jump to and fro.
+            _, was_low, was_high = self._eased
+            low = min(low, was_low + (low - was_low) * _EASING)
+            high = max(high, was_high + (high - was_high) * _EASING)
+            target = Scale(low, high, Scale.around(low, high, most_steps + 1).step)
+        self._eased = frame.racer, low, high
+        return target
+
+    def _draw_key(self, pen: Pen, frame: Frame, area: QRectF, wordy: bool) -> None:
+        """What the marks are. With room for words beside each mark, only the caption is needed."""
+        em, scene, quiet = pen.em, frame.scene, pen.palette.quiet
+        x, y = area.left() + (AXIS_EMS if wordy else 0.6) * em, area.bottom() - 0.85 * em
+        if not wordy:
+            signs = [
+                ("●", scene.means),
+                ("—", scene.upper),
+                ("—", scene.lower),
+                ("○", scene.samples),
+            ]
+            key = "   ".join(f"{sign} {marks.label}" for sign, marks in signs if marks)
+            x = pen.text(key, x, y, colour=quiet).right() + em
+            if scene.line:
+                colour = pen.look.arm_text(scene.line.arm)
+                x = (
+                    pen.text(f"- - {scene.line.label}", x, y, colour=colour, room=12 * em).right()
+                    + em
+                )
+        if frame.truth:
+            x = pen.text("— true mean", x, y, colour=pen.palette.truth).right() + em
+        wordings = [scene.caption, ""]
+        if scene.ceilings:
+            pen.diamond((x + 0.45 * em, y), 0.42 * em, DIAMOND, INK)
+            x += 1.3 * em
+            brief = scene.caption.rpartition(": ")[2]
+            wordings = [scene.caption, brief, scene.ceilings.label, ""]
+        pen.text(wordings, x, y, colour=quiet, room=area.right() - x - 0.3 * em)
+
+
+def _extent(frame: Frame) -> tuple[float, float]:
+    """The values that the axis must hold, the same for every step of a round."""
+    rules, scene = frame.scenario.bandit.rules, frame.last_scene
+    statuses = frame.statuses if frame.fast else scene.statuses
+    out = np.array([status is not None and status.tone is Tone.OUT for status in statuses])
+    values = [marks.values for marks in (scene.means, scene.lower, scene.ceilings) if marks]
+    if frame.truth:
+        values.append(frame.truth.means)
+    if scene.upper:
+        values.append(scene.upper.values[~out])
+    if scene.beliefs:
+        values.append(scene.beliefs.values.ravel())
+    if scene.samples and not frame.fast:
+        values.append(scene.samples.values)
+    if not (scene.upper or scene.beliefs) or np.isnan(scene.means.values).any():
+        values.append(np.array([rules.low, rules.high]) + rules.origin)
+    finite = np.concatenate(values)
+    finite = finite[np.isfinite(finite)]
+    low, high = float(finite.min()), float(finite.max())
+    if scene.upper:
+        # An index of ∞, or a huge one that is out of the race, ends in an arrow above the rest.
+        high = float(
+            np.fmax(high, np.fmin(np.fmax.reduce(scene.upper.values), high + 0.4 * (high - low)))
+        )
+    return low, high

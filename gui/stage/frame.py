@@ -1,0 +1,115 @@
+"""Everything that the Stage shows at one instant. Each panel is a function of this."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.analysis import Analysis
+from engine.explanation import Marks, Scene, Status
+from engine.figures import Figures, plain
+from engine.moment import Books, Moment
+from engine.policies.policy import Policy
+from engine.recording import Recording
+from engine.scenario import Scenario
+
+from ..scale import round_up
+from .playhead import LEARN, PULL
+
+FIRST_HORIZON = 50
+
+
+@dataclass(frozen=True)
+class Racer:
+    name: str
+    index: int | None
+    """Its place among the scenario's players, or None for the person."""
+    recording: Recording
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    scenario: Scenario
+    racer: Racer
+    rivals: tuple[Racer, ...]
+    """The others, unless they are hidden."""
+    moment: Moment | None
+    """None before the first round."""
+    steps_left: int
+    progress: float
+    stepping: bool
+    """The round is being taken one step at a time."""
+    fast: bool
+    statuses: tuple[Status | None, ...]
+    truth: Analysis | None
+    largest_gap: float
+    shows_pseudo_rewards: bool
+    hidden_until: int
+    """The round at which a person's rivals come out, or 0 if they are in view."""
+
+    @property
+    def policy(self) -> type[Policy]:
+        return self.racer.recording.player.policy
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.scenario.bandit.rules.names
+
+    def plain(self, reward: float) -> str:
+        """A reward, with all the digits that set it apart from this bandit's others."""
+        return plain(reward, self.figures.decimals)
+
+    @cached_property
+    def figures(self) -> Figures:
+        """The usual digits for this bandit. A scene has more where a comparison needs them."""
+        return Figures.for_rewards(self.scenario.bandit.rules)
+
+    @property
+    def round(self) -> int:
+        return self.moment.round if self.moment else 0
+
+    @property
+    def step(self) -> int:
+        return len(self.policy.outline) - 1 - self.steps_left
+
+    @property
+    def scene(self) -> Scene:
+        return scene_of(self.moment, self.steps_left, len(self.names))
+
+    @property
+    def last_scene(self) -> Scene:
+        """The round's fullest scene, from which every step takes its layout."""
+        return scene_of(self.moment, LEARN, len(self.names))
+
+    @property
+    def pulled(self) -> int | None:
+        """The arm whose lever is down. At speed there is none, so that nothing flashes."""
+        return (
+            self.moment.arm if self.moment and self.steps_left <= PULL and not self.fast else None
+        )
+
+    @property
+    def learnt(self) -> Moment | None:
+        """The moment, once its last step is reached and there is time to read it."""
+        return self.moment if self.steps_left == LEARN and not self.fast else None
+
+    @property
+    def rounds_done(self) -> int:
+        return self.round - (self.steps_left > LEARN)
+
+    @property
+    def books(self) -> Books:
+        if not self.moment:
+            return self.racer.recording.opening
+        return self.moment.before if self.steps_left else self.moment.after
+
+    @property
+    def horizon(self) -> int:
+        """Where the round axes end."""
+        return min(round(round_up(max(self.round, FIRST_HORIZON))), self.scenario.rounds)
+
+
+def scene_of(moment: Moment | None, steps_left: int, arms: int) -> Scene:
+    if moment:
+        return moment.steps[-1 - steps_left].scene
+    return Scene(Figures(), Marks("mean", np.full(arms, np.nan)), (None,) * arms)

@@ -1,0 +1,60 @@
+"""The card that holds the reward table, the matrix or the ledger."""
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from engine.bandits import Table
+
+from ..canvas import Card
+from ..controls import Tabs
+from ..layout import ACROSS, DOWN, Stack, arrange
+from .frame import Frame
+from .ledger import Ledger
+from .matrix import Matrix
+from .panel import Panel
+from .reward_table import RewardTable
+
+
+class Inspector(Card):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.pages: dict[str, Panel] = {
+            "Table": RewardTable(self),
+            "Matrix": Matrix(self),
+            "Pulls": Ledger(self),
+        }
+        self.tabs = Tabs(self)
+        self.tabs.chosen.connect(lambda index: self._choose(self._offered[index]))
+        self._stack = QStackedWidget(self)
+        for page in self.pages.values():
+            self._stack.addWidget(page)
+        self._footer = Stack(self, ACROSS, None, self.tabs)
+        arrange(self, DOWN, (self._stack, 1), self._footer)
+        self._wanted = "Table"
+        self._offered: list[str] = []
+        self._frame: Frame | None = None
+
+    def show_frame(self, frame: Frame) -> None:
+        self._frame = frame
+        correlated = isinstance(frame.scenario.bandit, Table)
+        withheld = frame.racer.index is None and not frame.shows_pseudo_rewards
+        offers = {
+            "Table": correlated and (not withheld or frame.truth is not None),
+            "Matrix": correlated and frame.shows_pseudo_rewards,
+            "Pulls": True,
+        }
+        self._offered = [name for name, offered in offers.items() if offered]
+        name = self._wanted if self._wanted in self._offered else self._offered[0]
+        self.tabs.set_names(self._offered)
+        self.tabs.show_chosen(self._offered.index(name))
+        self._footer.setVisible(len(self._offered) > 1)
+        self._stack.setCurrentWidget(self.pages[name])
+        self.pages[name].show_frame(frame)
+
+    def next_page(self) -> None:
+        shown = list(self.pages)[self._stack.currentIndex()]
+        self._choose(self._offered[(self._offered.index(shown) + 1) % len(self._offered)])
+
+    def _choose(self, name: str) -> None:
+        self._wanted = name
+        if self._frame:
+            self.show_frame(self._frame)

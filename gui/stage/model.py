@@ -1,0 +1,213 @@
+"""The Stage's state, and everything that the user can ask of it."""
+
+from engine.analysis import analyze
+from engine.explanation import Status
+from engine.moment import Moment
+from engine.policies.human import Human
+from engine.recording import Recording, require_room_to_record
+from engine.scenario import Player, Scenario
+
+from .frame import Frame, Racer, scene_of
+from .playhead import LEARN, Playhead, Track
+from .recorder import Recorder
+
+LOOK_AHEAD = 50_000
+LONGEST_GAME, SHORT_GAME = 100, 50
+_STATUS_SECONDS = 0.5
+
+
+class Stage:
+    person: Racer
+    rivals_revealed: bool
+    _round_left: int
+
+    def __init__(self, scenario: Scenario, run: int = 1) -> None:
+        self.playhead = Playhead()
+        self.truth_shown = False
+        self.hints = False
+        self._set_up(scenario, run)
+        self.racer = self.policies[scenario.featured]
+
+    def open(self, scenario: Scenario, run: int = 1) -> None:
+        self._replace(scenario, run)
+        self.racer = self.policies[scenario.featured]
+        self.truth_shown = False
+        self.playhead.jump(0)
+
+    def revise(self, scenario: Scenario) -> None:
+        """Take an edited scenario. On the same outcomes, the round and a person's game are kept."""
+        old, person, index = self.scenario, self.person, self.racer.index
+        player, revealed = self.racer.recording.player, self.rivals_revealed
+        self._replace(scenario, self.run)
+        if index is None:
+            self.racer = self.person
+        else:
+            same = [racer for racer in self.policies if racer.recording.player is player]
+            self.racer = (same or [self.policies[min(index, len(self.policies) - 1)]])[0]
+        if scenario.bandit is old.bandit and scenario.seed == old.seed:
+            for arm in person.recording.arms[: min(person.recording.length, scenario.rounds)]:
+                self.person.recording.extend(1, int(arm))
+            self.rivals_revealed = revealed
+            self.jump(self.playhead.round)
+        else:
+            self.playhead.jump(0)
+
+    def close(self) -> None:
+        self.recorder.close()
+
+    def view(self, racer: Racer) -> None:
+        if self.racer is self.person and not self.person.recording.length:
+            self.playhead.jump(min(self._round_left, self.scenario.rounds))
+        elif racer is self.person:
+            self._round_left = self.playhead.round
+            self.playhead.jump(self.person.recording.length)
+        self.racer = racer
+        self.playhead.steps_left = min(self.playhead.steps_left, self.track.steps - 1)
+
+    def view_next_policy(self) -> None:
+        index = 0 if self.racer.index is None else self.racer.index + 1
+        self.view(self.policies[index % len(self.policies)])
+
+    def toggle_play(self) -> None:
+        if self.playhead.playing:
+            self.playhead.pause()
+        else:
+            self.playhead.play(self.track)
+
+    def toggle_hints(self) -> None:
+        self.hints = not self.hints
+
+    def reveal_rivals(self) -> None:
+        self.rivals_revealed = True
+
+    def pull(self, arm: int) -> None:
+        """The person's next pull, always at the end of their game."""
+        recording = self.person.recording
+        if arm < self.scenario.bandit.rules.arms and recording.length < recording.rounds:
+            self.view(self.person)
+            self.playhead.jump(recording.length)
+            recording.extend(1, arm)
+            self.playhead.next_round(self.track)
+
+    def restart(self) -> None:
+        if self.racer is self.person:
+            self.racer = self.person = self._new_person()
+            self._round_left = 0
+        self.playhead.jump(0)
+
+    def jump(self, to: int) -> None:
+        self.playhead.jump(max(0, min(to, self.track.last)))
+
+    @property
+    def track(self) -> Track:
+        recording = self.racer.recording
+        stopped = self.racer is self.person or recording in self.recorder.failures
+        last = recording.length if stopped else recording.rounds
+        lengths = [] if self.racer is self.person else self.recorder.behind(last)
+        recorded = min((behind.length for behind in lengths), default=last)
+        return Track(len(recording.player.policy.outline), recorded, last)
+
+    @property
+    def goal(self) -> int:
+        return self.playhead.round + LOOK_AHEAD
+
+    @property
+    def busy(self) -> bool:
+        return self.playhead.moving or bool(self.recorder.behind(self.goal))
+
+    def advance(self, seconds: float) -> None:
+        self._status_age += seconds
+        self.playhead.advance(seconds, self.track)
+
+    def new_failures(self) -> list[str]:
+        """What went wrong in the worker since this was last asked."""
+        failed = [
+            racer
+            for racer in self.policies
+            if racer.recording in self.recorder.failures and racer not in self._reported
+        ]
+        self._reported.update(failed)
+        return [
+            f"{racer.name} stopped after round {racer.recording.length:,}: "
+            f"{self.recorder.failures[racer.recording]!r}"
+            for racer in failed
+        ]
+
+    def frame(self) -> Frame:
+        playhead, track, playing_person = self.playhead, self.track, self.racer is self.person
+        if playhead.round > track.last:
+            playhead.jump(track.last)
+        shown = min(playhead.round, track.recorded)
+        arrived = shown == playhead.round
+        steps_left = playhead.steps_left if arrived else LEARN
+        fast = playhead.fast or not arrived
+        moment = self._moment(shown)
+        hidden_until = self._hidden_until(shown - (steps_left > LEARN)) if playing_person else 0
+        rivals = [racer for racer in self.policies if racer is not self.racer]
+        uses_pseudo_rewards = self.racer.recording.player.policy.uses_pseudo_rewards
+        return Frame(
+            scenario=self.scenario,
+            racer=self.racer,
+            rivals=() if hidden_until else tuple(rivals),
+            moment=moment,
+            steps_left=steps_left,
+            progress=playhead.progress if arrived else 1.0,
+            stepping=not playhead.whole_round and steps_left > LEARN,
+            fast=fast,
+            statuses=self._steady_statuses(moment, steps_left, fast),
+            truth=self.truth if self.truth_shown else None,
+            largest_gap=float(self.truth.gaps.max()),
+            shows_pseudo_rewards=self.hints if playing_person else uses_pseudo_rewards,
+            hidden_until=hidden_until,
+        )
+
+    def _replace(self, scenario: Scenario, run: int) -> None:
+        old = self.recorder
+        self._set_up(scenario, run)
+        old.close()
+
+    def _set_up(self, scenario: Scenario, run: int) -> None:
+        # Whatever can fail comes first, so that a refusal leaves the Stage as it was.
+        require_room_to_record(scenario)
+        truth = analyze(scenario.bandit, scenario.chance(run))
+        recordings = [Recording(scenario, player, run) for player in scenario.players]
+        self.scenario, self.run, self.truth = scenario, run, truth
+        self.policies = [
+            Racer(scenario.names[index], index, recording)
+            for index, recording in enumerate(recordings)
+        ]
+        self.person = self._new_person()
+        self.recorder = Recorder(recordings)
+        self._reported: set[Racer] = set()
+        self._round_left = 0
+        self._told: tuple[Racer, Moment] | None = None
+        self._statuses: tuple[Racer, tuple[Status | None, ...]] | None = None
+        self._status_age = 0.0
+
+    def _new_person(self) -> Racer:
+        self.rivals_revealed = False
+        return Racer(Human.title, None, Recording(self.scenario, Player(Human), self.run))
+
+    def _hidden_until(self, rounds_done: int) -> int:
+        rounds = self.scenario.rounds
+        game = rounds if rounds <= LONGEST_GAME else SHORT_GAME
+        over = rounds_done >= game or self.person.recording.length > game
+        return 0 if over or self.rivals_revealed or self.truth_shown else game
+
+    def _moment(self, t: int) -> Moment | None:
+        if not t:
+            return None
+        if not self._told or self._told[0] is not self.racer or self._told[1].round != t:
+            self._told = self.racer, self.racer.recording.moment(t)
+        return self._told[1]
+
+    def _steady_statuses(
+        self, moment: Moment | None, steps_left: int, fast: bool
+    ) -> tuple[Status | None, ...]:
+        """At speed, statuses are held for a while, so that the badges never flicker."""
+        held = self._statuses
+        if not (fast and held and held[0] is self.racer and self._status_age < _STATUS_SECONDS):
+            scene = scene_of(moment, steps_left, self.scenario.bandit.rules.arms)
+            held = self._statuses = self.racer, scene.statuses
+            self._status_age = 0.0
+        return held[1]

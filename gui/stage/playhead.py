@@ -1,0 +1,140 @@
+"""Where in the run the Stage is, and how that moves with time."""
+
+import math
+from dataclasses import dataclass
+
+SPEEDS = (0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 100, 300, 1000, 3000, math.inf)
+"""Rounds a second."""
+FASTEST_STEP_BY_STEP = 0.25
+FASTEST_IN_DETAIL = 2
+RUSH_SECONDS = 5
+
+LEARN, PULL = 0, 1
+"""Steps count back from the end of the round, so they mean the same for every policy."""
+_MOTION_SECONDS = {PULL: 0.7, LEARN: 0.45}
+_SHARE_OF_ROUND = {PULL: 0.4, LEARN: 0.6}
+
+
+@dataclass(frozen=True)
+class Track:
+    """What there is to play."""
+
+    steps: int
+    recorded: int
+    last: int
+
+
+class Playhead:
+    def __init__(self) -> None:
+        self.speed: float = 1
+        self.animated = True
+        self.playing = False
+        self.round = 0
+        self.steps_left = LEARN
+        self.whole_round = True
+        """The round runs on to its end by itself, and does not wait at each step."""
+        self._elapsed = math.inf
+        self._rush: float | None = None
+        self._owed = 0.0
+
+    @property
+    def rate(self) -> float:
+        return self._rush or self.speed
+
+    @property
+    def fast(self) -> bool:
+        return self.playing and self.rate > FASTEST_IN_DETAIL
+
+    @property
+    def progress(self) -> float:
+        """How far the step's animation has come, from 0 to 1."""
+        if not self.animated or self.steps_left > PULL:
+            return 1.0
+        seconds = _MOTION_SECONDS[self.steps_left]
+        if self.playing:
+            seconds = min(seconds, 0.9 * _SHARE_OF_ROUND[PULL] / self.rate)
+        return min(1.0, self._elapsed / seconds) if seconds else 1.0
+
+    @property
+    def moving(self) -> bool:
+        return self.playing or self.progress < 1 or (self.whole_round and self.steps_left > LEARN)
+
+    def jump(self, to: int, steps_left: int = LEARN) -> None:
+        self.pause()
+        self.round, self.steps_left, self.whole_round = to, steps_left, not steps_left
+        self._elapsed = math.inf
+
+    def play(self, track: Track) -> None:
+        if self._ended(track):
+            self.jump(0)
+        self.playing = track.last > 0
+        self._elapsed, self._owed = math.inf, 1.0
+
+    def pause(self) -> None:
+        if self.playing and self.progress == 1:
+            self._elapsed = math.inf  # or a slower animation would pick up again
+        self.playing, self._rush = False, None
+
+    def rush(self, track: Track) -> None:
+        self.play(track)
+        self._rush = max((track.last - self.round) / RUSH_SECONDS, FASTEST_IN_DETAIL)
+
+    def set_speed(self, speed: float) -> None:
+        self.speed, self._rush = speed, None
+
+    def change_speed(self, notches: int) -> None:
+        self.set_speed(SPEEDS[min(max(SPEEDS.index(self.speed) + notches, 0), len(SPEEDS) - 1)])
+
+    def next_step(self, track: Track) -> None:
+        self.pause()
+        self._go_on(track, whole_round=False)
+
+    def next_round(self, track: Track) -> None:
+        self.pause()
+        if self.whole_round:
+            self.steps_left = LEARN
+        self._go_on(track, whole_round=True)
+
+    def previous_step(self, track: Track) -> None:
+        if self.round and self.steps_left < track.steps - 1:
+            self.jump(self.round, self.steps_left + 1)
+        else:
+            self.previous_round()
+
+    def previous_round(self) -> None:
+        self.jump(max(self.round - 1, 0))
+
+    def advance(self, seconds: float, track: Track) -> None:
+        self._elapsed += seconds
+        if self.fast:
+            self._owed += min(seconds * self.rate, track.last) if seconds else 0
+            whole, self._owed = divmod(self._owed, 1)
+            self.round = max(self.round, min(self.round + int(whole), track.recorded))
+            self.steps_left, self.whole_round, self._elapsed = LEARN, True, math.inf
+        elif self.playing:
+            if (
+                self._elapsed >= self._dwell(track)
+                and self.round + (not self.steps_left) <= track.recorded
+            ):
+                self._go_on(track, whole_round=self.rate > FASTEST_STEP_BY_STEP)
+        elif self.whole_round and self.steps_left and self.progress == 1:
+            self._go_on(track, whole_round=True)
+        if self._ended(track):
+            self.pause()
+
+    def _ended(self, track: Track) -> bool:
+        return self.round >= track.last and self.steps_left == LEARN
+
+    def _dwell(self, track: Track) -> float:
+        share = _SHARE_OF_ROUND[self.steps_left] if self.whole_round else 1 / track.steps
+        return share / self.rate
+
+    def _go_on(self, track: Track, whole_round: bool) -> None:
+        if self._ended(track):
+            return
+        if self.steps_left == LEARN:
+            self.round, self.steps_left = self.round + 1, track.steps
+        self.steps_left -= 1
+        if whole_round:
+            self.steps_left = min(self.steps_left, PULL)
+        self.whole_round, self._elapsed = whole_round, 0.0

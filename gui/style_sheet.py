@@ -1,0 +1,45 @@
+"""The look of the few standard widgets that the window uses."""
+
+from .theme import Look, mix
+
+
+def style_sheet(look: Look) -> str:
+    palette, px = look.palette, look.px
+    return f"""
+        QLabel {{ color: {palette.text}; }}
+        QLabel#quiet {{ color: {palette.quiet}; }}
+        QLineEdit {{
+            color: {palette.text}; background: {palette.card}; padding: 0 {px(0.25)}px;
+            placeholder-text-color: {palette.quiet};
+            border: 1px solid {palette.border}; border-radius: {px(0.4)}px;
+            selection-background-color: {palette.glow}; selection-color: {palette.text};
+        }}
+        QLineEdit#flat {{ border-color: transparent; }}
+        QLineEdit#flat:hover {{ border-color: {palette.border}; }}
+        QLineEdit:focus, QLineEdit#flat:focus {{ border: 2px solid {palette.gold}; }}
+        QMenu, QToolTip {{
+            color: {palette.text}; background: {palette.card}; font: {look.em}px Inter;
+            border: 1px solid {palette.border}; padding: {px(0.3)}px;
+        }}
+        QMenu::item {{ padding: {px(0.3)}px {px(1)}px; border-radius: {px(0.3)}px; }}
+        QMenu::item:selected {{ background: {palette.glow}; }}
+        QMenu::item:disabled {{ color: {palette.quiet}; }}
+        QMenu::separator {{ height: 1px; background: {palette.border}; margin: {px(0.3)}px; }}
+        QSlider {{ min-height: {px(1.2)}px; }}
+        QSlider::groove {{
+            height: {2 * px(0.12)}px; border-radius: {px(0.12)}px; background: {palette.border};
+        }}
+        QSlider::handle {{
+            width: {2 * px(0.45)}px; margin: {px(0.12) - px(0.45)}px 0;
+            border-radius: {px(0.45)}px; background: {palette.text};
+        }}
+        QSlider::handle:focus {{ background: {palette.gold}; }}
+        QScrollArea, QScrollArea > QWidget {{ border: none; background: transparent; }}
+        QScrollBar:vertical {{ width: {px(0.5)}px; background: transparent; }}
+        QScrollBar::handle {{
+            background: {mix(palette.border, palette.quiet, 0.3)};
+            border-radius: {px(0.2)}px; min-height: {px(2)}px;
+        }}
+        QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
+        QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
+    """

@@ -1,0 +1,209 @@
+"""Times the real window at 1920×1080. It needs a screen of that size, such as Xvfb's.
+
+python -m tests.benchmarks.stage [frames] [busy] [jumps] [start]
+"""
+
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import replace
+
+import numpy as np
+import psutil
+from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from engine import library
+from engine.policies import KINDS
+from engine.reading.scenario import parse_scenario
+from gui.stage.playhead import SPEEDS
+from gui.window import Window
+
+MILLION = 1_000_000
+
+
+class TimedWindow(Window):
+    """Notes when each frame reached the screen, and how long its painting took."""
+
+    def __init__(self, scenario):
+        self.frames, self.paint_seconds = [], []
+        super().__init__(scenario)
+        self.resize(1920, 1080)
+        self.show()
+        QTest.qWaitForWindowExposed(self)
+        self.activateWindow()
+        wait(0.3)
+
+    def event(self, event):
+        start = time.perf_counter()
+        handled = super().event(event)
+        if event.type() == QEvent.Type.UpdateRequest:
+            self.frames.append(time.perf_counter())
+            self.paint_seconds.append(self.frames[-1] - start)
+        return handled
+
+
+def wait(seconds):
+    loop = QEventLoop()
+    QTimer.singleShot(round(seconds * 1000), Qt.TimerType.PreciseTimer, loop.quit)
+    loop.exec()
+
+
+def long_case_2():
+    return replace(library.load("case-2"), rounds=MILLION)
+
+
+def random_table(arms):
+    rewards = np.random.default_rng(arms).integers(0, 9, (arms, 8)).tolist()
+    policies = "".join(f'[[policy]]\nkind = "{kind}"\n' for kind in KINDS)
+    bandit = f'[bandit]\nkind = "table"\nprobabilities = {[0.125] * 8}\nrewards = {rewards}\n'
+    return parse_scenario(f"rounds = {MILLION}\n{bandit}{policies}")
+
+
+def play(window, speed, seconds):
+    """Frames a second, the 99th percentile between frames in ms, and rounds a second.
+
+    A frame is a turn of the frame timer with whatever painting it caused, as between two
+    animations nothing needs painting.
+    """
+    ticks, playhead, timer = [], window.stage.playhead, window.stage_screen.timer
+    playhead.set_speed(speed)
+    first = playhead.round
+    connection = timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    QTest.keyClick(window, Qt.Key.Key_Space)
+    wait(seconds)
+    timer.disconnect(connection)
+    playhead.pause()
+    gaps = np.diff(ticks)
+    return 1 / gaps.mean(), 1000 * np.percentile(gaps, 99), (playhead.round - first) / seconds
+
+
+def frames():
+    print("scenario and view            rounds/s asked   frames/s   p99 ms   rounds/s")
+    cases = [("Case 2, C-UCB", long_case_2(), "c-ucb", SPEEDS)]
+    five = replace(library.load("five-arms"), rounds=MILLION)
+    cases.append(("five arms, Thompson", five, "thompson", (1, 100, SPEEDS[-1])))
+    cases += [
+        (f"{arms} arms, {kind}", random_table(arms), kind, (1, 100, SPEEDS[-1]))
+        for arms in (10, 50)
+        for kind in ("c-ucb", "thompson")
+    ]
+    for name, scenario, kind, speeds in cases:
+        for speed in speeds:
+            window = TimedWindow(scenario)
+            stage = window.stage
+            stage.view(next(r for r in stage.policies if r.recording.player.policy.kind == kind))
+            rate, p99, rounds = play(window, speed, 3)
+            print(f"{name:28} {speed:14} {rate:10.1f} {p99:8.1f} {rounds:10.1f}")
+            window.close()
+
+
+def busy():
+    results = {}
+    for state in ("busy", "idle"):
+        window = TimedWindow(long_case_2())
+        if state == "idle":
+            while window.stage.track.recorded < 50_000:
+                wait(0.1)
+            window.stage.recorder.close()
+        rate, _, _ = play(window, 100, 2.5)
+        assert window.stage.track.recorded < 50_000 or state == "idle", "the worker ran out of work"
+        results[state] = 1000 / rate, 1000 * statistics.mean(window.paint_seconds[-100:])
+        print(
+            f"worker {state}: {results[state][0]:.1f} ms a frame, {results[state][1]:.1f} painting"
+        )
+        window.close()
+    frame, paint = np.divide(results["busy"], results["idle"])
+    print(f"busy / idle: {frame:.2f}× a frame, {paint:.2f}× its painting")
+
+
+def answer_ms(window, act):
+    start = time.perf_counter()
+    act()
+    QApplication.sendPostedEvents()
+    QApplication.sendPostedEvents()
+    assert window.frames[-1] > start, "nothing was painted"
+    return 1000 * (window.frames[-1] - start)
+
+
+def jumps():
+    window = TimedWindow(long_case_2())
+    stage, screen = window.stage, window.stage_screen
+    stage.playhead.set_speed(SPEEDS[-1])
+    start = time.perf_counter()
+    QTest.keyClick(window, Qt.Key.Key_Space)
+    while stage.playhead.round < MILLION:
+        wait(0.2)
+    print(f"a million rounds at top speed: {MILLION / (time.perf_counter() - start):,.0f} rounds/s")
+    print(f"memory then: {psutil.Process().memory_info().rss / 1e6:.0f} MB")
+    keys = {
+        "step back": Qt.Key.Key_Left,
+        "step on": Qt.Key.Key_Right,
+        "round back": Qt.Key.Key_Up,
+        "next policy": Qt.Key.Key_P,
+        "reveal truth": Qt.Key.Key_T,
+        "settings": Qt.Key.Key_S,
+        "theme": Qt.Key.Key_D,
+    }
+    for name, key in keys.items():
+        times = [answer_ms(window, lambda key=key: QTest.keyClick(window, key)) for _ in range(40)]
+        print(
+            f"{name} near round 1,000,000: median {np.median(times):.1f} ms, worst {max(times):.1f}"
+        )
+    rounds = [*np.random.default_rng(1).integers(1, MILLION, 200).tolist(), MILLION]
+    times = [answer_ms(window, lambda t=t: screen.timeline.scrubbed.emit(t)) for t in rounds]
+    print(f"jump: median {np.median(times):.1f} ms, worst {max(times):.1f}")
+    times = [answer_ms(window, lambda: QTest.keyClick(window, Qt.Key.Key_N)) for _ in range(20)]
+    print(f"new seed: median {np.median(times):.1f} ms, worst {max(times):.1f}")
+    window.close()
+
+
+EXIT_ON_FIRST_FRAME = """
+import os
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QApplication
+class Watcher(QObject):
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint:
+            QTimer.singleShot(0, lambda: os._exit(0))
+        return False
+def watch(application=None, run=QApplication.exec):
+    watcher = Watcher()
+    for window in QApplication.topLevelWidgets():
+        for widget in (window, *window.children()):
+            widget.installEventFilter(watcher)
+    run()
+QApplication.exec = watch
+"""
+BARE = """
+import pyqtgraph
+application = QApplication([])
+plot = pyqtgraph.PlotWidget()
+plot.plot([0, 1], [0, 1])
+plot.resize(1920, 1080)
+plot.show()
+application.exec()
+"""
+
+
+def start():
+    programs = {"bare pyqtgraph window": BARE, "Banditorium": "import main; main.main([])"}
+    times = {name: [] for name in programs}
+    for _ in range(9):
+        for name, program in programs.items():
+            began = time.perf_counter()
+            subprocess.run(
+                [sys.executable, "-c", EXIT_ON_FIRST_FRAME + program], check=True, timeout=30
+            )
+            times[name].append(time.perf_counter() - began)
+    bare, ours = map(statistics.median, times.values())
+    print(f"first frame: {ours:.2f} s against {bare:.2f} s for a bare window, {ours / bare:.2f}×")
+
+
+if __name__ == "__main__":
+    application = QApplication([])
+    parts = {part.__name__: part for part in (jumps, frames, busy, start)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()
