@@ -49,21 +49,32 @@ class Face:
         return self._metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
 
     def wrap(self, text: str, room: float, most_lines: int) -> list[str]:
-        """Lines break where `text` does, if that leaves room for all of it."""
-        lines = [line for part in text.split("\n") for line in self._flow(part, room)]
-        if len(lines) > most_lines:
-            lines = self._flow(text, room)
+        lines = self._break(text, room, most_lines)
         last = " ".join(lines[most_lines - 1 :])
         return [self.fit(line, room) for line in (*lines[: most_lines - 1], last) if line]
 
-    def _flow(self, text: str, room: float) -> list[str]:
+    def holds(self, text: str, room: float, most_lines: int) -> bool:
+        lines = self._break(text, room, most_lines)
+        return len(lines) <= most_lines and all(self.width(line) <= room for line in lines)
+
+    def _break(self, text: str, room: float, most_lines: int) -> list[str]:
+        """The best of three ways that fits: at the text's own breaks, by phrase, or by word."""
+        lines = [
+            line for part in text.split("\n") for line in self._flow(_BREAKS.split(part), room)
+        ]
+        for pieces in (_BREAKS.split(text.replace("\n", " ")), text.split()):
+            if len(lines) > most_lines:
+                lines = self._flow(pieces, room)
+        return lines
+
+    def _flow(self, pieces: list[str], room: float) -> list[str]:
         lines: list[str] = []
-        phrases = _BREAKS.split(text.replace("\n", " "))
-        for word in (w for p in phrases for w in ([p] if self.width(p) <= room else p.split())):
-            if lines and self.width(f"{lines[-1]} {word}") <= room:
-                lines[-1] += f" {word}"
-            else:
-                lines.append(word)
+        for piece in pieces:
+            for words in [piece] if self.width(piece) <= room else piece.split():
+                if lines and self.width(f"{lines[-1]} {words}") <= room:
+                    lines[-1] += f" {words}"
+                else:
+                    lines.append(words)
         return lines
 
     def _measure(self, words: str) -> float:

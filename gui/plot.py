@@ -38,6 +38,7 @@ class CurvePlot(pg.GraphicsView):  # type: ignore[misc]
         super().__init__(parent)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # the axes are in the background
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.written: list[Written] = []
         # Items are reused, never dropped: the collector might free them on another thread.

@@ -18,6 +18,7 @@ from .panel import AXIS_EMS, Panel
 from .playhead import PULL
 
 _EASING = 0.12
+_LEAST_PLOT_EMS = 2.5
 
 
 class Evidence(Panel):
@@ -48,8 +49,10 @@ class Evidence(Panel):
                 strip = QRectF(plot.left(), area.top(), plot.width() - 0.5 * em, GAUGE_EMS * em)
                 settled = not (frame.fast and scene.gauge.by_chance)
                 draw_gauge(pen, strip, scene.gauge, frame.names, settled)
-            plot.setTop(plot.top() + (GAUGE_EMS - 0.6) * em)
+            plot.setTop(plot.top() + GAUGE_EMS * em)
         self._plot = plot
+        if plot.height() < _LEAST_PLOT_EMS * em:
+            return
         chart = Chart(pen, plot, self._scale(frame, int(plot.height() / em / 1.9)), frame)
         chart.draw()
         if frame.moment:

@@ -8,7 +8,7 @@ from ..pen import CENTRE, LEFT, RIGHT, Pen
 from ..theme import INK, mix
 from .panel import arm_wordings
 
-GAUGE_EMS = 3.6
+GAUGE_EMS = 3.4
 
 
 def draw_gauge(pen: Pen, area: QRectF, gauge: Gauge, names: tuple[str, ...], settled: bool) -> None:

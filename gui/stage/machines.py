@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.bandits import Table
@@ -19,7 +19,7 @@ from .playhead import PULL
 
 MOST_MACHINES = 10
 _TRUTH_LINE_EMS = 1.2
-_WORDY_MACHINE_EMS = 4.0
+_WORDY_MACHINE_EMS, _LEAST_EMS = 4.0, 4.8
 _SYMBOLS = 9
 
 
@@ -29,6 +29,7 @@ class Machines(Panel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Slot machines")
         self.bodies: list[QRectF] = []
+        self._fitted = 1, False
 
     def depends_on(self, frame: Frame) -> tuple[object, ...]:
         return *super().depends_on(frame), frame.progress, frame.statuses
@@ -50,6 +51,22 @@ class Machines(Panel):
         else:
             self._draw_machines(pen, area, frame)
 
+    def make_room(self, arms: int, truth_shown: bool) -> None:
+        """Ask for the least height at which a machine's words stay apart."""
+        self._fitted = arms, truth_shown
+        tiles = arms > MOST_MACHINES
+        least = 0 if tiles else self._room_around(arms, truth_shown) + self.look.px(_LEAST_EMS)
+        self.setMinimumHeight(round(least))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.make_room(*self._fitted)
+
+    def _badges(self, arms: int) -> Badges:
+        return Badges(self.look.em, (self.width() - self.look.px(AXIS_EMS + 0.3)) / arms)
+
+    def _room_around(self, arms: int, truth_shown: bool) -> float:
+        return self.look.px(1.45 + 2 * _TRUTH_LINE_EMS * truth_shown) + self._badges(arms).room
+
     def _arm_at(self, at: QPointF) -> int | None:
         reach = LEVER_SHARE if len(self.bodies) <= MOST_MACHINES else 0
         boxes = (body.adjusted(0, 0, reach * body.width(), 0) for body in self.bodies)
@@ -57,9 +74,8 @@ class Machines(Panel):
 
     def _draw_machines(self, pen: Pen, area: QRectF, frame: Frame) -> None:
         em, arms = pen.em, len(frame.names)
-        column = (area.width() - (AXIS_EMS + 0.3) * em) / arms
-        badges = Badges(pen, column)
-        room = area.height() - (1.45 + 2 * _TRUTH_LINE_EMS * bool(frame.truth)) * em - badges.room
+        badges = self._badges(arms)
+        column, room = badges.column, area.height() - self._room_around(arms, bool(frame.truth))
         width = round(min(column / (1.06 + LEVER_SHARE), 1.18 * room, 17 * em))
         height = round(min(room, max(1.1 * width, 5.8 * em)))
         top = round(0.6 * em + (room - height) / 2)
@@ -75,7 +91,7 @@ class Machines(Panel):
             draw_machine(pen, body, face, symbols)
             x, y = body.center().x(), body.bottom() + 0.55 * em
             if face.status:
-                badges.draw(face.status, x, y)
+                badges.draw(pen, face.status, x, y)
             for line, words in enumerate(truth_of(frame, arm)):
                 below = y + badges.height + (line + 0.65) * _TRUTH_LINE_EMS * em
                 pen.text(

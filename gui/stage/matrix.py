@@ -87,7 +87,7 @@ def _write_arms(pen: Pen, grid: Grid, frame: Frame, top: float, roomy: bool) -> 
             pen.text(
                 words, grid.x(arm), top, CENTRE, colour, bold=True, room=max(grid.width, 2 * pen.em)
             )
-        if arm % down == 0:
+        if arm % down == 0 and grid.y(arm) < grid.area.bottom() - 0.45 * pen.em:
             grid.write_label(pen, f"from {name}" if roomy else number, arm, colour)
 
 

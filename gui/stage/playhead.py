@@ -112,11 +112,10 @@ class Playhead:
             self.round = max(self.round, min(self.round + int(whole), track.recorded))
             self.steps_left, self.whole_round, self._elapsed = LEARN, True, math.inf
         elif self.playing:
-            if (
-                self._elapsed >= self._dwell(track)
-                and self.round + (not self.steps_left) <= track.recorded
-            ):
+            late = self._elapsed - self._dwell(track)
+            if late >= 0 and self.round + (self.steps_left == LEARN) <= track.recorded:
                 self._go_on(track, whole_round=self.rate > FASTEST_STEP_BY_STEP)
+                self._elapsed = late if late < seconds else 0.0
         elif self.whole_round and self.steps_left and self.progress == 1:
             self._go_on(track, whole_round=True)
         if self._ended(track):

@@ -185,7 +185,7 @@ class StageScreen(Canvas):
     def _arrange(self) -> None:
         """Share out the room. Panels give way before any text would have to shrink."""
         stage, look, hidden = self.stage, self.look, self.hidden_panels
-        state = stage.racer, stage.hints, look, self.width(), frozenset(hidden)
+        state = stage.racer, stage.hints, stage.truth_shown, look, self.size(), frozenset(hidden)
         if state == self._arranged_for:
             return
         self._arranged_for = state
@@ -224,5 +224,8 @@ class StageScreen(Canvas):
             self.inspector, round(14 if many and not correlated else table_ems)
         )
         self.regret.setMinimumHeight(look.px(4.2 + LABEL_EMS * len(racers)))
-        self.steps.fit_width(ems)
-        self._footer.setFixedHeight(look.px(min(3.3 + 1.1 * max(arms, 3), 8.1)))
+        self.steps.make_room(ems, stage.scenario.bandit.rules)
+        self.machines.make_room(arms, stage.truth_shown)
+        self._footer.setFixedHeight(
+            max(look.px(6.6), min(look.px(3.3 + 1.1 * arms), round(0.175 * self.height())))
+        )

@@ -1,44 +1,81 @@
 """The round in words: a card for each step of the algorithm."""
 
-from PySide6.QtCore import QRectF
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QWidget
 
-from engine.figures import counted
+from engine.figures import Figures, counted, plain
+from engine.rules import Rules
 
 from ..pen import Pen
 from ..theme import mix
 from .frame import Frame
 from .panel import Panel
+from .playhead import LEARN
 
 _LINE_EMS, _PADDING_EMS, _GAP_EMS = 1.3, 0.7, 0.45
-_PULL_WEIGHT = 1.15
+_PULL_WEIGHT, _MOST_LOANS = 1.15, 20
 
 
 class Steps(Panel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "The round in words")
+        self._lines = 2
 
     def background(self) -> str:
         return self.look.palette.page
 
-    def fit_width(self, ems: float) -> None:
-        """Narrow cards need more lines, as the words never shrink."""
-        lines = 2 if ems >= 76 else 3 if ems >= 55 else 4
-        self.setFixedHeight(self.look.px((lines + 1) * _LINE_EMS + 0.9))
+    def make_room(self, ems: float, rules: Rules) -> None:
+        """Narrow cards, long names and long numbers need more lines, as the words never shrink."""
+        number = len(plain(rules.origin + rules.high, Figures.for_rewards(rules).decimals))
+        excess = max(number - 3, 0) + max(max(map(len, rules.names)) - 6, 0) / 2
+        ems /= 1 + min(excess / 14, 0.7)
+        self._lines = 2 if ems >= 76 else 3 if ems >= 55 else 4
+        self.setFixedHeight(self.look.px((self._lines + 1) * _LINE_EMS + 0.9))
 
     def depends_on(self, frame: Frame) -> tuple[object, ...]:
         return ("fast",) if frame.fast else (*super().depends_on(frame), frame.rivals)
 
+    def tip(self, at: QPointF) -> str:
+        cards = _cards(self.frame) if self.frame else []
+        return "\n\n".join(f"{title}\n{text}" for title, text, _ in cards)
+
     def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
-        cards = _cards(frame)
-        weights = [_PULL_WEIGHT if index == len(cards) - 2 else 1 for index in range(len(cards))]
-        gap = _GAP_EMS * pen.em
-        unit, left = (area.width() - gap * (len(cards) - 1)) / sum(weights), 0.0
-        for index, (title, text, told) in enumerate(cards):
-            card = QRectF(round(left), 0, round(unit * weights[index]), area.height())
-            lit = told and index == frame.step
-            _draw_card(pen, card.adjusted(1, 1, -1, -1), title, text, told, lit)
-            left += unit * weights[index] + gap
+        cards, gap, left = _cards(frame), _GAP_EMS * pen.em, 0.0
+        # By the whole round's words, so that no card moves from one step to the next.
+        texts = [text for _, text, _ in _cards(replace(frame, steps_left=LEARN))]
+        widths = self._widths(pen, texts, area.width() - gap * (len(cards) - 1))
+        for index, ((title, text, told), width) in enumerate(zip(cards, widths, strict=True)):
+            card = QRectF(round(left), 0, round(width), area.height()).adjusted(1, 1, -1, -1)
+            _draw_card(pen, card, told and index == frame.step)
+            x, y, room = card.left() + _PADDING_EMS * pen.em, 1.1 * pen.em, _room(width, pen)
+            titles = title, title.rpartition(", ")[0] or title
+            pen.text(titles, x, y, colour=pen.palette.quiet, bold=True, room=room)
+            for row, line in enumerate(pen.face().wrap(text, room, self._lines), start=1):
+                ink = pen.palette.text if told else pen.palette.quiet
+                pen.text(line, x, y + row * _LINE_EMS * pen.em, colour=ink)
+            left += width + gap
+
+    def _widths(self, pen: Pen, texts: list[str], total: float) -> list[float]:
+        """Nearly equal, unless a card's words do not fit: then it borrows from the others."""
+        weights = np.ones(len(texts))
+        weights[-2] = _PULL_WEIGHT
+        for _ in range(_MOST_LOANS):
+            widths: list[float] = (total * weights / weights.sum()).tolist()
+            cut_short = [
+                not pen.face().holds(text, _room(width, pen), self._lines)
+                for text, width in zip(texts, widths, strict=True)
+            ]
+            if not any(cut_short):
+                break
+            weights[cut_short] *= 1.05
+        return widths
+
+
+def _room(width: float, pen: Pen) -> float:
+    return width - 1.8 * _PADDING_EMS * pen.em
 
 
 def _cards(frame: Frame) -> list[tuple[str, str, bool]]:
@@ -69,25 +106,9 @@ def _rivals(frame: Frame) -> tuple[str, bool]:
     return "\n".join(pulls), True
 
 
-def _draw_card(pen: Pen, card: QRectF, title: str, text: str, told: bool, lit: bool) -> None:
-    em, palette = pen.em, pen.palette
+def _draw_card(pen: Pen, card: QRectF, lit: bool) -> None:
+    radius, palette = 0.7 * pen.em, pen.palette
     if lit:
-        pen.box(card, mix(palette.glow, palette.card, 0.35), 0.7 * em, palette.gold, 2)
+        pen.box(card, mix(palette.glow, palette.card, 0.35), radius, palette.gold, 2)
     else:
-        pen.box(card.adjusted(-0.5, -0.5, 0.5, 0.5), palette.card, 0.7 * em, palette.border)
-    x, y, room = (
-        card.left() + _PADDING_EMS * em,
-        card.top() + 1.05 * em,
-        card.width() - 1.7 * _PADDING_EMS * em,
-    )
-    pen.text(
-        (title, title.rpartition(", ")[0] or title),
-        x,
-        y,
-        colour=palette.quiet,
-        bold=True,
-        room=room,
-    )
-    lines = round((card.height() / em - 0.9) / _LINE_EMS) - 1
-    for row, line in enumerate(pen.face().wrap(text, room, lines), start=1):
-        pen.text(line, x, y + row * _LINE_EMS * em, colour=palette.text if told else palette.quiet)
+        pen.box(card.adjusted(-0.5, -0.5, 0.5, 0.5), palette.card, radius, palette.border)

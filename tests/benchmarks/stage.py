@@ -47,7 +47,7 @@ class TimedWindow(Window):
 
 def wait(seconds):
     loop = QEventLoop()
-    QTimer.singleShot(round(seconds * 1000), Qt.TimerType.PreciseTimer, loop.quit)
+    QTimer.singleShot(round(seconds * 1000), loop.quit)
     loop.exec()
 
 
@@ -77,7 +77,7 @@ def play(window, speed, seconds):
     timer.disconnect(connection)
     playhead.pause()
     gaps = np.diff(ticks)
-    return 1 / gaps.mean(), 1000 * np.percentile(gaps, 99), (playhead.round - first) / seconds
+    return 1 / gaps.mean(), 1000 * np.percentile(gaps, 99), (playhead.round - first) / gaps.sum()
 
 
 def frames():

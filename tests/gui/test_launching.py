@@ -1,0 +1,66 @@
+"""The program as a whole, in a process of its own and without a display."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PySide6.QtGui import QImage
+
+from gui.theme import DARK
+
+MAIN = Path(__file__).parents[2] / "main.py"
+DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM", "XDG_SESSION_TYPE")
+
+
+def run(*words, **variables):
+    kept = {name: value for name, value in os.environ.items() if name not in DISPLAY_VARIABLES}
+    command = [sys.executable, MAIN, *map(str, words)]
+    return subprocess.run(
+        command,
+        env=kept | variables,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=60,
+        check=False,
+    )
+
+
+def test_without_a_display_it_plays_in_the_terminal():
+    result = run() if sys.platform == "linux" else run(QT_QPA_PLATFORM="none")
+    assert result.returncode == 0
+    assert "no display" in result.stderr
+    assert "snapshot" in result.stderr
+    assert "Arm 1: at best 3.00 < 5.00" in result.stdout
+    assert "UCB1 after 20,000 rounds" in result.stdout
+
+
+def test_a_snapshot_is_a_picture_of_the_window(tmp_path):
+    pictures = []
+    for step in (2, 3):
+        path = tmp_path / f"{step}.png"
+        options = "--round", 40, "--step", step, "--size", "1024x768", "--theme", "dark"
+        result = run("snapshot", "case-2", *options, "--policy", "ucb1", "-o", path)
+        assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
+        pictures.append(QImage(str(path)))
+    assert pictures[0].size().toTuple() == (1024, 768)
+    assert pictures[0].pixelColor(400, 5).name() == DARK.card
+    assert pictures[0] != pictures[1]
+
+
+@pytest.mark.parametrize(
+    ("options", "name", "cause"),
+    [
+        (("--round", 20_001), "a.png", "past the scenario's 20,000 rounds"),
+        (("--policy", "ucb"), "a.png", 'Did you mean "ucb1"'),
+        (("--round", 1, "--step", 5), "a.png", "has 4 steps"),
+        ((), "a.doc", "must end in .png"),
+        ((), "missing/a.png", "cannot be written"),
+    ],
+)
+def test_a_bad_snapshot_is_refused(tmp_path, options, name, cause):
+    result = run("snapshot", "case-2", *options, "-o", tmp_path / name)
+    assert result.returncode == 2
+    assert cause in result.stderr
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,75 @@
+"""No words are clipped or lie on other words, for any policy, size or number of arms."""
+
+import itertools
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QRectF
+
+from engine.policies import KINDS
+from engine.scenario import Player, Scenario
+from tests.engine.builders import coins, table
+
+
+def everyone_on(bandit, rounds=400):
+    return Scenario("Test", bandit, tuple(map(Player, KINDS.values())), rounds=rounds)
+
+
+def faults(user):
+    for panel in user.canvases():
+        inside = QRectF(panel.rect()).adjusted(-1, -1, 1, 1)
+        name = panel.accessibleName()
+        for written in panel.written:
+            if not inside.contains(written.box):
+                yield f"{name}: {written.words!r} is clipped"
+            if "nan" in written.words.split():
+                yield f"{name}: {written.words!r}"
+        for one, other in itertools.combinations(panel.written, 2):
+            if one.box.adjusted(1, 1, -1, -1).intersects(other.box):
+                yield f"{name}: {one.words!r} lies on {other.words!r}"
+    if any(written.words.endswith("…") for written in user.screen.steps.written):
+        yield f"the steps are cut short: {user.prose()}"
+
+
+def tour(user, rounds):
+    found = set()
+    for t in rounds:
+        user.go_to(t)
+        for _ in KINDS:
+            found.update(faults(user))
+            user.press("P")
+        user.press("T", "M")
+    return sorted(found)
+
+
+@pytest.mark.parametrize("presenting", [False, True])
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
+@pytest.mark.parametrize("arms", [2, 3, 10, 50])
+@pytest.mark.parametrize("correlated", [False, True])
+def test_nothing_clips_or_overlaps(launch, correlated, arms, size, presenting):
+    random = np.random.default_rng(arms)
+    bandit = table(random.integers(0, 9, (arms, 6))) if correlated else coins(*random.random(arms))
+    user = launch(everyone_on(bandit), size)
+    user.window.presenting = presenting  # without going full screen, which would change the size
+    user.window.restyle()
+    assert not (found := tour(user, (2, 333, 400))), "\n".join(found)
+
+
+@pytest.mark.parametrize(
+    "bandit",
+    [
+        coins(0.5),
+        coins(0, 1),
+        coins(*np.linspace(0, 1, 200)),
+        table([[2, 2], [2, 2]]),
+        table([[0, 0], [0, 0]]),
+        table([[-3.5, -1], [-2, -2.25]]),
+        table([[1e-9, 3e-9], [2e-9, 2.5e-9]]),
+        table([[1e9, 3e9], [2e9, 2.5e9]]),
+        table([[1e9 + 0.1, 1e9 + 0.3], [1e9, 1e9 + 0.5]]),
+        table(np.random.default_rng(1).random((3, 500))),
+    ],
+)
+def test_odd_bandits_are_drawn_whole(launch, bandit):
+    user = launch(everyone_on(bandit, rounds=30))
+    assert not (found := tour(user, (0, 1, 29, 30))), "\n".join(found)

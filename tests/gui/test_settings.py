@@ -1,0 +1,101 @@
+import pytest
+from PySide6.QtWidgets import QLineEdit
+
+from tests.gui.test_numbers import history
+
+EPSILON = "ε: Chance of exploring"
+
+
+def tabs(user):
+    return [tab.words for tab in user.screen.tabs.buttons]
+
+
+def test_rounds_and_seed(user):
+    user.click("Settings")
+    user.type_into("Rounds", "1,500")
+    user.type_into("Seed", "7")
+    assert "of 1,500" in user.read(user.screen.timeline)
+    assert (user.stage.scenario.rounds, user.stage.scenario.seed) == (1500, 7)
+    user.go_to(40)
+    assert f"Pull Arm {history(40, scenario=user.stage.scenario)[-1][0] + 1}" in user.prose()
+
+
+def test_one_click_duplicates_and_names_show_what_differs(launch):
+    user = launch("five-arms")
+    user.go_to(200)
+    user.press("S")
+    user.click("Duplicate", nth=2)
+    user.type_into(EPSILON, "0,01", nth=1)
+    assert tabs(user)[2:4] == ["ε-greedy 0.1", "ε-greedy 0.01"]
+    assert user.round == 200
+    user.click("ε-greedy 0.01")
+    assert "ε = 0.01" in user.prose()
+    user.type_into(EPSILON, "", nth=1)
+    assert "ε = 0.1," in user.prose()
+
+
+def test_policies_are_added_renamed_and_removed(user):
+    user.press("S")
+    user.click("Add a policy")
+    user.choose("Thompson")
+    user.type_into("Name of policy 3", "<b>Bayes</b> & co")
+    user.click("Remove")
+    assert tabs(user) == ["UCB1", "<b>Bayes</b> & co", "You"]
+
+
+@pytest.mark.parametrize(
+    ("field", "typed", "cause"),
+    [
+        ("Rounds", "0", "Rounds: must be at least 1"),
+        ("Rounds", "99999999", "limit of 10,000,000"),
+        ("Seed", "2.5", "whole number"),
+        (EPSILON, "1.5", "limit of 1"),
+        ("Number of arms", "many", "must be a number"),
+    ],
+)
+def test_a_bad_value_is_refused_and_nothing_is_lost(launch, field, typed, cause):
+    user = launch("five-arms")
+    user.go_to(25)
+    user.press("S")
+    scenario, before = user.stage.scenario, user.find(QLineEdit, field).text()
+    user.type_into(field, typed)
+    assert cause in user.message
+    assert (user.stage.scenario, user.round) == (scenario, 25)
+    assert user.find(QLineEdit, field).text() == before
+
+
+def test_a_run_too_large_to_record_is_refused(launch):
+    user = launch("five-arms")
+    user.press("S")
+    user.type_into("Number of arms", "200")
+    user.type_into("Rounds", "10000000")
+    assert "GB of memory" in user.message
+    assert user.find(QLineEdit, "Rounds").text() == "10,000"
+    user.go_to(5)
+    assert user.round == 5
+
+
+def test_the_arms_are_secret_until_revealed(launch):
+    user = launch("five-arms")
+    user.press("S")
+    assert user.find(QLineEdit, "Arm 2 wins") is None
+    user.click("Reveal and edit")
+    assert user.find(QLineEdit, "Arm 2 wins").text() == "0.8"
+    user.type_into("Arm 1 wins", "0.95")
+    user.type_into("Number of arms", "3")
+    assert user.stage.truth.means.tolist() == [0.95, 0.8, 0.2]
+    user.click("New secret arms")
+    assert user.find(QLineEdit, "Arm 2 wins") is None
+    assert user.stage.truth.means.tolist() != [0.95, 0.8, 0.2]
+    assert "true mean" not in user.everything()
+
+
+def test_escape_abandons_what_was_typed(user, qtbot):
+    user.press("S")
+    field = user.find(QLineEdit, "Seed")
+    field.setFocus()
+    qtbot.keyClicks(field, "99")
+    user.press("Esc")
+    assert (field.text(), user.stage.scenario.seed) == ("32", 32)
+    user.press("Esc")
+    assert not user.window.settings.isVisible()

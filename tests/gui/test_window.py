@@ -1,0 +1,116 @@
+"""Opening files, themes, presenting and the list of keys."""
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextDocumentFragment
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+
+from gui.lettering import as_tooltip
+from gui.theme import DARK, LIGHT, Look, arm_colour, contrast, label_on
+
+MARKUP = """title = "<i>A & B</i>"
+[bandit]
+kind = "bernoulli"
+means = [0.2, 0.9]
+names = ["<b>x</b>", "=1+1"]
+"""
+
+
+def drop(user, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    for kind in (QDragEnterEvent, QDropEvent):
+        event = kind(QPointF(300, 300), *how)
+        QApplication.sendEvent(user.window, event)
+        assert event.isAccepted()
+
+
+def test_a_dropped_scenario_opens_and_its_text_stays_text(user, qtbot, tmp_path):
+    (tmp_path / "mine.toml").write_text(MARKUP)
+    drop(user, tmp_path / "mine.toml")
+    qtbot.waitUntil(lambda: user.window.title.words == "<i>A & B</i>")
+    assert {"<b>x</b>", "=1+1"} <= set(user.read(user.screen.machines))
+    tip = as_tooltip(user.screen.machines.tip(user.screen.machines.bodies[0].center()))
+    assert QTextDocumentFragment.fromHtml(tip).toPlainText().startswith("<b>x</b>")
+
+
+def test_a_bad_file_names_its_fault_and_changes_nothing(user, qtbot, tmp_path):
+    (tmp_path / "bad.toml").write_text(MARKUP.replace("means", "meens"))
+    user.go_to(9)
+    drop(user, tmp_path / "bad.toml")
+    qtbot.waitUntil(lambda: bool(user.message))
+    assert all(part in user.message for part in ("bad.toml", "meens", 'Did you mean "means"'))
+    assert user.round == 9
+    user.click("Close")
+    assert not user.message
+
+
+def test_a_table_opens_from_the_menu(user, qtbot, tmp_path):
+    (tmp_path / "prices.csv").write_text("p;Low;High\n0,5;1;0\n0,5;1;3\n")
+    user.press("Ctrl+O")
+    dialog = user.window.findChild(QFileDialog)
+    field = dialog.findChild(QLineEdit, "fileNameEdit")
+    field.setText(str(tmp_path / "prices.csv"))
+    qtbot.keyClick(field, Qt.Key.Key_Return)
+    qtbot.waitUntil(lambda: user.window.title.words == "prices")
+    assert {"Low", "High"} <= set(user.read(user.screen.machines))
+
+
+def test_presenting_fills_the_screen_with_larger_type(launch, qtbot):
+    user = launch(size=(1024, 768))
+    user.press("F5")
+    qtbot.waitUntil(user.window.isFullScreen)
+    user.press("PgDown")
+    assert user.round == 1
+    sizes = [written.pixels for panel in user.canvases() for written in panel.written]
+    assert min(sizes) >= user.window.height() / 45
+    user.press("Esc")
+    assert not user.window.isFullScreen()
+    assert not user.window.presenting
+
+
+def test_the_dark_theme(user):
+    assert user.picture().pixelColor(900, 5).name() == LIGHT.card
+    user.press("D")
+    assert user.picture().pixelColor(900, 5).name() == DARK.card
+
+
+@pytest.mark.parametrize("palette", [LIGHT, DARK])
+def test_text_keeps_its_contrast(palette):
+    look = Look(palette)
+    inks = [palette.text, palette.quiet, palette.truth, *map(look.arm_text, range(200))]
+    assert (
+        min(contrast(ink, paper) for ink in inks for paper in (palette.card, palette.glow)) >= 4.5
+    )
+    assert min(contrast(look.player(index), palette.card) for index in range(12)) >= 4.5
+    assert min(contrast(*label_on(arm_colour(arm))) for arm in range(200)) >= 4.5
+    assert contrast("#000000", "#ffffff") == pytest.approx(21)
+
+
+def test_the_keys_are_listed_and_none_has_two_jobs(user):
+    user.press("?")
+    listed = user.read(user.window.key_sheet)
+    assert {"Space", "Play or pause", "→, Page Down", "New seed", "Go to a round"} <= set(listed)
+    actions = user.window.actions() + user.screen.actions()
+    keys = [key.toString() for action in actions for key in action.shortcuts()]
+    assert len(keys) == len(set(keys)) > 40
+    user.press("Esc")
+    assert not user.window.key_sheet.isVisible()
+
+
+@pytest.mark.parametrize(
+    ("key", "panel"),
+    list(
+        zip(
+            "AECBWL",
+            ("machines", "evidence", "regret", "inspector", "steps", "timeline"),
+            strict=True,
+        )
+    ),
+)
+def test_each_panel_hides_with_one_key(user, key, panel):
+    user.press(key)
+    assert not getattr(user.screen, panel).isVisible()
+    user.press(key)
+    assert getattr(user.screen, panel).isVisible()

@@ -1,0 +1,95 @@
+"""Someone at the window, who can only press keys, click, and read what is on screen."""
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QWidget
+
+
+class User:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window = qtbot, window
+        self.stage, self.screen = window.stage, window.stage_screen
+
+    def press(self, *keys):
+        for key in keys:
+            combination = QKeySequence(key)[0]
+            target = self.window.focusWidget() or self.window
+            QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
+
+    def find(self, kind, name, nth=0):
+        QApplication.processEvents()
+        found = [w for w in self.window.findChildren(kind) if w.accessibleName() == name]
+        shown = [widget for widget in found if widget.isVisible()]
+        return shown[nth] if len(shown) > nth else None
+
+    def click(self, name, nth=0):
+        QTest.mouseClick(self.find(QAbstractButton, name, nth), Qt.MouseButton.LeftButton)
+
+    def click_at(self, widget, point):
+        QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=QPointF(point).toPoint())
+
+    def click_machine(self, arm):
+        self.settle()
+        self.click_at(self.screen.machines, self.screen.machines.bodies[arm - 1].center())
+
+    def type_into(self, name, text, nth=0):
+        field = self.find(QLineEdit, name, nth)
+        field.setFocus()
+        self.press("Backspace")
+        QTest.keyClicks(field, text)
+        self.press("Return")
+
+    def choose(self, entry):
+        menu = QApplication.activePopupWidget()
+        action = next(action for action in menu.actions() if action.text() == entry)
+        self.click_at(menu, menu.actionGeometry(action).center())
+        QApplication.processEvents()
+        self.window.activateWindow()  # off screen, there is no window manager to do it
+        self.qtbot.waitUntil(lambda: QApplication.focusWindow() is self.window.windowHandle())
+
+    def go_to(self, t):
+        self.press("G")
+        QTest.keyClicks(self.window.focusWidget(), str(t))
+        self.press("Return")
+        self.settle()
+
+    def settle(self):
+        """Wait until the round that was asked for is on screen and nothing moves."""
+
+        def settled():
+            frame, playhead = self.screen.frame, self.stage.playhead
+            return not playhead.moving and frame.round == playhead.round and frame.progress == 1
+
+        self.qtbot.waitUntil(settled, timeout=60_000)
+        QApplication.processEvents()
+
+    def read(self, panel):
+        self.settle()
+        assert panel.isVisible()
+        return [written.words for written in panel.written]
+
+    def prose(self, panel=None):
+        return " ".join(self.read(panel or self.screen.steps))
+
+    def canvases(self):
+        self.settle()
+        widgets = self.window.findChildren(QWidget)
+        return [widget for widget in widgets if hasattr(widget, "written") and widget.isVisible()]
+
+    def everything(self):
+        return " ".join(written.words for panel in self.canvases() for written in panel.written)
+
+    def picture(self):
+        self.settle()
+        return self.window.grab().toImage()
+
+    @property
+    def round(self):
+        self.settle()
+        return int(self.screen.transport.round.text().replace(",", ""))
+
+    @property
+    def message(self):
+        banner = self.window.banner
+        return banner.message.text() if banner.isVisible() else ""
