@@ -15,6 +15,7 @@ from .tally import BYTES_PER_ARM_AND_ROUND, WORD, Tally
 
 _CHECKPOINT_BUDGET_BYTES = 60_000_000
 _ARRAY_OVERHEAD_BYTES = 200
+_LEAST_WORDS_BETWEEN_CHECKPOINTS = 4
 
 
 class Recording:
@@ -37,7 +38,8 @@ class Recording:
         self.opening = Books.of(self._game.policy)
         state = self._checkpoints[0].policy.values()
         size = sum(array.nbytes + _ARRAY_OVERHEAD_BYTES for array in state)
-        self._interval = WORD * math.ceil(self.rounds / WORD * size / _CHECKPOINT_BUDGET_BYTES)
+        words = math.ceil(self.rounds / WORD * size / _CHECKPOINT_BUDGET_BYTES)
+        self._interval = WORD * max(words, _LEAST_WORDS_BETWEEN_CHECKPOINTS)
 
     def extend(self, most: int = WORD, given_arm: int | None = None) -> None:
         """Record up to `most` more rounds. A person's rounds come with their `given_arm`."""

@@ -1,6 +1,7 @@
 """Starting Qt: for the real window, or off screen for a picture of it."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -39,6 +40,7 @@ def open_window(scenario: Scenario, run: int, without_display: Callable[[str], N
         max(SMALLEST[0], round(0.9 * room.width())), max(SMALLEST[1], round(0.9 * room.height()))
     )
     window.showMaximized()
+    gc.freeze()  # or a full collection would walk all of Qt's wrappers, and drop frames
     application.exec()
 
 

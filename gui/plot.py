@@ -108,7 +108,7 @@ class CurvePlot(pg.GraphicsView):  # type: ignore[misc]
             left = max(face(em).width(words) for _, words in self._y.ticks()) + em
             # Every digit counts as a 0, so that the plot does not tremble as the values change.
             widest = max(face(em, True).width(f"{c.name} {'0' * len(c.value)}") for c in curves)
-            right = min(max(widest + em, 6 * em), 0.45 * self.width())
+            right = min(max(widest + em, 6 * em), 0.42 * self.width())
             self._area = QRectF(
                 left, 0.8 * em, max(self.width() - left - right, em), max(height, em)
             )

@@ -1,4 +1,7 @@
-"""The look of the few standard widgets that the window uses."""
+"""The look of the few standard widgets that the window uses.
+
+Labels and fields go by their own class names, so that the file dialog keeps the system's look.
+"""
 
 from .theme import Look, mix
 
@@ -6,17 +9,17 @@ from .theme import Look, mix
 def style_sheet(look: Look) -> str:
     palette, px = look.palette, look.px
     return f"""
-        QLabel {{ color: {palette.text}; }}
-        QLabel#quiet {{ color: {palette.quiet}; }}
-        QLineEdit {{
+        Label {{ color: {palette.text}; }}
+        Label#quiet {{ color: {palette.quiet}; }}
+        Entry {{
             color: {palette.text}; background: {palette.card}; padding: 0 {px(0.25)}px;
             placeholder-text-color: {palette.quiet};
             border: 1px solid {palette.border}; border-radius: {px(0.4)}px;
             selection-background-color: {palette.glow}; selection-color: {palette.text};
         }}
-        QLineEdit#flat {{ border-color: transparent; }}
-        QLineEdit#flat:hover {{ border-color: {palette.border}; }}
-        QLineEdit:focus, QLineEdit#flat:focus {{ border: 2px solid {palette.gold}; }}
+        Entry#flat {{ border-color: transparent; }}
+        Entry#flat:hover {{ border-color: {palette.border}; }}
+        Entry:focus, Entry#flat:focus {{ border: 2px solid {palette.gold}; }}
         QMenu, QToolTip {{
             color: {palette.text}; background: {palette.card}; font: {look.em}px Inter;
             border: 1px solid {palette.border}; padding: {px(0.3)}px;
@@ -35,11 +38,11 @@ def style_sheet(look: Look) -> str:
         }}
         QSlider::handle:focus {{ background: {palette.gold}; }}
         QScrollArea, QScrollArea > QWidget {{ border: none; background: transparent; }}
-        QScrollBar:vertical {{ width: {px(0.5)}px; background: transparent; }}
-        QScrollBar::handle {{
+        Settings QScrollBar:vertical {{ width: {px(0.5)}px; background: transparent; }}
+        Settings QScrollBar::handle {{
             background: {mix(palette.border, palette.quiet, 0.3)};
             border-radius: {px(0.2)}px; min-height: {px(2)}px;
         }}
-        QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
-        QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
+        Settings QScrollBar::add-line, Settings QScrollBar::sub-line {{ height: 0; }}
+        Settings QScrollBar::add-page, Settings QScrollBar::sub-page {{ background: transparent; }}
     """

@@ -21,7 +21,7 @@ def stage_commands(screen: "StageScreen") -> dict[str, dict[str, Command]]:
         f"pull {arm}": command(
             "" if arm else "Pull an arm yourself",
             str((arm + 1) % 10),
-            partial(stage.pull, arm),
+            partial(screen.pull, arm),
             "1 … 9, 0",
         )
         for arm in range(10)

@@ -8,7 +8,7 @@ from engine.recording import Recording, require_room_to_record
 from engine.scenario import Player, Scenario
 
 from .frame import Frame, Racer, scene_of
-from .playhead import LEARN, Playhead, Track
+from .playhead import LEARN, PULL, Playhead, Track
 from .recorder import Recorder
 
 LOOK_AHEAD = 50_000
@@ -205,6 +205,8 @@ class Stage:
         self, moment: Moment | None, steps_left: int, fast: bool
     ) -> tuple[Status | None, ...]:
         """At speed, statuses are held for a while, so that the badges never flicker."""
+        if fast:  # and who won a single round is no news
+            steps_left = min(PULL + 1, self.track.steps - 1)
         held = self._statuses
         if not (fast and held and held[0] is self.racer and self._status_age < _STATUS_SECONDS):
             scene = scene_of(moment, steps_left, self.scenario.bandit.rules.arms)

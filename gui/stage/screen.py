@@ -166,16 +166,16 @@ class StageScreen(Canvas):
         self.tabs.chosen.connect(
             on(lambda index: stage.view([*stage.policies, stage.person][index]))
         )
-        self.machines.clicked.connect(on(self._click_machine))
+        self.machines.clicked.connect(on(self.pull))
         self.timeline.scrubbed.connect(on(stage.jump))
         self.transport.speed_chosen.connect(on(stage.playhead.set_speed))
         self.transport.round.entered.connect(on(self._go_to))
         self.regret.reveal.connect(on(stage.reveal_rivals))
 
-    def _click_machine(self, arm: int) -> None:
+    def pull(self, arm: int) -> None:
         if self.stage.racer is self.stage.person or not self.stage.playhead.round:
             self.stage.pull(arm)
-        else:  # a stray click must not lose the lecturer's place
+        else:  # a stray click or key must not lose the lecturer's place
             self.hinted.emit("To pull the levers yourself, choose “You” above the machines.")
 
     def _go_to(self, typed: str) -> None:
@@ -216,7 +216,9 @@ class StageScreen(Canvas):
         self._arena.setVisible(has_arena or not has_side)
         self._side.setVisible(has_side and (ems >= _LEAST_EMS_FOR_TWO_COLUMNS or not has_arena))
         many = arms > MOST_MACHINES
-        self._arena_box.setStretchFactor(self.machines, 46 if many else 42 if arms <= 5 else 36)
+        self._arena_box.setStretchFactor(
+            self.machines, (46 if many else 42) + 10 * stage.truth_shown
+        )
         self._arena_box.setStretchFactor(self.evidence, 58)
         table_ems = 1.4 * min(arms, MOST_MACHINES) + (9 if correlated else 6)
         self._side.box.setStretchFactor(self.regret, 16)
@@ -227,5 +229,5 @@ class StageScreen(Canvas):
         self.steps.make_room(ems, stage.scenario.bandit.rules)
         self.machines.make_room(arms, stage.truth_shown)
         self._footer.setFixedHeight(
-            max(look.px(6.6), min(look.px(3.3 + 1.1 * arms), round(0.175 * self.height())))
+            max(look.px(6.6), min(look.px(3.3 + 1.1 * arms), round(0.19 * self.height())))
         )

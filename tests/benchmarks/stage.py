@@ -3,6 +3,7 @@
 python -m tests.benchmarks.stage [frames] [busy] [jumps] [start]
 """
 
+import gc
 import statistics
 import subprocess
 import sys
@@ -34,6 +35,7 @@ class TimedWindow(Window):
         self.show()
         QTest.qWaitForWindowExposed(self)
         self.activateWindow()
+        gc.freeze()  # as gui.launch does
         wait(0.3)
 
     def event(self, event):

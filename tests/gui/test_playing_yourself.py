@@ -48,6 +48,7 @@ def test_pseudo_rewards_are_hints_to_turn_on(user):
 def test_a_stray_click_does_not_lose_the_place(user):
     user.go_to(30)
     user.click_machine(1)
+    user.press("2")
     assert user.round == 30
     assert "You" in user.message
     user.click("You")
