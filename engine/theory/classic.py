@@ -1,0 +1,48 @@
+"""Regret formulas for the policies that learn of an arm only by pulling it."""
+
+import math
+
+import numpy as np
+
+from ..arrays import Floats
+from .problem import NoCurveError, Problem
+
+
+def uniform_regret(problem: Problem) -> Floats:
+    return problem.rounds * float(problem.truth.gaps.mean())
+
+
+def exploration_cost(problem: Problem) -> Floats:
+    epsilon = problem.parameters["epsilon"]
+    if epsilon == 0:
+        raise NoCurveError("with ε = 0 it can keep a worse arm for good")
+    return epsilon * uniform_regret(problem)
+
+
+def elimination_bound(problem: Problem) -> Floats:
+    rules, horizon, gaps = problem.rules, problem.horizon, problem.positive_gaps
+    until_dropped = np.sum(32 * rules.spread**2 * math.log(horizon) / gaps + gaps)
+    bad_luck = 2 * rules.arms * problem.truth.gaps.max() / horizon**2
+    return np.full(len(problem.rounds), until_dropped + bad_luck)
+
+
+def ucb1_bound(problem: Problem) -> Floats:
+    problem.require_default_c()
+    gaps = problem.positive_gaps
+    slope = np.sum(8 * problem.rules.spread**2 / gaps)
+    bound: Floats = slope * np.log(problem.rounds) + (1 + math.pi**2 / 3) * gaps.sum()
+    return bound
+
+
+def lai_robbins(problem: Problem) -> Floats:
+    from scipy.special import xlog1py  # slow to import
+
+    problem.require_binary_rewards()
+    best, gaps = problem.truth.means.max(), problem.positive_gaps
+    if best == 1:  # every divergence is infinite
+        return np.zeros(len(problem.rounds))
+    # Written in the gaps: the usual ratios of means cancel to 0 or less when a gap is tiny.
+    means = best - gaps
+    divergences = xlog1py(means, -gaps / best) + xlog1py(1 - means, gaps / (1 - best))
+    guide: Floats = np.sum(gaps / divergences) * np.log(problem.rounds)
+    return guide

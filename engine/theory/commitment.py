@@ -1,0 +1,68 @@
+"""Explore-then-commit: its exact regret on coins, and a bound for any rewards."""
+
+import math
+
+import numpy as np
+
+from ..arrays import Floats
+from .problem import Problem
+
+_NEGLIGIBLE = 1e-18
+
+
+def commitment_bound(problem: Problem) -> Floats:
+    rules, horizon, gaps = problem.rules, problem.horizon, problem.truth.gaps
+    each = int(problem.parameters["pulls"])
+    radius = rules.spread * math.sqrt(2 * math.log(horizon) / each)
+    committed = np.maximum(problem.rounds - each * rules.arms, 0)
+    bad_luck = 2 * rules.arms * gaps.max() / horizon**3
+    bound: Floats = each * gaps.sum() + 2 * radius * committed + bad_luck
+    return bound
+
+
+def commitment_regret(problem: Problem) -> Floats:
+    problem.require_binary_rewards()
+    arms, gaps, each = problem.rules.arms, problem.truth.gaps, int(problem.parameters["pulls"])
+    explored = np.minimum(problem.rounds, each * arms)
+    sweeps, rest = np.divmod(explored, arms)
+    running_total = np.concatenate(([0], gaps.cumsum()))
+    regret: Floats = sweeps * running_total[-1] + running_total[rest]
+    if each * arms < problem.horizon:
+        regret += (problem.rounds - explored) * _expected_gap_of_winner(problem, each)
+    return regret
+
+
+def _expected_gap_of_winner(problem: Problem, each: int) -> float:
+    """Σ Δ_k P(arm k has the most wins after `each` pulls, and takes any tie)."""
+    exactly = _chances_of_top_scores(problem.truth.means, each)
+    contends = exactly.sum(axis=1) > _NEGLIGIBLE
+    exactly, gaps = exactly[contends], problem.truth.gaps[contends]
+    fewer = np.maximum(1 - exactly[:, ::-1].cumsum(axis=1)[:, ::-1], 0)
+    if problem.random_ties:
+        # An arm that draws the lot u wins each tie with chance u. The integral over u is of a
+        # polynomial of degree below the number of arms, so these few nodes give it exactly.
+        nodes, weights = np.polynomial.legendre.leggauss((len(gaps) + 1) // 2)
+        beats_earlier = beats_later = (nodes[:, None] + 1) / 2
+        weights = weights / 2
+    else:
+        beats_earlier, beats_later, weights = np.zeros((1, 1)), np.ones((1, 1)), np.ones(1)
+    # One pass over the arms, for every lot and winning score at once, keeps the arrays small.
+    all_beaten = np.ones((len(weights), exactly.shape[1]))
+    gap_of_leader = np.zeros_like(all_beaten)
+    for gap, level, below in zip(gaps, exactly, fewer, strict=True):
+        gap_of_leader *= below + beats_later * level
+        gap_of_leader += all_beaten * (gap * level)
+        all_beaten *= below + beats_earlier * level
+    return float(weights @ gap_of_leader.sum(axis=1))
+
+
+def _chances_of_top_scores(means: Floats, pulls: int) -> Floats:
+    """Binomial probabilities, (arms, scores), of just the scores that can be the highest."""
+    from scipy.special import gammaln, xlog1py, xlogy  # slow to import
+
+    centre, reach = pulls * means.max(), math.sqrt(-pulls * math.log(_NEGLIGIBLE) / 2)  # Hoeffding
+    wins = np.arange(max(math.floor(centre - reach), 0), min(math.ceil(centre + reach), pulls) + 1)
+    losses, chance = pulls - wins, means[:, None]
+    orders = gammaln(pulls + 1) - gammaln(wins + 1) - gammaln(losses + 1)
+    chances: Floats = np.exp(orders + xlogy(wins, chance) + xlog1py(losses, -chance))
+    return chances

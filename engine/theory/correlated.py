@@ -1,0 +1,74 @@
+"""The theorems of Gupta, Joshi and Yağan. They take rewards in [0, 1], so gaps count in B."""
+
+import math
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .problem import NoCurveError, Problem
+
+
+def corollary_1(problem: Problem) -> Floats:
+    problem.require_default_c()
+    _require_the_papers_setting(problem)
+    truth, arms, rounds = problem.truth, problem.rules.arms, problem.rounds
+    # The floor changes no digit of the bound, and keeps the square of a gap finite.
+    unit = max(problem.rules.spread, 1e-100 * problem.rules.reach)
+    gaps, pseudo_gaps = truth.gaps / unit, truth.pseudo_gaps / unit
+    worse = np.flatnonzero(gaps)
+    if not len(worse):
+        return np.zeros(len(rounds))
+    least, competitive = float(gaps[worse].min()), np.isin(worse, truth.competitive)
+    rivals, others = worse[competitive], worse[~competitive]
+    settled = [settling_round(min(least, pseudo_gaps[arm]), arms) for arm in others]
+    bounded = non_competitive_pulls(np.array(settled, float), arms, rounds)
+    growing = competitive_pulls(gaps[rivals], least, arms, rounds)
+    return truth.gaps[others] @ bounded + truth.gaps[rivals] @ growing
+
+
+def settling_round(gap: float, arms: int) -> int:
+    """Theorem 1's t₀: the least τ ≥ 2 with gap ≥ 4√(K ln τ / τ)."""
+    factor, tau = 16 * arms / gap**2, 2
+    # No τ' between τ and factor · ln τ can do, as its logarithm is no smaller.
+    while tau < (needed := math.ceil(factor * math.log(tau))):
+        tau = needed
+    return tau
+
+
+def non_competitive_pulls(settled: Floats, arms: int, rounds: Ints) -> Floats:
+    """Theorem 1 for arms whose t₀ are `settled`, (arms, rounds)."""
+    from scipy.special import zeta  # slow to import
+
+    start, after = arms * settled[:, None], rounds + 1.0
+    inverse_squares = np.maximum(zeta(2, start) - zeta(2, after), 0)
+    pulls: Floats = start + 3 * arms**4 * inverse_squares + zeta(3, 1) - zeta(3, after)
+    return pulls
+
+
+def competitive_pulls(gaps: Floats, least_gap: float, arms: int, rounds: Ints) -> Floats:
+    """Theorem 2 for arms with these gaps, (arms, rounds)."""
+    from scipy.special import betainc  # slow to import
+
+    # Σ t·q^t up to T is q·(1 − q^T (1 + Tp)) / p² with p = 1 − q. The bracket cancels badly for a
+    # small p, but it is also a binomial tail.
+    rate = least_gap**2 / (2 * arms)
+    p, q = -math.expm1(-rate), math.exp(-rate)
+    wrong_reference = q * betainc(2, rounds.astype(float), p) / p**2
+    pulls: Floats = 8 * np.log(rounds) / gaps[:, None] ** 2 + 2 + wrong_reference
+    return pulls
+
+
+def theorem_3(problem: Problem) -> Floats:
+    """The theorem gives an order and no constant. B stands in, to keep the rewards' scale."""
+    _require_the_papers_setting(problem)
+    if problem.rules.arms == 1:
+        raise NoCurveError("one arm has no regret")
+    order = np.log(problem.rounds) if problem.truth.competitive else np.ones(len(problem.rounds))
+    return problem.rules.spread * order
+
+
+def _require_the_papers_setting(problem: Problem) -> None:
+    if len(problem.truth.best) > 1:
+        raise NoCurveError("the paper assumes a single best arm")
+    if problem.rules.spread == 0:
+        raise NoCurveError("no arm’s reward varies, so B = 0")

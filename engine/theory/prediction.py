@@ -1,0 +1,29 @@
+"""Curves to draw over an experiment, each with what it claims."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from ..arrays import Floats
+
+
+class Kind(Enum):
+    EXACT = "exact"
+    BOUND = "upper bound"
+    GUIDE = "guide"
+
+
+@dataclass(frozen=True)
+class Prediction:
+    player: int | None
+    """An index in the scenario's players, or None for a claim about the bandit itself."""
+    kind: Kind
+    source: str
+    values: Floats
+    """Expected regret at each of the rounds that were asked for."""
+
+
+@dataclass(frozen=True)
+class Theory:
+    predictions: tuple[Prediction, ...]
+    notes: tuple[str, ...]
+    """Why each missing curve is missing."""
