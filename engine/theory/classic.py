@@ -9,7 +9,8 @@ from .problem import NoCurveError, Problem
 
 
 def uniform_regret(problem: Problem) -> Floats:
-    return problem.rounds * float(problem.truth.gaps.mean())
+    regret: Floats = problem.rounds * problem.truth.gaps.mean()
+    return regret
 
 
 def exploration_cost(problem: Problem) -> Floats:

@@ -24,9 +24,8 @@ def commitment_regret(problem: Problem) -> Floats:
     problem.require_binary_rewards()
     arms, gaps, each = problem.rules.arms, problem.truth.gaps, int(problem.parameters["pulls"])
     explored = np.minimum(problem.rounds, each * arms)
-    sweeps, rest = np.divmod(explored, arms)
-    running_total = np.concatenate(([0], gaps.cumsum()))
-    regret: Floats = sweeps * running_total[-1] + running_total[rest]
+    pulls = (explored + arms - 1 - np.arange(arms)[:, None]) // arms
+    regret: Floats = (gaps[:, None] * pulls).sum(axis=0)
     if each * arms < problem.horizon:
         regret += (problem.rounds - explored) * _expected_gap_of_winner(problem, each)
     return regret
