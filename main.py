@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -17,14 +18,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")  # Windows pipes cannot carry √ or ≤ otherwise
 
     from engine.commands.arguments import parse
-    from engine.errors import InputError
+    from engine.errors import InputError, WorkerLostError
 
     try:
         _run(parse(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
-    except InputError as error:
+    except (InputError, WorkerLostError) as error:
         print(f"banditorium: {error}", file=sys.stderr)
-        return 2
+        return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
@@ -33,15 +34,17 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> None:
+    from engine import library
     from engine.commands.analyze import print_analysis
-    from engine.commands.arguments import scenario_from
+    from engine.commands.arguments import study_from
     from engine.commands.listing import print_list
     from engine.commands.trace import print_preview, print_trace
 
     if arguments.command == "list":
         print_list(arguments.json)
         return
-    scenario = scenario_from(arguments)
+    study, panel = study_from(arguments), arguments.panel or 1
+    scenario = library.panel_of(study, panel)
     match arguments.command:
         case "analyze":
             print_analysis(scenario, arguments.run, arguments.json)
@@ -49,10 +52,19 @@ def _run(arguments: argparse.Namespace) -> None:
             print_trace(
                 scenario, arguments.run, arguments.outcomes, arguments.rounds, arguments.json
             )
-        case "snapshot":
-            from gui.launch import save_snapshot
+        case "run":
+            from engine.commands.run import run_study
 
-            save_snapshot(scenario, arguments)
+            study = replace(study, panels=(scenario,)) if arguments.panel else study
+            results = run_study(study, arguments)
+            if arguments.plot:
+                from gui.snapshot import save_plot
+
+                save_plot(study, results, arguments.plot)
+        case "snapshot":
+            from gui.snapshot import save_snapshot
+
+            save_snapshot(study, panel - 1, arguments)
         case _:
             fall_back = partial(print_preview, scenario, arguments.run)
             try:
@@ -60,7 +72,7 @@ def _run(arguments: argparse.Namespace) -> None:
             except ImportError as error:  # one of Qt's system libraries is missing
                 fall_back(str(error))
             else:
-                open_window(scenario, arguments.run, fall_back)
+                open_window(study, panel - 1, arguments.run, fall_back)
 
 
 if __name__ == "__main__":

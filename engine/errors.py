@@ -1,4 +1,4 @@
-"""The one error that users are meant to read."""
+"""The errors that users are meant to read."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,6 +6,10 @@ from contextlib import contextmanager
 
 class InputError(ValueError):
     """Bad input. The message names the place and the cause."""
+
+
+class WorkerLostError(RuntimeError):
+    """A worker process ended in mid-task."""
 
 
 @contextmanager

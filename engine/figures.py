@@ -77,3 +77,16 @@ class Figures:
             return "0"
         places = min(max(self.decimals + _exponent(rounded), 0), _MOST_DIGITS - 1)
         return f"{rounded:.{places}e}".replace("-", "−")
+
+
+def with_error(mean: float, error: float, usual: Figures) -> str:
+    """698.6 ± 3.6: two digits of the error, and the mean to the same place."""
+    if math.isnan(error):
+        return usual(mean)
+    figures = Figures.for_size(10 * error) if usual.round(10 * error) else usual
+    return f"{figures(mean)} ± {figures(error)}"
+
+
+def regret_text(regret: float, rules: Rules) -> str:
+    """About four digits, as one run's regret is written on every screen."""
+    return Figures.for_size(max(rules.high - rules.low, abs(regret) / 10))(regret)

@@ -1,6 +1,7 @@
 """The one stepping loop: a policy against a bandit, in all runs of a cohort at once."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -72,5 +73,5 @@ class Game:
 
 def pseudo_regret(pulls: Numbers, gaps: Floats) -> Floats:
     """Σ gap × pulls over the arms, added in one order whatever the shape, so to the same bits."""
-    regret: Floats = np.add.accumulate(pulls * gaps)[-1]
+    regret: Floats = reduce(np.add, pulls * gaps)
     return regret

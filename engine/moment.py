@@ -70,7 +70,8 @@ def narrate(game: Game, given_arm: int | None = None) -> Moment:
     _, believed = policy.belief(arm, finer)
     game.play(arms)
     belief, now = policy.belief(arm, finer)
-    change = f"Its {belief}: {believed} → {now}."
+    whose = f"{policy.names[arm]}’s" if policy.uses_pseudo_rewards else "Its"
+    change = f"{whose} {belief}: {believed} → {now}."
     pseudo_rewards = bandit.pseudo_rewards(outcome, arms)[0] + policy.rules.origin
     paid = f"It paid {plain(payouts[arm], figures.decimals)}"
     if policy.uses_pseudo_rewards:

@@ -4,16 +4,22 @@ import argparse
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from .. import library, limits
 from ..errors import InputError
 from ..fields import Number, one_of
-from ..scenario import ROUNDS, RUN, RUNS, SEED, Scenario
+from ..scenario import ROUNDS, RUN, RUNS, SEED
+from ..study import PLOTS, PlotOptions, Study
 
 WINDOW = "open"
 _ROUND = Number("round", "Round to show; 0 is before the first pull", 0, limits.ROUNDS, whole=True)
 _STEP = Number("step", "Step of that round, by default its last", 1, 9, whole=True)
+_PANEL = Number("panel", "Which panel, from 1", 1, limits.PANELS, whole=True)
+_JOBS = Number("jobs", "Processes to use, by default one for each core", 1, limits.JOBS, whole=True)
 _STATE = Number("state", low=1, high=limits.STATES, whole=True)
+_PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".pdf")
+_PICTURE_HELP = "a .png, .jpg, .svg or .pdf"
 _SMALLEST, _LARGEST = (1024, 700), (7680, 4320)
 
 
@@ -33,17 +39,17 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
             metavar="SCENARIO",
             help="a .toml file, a reward table, or a built-in's name",
         )
-        for field in (ROUNDS, RUNS, SEED, RUN, *fields):
+        for field in (ROUNDS, RUNS, SEED, _PANEL, *fields):
             sub.add_argument(
                 f"--{field.key}", type=_argument(field.parse), metavar="N", help=field.help.lower()
             )
         sub.set_defaults(run=1)
         return sub
 
-    command(WINDOW, "open the window")
+    command(WINDOW, "open the window", RUN)
     listing = commands.add_parser("list", help="list the built-in scenarios")
-    analyze = command("analyze", "print the truth about the bandit")
-    trace = command("trace", "print one run, with the reason for each pull")
+    analyze = command("analyze", "print the truth about the bandit", RUN)
+    trace = command("trace", "print one run, with the reason for each pull", RUN)
     trace.add_argument(
         "--outcomes",
         type=_argument(_states),
@@ -51,11 +57,25 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         metavar="3,1,4",
         help="dictate a table's states; the trace ends with them unless --rounds is given",
     )
-    for sub in (listing, analyze, trace):
+    run = command("run", "average many runs", _JOBS)
+    run.add_argument("--csv", type=Path, metavar="FILE", help="save the curves")
+    run.add_argument("--plot", type=_argument(_picture), metavar="FILE", help=_PICTURE_HELP)
+    for sub in (listing, analyze, trace, run):
         sub.add_argument("--json", action="store_true", help="print JSON")
-    snapshot = command("snapshot", "save a picture of the window; needs no display", _ROUND, _STEP)
-    snapshot.add_argument("-o", "--output", required=True, metavar="FILE", help="a .png or .jpg")
-    snapshot.add_argument("--screen", choices=["stage"], default="stage", type=str.lower)
+    snapshot = command(
+        "snapshot", "save a picture of the window; needs no display", RUN, _ROUND, _STEP
+    )
+    snapshot.add_argument(
+        "-o",
+        "--output",
+        required=True,
+        type=_argument(_picture),
+        metavar="FILE",
+        help=_PICTURE_HELP,
+    )
+    snapshot.add_argument("--screen", choices=["stage", "experiment"], type=str.lower)
+    for sub in (run, snapshot):
+        sub.add_argument("--show", choices=PLOTS, type=str.lower, help="which plot to draw")
     snapshot.add_argument("--size", type=_argument(_size), default=(1920, 1080), metavar="WxH")
     snapshot.add_argument("--policy", metavar="NAME", help="policy in view: name, kind or number")
     snapshot.add_argument("--theme", choices=["light", "dark"], default="light", type=str.lower)
@@ -69,10 +89,13 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args(argv if named else [WINDOW, *argv])
 
 
-def scenario_from(arguments: argparse.Namespace) -> Scenario:
+def study_from(arguments: argparse.Namespace) -> Study:
     given = {key: getattr(arguments, key) for key in ("rounds", "runs", "seed")}
     overrides = {key: value for key, value in given.items() if value is not None}
-    return replace(library.load(arguments.scenario), **overrides)
+    study = library.load_study(arguments.scenario).overridden(**overrides)
+    if show := getattr(arguments, "show", None):
+        study = replace(study, plot=replace(study.plot or PlotOptions(), show=show))
+    return study
 
 
 def _argument(read: Callable[[str], object]) -> Callable[[str], object]:
@@ -87,6 +110,12 @@ def _argument(read: Callable[[str], object]) -> Callable[[str], object]:
 
 def _states(text: str) -> tuple[int, ...]:
     return tuple(int(_STATE.parse(word)) - 1 for word in re.split(r"[,;\s]+", text.strip(", ")))
+
+
+def _picture(name: str) -> Path:
+    if Path(name).suffix.lower() not in _PICTURES:
+        raise InputError(f"{name}: a picture's name must end in .png, .jpg, .svg or .pdf")
+    return Path(name)
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -76,7 +76,7 @@ class Correlated(IndexPolicy):
             chosen,
             statuses=tuple(statuses),
             ceilings=Marks("at best", ceilings),
-            caption=f"mean pseudo-reward: the most it can average, by {name}’s pulls",
+            caption=f"mean pseudo-reward φ̂: the most it can average, by {name}’s pulls",
         )
         scored = replace(
             judged, upper=pull.scene.upper, samples=pull.scene.samples, beliefs=pull.scene.beliefs

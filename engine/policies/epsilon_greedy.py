@@ -58,12 +58,15 @@ class EpsilonGreedy(Policy):
         estimates = self.shown(self.means)
         untried = "an arm not tried yet counts as 0" if (self.pulls == 0).any() else ""
         ranked = replace(
-            self.scene(figures, {greedy: Status(Tone.LEAD, "Best estimate", "Best")}),
+            self.scene(figures, {greedy: Status(Tone.LEAD, "Highest estimate", "Leads")}),
             means=Marks("estimate", estimates),
             caption=untried,
         )
-        reading = Figures.telling_apart([(coin, self.epsilon)])(coin)
-        parts = (("Explore", self.epsilon), ("Exploit", 1 - self.epsilon))
+        reading = Figures.telling_apart([(coin, self.epsilon), (coin, 1)])(coin)
+        parts = tuple(
+            (f"{name} {plain(100 * share)}%", share)
+            for name, share in (("Explore", self.epsilon), ("Exploit", 1 - self.epsilon))
+        )
         tossed = replace(ranked, gauge=Gauge(parts, coin, reading, by_chance=True))
         best = f"{self.names[greedy]} leads with {figures(estimates[greedy])}."
         if coin < self.epsilon:

@@ -65,7 +65,10 @@ class ExploreThenCommit(Policy):
     def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
         rounds = self.setting.rounds
         share = min(1.0, self.exploring / rounds)
-        parts = (("Explore", share), ("Commit", 1 - share))
+        parts = (
+            (f"Explore for {counted(min(self.exploring, rounds), 'round')}", share),
+            ("Commit", 1 - share),
+        )
         gauge = Gauge(parts, (t - 0.5) / rounds, f"round {t:,}", by_chance=False)
         if t <= self.exploring:
             statuses = dict.fromkeys(range(self.arms), Status(Tone.IN, "Being explored", "In"))

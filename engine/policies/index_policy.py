@@ -41,7 +41,7 @@ class IndexPolicy(Policy):
         """A status for the arms that a greedy player would pull."""
         means = np.nan_to_num(self.observed_means(), nan=-np.inf)
         leaders = (means >= means.max() - self.tolerance(t)) & (self.pulls[:, 0] > 0)
-        status = Status(Tone.IN, "Best mean so far", "Best")
+        status = Status(Tone.IN, "Highest mean", "Leads")
         return dict.fromkeys(np.flatnonzero(leaders).tolist(), status)
 
 

@@ -52,4 +52,4 @@ class Ranking:
         if self.runner_up is None:
             return "No other arm is left."
         value = figures(self.values[self.runner_up] + self.policy.rules.origin)
-        return f"Next: {self.policy.names[self.runner_up]} with {value}."
+        return f"Runner-up: {self.policy.names[self.runner_up]}, {value}."

@@ -7,6 +7,7 @@ Close arms rarely separate within T rounds, and then it alternates between them 
 import math
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -61,6 +62,9 @@ class SuccessiveElimination(Policy):
     def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
         active = self.candidates[:, 0]
         lower, upper = (bound + self.rules.origin for bound in self._bounds())
+        if self.pulls[arm, 0]:
+            mean, radius = self.observed_means()[arm], (upper[arm] - lower[arm]) / 2
+            figures = figures.refined(partial(_adds_up, mean, radius))
         stays = Status(Tone.IN, "Active", "In")
         statuses = dict.fromkeys(range(self.arms), stays)
         for dropped in np.flatnonzero(~active).tolist():
@@ -80,7 +84,7 @@ class SuccessiveElimination(Policy):
         if active.sum() == 1:
             pull = Step("the last one left", "It is pulled from now on.", judged)
         else:
-            sweep = f"Sweep {self.pulls[arm, 0] + 1:,.0f} of the {active.sum()} active arms."
+            sweep = f"Sweep {self.pulls[arm, 0] + 1:,.0f}.\n{active.sum()} arms are active."
             pull = Step("next in turn", sweep, judged)
         return [
             Step("Intervals", self._radius(arm, figures), measured),
@@ -125,3 +129,11 @@ class SuccessiveElimination(Policy):
         weakest = int(np.where(active, upper, np.inf).argmin())
         gap = f"{figures(upper[weakest])} ≥ lower {figures(lower[self._leader()])}"
         return f"None. Even {self.names[weakest]} stays:\nupper {gap}."
+
+
+def _adds_up(mean: float, radius: float, figures: Figures) -> bool:
+    """Whether the mean and the radius, as printed, give the bounds as printed."""
+    printed = figures.round(mean), figures.round(radius)
+    return all(
+        figures(printed[0] + sign * printed[1]) == figures(mean + sign * radius) for sign in (1, -1)
+    )

@@ -53,7 +53,7 @@ class Ucb1(StandardErrors):
         indices = replace(
             means,
             upper=Marks("index", self.shown(self.index)),
-            caption="bar: the bonus for what is still uncertain",
+            caption=f"bar: the bonus. No arm’s rewards span more than B = {plain(self.rules.spread)}",
         )
         statuses = list(means.statuses)
         statuses[arm] = Status(Tone.LEAD, "Highest index", "Top")

@@ -1,59 +1,101 @@
-"""A scenario from the text of its TOML file."""
+"""A study from the text of its scenario file."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import fields, replace
+from functools import cache
 from pathlib import Path
+from typing import Any, TypeVar
 
 from .. import limits
+from ..bandits import Bandit
 from ..errors import InputError, located
 from ..fields import Number
 from ..policies import KINDS
 from ..scenario import ROUNDS, RUNS, SEED, TIES, Player, Scenario
+from ..study import PLOTS, SPREADS, PlotOptions, Study
 from .bandit import read_bandit
 from .section import Section
 from .toml import parse_toml
 
 FORMAT = 1
 DEFAULT_PLAYERS = (Player(KINDS["c-ucb"]), Player(KINDS["ucb1"]))
-_KEYS = ("format", "title", "rounds", "runs", "seed", "ties", "bandit", "policy")
+_PANEL_KEYS = ("title", "rounds", "runs", "seed", "ties", "bandit", "policy")
+_KEYS = ("format", *_PANEL_KEYS, "caption", "plot", "panel")
+
+T = TypeVar("T")
 
 
-def parse_scenario(text: str, folder: Path = Path(), default_title: str = "Untitled") -> Scenario:
+def parse_study(text: str, folder: Path = Path(), default_title: str = "Untitled") -> Study:
     """`folder` is where a reward table that the scenario names is looked for."""
     document = Section(parse_toml(text))
-    if (
-        "format" in document
-        and (version := document.number(Number("format", low=1, whole=True))) > FORMAT
-    ):
+    _check_format(document)
+    document.allow_only(_KEYS)
+    title, caption = document.text("title", default_title), document.text("caption")
+    shared = {"players": DEFAULT_PLAYERS, **_read_settings(document)}
+    with located("[plot]"):
+        plot = _read_plot(Section(document["plot"])) if "plot" in document else None
+
+    @cache
+    def shared_bandit() -> Bandit:
+        return _read_bandit(document, Section({}), folder)
+
+    def read_panel(panel: Section) -> Scenario:
+        panel.allow_only(_PANEL_KEYS)
+        bandit = _read_bandit(document, panel, folder) if "bandit" in panel else shared_bandit()
+        return Scenario(panel.text("title"), bandit, **shared | _read_settings(panel))
+
+    if "panel" not in document:
+        return Study(title, (Scenario(title, shared_bandit(), **shared),), caption, plot)
+    panels = _read_each(document["panel"], "panel", limits.PANELS, "panels", read_panel)
+    titled = (replace(p, title=p.title or f"Panel {n}") for n, p in enumerate(panels, start=1))
+    return Study(title, tuple(titled), caption, plot)
+
+
+def _check_format(document: Section) -> None:
+    version = document.number(Number("format", low=1, whole=True)) if "format" in document else 1
+    if version > FORMAT:
         raise InputError(
             f"format: this file has format {version}, and this Banditorium reads up to {FORMAT}. "
             "Upgrade Banditorium to open it"
         )
-    document.allow_only(_KEYS)
-    counts = {
-        field.key: int(document.number(field))
-        for field in (ROUNDS, RUNS, SEED)
-        if field.key in document
-    }
-    title, ties = document.text("title", default_title), document.choice("ties", TIES, TIES[0])
-    players = _read_players(document["policy"]) if "policy" in document else DEFAULT_PLAYERS
-    if "bandit" not in document:
+
+
+def _read_settings(section: Section) -> dict[str, Any]:
+    """The fields of a Scenario that `section` sets, apart from the title and the bandit."""
+    counts = (field for field in (ROUNDS, RUNS, SEED) if field.key in section)
+    settings: dict[str, Any] = {field.key: section.number(field) for field in counts}
+    if "ties" in section:
+        settings["ties"] = section.choice("ties", TIES)
+    if "policy" in section:
+        tables = section["policy"]
+        settings["players"] = _read_each(
+            tables, "policy", limits.POLICIES, "policies", _read_player
+        )
+    return settings
+
+
+def _read_bandit(document: Section, panel: Section, folder: Path) -> Bandit:
+    if "bandit" not in document and "bandit" not in panel:
         raise InputError("the [bandit] table is missing")
     with located("[bandit]"):
-        bandit = read_bandit(Section(document["bandit"]), folder)
-    return replace(Scenario(title, bandit, players, ties=ties), **counts)  # type: ignore[arg-type]
+        base, own = (Section(section.values.get("bandit", {})) for section in (document, panel))
+        kinds = {str(keys["kind"]).strip().lower() for keys in (base, own) if "kind" in keys}
+        return read_bandit(own if len(kinds) > 1 else Section(base.values | own.values), folder)
 
 
-def _read_players(value: object) -> tuple[Player, ...]:
+def _read_each(
+    value: object, key: str, limit: int, plural: str, read: Callable[[Section], T]
+) -> tuple[T, ...]:
     tables = value if isinstance(value, list) else [value]
-    with located("[[policy]]"):
+    with located(f"[[{key}]]"):
         if not tables:
             raise InputError("is empty")
-        limits.require_at_most(len(tables), limits.POLICIES, "policies")
-    players = []
+        limits.require_at_most(len(tables), limit, plural)
+    items = []
     for number, table in enumerate(tables, start=1):
-        with located(f"[[policy]] {number}"):
-            players.append(_read_player(Section(table)))
-    return tuple(players)
+        with located(f"[[{key}]] {number}"):
+            items.append(read(Section(table)))
+    return tuple(items)
 
 
 def _read_player(section: Section) -> Player:
@@ -62,7 +104,17 @@ def _read_player(section: Section) -> Player:
         keys = {parameter.field.key for kind in KINDS.values() for parameter in kind.parameters}
         section.allow_only(("kind", "name", *sorted(keys)))
     policy = KINDS[section.choice("kind", KINDS)]
-    fields = [parameter.field for parameter in policy.parameters]
-    section.allow_only(("kind", "name", *(field.key for field in fields)))
-    given = {field.key: section.number(field) for field in fields if field.key in section}
+    numbers = [parameter.field for parameter in policy.parameters]
+    section.allow_only(("kind", "name", *(field.key for field in numbers)))
+    given = {field.key: section.number(field) for field in numbers if field.key in section}
     return Player(policy, given, section.text("name"))
+
+
+def _read_plot(section: Section) -> PlotOptions:
+    section.allow_only([field.name for field in fields(PlotOptions)])
+    choices = {"show": PLOTS, "spread": SPREADS}
+    options: dict[str, Any] = {
+        key: section.choice(key, choices[key]) if key in choices else section.flag(key)
+        for key in section.values
+    }
+    return PlotOptions(**options)

@@ -52,6 +52,12 @@ class Section:
         with located(key):
             return one_line(self.values.get(key, "")) or default
 
+    def flag(self, key: str) -> bool:
+        value = self[key]
+        if not isinstance(value, bool):
+            raise InputError(f"{key}: must be true or false, not {describe(value)}")
+        return value
+
     def items(self, key: str) -> list[object]:
         value = self[key]
         with located(key):

@@ -29,7 +29,7 @@ def draw_gauge(pen: Pen, area: QRectF, gauge: Gauge, names: tuple[str, ...], set
             pen.text(words, left + width / 2, below, CENTRE, ink, bold=hit, room=width - 0.3 * em)
         else:
             x, align = (area.right(), RIGHT) if index else (area.left(), LEFT)
-            pen.text(f"{name} {share * 100:.4g}%", x, below, align, ink, bold=hit)
+            pen.text(name, x, below, align, ink, bold=hit)
         left += width
     x = area.left() + gauge.needle * area.width()
     if not gauge.by_chance:

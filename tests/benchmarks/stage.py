@@ -18,9 +18,9 @@ from PySide6.QtWidgets import QApplication
 
 from engine import library
 from engine.policies import KINDS
-from engine.reading.scenario import parse_scenario
 from gui.stage.playhead import SPEEDS
 from gui.window import Window
+from tests.engine.builders import parse_scenario
 
 MILLION = 1_000_000
 

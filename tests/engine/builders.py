@@ -7,6 +7,7 @@ from engine.chance import Chance
 from engine.game import Game
 from engine.moment import narrate
 from engine.policies import KINDS
+from engine.reading.scenario import parse_study
 from engine.scenario import Player, Scenario, default_arm_names
 
 PAPER_REWARDS = [[1, 2, 3, 4, 6], [2, 4, 2, 4, 4], [3, 5, 5, 1, 2]]
@@ -33,6 +34,10 @@ def coins(*means):
 
 def drawn_coins(arms, per_run):
     return Bernoulli(default_arm_names(arms), per_run=per_run)
+
+
+def parse_scenario(text):
+    return parse_study(text).panels[0]
 
 
 def solo(bandit, kind, rounds=100, seed=1, ties="random", **parameters):

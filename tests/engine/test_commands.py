@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from engine import library
-from engine.commands.arguments import parse, scenario_from
+from engine.commands.arguments import parse, study_from
 
 from .builders import pulled_arms, start
 
@@ -83,7 +83,7 @@ def test_more_outcomes_than_rounds_lengthen_the_run(cli, write):
 
 
 def test_options_override_the_file():
-    scenario = scenario_from(parse(["--rounds", "7", "--runs", "8", "--seed", "0"]))
+    (scenario,) = study_from(parse(["--rounds", "7", "--runs", "8", "--seed", "0"])).panels
     assert (scenario.rounds, scenario.runs, scenario.seed) == (7, 8, 0)
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from engine import library, limits
 from engine.errors import InputError
-from engine.reading.scenario import parse_scenario
 from engine.scenario import ROUNDS, SEED
+from tests.engine.builders import parse_scenario
 
 from .builders import start
 

@@ -17,7 +17,7 @@ from .random_tables import UNITS, cases
 NUMBER = r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)"
 INEQUALITY = re.compile(rf"{NUMBER} ([<≥]) (?:lower |ε = )?{NUMBER}")
 FORMULA = re.compile(rf"(?:{NUMBER} \+ )?{NUMBER}·√\((2 )?ln (\d+) / (\d+)\) = {NUMBER}")
-MARGIN = re.compile(rf"{NUMBER}\.\nNext: Arm \d+ with {NUMBER}")
+MARGIN = re.compile(rf"{NUMBER}\.\nRunner-up: Arm \d+, {NUMBER}")
 BETWEEN = re.compile(rf"{NUMBER} lies between (\d+/\d+) and (\d+/\d+)")
 PAID = re.compile(rf"It paid {NUMBER}")
 AT_MOST = re.compile(rf"Arm (\d+) ≤ {NUMBER}")
@@ -133,9 +133,9 @@ def test_one_round_of_c_ucb_in_full():
         ("Rule out", "Arm 2: at best 2.00 < 3.00.\nArm 3 stays: 5.00 ≥ 3.00."),
         (
             "Pull Arm 3, the highest index left",
-            "Never pulled, so its index is ∞.\nNext: Arm 1 with 3.00.",
+            "Never pulled, so its index is ∞.\nRunner-up: Arm 1, 3.00.",
         ),
-        ("Learn", "It paid 5: Arm 1 ≤ 3, Arm 2 ≤ 4.\nIts mean: none → 5.00."),
+        ("Learn", "It paid 5: Arm 1 ≤ 3, Arm 2 ≤ 4.\nArm 3’s mean: none → 5.00."),
     ]
 
 

@@ -116,7 +116,7 @@ def test_the_truth_is_hidden_until_revealed(user):
     ("name", "phrases"),
     [
         ("Random", ("The draw is", "drawn by lot")),
-        ("Explore-then-commit", ("Phase: explore", "Being explored", "Commit 83.35%")),
+        ("Explore-then-commit", ("Phase: explore", "Being explored", "Explore for 1,665 rounds")),
         ("ε-greedy", ("Toss the coin", "ε = 0.1", "Explore 10%")),
         ("Elimination", ("Active", "upper", "lower", "√(2 ln 10000")),
         ("UCB1", ("Add a bonus", "√(2 ln 59")),

@@ -1,0 +1,95 @@
+"""`run`: averages over many runs."""
+
+import argparse
+import math
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from tqdm import tqdm
+
+from ..experiment import Experiment, PolicyResult, Result, Workers
+from ..experiment.export import write_csv
+from ..experiment.workers import usable_cores
+from ..figures import Figures, counted, with_error
+from ..saving import replacing, require_writable
+from ..scenario import Scenario
+from ..study import Study
+from .output import print_json, print_table
+
+_PULLS_WORTH_A_PROCESS = 2_000_000
+
+
+def run_study(study: Study, arguments: argparse.Namespace) -> list[Result]:
+    for path in filter(None, (arguments.csv, arguments.plot)):
+        require_writable(path)
+    results = average(study.panels, arguments.jobs)
+    _print_results(results, arguments.json)
+    if arguments.csv:
+        with (
+            replacing(arguments.csv) as draft,
+            draft.open("w", encoding="utf-8", newline="") as file,
+        ):
+            write_csv(results, file)
+    return results
+
+
+def average(panels: Sequence[Scenario], jobs: int | None) -> list[Result]:
+    """With a progress bar, if standard error is a terminal."""
+    experiment = Experiment(panels)
+    if jobs is None:
+        work = sum(len(panel.players) * panel.rounds * (panel.runs + 300) for panel in panels)
+        jobs = usable_cores() if work > _PULLS_WORTH_A_PROCESS else 1
+    jobs = min(jobs, experiment.most_parallel)
+    with (
+        Workers(jobs) if jobs > 1 else ThreadPoolExecutor(1) as executor,
+        tqdm(
+            total=experiment.pulls_in_all, unit=" pulls", unit_scale=True, leave=False, disable=None
+        ) as bar,
+    ):
+        for _ in experiment.progress(executor, jobs):
+            bar.update(experiment.pulls_done - bar.n)
+    return [result for result in experiment.results if result]
+
+
+def _print_results(results: Sequence[Result], as_json: bool) -> None:
+    if as_json:
+        panels = [
+            {"title": result.scenario.title, "policies": [*map(_as_data, result.policies)]}
+            for result in results
+        ]
+        print_json({"policies": panels[0]["policies"]} | ({"panels": panels} if panels[1:] else {}))
+        return
+    for index, result in enumerate(results):
+        scenario = result.scenario
+        size = f"{counted(scenario.runs, 'run')} of {counted(scenario.rounds, 'round')}"
+        print(end="\n" * bool(index))
+        print(f"{scenario.title}: {size}, mean ± standard error\n")
+        _print_panel(result)
+
+
+def _print_panel(result: Result) -> None:
+    first, usual = result.policies[0], Figures.for_rewards(result.scenario.bandit.rules)
+    rows = [("policy", "pseudo-regret", f"minus {first.name}'s", "realised regret", "pulls")]
+    for policy in result.policies:
+        regret, realised = policy.regret, policy.realised_regret
+        rows.append(
+            (
+                policy.name,
+                with_error(regret.mean[-1], regret.se[-1], usual),
+                "" if policy is first else with_error(*regret.minus(first.regret), usual),
+                with_error(realised.mean[-1], realised.se[-1], usual),
+                ", ".join(map(Figures(1), policy.pulls.mean[:, -1])),
+            )
+        )
+    print_table(rows)
+
+
+def _as_data(policy: PolicyResult) -> dict[str, object]:
+    numbers = {
+        "regret": policy.regret.mean[-1],
+        "regret_se": policy.regret.se[-1],
+        "realised_regret": policy.realised_regret.mean[-1],
+        "realised_regret_se": policy.realised_regret.se[-1],
+    }
+    known = {key: None if math.isnan(value) else float(value) for key, value in numbers.items()}
+    return {"name": policy.name, **known, "pulls": policy.pulls.mean[:, -1].tolist()}

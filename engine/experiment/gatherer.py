@@ -1,0 +1,58 @@
+"""Joins one panel's pieces, in a fixed order whichever arrives first, into a growing result."""
+
+import math
+from collections import defaultdict
+from functools import reduce
+
+import numpy as np
+
+from ..scenario import Scenario
+from . import plan
+from .result import Measure, PolicyResult, Regret, Result
+from .task import Moments, Piece
+
+
+class Gatherer:
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self.marks = plan.marks(scenario.rounds)
+        self.cohorts = plan.cohorts(scenario)
+        self.stretches = plan.stretches(scenario)
+        self.result: Result | None = None
+        self._done = 0
+        self._pieces: dict[int, dict[tuple[int, int], Piece]] = defaultdict(dict)
+        # Rows are only ever added, so a result can be a view of these.
+        players, marks = len(scenario.players), len(self.marks)
+        self._mean = np.empty((players, 4 + 2 * scenario.bandit.rules.arms, marks))
+        self._se = np.empty_like(self._mean)
+        self._singles = np.empty((players, 2, marks, min(scenario.runs, plan.SINGLE_RUNS)))
+
+    def add(self, stretch: int, player: int, cohort: int, piece: Piece) -> None:
+        self._pieces[stretch][player, cohort] = piece
+        players = range(len(self.scenario.players))
+        while len(self._pieces[self._done]) == len(players) * len(self.cohorts):
+            pieces, rows = self._pieces.pop(self._done), self.stretches[self._done]
+            policies = (
+                self._join(player, rows, [pieces[player, c] for c in range(len(self.cohorts))])
+                for player in players
+            )
+            self.result = Result(self.scenario, self.marks[: rows.stop], tuple(policies))
+            self._done += 1
+
+    def _join(self, player: int, rows: slice, pieces: list[Piece]) -> PolicyResult:
+        runs, mean, squares = reduce(Moments.joined, (piece.moments for piece in pieces))
+        self._mean[player, :, rows] = mean
+        self._se[player, :, rows] = np.sqrt(squares / (runs - 1) / runs) if runs > 1 else math.nan
+        self._singles[player, :, rows] = np.concatenate(
+            [piece.singles for piece in pieces], axis=-1
+        )
+        means, errors = self._mean[player, :, : rows.stop], self._se[player, :, : rows.stop]
+        singles = self._singles[player, :, : rows.stop]
+        final = np.concatenate([piece.latest for piece in pieces], axis=-1)
+        regret, realised = (Regret(means[k], errors[k], runs, singles[k], final[k]) for k in (0, 1))
+        arms = self.scenario.bandit.rules.arms
+        others = (
+            Measure(means[k], errors[k], runs)
+            for k in (2, 3, slice(4, 4 + arms), slice(4 + arms, None))
+        )
+        return PolicyResult(self.scenario.names[player], regret, realised, *others)

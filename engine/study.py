@@ -1,0 +1,53 @@
+"""All that one scenario file holds: one panel, or several to be seen side by side."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from .scenario import Scenario
+
+PLOTS = ("regret", "reward", "best-arm", "pulls", "competitive", "distribution", "functions")
+SPREADS = ("none", "interval", "band")
+_SHARED = ("bandit", "players", "rounds", "runs", "seed", "ties")
+
+
+@dataclass(frozen=True)
+class PlotOptions:
+    show: str = PLOTS[0]
+    spread: str = SPREADS[0]
+    realised: bool = False
+    singles: bool = False
+    theory: bool = False
+    log_x: bool = False
+    log_y: bool = False
+    same_axes: bool = True
+
+
+@dataclass(frozen=True)
+class Study:
+    title: str
+    panels: tuple[Scenario, ...]
+    caption: str = ""
+    plot: PlotOptions | None = None
+    """If it is given, the study is a figure and opens as an experiment."""
+
+    @classmethod
+    def of(cls, scenario: Scenario) -> "Study":
+        return cls(scenario.title, (scenario,))
+
+    def overridden(self, **settings: Any) -> "Study":
+        return replace(self, panels=tuple(replace(panel, **settings) for panel in self.panels))
+
+    def revised(self, index: int, revision: Scenario) -> "Study":
+        """With one panel edited. The other panels follow in whatever they had in common with it."""
+        old = self.panels[index]
+
+        def follow(panel: Scenario) -> Scenario:
+            shared = (key for key in _SHARED if getattr(panel, key) == getattr(old, key))
+            return replace(panel, **{key: getattr(revision, key) for key in shared})
+
+        panels = [*map(follow, self.panels)]
+        panels[index] = revision
+        title = revision.title if len(panels) == 1 else self.title
+        # The caption describes the study as it was written.
+        caption = self.caption if replace(revision, seed=old.seed) == old else ""
+        return Study(title, tuple(panels), caption, self.plot)
