@@ -1,5 +1,7 @@
 """Array types. Unless a docstring says otherwise, shapes are (runs,) or (arms, runs)."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,3 +10,8 @@ Ints = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 Cells = NDArray[np.intp]
 """One arm in each run, as positions in a flattened (arms, runs) array."""
+
+
+def constant(number: float) -> NDArray[Any]:
+    """For use in every round: numpy takes longer to read a Python number than to add 500."""
+    return np.array(number)

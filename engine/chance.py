@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.random import SFC64, Generator, SeedSequence
+from numpy.random import SFC64, Generator
 from numpy.typing import NDArray
 
 # Changing either of these changes what every seed gives.
@@ -20,6 +20,8 @@ TILE_NUMBERS_PER_RUN = 256
 
 Numbers = NDArray[Any]
 Draw = Callable[[Generator, tuple[int, ...]], Numbers]
+Convert = Callable[[Numbers, slice], Numbers]
+"""Takes one tile's numbers, and which of the cohort's runs they are for."""
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,11 @@ class Stream:
         purpose: str,
         width: int | None = None,
         draw: Draw = Generator.random,
-        convert: Callable[[Numbers], Numbers] = np.asarray,
+        convert: Convert = lambda numbers, runs: numbers,
     ) -> None:
         self._chance = chance
-        self._purpose = zlib.crc32(purpose.encode())
+        # The words that SeedSequence makes, more slowly, of a seed and the start of a spawn key.
+        self._key = (chance.seed % 2**32, chance.seed >> 32, 0, 0, zlib.crc32(purpose.encode()))
         self._rounds = max(1, TILE_NUMBERS_PER_RUN // (width or 1))
         self._shape = (self._rounds, width, TILE_RUNS) if width else (self._rounds, TILE_RUNS)
         self._draw = draw
@@ -53,7 +56,7 @@ class Stream:
     def __getitem__(self, t: int) -> Numbers:
         number, row = divmod(t - 1, self._rounds)
         if number != self._block_number:
-            self._block = self._convert(self._draw_block(number))
+            self._block = self._draw_block(number)
             self._block_number = number
         numbers: Numbers = self._block[row]
         return numbers
@@ -62,8 +65,11 @@ class Stream:
         runs = self._chance.runs
         tiles = []
         for group in range(runs[0] // TILE_RUNS, runs[-1] // TILE_RUNS + 1):
-            entropy = SeedSequence(self._chance.seed, spawn_key=(self._purpose, group, number))
+            entropy = np.array((*self._key, group, number), np.uint32)
             tile = self._draw(Generator(SFC64(entropy)), self._shape)
             first = group * TILE_RUNS
-            tiles.append(tile[..., max(runs.start - first, 0) : runs.stop - first])
+            start, stop = max(runs.start, first), min(runs.stop, first + TILE_RUNS)
+            # Converted now, while it is still in the cache.
+            columns = slice(start - runs.start, stop - runs.start)
+            tiles.append(self._convert(tile[..., start - first : stop - first], columns))
         return np.concatenate(tiles, axis=-1)

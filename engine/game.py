@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .analysis import gaps
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, constant
 from .chance import Chance, Numbers
 from .policies.policy import Pull, Setting, State
 from .scenario import Player, Scenario
@@ -35,9 +35,9 @@ class Game:
         self.realised_regret: Floats = np.zeros(self._runs)
         self._outcomes = bandit.outcomes(chance)
         self._dictated = dictated
-        self._columns = np.arange(self._runs)
+        self._row, self._columns = constant(self._runs), np.arange(self._runs)
         self._best = self.gaps.argmin(axis=0)
-        self._best_cell = self._best * self._runs + self._columns
+        self._best_cell = self._best * self._row + self._columns
 
     def outcome(self, t: int) -> Numbers:
         if t <= len(self._dictated):
@@ -49,9 +49,10 @@ class Game:
 
     def play(self, arm: Ints) -> None:
         self.round = t = self.round + 1
-        bandit, outcome, cell = self.bandit, self.outcome(t), arm * self._runs + self._columns
+        bandit, outcome, cell = self.bandit, self.outcome(t), arm * self._row + self._columns
         reward = bandit.pay(outcome, arm, cell)
-        self.realised_regret += bandit.pay(outcome, self._best, self._best_cell) - reward
+        missed = bandit.pay(outcome, self._best, self._best_cell) - reward
+        self.realised_regret = self.realised_regret + missed
         pseudo = bandit.pseudo_rewards(outcome, arm) if self.policy.uses_pseudo_rewards else None
         self.policy.learn(Pull(t, arm, cell, reward, pseudo))
 

@@ -30,7 +30,12 @@ class Bernoulli(Bandit):
 
     def outcomes(self, chance: Chance) -> Stream:
         means = self.means(chance)
-        return Stream(chance, "outcome", self.rules.arms, convert=lambda uniform: uniform < means)
+        return Stream(
+            chance,
+            "outcome",
+            self.rules.arms,
+            convert=lambda uniform, runs: uniform < means[:, runs],
+        )
 
     def pay(self, outcome: Numbers, arm: Ints, cell: Cells) -> Floats:
         return outcome.take(cell).astype(np.float64)

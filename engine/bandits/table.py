@@ -9,12 +9,13 @@ import math
 import numpy as np
 
 from .. import limits
-from ..arrays import Cells, Flags, Floats, Ints
+from ..arrays import Cells, Flags, Floats, Ints, constant
 from ..chance import Chance, Numbers, Stream
 from ..rules import EPSILON, centre
 from .bandit import Bandit
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_STATES_WORTH_A_SEARCH = 100
 
 
 class Table(Bandit):
@@ -31,6 +32,7 @@ class Table(Bandit):
         self.states = len(probabilities)
         self._state_names = state_names
         self.rules, centred = centre(names, rewards)
+        self._arms = constant(len(names))
         self._by_state = np.ascontiguousarray(centred.T)
         self._means = np.array([self._expect(row) for row in centred])
         self._level, self._pseudo_by_level = _level_sets(self._by_state, self.rules.noise)
@@ -67,10 +69,15 @@ class Table(Bandit):
         return self.rewards[:, outcome]
 
     def _entry(self, state: Ints, arm: Ints) -> Ints:
-        return state * self.rules.arms + arm
+        return state * self._arms + arm
 
-    def _states_of(self, uniform: Floats) -> Ints:
-        return np.searchsorted(self._thresholds, uniform, side="right")
+    def _states_of(self, uniform: Floats, runs: slice) -> Ints:
+        """How many thresholds each number has reached."""
+        if self.states > _STATES_WORTH_A_SEARCH:
+            return np.searchsorted(self._thresholds, uniform, side="right")
+        reached = uniform >= self._thresholds[:-1, None, None]
+        states: Ints = reached.view(np.uint8).sum(axis=0, dtype=np.uint8).astype(np.intp)
+        return states
 
     def _expect(self, values: Floats) -> float:
         return math.fsum((self.probabilities * values).tolist())

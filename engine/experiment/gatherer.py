@@ -16,8 +16,8 @@ class Gatherer:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
         self.marks = plan.marks(scenario.rounds)
-        self.cohorts = plan.cohorts(scenario)
-        self.stretches = plan.stretches(scenario)
+        self.cohorts = [plan.cohorts(scenario, player) for player in scenario.players]
+        self.stops = plan.stops(scenario)
         self.result: Result | None = None
         self._done = 0
         self._pieces: dict[int, dict[tuple[int, int], Piece]] = defaultdict(dict)
@@ -27,17 +27,18 @@ class Gatherer:
         self._se = np.empty_like(self._mean)
         self._singles = np.empty((players, 2, marks, min(scenario.runs, plan.SINGLE_RUNS)))
 
-    def add(self, stretch: int, player: int, cohort: int, piece: Piece) -> None:
-        self._pieces[stretch][player, cohort] = piece
-        players = range(len(self.scenario.players))
-        while len(self._pieces[self._done]) == len(players) * len(self.cohorts):
-            pieces, rows = self._pieces.pop(self._done), self.stretches[self._done]
+    def add(self, row: int, player: int, cohort: int, piece: Piece) -> None:
+        """`row` is the place among the marks at which the piece starts."""
+        self._pieces[row][player, cohort] = piece
+        while len(self._pieces[self._done]) == sum(map(len, self.cohorts)):
+            pieces = self._pieces.pop(self._done)
+            rows = slice(self._done, self._done + pieces[0, 0].moments.mean.shape[1])
             policies = (
-                self._join(player, rows, [pieces[player, c] for c in range(len(self.cohorts))])
-                for player in players
+                self._join(player, rows, [pieces[player, c] for c in range(len(cohorts))])
+                for player, cohorts in enumerate(self.cohorts)
             )
             self.result = Result(self.scenario, self.marks[: rows.stop], tuple(policies))
-            self._done += 1
+            self._done = rows.stop
 
     def _join(self, player: int, rows: slice, pieces: list[Piece]) -> PolicyResult:
         runs, mean, squares = reduce(Moments.joined, (piece.moments for piece in pieces))

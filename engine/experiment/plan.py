@@ -6,16 +6,17 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Ints
-from ..chance import TILE_RUNS
-from ..scenario import Scenario
+from ..chance import TILE_NUMBERS_PER_RUN, TILE_RUNS
+from ..scenario import Player, Scenario
 
 SINGLE_RUNS = 500
 """How many runs keep their whole regret curve."""
 _EVEN_MARKS, _LOG_MARKS = 1000, 100
-_COHORT_CELLS, _SMALLEST_COHORT = 12_000, 2 * TILE_RUNS
-# A round costs about as much as this many arms × runs, plus those it really has.
-_ROUND_OVERHEAD_CELLS, _TASK_CELLS = 1500, 4_000_000
-_FEWEST_STRETCHES = 12
+# Work is counted in cells: one arm of one run, for one round of UCB1. A cell takes about 4 ns.
+_COHORT_CELLS, _TASK_CELLS = 16_000, 12_000_000
+_CELLS_TO_START_A_ROUND, _CELLS_TO_PULL = 2500, 3
+_SMALLEST_COHORT = 2 * TILE_RUNS
+_GROWTH = 8
 
 
 def marks(rounds: int) -> Ints:
@@ -25,27 +26,35 @@ def marks(rounds: int) -> Ints:
     return np.unique(np.concatenate((even[even > rounds // 100], early)))
 
 
-def cohorts(scenario: Scenario) -> list[range]:
+def cohorts(scenario: Scenario, player: Player) -> list[range]:
     """Runs that step together: enough to spread numpy's overhead, few enough to stay in cache."""
-    largest = max(_COHORT_CELLS // scenario.bandit.rules.arms, _SMALLEST_COHORT)
+    largest = max(_COHORT_CELLS // _cells_in_a_run(scenario, player), _SMALLEST_COHORT)
     count, tiles = math.ceil(scenario.runs / largest), math.ceil(scenario.runs / TILE_RUNS)
     edges = [min(tiles * part // count * TILE_RUNS, scenario.runs) for part in range(count + 1)]
     return [range(*pair) for pair in pairwise(edges)]
 
 
-def stretches(scenario: Scenario) -> list[slice]:
-    """Slices of the marks. They start short, so that a curve shows at once, and stay brief."""
-    rounds = marks(scenario.rounds)
-    cells = len(cohorts(scenario)[0]) * scenario.bandit.rules.arms
-    longest = min(
-        _TASK_CELLS / (cells + _ROUND_OVERHEAD_CELLS), scenario.rounds / _FEWEST_STRETCHES
-    )
-    length, edges = longest / 16, [0]
-    while edges[-1] < len(rounds):
-        end = (rounds[edges[-1] - 1] if edges[-1] else 0) + length
-        edges.append(max(int(np.searchsorted(rounds, end, side="right")), edges[-1] + 1))
-        length = min(4 * length, longest)
-    return [slice(*pair) for pair in pairwise(edges)]
+def stops(scenario: Scenario) -> Ints:
+    """The rounds at which tasks end. The first comes soon, so that a curve shows at once."""
+    rounds = scenario.rounds
+    cells = [
+        _CELLS_TO_START_A_ROUND + len(runs) * _cells_in_a_run(scenario, player)
+        for player in scenario.players
+        for runs in cohorts(scenario, player)
+    ]
+    # Taking a mark is about as much work as playing a round.
+    length = int(_TASK_CELLS / max(cells) / (1 + min(_EVEN_MARKS / rounds, 1)))
+    if length > TILE_NUMBERS_PER_RUN:
+        length = round(length / TILE_NUMBERS_PER_RUN) * TILE_NUMBERS_PER_RUN  # no tile drawn twice
+    early = [max(_TASK_CELLS // _GROWTH // sum(cells), 2)]
+    while 2 * _GROWTH * early[-1] <= length:
+        early.append(_GROWTH * early[-1])
+    every = np.concatenate((early, np.arange(length, rounds + length, length)))
+    return np.unique(np.minimum(every, rounds))
+
+
+def _cells_in_a_run(scenario: Scenario, player: Player) -> int:
+    return _CELLS_TO_PULL + scenario.bandit.rules.arms * player.policy.effort
 
 
 def memory_needed(scenario: Scenario) -> int:

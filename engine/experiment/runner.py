@@ -8,12 +8,11 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field
 
 from .. import limits
-from ..game import Checkpoint
 from ..scenario import Scenario
 from . import plan
 from .gatherer import Gatherer
 from .result import Result
-from .task import Piece, Task, perform
+from .task import Answer, Bookmark, Piece, Task, perform
 from .workers import usable_cores
 
 _HEARTBEAT_SECONDS = 0.05
@@ -28,7 +27,8 @@ class _Chain:
     player: int
     cohort: int
     stretch: int = 0
-    checkpoint: Checkpoint | None = field(default=None, compare=False)
+    row: int = 0
+    bookmark: Bookmark | None = field(default=None, compare=False)
 
 
 class Experiment:
@@ -40,8 +40,8 @@ class Experiment:
         self._waiting = [
             _Chain(0.0, panel, player, cohort)
             for panel, gatherer in enumerate(self._gatherers)
-            for player in range(len(gatherer.scenario.players))
-            for cohort in range(len(gatherer.cohorts))
+            for player, cohorts in enumerate(gatherer.cohorts)
+            for cohort in range(len(cohorts))
         ]
         self.most_parallel = len(self._waiting)
         self.pulls_in_all = sum(panel.rounds * panel.runs * len(panel.players) for panel in panels)
@@ -53,8 +53,11 @@ class Experiment:
         return [gatherer.result for gatherer in self._gatherers]
 
     def progress(self, executor: Executor, workers: int | None = None) -> Iterator[None]:
-        """Does the work, pausing here many times a second. To stop, leave the loop."""
-        running: dict[Future[tuple[Checkpoint, Piece] | None], _Chain] = {}
+        """Does the work, pausing here many times a second.
+
+        To stop, leave the loop. A later call goes on from there.
+        """
+        running: dict[Future[Answer | None], _Chain] = {}
         most_running = (workers or usable_cores()) + 1
         try:
             while running or self._waiting:
@@ -62,33 +65,34 @@ class Experiment:
                     chain = heapq.heappop(self._waiting)
                     running[executor.submit(perform, self._task(chain), None)] = chain
                 for future in wait(running, _HEARTBEAT_SECONDS, FIRST_COMPLETED).done:
-                    chain = running.pop(future)
-                    if answer := future.result():
+                    answer, chain = future.result(), running.pop(future)
+                    if answer:
                         self._advance(chain, *answer)
                     else:
                         scenario = self._gatherers[chain.panel].scenario
                         running[executor.submit(perform, self._task(chain), scenario)] = chain
                 yield
         finally:
-            for future in running:
+            for future, chain in running.items():
                 future.cancel()
+                heapq.heappush(self._waiting, chain)
 
     def _task(self, chain: _Chain) -> Task:
         gatherer = self._gatherers[chain.panel]
-        runs, marks = (
-            gatherer.cohorts[chain.cohort],
-            gatherer.marks[gatherer.stretches[chain.stretch]],
-        )
-        return Task(f"{self._name}/{chain.panel}", chain.player, runs, marks, chain.checkpoint)
+        runs, stop = gatherer.cohorts[chain.player][chain.cohort], gatherer.stops[chain.stretch]
+        marks = gatherer.marks[chain.row : gatherer.marks.searchsorted(stop, side="right")]
+        name = f"{self._name}/{chain.panel}"
+        return Task(name, chain.player, runs, marks, int(stop), chain.bookmark)
 
-    def _advance(self, chain: _Chain, checkpoint: Checkpoint, piece: Piece) -> None:
-        gatherer = self._gatherers[chain.panel]
-        gatherer.add(chain.stretch, chain.player, chain.cohort, piece)
-        played = checkpoint.round - (chain.checkpoint.round if chain.checkpoint else 0)
-        self.pulls_done += played * piece.moments.runs
-        chain.stretch, chain.checkpoint = chain.stretch + 1, checkpoint
-        chain.share_done = checkpoint.round / gatherer.scenario.rounds
-        if chain.stretch < len(gatherer.stretches):
+    def _advance(self, chain: _Chain, bookmark: Bookmark, piece: Piece | None) -> None:
+        gatherer, task = self._gatherers[chain.panel], self._task(chain)
+        if piece:
+            gatherer.add(chain.row, chain.player, chain.cohort, piece)
+        played = task.stop - (task.start.checkpoint.round if task.start else 0)
+        self.pulls_done += played * len(task.runs)
+        chain.stretch, chain.row = chain.stretch + 1, chain.row + len(task.marks)
+        chain.bookmark, chain.share_done = bookmark, task.stop / gatherer.scenario.rounds
+        if chain.stretch < len(gatherer.stops):
             heapq.heappush(self._waiting, chain)
 
 

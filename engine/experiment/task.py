@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Flags, Floats, Ints
 from ..chance import Chance
 from ..game import Checkpoint, Game, pseudo_regret
 from ..scenario import Scenario
@@ -25,9 +25,18 @@ class Moments(NamedTuple):
         """The runs are the last axis. `values` is overwritten."""
         first = values[..., 0].copy()
         values -= first[..., None]  # so that runs which agree have a spread of exactly 0
-        shift = values.mean(axis=-1)
-        values -= shift[..., None]
-        return cls(values.shape[-1], first + shift, np.einsum("...r,...r->...", values, values))
+        runs, shift = values.shape[-1], values.mean(axis=-1)
+        squares = np.square(values, out=values).sum(axis=-1)
+        return cls(runs, first + shift, squares - runs * shift**2)
+
+    @classmethod
+    def of_flags(cls, flags: Flags) -> "Moments":
+        runs, count = flags.shape[-1], flags.sum(axis=-1, dtype=np.int32)
+        return cls(runs, count / runs, count * (1 - count / runs))
+
+    def above(self, other: "Moments") -> "Moments":
+        """These measures and then the other's, of the same runs."""
+        return Moments(self.runs, *map(np.vstack, zip(self[1:], other[1:], strict=True)))
 
     def joined(self, other: "Moments") -> "Moments":
         runs, step = self.runs + other.runs, other.mean - self.mean
@@ -47,6 +56,14 @@ class Piece(NamedTuple):
     """Both regrets of every run at the last mark, (2, runs)."""
 
 
+class Bookmark(NamedTuple):
+    """Where the next task goes on."""
+
+    checkpoint: Checkpoint
+    sums: Floats
+    """At the last mark: each run's rewards, its pulls of a best arm, and its rounds, (3, runs)."""
+
+
 @dataclass(frozen=True)
 class Task:
     panel: str
@@ -54,13 +71,17 @@ class Task:
     player: int
     runs: range
     marks: Ints
-    start: Checkpoint | None
+    stop: int
+    start: Bookmark | None
 
+
+Answer = tuple[Bookmark, Piece | None]
+"""There is no piece from a stretch that lies between two marks."""
 
 _scenarios: dict[str, Scenario] = {}
 
 
-def perform(task: Task, scenario: Scenario | None) -> tuple[Checkpoint, Piece] | None:
+def perform(task: Task, scenario: Scenario | None) -> Answer | None:
     """Returns None to ask for the scenario."""
     if scenario is None:
         scenario = _scenarios.get(task.panel)
@@ -69,10 +90,14 @@ def perform(task: Task, scenario: Scenario | None) -> tuple[Checkpoint, Piece] |
     if scenario is None:
         return None
     game = Game(scenario, scenario.players[task.player], Chance(scenario.seed, task.runs))
+    piece, sums = None, np.zeros((3, len(task.runs)))
     if task.start:
-        game.restore(task.start)
-    piece = _measure(game, task.marks, singles=max(0, SINGLE_RUNS - task.runs.start))
-    return game.save(), piece
+        game.restore(task.start.checkpoint)
+        sums = task.start.sums
+    if len(task.marks):
+        piece, sums = _measure(game, task.marks, sums, max(0, SINGLE_RUNS - task.runs.start))
+    game.play_until(task.stop)
+    return Bookmark(game.save(), sums), piece
 
 
 def _remember(panel: str, scenario: Scenario) -> None:
@@ -84,25 +109,25 @@ def _remember(panel: str, scenario: Scenario) -> None:
     _scenarios[panel] = scenario
 
 
-def _measure(game: Game, marks: Ints, singles: int) -> Piece:
-    policy, arms = game.policy, game.policy.arms
-    values = np.empty((4 + 2 * arms, len(marks), policy.runs))
-    regret, realised, reward, best = values[:4]
-    pulls, candidates = values[4 : 4 + arms], values[4 + arms :]
-    is_best = game.gaps == 0
-    spans = np.diff(marks, prepend=game.round)[:, None]
-    paid_before, best_before = policy.totals.sum(axis=0), (policy.pulls * is_best).sum(axis=0)
+def _measure(game: Game, marks: Ints, before: Floats, singles: int) -> tuple[Piece, Floats]:
+    """Play to the last of `marks`. `before` and the second result are a bookmark's sums."""
+    policy, shape = game.policy, (len(marks), game.policy.runs)
+    values, candidates = np.empty((4 + policy.arms, *shape)), np.empty((policy.arms, *shape), bool)
+    sums = np.empty((3, 1 + len(marks), policy.runs))
+    (regret, realised), pulls, (paid, best, rounds) = values[:2], values[4:], sums[:, 1:]
     for row, t in enumerate(marks.tolist()):
         game.play_until(t - 1)
         arm = game.choose()
         candidates[:, row] = policy.candidates
         game.play(arm)
         pulls[:, row], realised[row] = policy.pulls, game.realised_regret
-        np.add.reduce(policy.totals, out=reward[row])
+        np.add.reduce(policy.totals, out=paid[row])
     regret[:] = pseudo_regret(pulls, game.gaps[:, None])
-    best[:] = (
-        np.diff((pulls * is_best[:, None]).sum(axis=0), axis=0, prepend=best_before[None]) / spans
-    )
-    reward[:] = np.diff(reward, axis=0, prepend=paid_before[None]) / spans + policy.rules.origin
+    np.einsum("amr,ar->mr", pulls, (game.gaps == 0).astype(float), out=best)
+    sums[:, 0], rounds[:] = before, marks[:, None]
+    gains = np.diff(sums, axis=1)
+    np.divide(gains[:2], gains[2], out=values[2:4])
+    values[2] += policy.rules.origin
     kept, latest = values[:2, :, :singles].copy(), values[:2, -1].copy()
-    return Piece(Moments.of(values), kept, latest)
+    moments = Moments.of(values).above(Moments.of_flags(candidates))
+    return Piece(moments, kept, latest), sums[:, -1].copy()

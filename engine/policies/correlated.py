@@ -25,6 +25,7 @@ RULED_OUT = Status(Tone.OUT, "Ruled out for now", "Out")
 
 class Correlated(IndexPolicy):
     uses_pseudo_rewards = True
+    effort = 2
     candidate_words = "looked competitive"
     outline: ClassVar[tuple[Rule, ...]] = (
         Rule("Reference", "Take the arm that was pulled most."),

@@ -40,7 +40,7 @@ class EpsilonGreedy(Policy):
         self._lots = Stream(
             setting.chance,
             "arm",
-            convert=lambda draws: (draws * setting.rules.arms).astype(np.intp),
+            convert=lambda draws, runs: (draws * setting.rules.arms).astype(np.intp),
         )
 
     def choose(self, t: int) -> Ints:

@@ -55,7 +55,7 @@ class StandardErrors(IndexPolicy):
 
     def learn(self, pull: Pull) -> None:
         super().learn(pull)
-        self.inverse_root.ravel()[pull.cell] = 1 / np.sqrt(self.pulls.take(pull.cell))
+        self.inverse_root.ravel()[pull.cell] = np.reciprocal(np.sqrt(self.pulls.take(pull.cell)))
 
     def widened(self, width: float | Floats) -> Floats:
         index = self.inverse_root * width

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from ..arrays import Cells, Flags, Floats, Ints
+from ..arrays import Cells, Flags, Floats, Ints, constant
 from ..chance import Chance, Numbers
 from ..explanation import UNTRIED, Marks, Rule, Scene, Status, Step
 from ..fields import Number
@@ -16,6 +16,8 @@ from ..rules import Rules
 from .ties import Picker
 
 LEARN = Rule("Learn", "Update the mean of the arm that was pulled.")
+
+_ONE = constant(1.0)
 
 State = dict[str, Numbers]
 
@@ -61,6 +63,8 @@ class Policy(ABC):
     """The algorithm's steps. The last two are the pull and the learning."""
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     uses_pseudo_rewards: ClassVar[bool] = False
+    effort: ClassVar[int] = 1
+    """Roughly the time that an arm takes, beside UCB1. It only sizes an experiment's tasks."""
     candidate_words: ClassVar[str] = ""
     """What it means to be a candidate, if the policy ever narrows the field."""
 
@@ -82,10 +86,10 @@ class Policy(ABC):
     def choose(self, t: int) -> Ints: ...
 
     def learn(self, pull: Pull) -> None:
-        cell = pull.cell
-        self.pulls.ravel()[cell] = pulls = self.pulls.take(cell) + 1
-        self.totals.ravel()[cell] = totals = self.totals.take(cell) + pull.reward
-        self.means.ravel()[cell] = totals / pulls
+        cell, pulls, totals = pull.cell, self.pulls.ravel(), self.totals.ravel()
+        pulls[cell] = count = pulls[cell] + _ONE
+        totals[cell] = total = totals[cell] + pull.reward
+        self.means.ravel()[cell] = total / count
         if pull.pseudo_rewards is not None:
             self.pseudo_totals[cell] = self.pseudo_totals.take(cell, axis=0) + pull.pseudo_rewards
 

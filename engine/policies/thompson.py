@@ -24,6 +24,7 @@ _DEVIATIONS = np.linspace(-3.5, 3.5, 41)
 class Thompson(StandardErrors):
     kind = "thompson"
     title = "Thompson"
+    effort = 4
     outline: ClassVar[tuple[Rule, ...]] = (
         Rule("Believe", "Each arm has a posterior: where its mean may lie."),
         Rule("Sample", "Draw one value from each posterior."),
