@@ -91,7 +91,8 @@ class Button(QAbstractButton):
     def draw_words(self, pen: Pen, area: QRectF, ink: str) -> None:
         centre, room = area.center(), area.width() - 0.5 * pen.em
         bold = self.isChecked() or self.flat
-        pen.text(self.words, centre.x(), centre.y(), CENTRE, ink, bold=bold, room=room)
+        words = pen.face(bold).squeeze(self.words, room)
+        pen.text(words, centre.x(), centre.y(), CENTRE, ink, bold=bold)
 
 
 class MenuButton(Button):
@@ -144,12 +145,17 @@ class Tabs(Styled):
         self.set_look(self.look)
 
     def show_chosen(self, chosen: int) -> None:
-        for index, button in enumerate(self.buttons):
-            button.show_checked(index == chosen)
+        if not self.buttons[chosen].isChecked():
+            for index, button in enumerate(self.buttons):
+                button.show_checked(index == chosen)
+            self.restyle()
 
     def sizeHint(self) -> QSize:
         widths = (button.sizeHint().width() + self.look.px(0.2) for button in self.buttons)
         return QSize(sum(widths), self.look.px(1.8))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint().boundedTo(QSize(self.look.px(10), self.look.px(1.8)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.restyle()
@@ -161,12 +167,17 @@ class Tabs(Styled):
         lacking = max(0, self.sizeHint().width() - self.width())
         trim = min(math.ceil(lacking / max(count, 1)), self.look.px(0.6))
         widths = [button.sizeHint().width() - trim for button in self.buttons]
+        whole = [button.isChecked() for button in self.buttons]
+
+        def cut_to(widest: int) -> list[int]:
+            return [w if kept else min(w, widest) for w, kept in zip(widths, whole, strict=True)]
+
         widest = max(widths, default=0)
-        while widest > gap and sum(min(width, widest) + gap for width in widths) > self.width():
+        while widest > gap and sum(cut_to(widest)) + count * gap > self.width():
             widest -= 1
         left = 0
-        for button, width in zip(self.buttons, widths, strict=True):
-            button.setGeometry(left, 0, min(width, widest), self.height())
+        for button, width in zip(self.buttons, cut_to(widest), strict=True):
+            button.setGeometry(left, 0, width, self.height())
             left += button.width() + gap
 
 

@@ -29,6 +29,8 @@ class Command:
     run: Callable[[], object]
     shown_keys: str = ""
     """For the sheet, where the keys themselves would be too many."""
+    repeats: bool = False
+    """While the key is held down."""
 
     @property
     def key_names(self) -> str:
@@ -47,6 +49,7 @@ class Command:
         """The keys work while `widget` is on screen."""
         action = QAction(self.label, widget)
         action.setShortcuts([QKeySequence(key) for key in self.keys])
+        action.setAutoRepeat(self.repeats)
         action.triggered.connect(lambda _checked: self.run())
         widget.addAction(action)
         return action

@@ -1,31 +1,28 @@
-"""Starting Qt: for the real window, or off screen for a picture of it."""
+"""Starting Qt and opening the real window."""
 
-import argparse
 import gc
 import os
 import signal
 import sys
+import threading
 import traceback
 from collections.abc import Callable
-from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QIODevice, QSaveFile, QtMsgType, qInstallMessageHandler
-from PySide6.QtGui import QImageWriter
+from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from engine.errors import InputError
-from engine.fields import one_of
-from engine.scenario import Scenario
+from engine.study import Study
 
-from .stage.frame import Racer
-from .stage.model import Stage
+from .experiment.preload import preload
 from .window import SMALLEST, Window
 
+_WARM_UP_MILLISECONDS = 150
 
-def open_window(scenario: Scenario, run: int, without_display: Callable[[str], None]) -> None:
+
+def open_window(study: Study, panel: int, run: int, without_display: Callable[[str], None]) -> None:
     application = _start_qt(without_display)
-    window = Window(scenario, run)
+    window = Window(study, panel, run)
 
     def show_error(
         kind: type[BaseException], error: BaseException, trace: TracebackType | None
@@ -41,60 +38,16 @@ def open_window(scenario: Scenario, run: int, without_display: Callable[[str], N
     )
     window.showMaximized()
     gc.freeze()  # or a full collection would walk all of Qt's wrappers, and drop frames
+    QTimer.singleShot(_WARM_UP_MILLISECONDS, window, lambda: warm_up(window))
     application.exec()
 
 
-def save_snapshot(scenario: Scenario, arguments: argparse.Namespace) -> None:
-    path = Path(arguments.output)
-    if path.suffix.lower() not in (".png", ".jpg", ".jpeg"):
-        raise InputError(f"{path}: a snapshot's name must end in .png or .jpg")
-    shown = arguments.round or 0
-    if shown > scenario.rounds:
-        raise InputError(f"--round: {shown:,} is past the scenario's {scenario.rounds:,} rounds")
-    if not QApplication.instance():
-        QApplication(["banditorium", "-platform", "offscreen"])
-    window = Window(scenario, arguments.run)
-    try:
-        _pose(window.stage, shown, arguments)
-        window.dark, window.presenting = arguments.theme == "dark", arguments.present
-        window.resize(*arguments.size)
-        window.mirror()
-        window.show()
-        QApplication.sendPostedEvents()
-        _write(window, path)
-    finally:
-        window.close()
-
-
-def _pose(stage: Stage, shown: int, arguments: argparse.Namespace) -> None:
-    if arguments.policy:
-        stage.view(_find_policy(stage, arguments.policy))
-    steps = stage.track.steps
-    if arguments.step and (arguments.step > steps or not shown):
-        raise InputError(f"--step: needs a --round, and {stage.racer.name} has {steps} steps")
-    for racer in stage.policies:
-        racer.recording.complete(shown)
-    stage.playhead.jump(shown, steps - (arguments.step or steps))
-    stage.truth_shown = arguments.truth
-
-
-def _find_policy(stage: Stage, wanted: str) -> Racer:
-    known: dict[str, Racer] = {}
-    for number, racer in enumerate(stage.policies, start=1):
-        for word in (racer.name, racer.recording.player.policy.kind, str(number)):
-            known.setdefault(word.lower(), racer)
-    return known[one_of(wanted, known, "--policy")]
-
-
-def _write(window: Window, path: Path) -> None:
-    file = QSaveFile(str(path))
-    writer = QImageWriter(file, path.suffix[1:].lower().encode())
-    if not (
-        file.open(QIODevice.OpenModeFlag.WriteOnly)
-        and writer.write(window.grab().toImage())
-        and file.commit()
-    ):
-        raise InputError(f"{path}: cannot be written: {file.errorString()}")
+def warm_up(window: Window) -> None:
+    """Start the workers and load what is slow to import, so that a first curve shows at once."""
+    workers = window.session.lab.workers()
+    for _ in range(workers.count):
+        workers.submit(preload)
+    threading.Thread(target=preload, name="preload", daemon=True).start()
 
 
 def _start_qt(without_display: Callable[[str], None]) -> QApplication:

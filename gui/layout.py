@@ -58,7 +58,7 @@ class Bar(Canvas):
     def __init__(self, parent: QWidget, *items: Item, rule_above: bool = False) -> None:
         super().__init__(parent)
         self._rule_above = rule_above
-        arrange(self, DOWN, Stack(self, ACROSS, *items, margins=(0.6, 0.2 if rule_above else 0.4)))
+        arrange(self, DOWN, Stack(self, ACROSS, *items, margins=(0.6, 0.35)))
 
     def draw(self, pen: Pen, area: QRectF) -> None:
         y = 0 if self._rule_above else area.height() - 1

@@ -11,8 +11,9 @@ from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF
 from engine.library import RESOURCES
 
 FAMILY = "Inter"
-# "Arm 2", "3.11 < 3.38" and "= 4.78" each stay on one line.
-_BREAKS = re.compile(r"(?<=[:.]) |(?<![<≤≥→=]) (?![\d<≤≥→(])")
+HAT = "\N{COMBINING CIRCUMFLEX ACCENT}"
+# "Arm 2", "at best 3.11 < 3.38", "= 4.78" and whatever is in brackets each stay on one line.
+_BREAKS = re.compile(r"(?<=[:.]) |(?<![<≤≥→=±])(?<!\bat) (?![\d<≤≥→(±])(?![^()]*\))")
 
 
 @cache
@@ -45,7 +46,7 @@ class Face:
         return self._metrics.elidedText(words, Qt.TextElideMode.ElideRight, room)
 
     def squeeze(self, name: str, room: float) -> str:
-        """Names of policies differ at their ends, so they lose their middle."""
+        """Names often differ at their ends, so they lose their middle."""
         return self._metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
 
     def wrap(self, text: str, room: float, most_lines: int) -> list[str]:
@@ -78,7 +79,7 @@ class Face:
         return lines
 
     def _measure(self, words: str) -> float:
-        return self._metrics.horizontalAdvance(words)
+        return self._metrics.horizontalAdvance(words.replace(HAT, ""))
 
 
 @cache

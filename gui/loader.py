@@ -7,23 +7,23 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine import library
 from engine.errors import InputError
-from engine.scenario import Scenario
+from engine.study import Study
 
 
 class Loader(QObject):
-    loaded = Signal(Scenario)
+    loaded = Signal(Study)
     failed = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="loader")
-        self._latest: Future[Scenario] | None = None
+        self._latest: Future[Study] | None = None
         self._timer = QTimer(self, interval=5)
         self._timer.timeout.connect(self._collect)
 
     def load(self, source: str | Path) -> None:
         """A later request replaces an earlier one."""
-        self._latest = self._thread.submit(library.load, source)
+        self._latest = self._thread.submit(library.load_study, source)
         self._timer.start()
 
     def close(self) -> None:

@@ -7,10 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QPolygonF
 
-from .lettering import Face, face
+from engine.arrays import Floats
+
+from .lettering import HAT, Face, face
 from .theme import Look
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
@@ -36,6 +39,13 @@ def stroke(colour: str | None, width: float = 1) -> QPen:
 @lru_cache(maxsize=2048)
 def _brush(colour: str | None) -> QBrush:
     return QBrush(QColor(colour)) if colour else QBrush()
+
+
+def polygon(x: Floats, y: Floats) -> QPolygonF:
+    outline: QPolygonF = create_qpolygonf(len(x))
+    corners = ndarray_from_qpolygonf(outline)
+    corners[:, 0], corners[:, 1] = x, y
+    return outline
 
 
 class Pen:
@@ -71,7 +81,12 @@ class Pen:
         if words:
             self.painter.setFont(font.font)
             self.painter.setPen(stroke(colour or self.palette.text))
-            self.painter.drawText(QPointF(left, round(y + font.middle)), words)
+            baseline = round(y + font.middle)
+            self.painter.drawText(QPointF(left, baseline), words.replace(HAT, ""))
+            if HAT in words:  # the font would put it beside a Greek letter
+                before = words.partition(HAT)[0]
+                middle = left + font.width(before) - font.width(before[-1]) / 2
+                self.painter.drawText(QPointF(middle - font.width("ˆ") / 2, baseline), "ˆ")
             self.written.append(Written(words, box, font.pixels))
         return box
 

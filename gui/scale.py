@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from engine.figures import Figures
 
 
-def round_up(value: float) -> float:
-    """The next of 1, 2, 5, 10, 20, … at any power of ten."""
+def round_up(value: float, steps: tuple[int, ...] = (1, 2, 5, 10)) -> float:
+    """The next of `steps` at any power of ten."""
     power = 10.0 ** math.floor(math.log10(value))
-    return next(power * step for step in (1, 2, 5, 10) if power * step >= value * (1 - 1e-9))
+    return next(power * step for step in steps if power * step >= value * (1 - 1e-9))
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,9 @@ from functools import cache
 
 from PySide6.QtGui import QColor
 
+from engine.policies import KINDS
+from engine.scenario import Scenario
+
 WHITE, INK = "#ffffff", "#1d2230"
 TEXT_CONTRAST = 4.5
 # Okabe and Ito's colours first, which stay apart for most kinds of colour blindness.
@@ -14,9 +17,10 @@ _ARMS = (
     *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"),
     *("#56b4e9", "#7b52ab", "#8c5a2b", "#a3b018", "#5f7480"),
 )
+# In the order of engine.policies.KINDS, and then spare ones.
 _POLICIES = (
-    *("#6b3fb8", "#586174", "#0b8585", "#c2304f", "#9a6a00", "#2f5fd8"),
-    *("#4c7d16", "#b04a10", "#a032a8", "#1b4965", "#7a5c4e", "#00739e"),
+    *("#9a6a00", "#2f5fd8", "#0b8585", "#c2304f", "#586174", "#6b3fb8"),
+    *("#4c7d16", "#00739e", "#7a5c4e", "#1b4965", "#a032a8", "#c2500f"),
 )
 
 
@@ -71,7 +75,7 @@ class Look:
     @classmethod
     def for_window(cls, width: int, height: int, palette: Palette, presenting: bool) -> "Look":
         if presenting:
-            return cls(palette, math.ceil(height / 45))
+            return cls(palette, max(math.ceil(height / 45), int(min(height / 41, width / 70))))
         return cls(palette, max(14, round(min(height / 49, width / 70))))
 
     def px(self, ems: float) -> int:
@@ -84,13 +88,18 @@ class Look:
     def arm_text(self, arm: int) -> str:
         return readable(arm_colour(arm), self.palette.glow)
 
-    def player(self, index: int | None) -> str:
-        """A policy's colour, or with None the person's."""
-        if index is None:
+    def player(self, slot: int | None) -> str:
+        """The colour in one of `colour_slots`, or with None the person's."""
+        if slot is None:
             return self.palette.text
-        return readable(
-            _POLICIES[index % len(_POLICIES)], self.palette.card, 5 if self.palette is LIGHT else 7
-        )
+        return readable(_POLICIES[slot], self.palette.glow, TEXT_CONTRAST)
+
+
+def colour_slots(scenario: Scenario) -> list[int]:
+    """A kind of policy has one colour everywhere; a second of its kind takes a spare one."""
+    kinds = [list(KINDS).index(player.policy.kind) for player in scenario.players]
+    spare = (slot for slot in reversed(range(len(_POLICIES))) if slot not in kinds)
+    return [next(spare) if kind in kinds[:index] else kind for index, kind in enumerate(kinds)]
 
 
 @cache

@@ -1,38 +1,39 @@
 """The window: its top bar, the screen in view, the side panel and what floats above them."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
-from PySide6.QtWidgets import QFileDialog, QMenu, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
-from engine import library
 from engine.errors import InputError
-from engine.scenario import Scenario
+from engine.study import Study
 
 from .banner import Banner
 from .canvas import apply_look
-from .controls import Button, Entry, MenuButton
+from .controls import Entry
+from .experiment.screen import ExperimentScreen
 from .keys import Command, KeySheet
-from .layout import ACROSS, DOWN, Bar, Stack, arrange
+from .layout import ACROSS, DOWN, Stack, arrange
 from .loader import Loader
+from .screen import Screen
+from .session import Session
 from .settings.panel import Settings
-from .stage.model import Stage
 from .stage.screen import StageScreen
 from .style_sheet import style_sheet
 from .theme import DARK, LIGHT, Look
+from .top_bar import TopBar
 
 SMALLEST = (960, 640)
 _FILE_TYPES = "Scenarios and reward tables (*.toml *.csv *.tsv *.txt);;All files (*)"
 
 
 class Window(QWidget):
-    def __init__(self, scenario: Scenario, run: int = 1) -> None:
-        stage = Stage(scenario, run)
+    def __init__(self, study: Study, panel: int = 0, run: int = 1) -> None:
+        session = Session(study, panel, run)
         super().__init__()
-        self.stage = stage
+        self.session, self.stage = session, session.stage
         self.dark = self.presenting = False
         self.look: Look | None = None
         self.setAcceptDrops(True)
@@ -40,18 +41,24 @@ class Window(QWidget):
         self.setMinimumSize(*SMALLEST)
         self.commands = self._commands()
         self._actions = {name: command.bind(self) for name, command in self.commands.items()}
-        self._build()
         self._loader = Loader(self)
-        self._loader.loaded.connect(self.open)
-        self._loader.failed.connect(self.banner.error)
+        self._build()
+        self._connect()
         self.mirror()
         self.setFocus()
 
-    def open(self, scenario: Scenario) -> None:
-        self._change(partial(self.stage.open, scenario))
+    @property
+    def screen_in_view(self) -> Screen:
+        return self.experiment_screen if self.session.experimenting else self.stage_screen
 
-    def revise(self, scenario: Scenario) -> None:
-        self._change(partial(self.stage.revise, scenario))
+    def mirror(self) -> None:
+        session, stage = self.session, self.stage
+        self.setWindowTitle(f"{session.study.title.replace('[*]', '[*][*]')} – Banditorium")
+        self.top_bar.mirror(self.presenting, not self.settings.isHidden())
+        if not self.settings.isHidden():
+            self.settings.show_scenario(stage.scenario, stage.truth, stage.truth_shown)
+        self._screens.setCurrentWidget(self.screen_in_view)
+        self.screen_in_view.refresh()
 
     def toggle_truth(self) -> None:
         self.show_truth(not self.stage.truth_shown)
@@ -62,10 +69,12 @@ class Window(QWidget):
 
     def toggle_theme(self) -> None:
         self.dark = not self.dark
+        self._actions["theme"].setText("Light theme" if self.dark else "Dark theme")
         self.restyle()
 
     def toggle_motion(self) -> None:
-        self.stage.playhead.animated = not self.stage.playhead.animated
+        animated = self.stage.playhead.animated = not self.stage.playhead.animated
+        self._actions["motion"].setText("Reduce motion" if animated else "Full motion")
 
     def toggle_settings(self) -> None:
         self.settings.setVisible(self.settings.isHidden())
@@ -89,6 +98,9 @@ class Window(QWidget):
             apply_look(self, look)
         self.key_sheet.setGeometry(self.rect())
         self.banner.place()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.mirror()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.restyle()
@@ -114,10 +126,14 @@ class Window(QWidget):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.setFocus()  # a field that is being typed in reports now, while the Stage still runs
         self._loader.close()
-        self.stage_screen.stop()
+        for timer in self.findChildren(QTimer):
+            timer.stop()
+        self.session.close()
 
     def _commands(self) -> dict[str, Command]:
+        switch = self._changing(lambda: self.session.switch(not self.session.experimenting))
         return {
+            "screen": Command("Stage or Experiment", ("X",), switch),
             "truth": Command("Reveal truth", ("T",), self.toggle_truth),
             "present": Command("Present", ("F", "F5", "Shift+F5"), self.toggle_presenting, "F, F5"),
             "settings": Command("Settings", ("S",), self.toggle_settings),
@@ -130,55 +146,46 @@ class Window(QWidget):
         }
 
     def _build(self) -> None:
-        self.title = MenuButton(self, "", self._fill_menu)
-        self.title.flat = True
-        self.buttons = {
-            name: Button(self, command.label, command.run, command.tip)
-            for name, command in self.commands.items()
-            if name in ("truth", "present", "settings", "keys")
-        }
-        self.buttons["keys"].set_words("?")
+        self.top_bar = TopBar(self, self.session, self.commands, self._actions)
         self.stage_screen = StageScreen(self, self.stage)
-        self.stage_screen.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.experiment_screen = ExperimentScreen(self, self.session.lab)
+        self._screens = QStackedWidget(self)
+        self._screens.addWidget(self.stage_screen)
+        self._screens.addWidget(self.experiment_screen)
         self.settings = Settings(self)
         self.settings.hide()
-        body = Stack(self, ACROSS, (self.stage_screen, 1), self.settings, gap=0)
-        arrange(self, DOWN, Bar(self, self.title, None, *self.buttons.values()), (body, 1))
+        body = Stack(self, ACROSS, (self._screens, 1), self.settings, gap=0)
+        arrange(self, DOWN, self.top_bar, (body, 1))
         self.key_sheet, self.banner = KeySheet(self), Banner(self)
-        for source in (self.stage_screen, self.settings):
-            source.revised.connect(self.revise)
-            source.failed.connect(self.banner.error)
+
+    def _connect(self) -> None:
+        session, changing = self.session, self._changing
+        screens = self.stage_screen, self.experiment_screen
+        for editor in (*screens, self.settings):
+            editor.revised.connect(changing(session.revise))
+            editor.failed.connect(self.banner.error)
+        for screen in screens:
+            screen.new_seed.connect(changing(session.new_seed))
+            screen.hinted.connect(self.banner.hint)
+        for chooser in (self.top_bar, self.experiment_screen):
+            chooser.panel_chosen.connect(changing(session.choose_panel))
+        self.experiment_screen.watch.connect(changing(session.watch))
+        self.top_bar.screens.chosen.connect(changing(lambda index: session.switch(bool(index))))
+        self.top_bar.built_in_chosen.connect(self._loader.load)
         self.settings.arms.reveal.connect(self.show_truth)
-        self.stage_screen.hinted.connect(self.banner.hint)
+        self._loader.loaded.connect(changing(session.open))
+        self._loader.failed.connect(self.banner.error)
 
-    def _change(self, change: Callable[[], None]) -> None:
-        try:
-            change()
-            self.banner.hide()
-        except InputError as error:
-            self.banner.error(str(error))
-        self.mirror()
+    def _changing(self, change: Callable[..., None]) -> Callable[..., None]:
+        def attempt(*arguments: object) -> None:
+            try:
+                change(*arguments)
+                self.banner.hide()
+            except InputError as error:
+                self.banner.error(str(error))
+            self.mirror()
 
-    def mirror(self) -> None:
-        stage = self.stage
-        self.setWindowTitle(f"{stage.scenario.title.replace('[*]', '[*][*]')} – Banditorium")
-        self.title.set_words(stage.scenario.title)
-        self.buttons["truth"].show_checked(stage.truth_shown)
-        self.buttons["present"].show_checked(self.presenting)
-        self.buttons["settings"].show_checked(not self.settings.isHidden())
-        if not self.settings.isHidden():
-            self.settings.show_scenario(stage.scenario, stage.truth, stage.truth_shown)
-        self.stage_screen.refresh()
-
-    def _fill_menu(self, menu: QMenu) -> None:
-        for name, title in library.built_in().items():
-            menu.addAction(title.replace("&", "&&"), partial(self._loader.load, name))
-        self._actions["theme"].setText("Light theme" if self.dark else "Dark theme")
-        animated = self.stage.playhead.animated
-        self._actions["motion"].setText("Reduce motion" if animated else "Full motion")
-        for group in (("open",), ("theme", "motion", "keys"), ("quit",)):
-            menu.addSeparator()
-            menu.addActions([self._actions[name] for name in group])
+        return attempt
 
     def _ask_for_file(self) -> None:
         dialog = QFileDialog(self, "Open a scenario", "", _FILE_TYPES)
@@ -188,7 +195,7 @@ class Window(QWidget):
         dialog.open()
 
     def _toggle_key_sheet(self) -> None:
-        groups = {**self.stage_screen.commands, "The window": self.commands}
+        groups = {**self.screen_in_view.commands, "The window": self.commands}
         self.key_sheet.toggle({title: list(group.values()) for title, group in groups.items()})
 
     def _escape(self) -> None:

@@ -22,7 +22,6 @@ STATIC_CHECKS = {
 def main() -> int:
     prepare(dev=True)
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = str(ROOT / ".hypothesis")
     codes = {name: check(name, arguments, ROOT) for name, arguments in STATIC_CHECKS.items()}
     codes["pytest"] = check("pytest", pytest_arguments(sys.argv[1:]), Path.cwd())
     failed = [name for name, code in codes.items() if code]

@@ -1,10 +1,10 @@
-"""Rounds, seed and ties."""
+"""Rounds, runs, seed and ties."""
 
 from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from engine.scenario import ROUNDS, SEED, TIES, Scenario
+from engine.scenario import ROUNDS, RUNS, SEED, TIES, Scenario
 
 from ..controls import Tabs
 from .rows import Section
@@ -17,6 +17,9 @@ class RunSection(Section):
         self._rounds = self.add_number(
             "Rounds", ROUNDS, lambda n: replace(self.scenario, rounds=int(n))
         )
+        self._runs = self.add_number(
+            "Runs to average", RUNS, lambda n: replace(self.scenario, runs=int(n))
+        )
         self._seed = self.add_number("Seed", SEED, lambda n: replace(self.scenario, seed=int(n)))
         self._ties = Tabs(self, ("At random", "First arm"))
         self._ties.chosen.connect(
@@ -27,5 +30,6 @@ class RunSection(Section):
     def show_scenario(self, scenario: Scenario) -> None:
         self.scenario = scenario
         self._rounds.show_value(f"{scenario.rounds:,}")
+        self._runs.show_value(f"{scenario.runs:,}")
         self._seed.show_value(str(scenario.seed))
         self._ties.show_chosen(TIES.index(scenario.ties))

@@ -45,5 +45,10 @@ def draw_key(pen: Pen, statuses: Sequence[Status | None], x: float, y: float, ro
         if same
     ]
     uncounted = [part.rpartition(" ")[0] for part in parts]
-    wordings = "     ".join(parts), "  ".join(parts), "  ".join(uncounted)
+    wordings = (
+        "     ".join(parts),
+        "  ".join(parts),
+        "  ".join(uncounted),
+        "  ".join(f"{SIGNS[t]} {s[0].short}" for t, s in by_tone.items() if s),
+    )
     pen.text(wordings, x, y, colour=pen.palette.quiet, room=room)

@@ -4,12 +4,11 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QRectF
 
 from engine.explanation import Beliefs, Marks, Tone
 
-from ..pen import CENTRE, LEFT, RIGHT, Pen, Point
+from ..pen import CENTRE, LEFT, RIGHT, Pen, Point, polygon
 from ..scale import Scale
 from ..theme import INK, mix
 from .frame import Frame
@@ -128,10 +127,7 @@ class Chart:
         shares = np.clip((values - scale.low) / (scale.high - scale.low), 0, 1)
         ys = area.bottom() - shares * area.height()
         widths = beliefs.heights[arm] * self._half_belief
-        outline = create_qpolygonf(2 * len(ys))
-        corners = ndarray_from_qpolygonf(outline)
-        corners[:, 0] = self.x(arm) + np.concatenate((widths, -widths[::-1]))
-        corners[:, 1] = np.concatenate((ys, ys[::-1]))
+        outline = polygon(self.x(arm) + np.append(widths, -widths[::-1]), np.append(ys, ys[::-1]))
         self.pen.shape(outline, self._tint(arm, 0.38))
 
     def _draw_line(self) -> None:
@@ -179,12 +175,15 @@ class Chart:
         left, right = (TO_THE_LEFT, TO_THE_RIGHT) if self.wordy else ((), ())
         if line and self.wordy:
             self.labels.keep_clear((0, self.y(line.value)), math.inf, 0)
-        self._label_marks(scene.upper, arms, (ABOVE, *right, *left), decides=True)
-        beside = ((0.7, 0, LEFT),) * self.wordy
+        beside = ((0.8, 0, LEFT),) * self.wordy
+        spots = (*right, *beside, ABOVE, BELOW)
+        self._label_marks(scene.ceilings, arms, spots, palette.text, self.aside)
+        self._label_marks(
+            scene.upper, arms, (ABOVE, *left[::-1], *right, (0, -2.05, CENTRE)), decides=True
+        )
         self._label_marks(
             self.samples, arms, (*beside, ABOVE, BELOW), None, self._sample_aside, decides=True
         )
-        self._label_marks(scene.ceilings, arms, (*right, ABOVE, BELOW), palette.text, self.aside)
         self._label_marks(scene.lower, arms, (BELOW, *right))
         if self._only_means:
             self._label_marks(scene.means, arms, (ABOVE, *left, *right), decides=True)
@@ -192,7 +191,9 @@ class Chart:
             beside = ((-self._half_belief / self.pen.em - 0.3, 0, RIGHT),) * (
                 self.wordy and scene.beliefs is not None
             )
-            self._label_marks(scene.means, arms, (*beside, *left, BELOW, ABOVE, *TO_THE_LEFT))
+            self._label_marks(
+                scene.means, arms, (*beside, *left, BELOW, ABOVE, *TO_THE_LEFT, (0, 2.05, CENTRE))
+            )
         if line and self.wordy:
             y, colour = self.y(line.value), self.pen.look.arm_text(line.arm)
             for x, align in ((self.area.right(), RIGHT), (self.area.left(), LEFT)):

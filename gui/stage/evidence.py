@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.explanation import Tone
 
-from ..pen import CENTRE, Pen
+from ..pen import CENTRE, RIGHT, Pen
 from ..scale import Scale
 from ..theme import INK
 from .chart import DIAMOND, Chart
@@ -52,12 +52,14 @@ class Evidence(Panel):
             plot.setTop(plot.top() + GAUGE_EMS * em)
         self._plot = plot
         if plot.height() < _LEAST_PLOT_EMS * em:
-            return
+            if frame.last_scene.gauge:  # which then explains the pull by itself
+                return
+            plot.setBottom(area.bottom() - (2.1 if numbered else 0.6) * em)
         chart = Chart(pen, plot, self._scale(frame, int(plot.height() / em / 1.9)), frame)
         chart.draw()
-        if frame.moment:
+        if frame.moment and plot.bottom() < area.bottom() - 2.5 * em:
             self._draw_key(pen, frame, area, chart.wordy)
-        elif not frame.truth:
+        elif not (frame.moment or frame.truth):
             person = frame.racer.index is None
             invitation = (
                 "Click a machine, or press its number"
@@ -115,7 +117,10 @@ class Evidence(Panel):
             x += 1.3 * em
             brief = scene.caption.rpartition(": ")[2]
             wordings = [scene.caption, brief, scene.ceilings.label, ""]
-        pen.text(wordings, x, y, colour=quiet, room=area.right() - x - 0.3 * em)
+        right = area.right() - 0.3 * em
+        if frame.learnt and frame.racer.index is not None and right - x > 12 * em:
+            right = pen.text("before the pull", right, y, RIGHT, quiet).left() - em
+        pen.text(wordings, x, y, colour=quiet, room=right - x)
 
 
 def _extent(frame: Frame) -> tuple[float, float]:

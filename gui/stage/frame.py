@@ -17,6 +17,7 @@ from ..scale import round_up
 from .playhead import LEARN, PULL
 
 FIRST_HORIZON = 50
+_HORIZON_STEPS = (1, 2, 3, 5, 10)
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,11 @@ class Frame:
     fast: bool
     statuses: tuple[Status | None, ...]
     truth: Analysis | None
-    largest_gap: float
+    realised: bool
     shows_pseudo_rewards: bool
-    hidden_until: int
-    """The round at which a person's rivals come out, or 0 if they are in view."""
+    game_length: int
+    """The round at which a person's game ends and the rivals come out."""
+    secret: bool
 
     @property
     def policy(self) -> type[Policy]:
@@ -106,7 +108,9 @@ class Frame:
     @property
     def horizon(self) -> int:
         """Where the round axes end."""
-        return min(round(round_up(max(self.round, FIRST_HORIZON))), self.scenario.rounds)
+        return min(
+            round(round_up(max(self.round, FIRST_HORIZON), _HORIZON_STEPS)), self.scenario.rounds
+        )
 
 
 def scene_of(moment: Moment | None, steps_left: int, arms: int) -> Scene:

@@ -25,7 +25,7 @@ def draw_gauge(pen: Pen, area: QRectF, gauge: Gauge, names: tuple[str, ...], set
             pen.fill(part, colour if hit else mix(colour, palette.card, 0.6))
         ink, below = palette.text if hit else palette.quiet, y + 1.6 * em
         if of_arms:
-            words = (*arm_wordings(names, index), "")
+            words = arm_wordings(names, index) if width > 2 * em else ("",)
             pen.text(words, left + width / 2, below, CENTRE, ink, bold=hit, room=width - 0.3 * em)
         else:
             x, align = (area.right(), RIGHT) if index else (area.left(), LEFT)

@@ -78,8 +78,8 @@ def _draw_columns(pen: Pen, area: QRectF, frame: Frame) -> None:
     em, pulls, arms, quiet = pen.em, frame.books.pulls, len(frame.names), pen.palette.quiet
     most = int(pulls.argmax())
     if pulls[most]:
-        note = f"Most: {frame.names[most]}, {pulls[most]:,.0f}."
-        key = " Dark: wins." if frame.scenario.bandit.rules.binary else ""
+        note = f"{frame.names[most]} has the most pulls: {pulls[most]:,.0f}."
+        key = " Wins are dark." if frame.scenario.bandit.rules.binary else ""
         pen.text(
             (note + key, note), area.left(), area.top() + 0.6 * em, colour=quiet, room=area.width()
         )

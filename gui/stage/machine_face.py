@@ -93,15 +93,22 @@ def truth_of(frame: Frame, arm: int) -> list[tuple[str, ...]]:
         return []
     best = arm in frame.truth.best
     mean, rough = _number(frame, frame.truth.means[arm])
-    means = f"true mean {mean}", f"true mean {rough}", f"true {rough}", rough
+    means = (
+        f"true mean {mean}",
+        f"true mean {rough}",
+        f"true {rough}",
+        rough,
+        f"{frame.truth.means[arm]:.2g}",
+        "",
+    )
     if best:
-        verdict: tuple[str, ...] = "Truly the best", "Best"
+        verdict: tuple[str, ...] = "Truly the best", "Best", "★"
     elif not isinstance(frame.scenario.bandit, Table):
         verdict = f"gap {Figures()(frame.truth.gaps[arm])}", ""
     elif arm in frame.truth.competitive:
-        verdict = "Truly competitive", "Competitive", "Comp.", "✓"
+        verdict = "Truly competitive", "Competitive", "✓"
     else:
-        verdict = "Truly non-competitive", "Non-competitive", "Non-comp.", "Not", "✗"
+        verdict = "Truly non-competitive", "Non-competitive", "Non-comp.", "✗"
     return [means, verdict]
 
 

@@ -104,7 +104,15 @@ class Machines(Panel):
                     room=column - 0.5 * em,
                 )
         if badges.needs_key:
-            draw_key(pen, frame.statuses, AXIS_EMS * em, area.bottom() - 0.65 * em, arms * column)
+            _draw_keys(
+                pen,
+                frame,
+                0.6 * em,
+                area.bottom() - 0.65 * em,
+                area.width() - em,
+                "",
+                "✓ competitive",
+            )
         if frame.learnt and frame.shows_pseudo_rewards and frame.progress < 1:
             self._draw_flight(pen, frame, frame.learnt.arm)
 
@@ -143,16 +151,31 @@ class Machines(Panel):
         ]
         for arm in sorted(range(arms), key=lambda arm: arm == frame.pulled):
             draw_tile(pen, self.bodies[arm], face_of(frame, arm))
-        for arm in frame.truth.best if frame.truth else ():
-            pen.box(self.bodies[arm], None, 0.3 * em, pen.palette.truth, 0.2 * em)
-        y, room = self.bodies[-1].bottom() + em, area.width()
         if frame.truth:
-            best = f"□ truly best, with mean {frame.plain(frame.truth.means.max())}", "□ truly best"
+            self._mark_truth(pen, frame)
+        y = self.bodies[-1].bottom() + em
+        _draw_keys(pen, frame, area.left(), y, area.width(), "□ best", "● competitive")
+
+    def _mark_truth(self, pen: Pen, frame: Frame) -> None:
+        assert frame.truth
+        em, colour = pen.em, pen.palette.truth
+        for arm in frame.truth.best:
+            pen.box(self.bodies[arm], None, 0.3 * em, colour, 0.2 * em)
+        for arm in frame.truth.competitive if isinstance(frame.scenario.bandit, Table) else ():
+            corner = self.bodies[arm].right() - 0.1 * em, self.bodies[arm].top() + 0.1 * em
+            pen.dot(corner, 0.28 * em, colour, pen.palette.card)
+
+
+def _draw_keys(
+    pen: Pen, frame: Frame, x: float, y: float, room: float, best: str, competitive: str
+) -> None:
+    if frame.truth:
+        signs = filter(None, (best, competitive * isinstance(frame.scenario.bandit, Table)))
+        if words := "  ".join(signs):
             room -= (
-                em
-                + pen.text(best, area.right(), y, RIGHT, pen.palette.truth, room=room / 3).width()
+                pen.em + pen.text(f"Truly: {words}", x + room, y, RIGHT, pen.palette.truth).width()
             )
-        draw_key(pen, frame.statuses, area.left(), y, room)
+    draw_key(pen, frame.statuses, x, y, room)
 
 
 def _symbols(frame: Frame) -> list[str]:

@@ -40,7 +40,15 @@ class Matrix(Panel):
         if values is None:
             return
         when = f"after round {frame.rounds_done:,}" if frame.rounds_done else "at the start"
-        area = draw_heading(pen, area, (f"Mean pseudo-rewards, {when}", "Mean pseudo-rewards"))
+        area = draw_heading(
+            pen,
+            area,
+            (
+                f"Mean pseudo-rewards φ̂ by each row’s pulls, {when}",
+                f"φ̂ by each row’s pulls, {when}",
+                "φ̂ by each row’s pulls",
+            ),
+        )
         # The key gives way if that lets the numbers in.
         if Grid.rows_in(area, em) != arms + 1:
             area.setBottom(area.bottom() - TIGHTEST_ROW_EMS * em)

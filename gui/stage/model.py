@@ -24,7 +24,7 @@ class Stage:
     def __init__(self, scenario: Scenario, run: int = 1) -> None:
         self.playhead = Playhead()
         self.truth_shown = False
-        self.hints = False
+        self.hints = self.realised = False
         self._set_up(scenario, run)
         self.racer = self.policies[scenario.featured]
 
@@ -38,13 +38,14 @@ class Stage:
         """Take an edited scenario. On the same outcomes, the round and a person's game are kept."""
         old, person, index = self.scenario, self.person, self.racer.index
         player, revealed = self.racer.recording.player, self.rivals_revealed
-        self._replace(scenario, self.run)
+        same_outcomes = scenario.bandit is old.bandit and scenario.seed == old.seed
+        self._replace(scenario, self.run if same_outcomes else 1)
         if index is None:
             self.racer = self.person
         else:
             same = [racer for racer in self.policies if racer.recording.player is player]
             self.racer = (same or [self.policies[min(index, len(self.policies) - 1)]])[0]
-        if scenario.bandit is old.bandit and scenario.seed == old.seed:
+        if same_outcomes:
             for arm in person.recording.arms[: min(person.recording.length, scenario.rounds)]:
                 self.person.recording.extend(1, int(arm))
             self.rivals_revealed = revealed
@@ -56,17 +57,27 @@ class Stage:
         self.recorder.close()
 
     def view(self, racer: Racer) -> None:
-        if self.racer is self.person and not self.person.recording.length:
-            self.playhead.jump(min(self._round_left, self.scenario.rounds))
-        elif racer is self.person:
+        """A person's game has its own round. The lecturer's place, if any, is kept beside it."""
+        if racer is self.person and self.racer is not self.person:
             self._round_left = self.playhead.round
             self.playhead.jump(self.person.recording.length)
+        elif racer is not self.person and self.racer is self.person and self._round_left:
+            self.playhead.jump(self._round_left)
         self.racer = racer
         self.playhead.steps_left = min(self.playhead.steps_left, self.track.steps - 1)
 
-    def view_next_policy(self) -> None:
+    @property
+    def next_policy(self) -> Racer:
         index = 0 if self.racer.index is None else self.racer.index + 1
-        self.view(self.policies[index % len(self.policies)])
+        return self.policies[index % len(self.policies)]
+
+    @property
+    def in_secret_game(self) -> bool:
+        pulls = self.person.recording.length
+        return self.racer is self.person and pulls > 0 and self._is_secret(pulls)
+
+    def show_realised(self, realised: bool) -> None:
+        self.realised = realised
 
     def toggle_play(self) -> None:
         if self.playhead.playing:
@@ -92,7 +103,6 @@ class Stage:
     def restart(self) -> None:
         if self.racer is self.person:
             self.racer = self.person = self._new_person()
-            self._round_left = 0
         self.playhead.jump(0)
 
     def jump(self, to: int) -> None:
@@ -142,13 +152,13 @@ class Stage:
         steps_left = playhead.steps_left if arrived else LEARN
         fast = playhead.fast or not arrived
         moment = self._moment(shown)
-        hidden_until = self._hidden_until(shown - (steps_left > LEARN)) if playing_person else 0
+        secret = playing_person and self._is_secret(shown - (steps_left > LEARN))
         rivals = [racer for racer in self.policies if racer is not self.racer]
         uses_pseudo_rewards = self.racer.recording.player.policy.uses_pseudo_rewards
         return Frame(
             scenario=self.scenario,
             racer=self.racer,
-            rivals=() if hidden_until else tuple(rivals),
+            rivals=() if secret else tuple(rivals),
             moment=moment,
             steps_left=steps_left,
             progress=playhead.progress if arrived else 1.0,
@@ -156,9 +166,10 @@ class Stage:
             fast=fast,
             statuses=self._steady_statuses(moment, steps_left, fast),
             truth=self.truth if self.truth_shown else None,
-            largest_gap=float(self.truth.gaps.max()),
+            realised=self.realised,
             shows_pseudo_rewards=self.hints if playing_person else uses_pseudo_rewards,
-            hidden_until=hidden_until,
+            game_length=self._game_length,
+            secret=secret,
         )
 
     def _replace(self, scenario: Scenario, run: int) -> None:
@@ -188,11 +199,13 @@ class Stage:
         self.rivals_revealed = False
         return Racer(Human.title, None, Recording(self.scenario, Player(Human), self.run))
 
-    def _hidden_until(self, rounds_done: int) -> int:
-        rounds = self.scenario.rounds
-        game = rounds if rounds <= LONGEST_GAME else SHORT_GAME
-        over = rounds_done >= game or self.person.recording.length > game
-        return 0 if over or self.rivals_revealed or self.truth_shown else game
+    @property
+    def _game_length(self) -> int:
+        return self.scenario.rounds if self.scenario.rounds <= LONGEST_GAME else SHORT_GAME
+
+    def _is_secret(self, rounds_done: int) -> bool:
+        over = rounds_done >= self._game_length or self.person.recording.length > self._game_length
+        return not (over or self.rivals_revealed or self.truth_shown)
 
     def _moment(self, t: int) -> Moment | None:
         if not t:

@@ -45,6 +45,6 @@ class Panel(Canvas):
 
 
 def arm_wordings(names: tuple[str, ...], arm: int) -> tuple[str, ...]:
-    """An arm's name, and its number alone if that is all the name says."""
+    """An arm's name, and for less room its number: alone, or before what fits of the name."""
     numbered = names[arm] == default_arm_names(arm + 1)[arm]
-    return (names[arm], str(arm + 1)) if numbered else (names[arm],)
+    return (names[arm], str(arm + 1)) if numbered else (names[arm], f"{arm + 1} {names[arm]}")

@@ -1,15 +1,20 @@
 """The race: every player's cumulative regret up to the playhead."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.figures import Figures
+from engine.figures import regret_text
 
 from ..canvas import Card
 from ..controls import Button, Label, Tabs
 from ..layout import ACROSS, DOWN, Stack, arrange
-from ..plot import Curve, CurvePlot
+from ..plots.axes import y_range
+from ..plots.data import Curve, Plot
+from ..plots.view import PlotView
+from ..theme import colour_slots
 from .frame import Frame, Racer
 
 _POINTS = 160
@@ -20,11 +25,8 @@ class Regret(Card):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.realised = False
         self.kinds = Tabs(self, ("Pseudo", "Realised"))
-        self.kinds.chosen.connect(lambda index: self.set_realised(bool(index)))
-        self.kinds.show_chosen(0)
-        self.plot = CurvePlot(self, "Cumulative regret")
+        self.plot = PlotView(self, "Cumulative regret")
         self.notice = Label(self)
         self.notice.setObjectName("quiet")
         self.notice.setWordWrap(True)
@@ -45,34 +47,30 @@ class Regret(Card):
         if self._frame:
             self.show_frame(self._frame)
 
-    def set_realised(self, realised: bool) -> None:
-        self.realised = realised
-        self.kinds.show_chosen(int(realised))
-        if self._frame:
-            self.show_frame(self._frame)
-
     def show_frame(self, frame: Frame) -> None:
         self._frame = frame
-        racers = () if frame.hidden_until else (frame.racer, *frame.rivals)
+        racers = () if frame.secret else (frame.racer, *frame.rivals)
         ends = [min(frame.rounds_done, racer.recording.length) for racer in racers]
-        source = racers, ends, frame.horizon, frame.hidden_until, self.realised, self.look
+        source = racers, ends, frame.horizon, frame.game_length, frame.realised, self.look
         if source == self._drawn_from:
             return
         self._drawn_from = source
+        self.kinds.show_chosen(int(frame.realised))
         self._curtain.setVisible(not racers)
         self.plot.setVisible(bool(racers))
         self.notice.setText(
             f"Can you beat the policies? Their choices and everyone’s regret stay hidden until "
-            f"round {frame.hidden_until}."
+            f"round {frame.game_length}."
         )
         curves = [self._curve(frame, racer, end) for racer, end in zip(racers, ends, strict=True)]
         # Room for the first few mistakes, or the axis would jump with each one.
-        self.plot.show_curves(curves, frame.horizon, 10 * frame.largest_gap)
+        values = y_range(curves, log=False, least_top=frame.scenario.bandit.rules.spread)
+        self.plot.show_plot(Plot(tuple(curves), (0, frame.horizon), values))
 
     def _curve(self, frame: Frame, racer: Racer, end: int) -> Curve:
         # The points depend on the horizon alone, so a curve grows without shimmering.
         rounds = np.append(np.arange(0, end, -(-frame.horizon // _POINTS)), end)
-        regret = racer.recording.regret(rounds, self.realised)
-        rules = frame.scenario.bandit.rules
-        value = Figures.for_size(max(rules.high - rules.low, abs(regret[-1]) / 10))(regret[-1])
-        return Curve(racer.name, value, self.look.player(racer.index), rounds.astype(float), regret)
+        regret = racer.recording.regret(rounds, frame.realised)
+        write = partial(regret_text, rules=frame.scenario.bandit.rules)
+        slot = None if racer.index is None else colour_slots(frame.scenario)[racer.index]
+        return Curve((racer.name,), self.look.player(slot), rounds.astype(float), regret, write)

@@ -47,16 +47,17 @@ class RewardTable(Panel):
         )
         cell = max(
             cell,
-            2.6 * em if frame.truth else 0,
+            2.4 * em if frame.truth else 0,
             min(font.width(table.state_name(table.states - 1)) + 0.4 * em, 4.5 * em),
         )
         roomy = area.width() - label - 7.6 * em >= cell * table.states
-        result = 7.6 * em if roomy else max(4.3 * em, cell)
+        result = 7.6 * em if roomy else max(3.8 * em, cell)
         fits, sources = _explain(frame, table, arms)
         states = _states(frame, table, fits, sources, int((area.width() - label - result) / cell))
         note = _omissions(table, arms, states)
         if note and len(arms) > Grid.rows_in(area, em) - extra_rows - 1:
             arms = self._arms(frame, len(arms) - 1)
+            note = _omissions(table, arms, states)
         grid = Grid(area, em, len(arms) + extra_rows + bool(note), len(states), label, result)
         last_row = len(arms) + extra_rows - 1
 
@@ -130,8 +131,8 @@ def _heading(frame: Frame) -> tuple[str, ...]:
     paid = f"{frame.names[frame.pulled]} paid {frame.plain(frame.moment.reward)}."
     if not frame.shows_pseudo_rewards:
         return (
-            f"{paid} {frame.racer.name} ignores what that tells.",
-            f"{paid} The rest goes unused.",
+            f"{paid} {frame.racer.name} makes no use of these limits.",
+            f"{paid} The limits go unused.",
             paid,
         )
     return f"{paid} What could the others have paid?", f"{paid} And the others?", paid

@@ -1,28 +1,25 @@
 """The Stage's layout, and the frame timer that keeps its panels in step with the model."""
 
 import time
-from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine import limits
 from engine.bandits import Table
-from engine.errors import InputError, located
+from engine.errors import located
 from engine.fields import Number
-from engine.scenario import Scenario
 
-from ..canvas import Canvas, Card
-from ..controls import Button, Tabs
-from ..keys import Command
+from ..canvas import Card
+from ..controls import Label, Tabs
 from ..layout import ACROSS, DOWN, Bar, Stack, arrange
-from ..plot import LABEL_EMS
-from ..theme import Look
+from ..plots.end_labels import LABEL_EMS
+from ..screen import Screen
+from ..theme import Look, colour_slots
 from .commands import stage_commands
 from .evidence import Evidence
+from .frame import Racer
 from .inspector import Inspector
 from .machines import MOST_MACHINES, Machines
 from .model import Stage
@@ -36,11 +33,7 @@ _LEAST_WORK_SECONDS, _SPARE_SECONDS, _LONGEST_FRAME_SECONDS = 0.002, 0.0015, 0.1
 _LEAST_EMS_FOR_TWO_COLUMNS = 54
 
 
-class StageScreen(Canvas):
-    revised = Signal(Scenario)
-    failed = Signal(str)
-    hinted = Signal(str)
-
+class StageScreen(Screen):
     def __init__(self, parent: QWidget, stage: Stage) -> None:
         super().__init__(parent, "Stage")
         self.stage = stage
@@ -49,22 +42,12 @@ class StageScreen(Canvas):
         self.commands = stage_commands(self)
         self._build()
         self._connect()
-        self.timer = QTimer(self)
-        self.timer.setTimerType(Qt.TimerType.PreciseTimer)
-        self.timer.setInterval(round(FRAME_SECONDS * 1000))
+        self.timer = QTimer(
+            self, interval=round(FRAME_SECONDS * 1000), timerType=Qt.TimerType.PreciseTimer
+        )
         self.timer.timeout.connect(self.tick)
         self._last_tick = 0.0
         self._arranged_for: object = None
-
-    def command(self, name: str) -> Command:
-        return next(group[name] for group in self.commands.values() if name in group)
-
-    def perform(self, action: Callable[[], object]) -> None:
-        try:
-            action()
-        except InputError as error:
-            self.failed.emit(str(error))
-        self.refresh()
 
     def refresh(self) -> None:
         """Show the model as it is now, and keep the frames coming for as long as it changes."""
@@ -108,26 +91,29 @@ class StageScreen(Canvas):
         least = time.perf_counter() + _LEAST_WORK_SECONDS
         stage.recorder.allow(stage.goal, max(least, start + FRAME_SECONDS - _SPARE_SECONDS))
 
-    def stop(self) -> None:
-        self.timer.stop()
-        self.stage.close()
+    def view(self, racer: Racer) -> None:
+        if self.stage.in_secret_game and racer is not self.stage.person:
+            self.hinted.emit(
+                "The policies are hidden while you play. Finish the game, restart it, "
+                "or choose “Show the policies now”."
+            )
+        else:
+            self.stage.view(racer)
+
+    def pull(self, arm: int) -> None:
+        if self.stage.racer is self.stage.person or not self.stage.playhead.round:
+            self.stage.pull(arm)
+        else:  # a stray click or key must not lose the lecturer's place
+            self.hinted.emit("To pull the levers yourself, choose “You” above the machines.")
 
     def toggle_panel(self, name: str) -> None:
         self.hidden_panels ^= {name}
-
-    def toggle_regret_kind(self) -> None:
-        self.regret.set_realised(not self.regret.realised)
+        if name in self.hidden_panels:
+            self.hinted.emit(f"{self.command(name).key_names} brings back the {name}.")
 
     def ask_for_round(self) -> None:
         self.stage.playhead.pause()
         self.transport.round.setFocus()
-
-    def new_seed(self) -> None:
-        scenario = self.stage.scenario
-        self.revised.emit(replace(scenario, seed=(scenario.seed + 1) % (limits.SEED + 1)))
-
-    def background(self) -> str:
-        return self.look.palette.page
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -137,11 +123,13 @@ class StageScreen(Canvas):
 
     def _build(self) -> None:
         self.tabs = Tabs(self)
-        hints = self.command("hints")
-        self.hints = Button(self, "Hints", hints.run, hints.tip)
+        self.hints = self.button("hints", "Hints")
+        self.run_number = Label(self, bold=True)
         self.machines, self.evidence = Machines(self), Evidence(self)
         self._arena = Card(self)
-        header = Stack(self, ACROSS, self.tabs, None, self.hints, margins=(0.3, 0.1))
+        header = Stack(
+            self, ACROSS, self.tabs, None, self.run_number, self.hints, margins=(0.3, 0.1)
+        )
         self._arena_box = arrange(self._arena, DOWN, header, self.machines, self.evidence)
         self.regret = Regret(self)
         self._side = Stack(self, DOWN, self.regret, self.inspector, gap=0.5)
@@ -155,50 +143,51 @@ class StageScreen(Canvas):
         arrange(self, DOWN, (body, 1), self._footer)
 
     def _connect(self) -> None:
-        stage = self.stage
-        for group in self.commands.values():
-            for command in group.values():
-                command.bind(self)
-
-        def on(action: Callable[..., object]) -> Callable[..., None]:
-            return lambda *given: self.perform(partial(action, *given))
-
+        stage, on = self.stage, self.performing
         self.tabs.chosen.connect(
-            on(lambda index: stage.view([*stage.policies, stage.person][index]))
+            on(lambda index: self.view([*stage.policies, stage.person][index]))
         )
         self.machines.clicked.connect(on(self.pull))
         self.timeline.scrubbed.connect(on(stage.jump))
         self.transport.speed_chosen.connect(on(stage.playhead.set_speed))
         self.transport.round.entered.connect(on(self._go_to))
         self.regret.reveal.connect(on(stage.reveal_rivals))
-
-    def pull(self, arm: int) -> None:
-        if self.stage.racer is self.stage.person or not self.stage.playhead.round:
-            self.stage.pull(arm)
-        else:  # a stray click or key must not lose the lecturer's place
-            self.hinted.emit("To pull the levers yourself, choose “You” above the machines.")
+        self.regret.kinds.chosen.connect(on(lambda index: stage.show_realised(bool(index))))
 
     def _go_to(self, typed: str) -> None:
         with located("Round"):
             self.stage.jump(int(Number("round", low=0, whole=True).parse(typed)))
 
     def _arrange(self) -> None:
-        """Share out the room. Panels give way before any text would have to shrink."""
-        stage, look, hidden = self.stage, self.look, self.hidden_panels
-        state = stage.racer, stage.hints, stage.truth_shown, look, self.size(), frozenset(hidden)
-        if state == self._arranged_for:
-            return
-        self._arranged_for = state
-        arms, ems = stage.scenario.bandit.rules.arms, self.width() / look.em
+        stage = self.stage
+        hidden = frozenset(self.hidden_panels)
+        state = stage.racer, stage.hints, stage.truth_shown, self.look, self.size(), hidden
+        if state != self._arranged_for:
+            self._arranged_for = state
+            self._fill_header()
+            self._show_panels()
+            self._share_out_room()
+
+    def _fill_header(self) -> None:
+        stage = self.stage
         racers = [*stage.policies, stage.person]
         self.tabs.set_names([racer.name for racer in racers])
-        for button, racer in zip(self.tabs.buttons, racers, strict=True):
-            button.colour = partial(Look.player, index=racer.index)
+        for button, slot in zip(
+            self.tabs.buttons, [*colour_slots(stage.scenario), None], strict=True
+        ):
+            button.colour = partial(Look.player, slot=slot)
         self.tabs.show_chosen(racers.index(stage.racer))
-        correlated = isinstance(stage.scenario.bandit, Table)
-        self.hints.setVisible(stage.racer is stage.person and correlated)
+        self.run_number.setText(f"Run {stage.run:,}")
+        self.run_number.setVisible(stage.run > 1)
+        self.hints.setVisible(
+            stage.racer is stage.person and isinstance(stage.scenario.bandit, Table)
+        )
         self.hints.show_checked(stage.hints)
 
+    def _show_panels(self) -> None:
+        """Panels give way before any text would have to shrink."""
+        narrow = self.width() < _LEAST_EMS_FOR_TWO_COLUMNS * self.look.em
+        hidden = self.hidden_panels | ({"evidence", "table"} if narrow else set())
         panels = {
             "machines": self.machines,
             "evidence": self.evidence,
@@ -209,25 +198,26 @@ class StageScreen(Canvas):
         }
         for name, panel in panels.items():
             panel.setVisible(name not in hidden)
-        has_arena, has_side = (
-            not {"machines", "evidence"} <= hidden,
-            not {"regret", "table"} <= hidden,
-        )
-        self._arena.setVisible(has_arena or not has_side)
-        self._side.setVisible(has_side and (ems >= _LEAST_EMS_FOR_TWO_COLUMNS or not has_arena))
-        many = arms > MOST_MACHINES
+        has_side = not {"regret", "table"} <= hidden
+        self._arena.setVisible(not {"machines", "evidence"} <= hidden or not has_side)
+        self._side.setVisible(has_side)
+        self._main.box.setDirection(DOWN if narrow else ACROSS)
+        self._main.box.setStretchFactor(self._side, 70 if narrow else 38)
+
+    def _share_out_room(self) -> None:
+        stage, look, rules = self.stage, self.look, self.stage.scenario.bandit.rules
+        many, correlated = rules.arms > MOST_MACHINES, isinstance(stage.scenario.bandit, Table)
         self._arena_box.setStretchFactor(
             self.machines, (46 if many else 42) + 10 * stage.truth_shown
         )
         self._arena_box.setStretchFactor(self.evidence, 58)
-        table_ems = 1.4 * min(arms, MOST_MACHINES) + (9 if correlated else 6)
+        rows = min(rules.arms, MOST_MACHINES) if correlated or not many else 6
         self._side.box.setStretchFactor(self.regret, 16)
         self._side.box.setStretchFactor(
-            self.inspector, round(14 if many and not correlated else table_ems)
+            self.inspector, round(1.4 * rows) + (9 if correlated else 6)
         )
-        self.regret.setMinimumHeight(look.px(4.2 + LABEL_EMS * len(racers)))
-        self.steps.make_room(ems, stage.scenario.bandit.rules)
-        self.machines.make_room(arms, stage.truth_shown)
-        self._footer.setFixedHeight(
-            max(look.px(6.6), min(look.px(3.3 + 1.1 * arms), round(0.19 * self.height())))
-        )
+        self.regret.setMinimumHeight(look.px(5.4 + LABEL_EMS * len(stage.policies)))
+        self.steps.make_room(self.width() / look.em, rules)
+        self.machines.make_room(rules.arms, stage.truth_shown)
+        timeline = min(look.px(3.6 + 1.15 * rules.arms), round(0.2 * self.height()))
+        self._footer.setFixedHeight(max(look.px(6.7), timeline))

@@ -11,7 +11,7 @@ from engine.rules import Rules
 
 from ..pen import Pen
 from ..theme import mix
-from .frame import Frame
+from .frame import Frame, Racer
 from .panel import Panel
 from .playhead import LEARN
 
@@ -36,7 +36,9 @@ class Steps(Panel):
         self.setFixedHeight(self.look.px((self._lines + 1) * _LINE_EMS + 0.9))
 
     def depends_on(self, frame: Frame) -> tuple[object, ...]:
-        return ("fast",) if frame.fast else (*super().depends_on(frame), frame.rivals)
+        return (
+            ("fast",) if frame.fast else (*super().depends_on(frame), frame.rivals, frame.realised)
+        )
 
     def tip(self, at: QPointF) -> str:
         cards = _cards(self.frame) if self.frame else []
@@ -91,19 +93,33 @@ def _cards(frame: Frame) -> list[tuple[str, str, bool]]:
         )
     cards = [(f"{n}  {title}", text, told) for n, (title, text, told) in enumerate(cards, start=1)]
     if frame.racer.index is None:
-        cards.append(("The policies", *_rivals(frame)))
+        cards.append(_rivals(frame))
     return cards
 
 
-def _rivals(frame: Frame) -> tuple[str, bool]:
-    if frame.hidden_until:
-        return f"Hidden for {counted(frame.hidden_until - frame.rounds_done, 'more round')}.", False
+def _rivals(frame: Frame) -> tuple[str, str, bool]:
+    t, title = frame.rounds_done, "The policies"
+    if frame.secret:
+        return title, f"Hidden for {counted(frame.game_length - t, 'more round')}.", False
     if not frame.learnt:
-        return "They play the same round.", False
-    t = frame.round
+        return title, "They play the same round.", False
     ready = [rival for rival in frame.rivals if rival.recording.length >= t]
+    if t == frame.game_length:
+        return "Game over", _verdict(frame, ready), True
     pulls = [f"{rival.name}: {frame.names[rival.recording.arms[t - 1]]}." for rival in ready]
-    return "\n".join(pulls), True
+    return title, "\n".join(pulls), True
+
+
+def _verdict(frame: Frame, rivals: list[Racer]) -> str:
+    end = np.array([frame.round])
+    own, *others = (
+        racer.recording.regret(end, frame.realised)[0] for racer in (frame.racer, *rivals)
+    )
+    margin = frame.scenario.bandit.rules.round_off(frame.round) * frame.round
+    beaten = sum(own < other - margin for other in others)
+    kind = "realised regret" if frame.realised else "pseudo-regret"
+    won = frame.plain(frame.books.totals.sum())
+    return f"You won {won} in all.\nBy {kind} you beat {beaten} of {len(others)}."
 
 
 def _draw_card(pen: Pen, card: QRectF, lit: bool) -> None:

@@ -67,6 +67,7 @@ class Timeline(Panel):
         for arm in range(0, arms, every):
             y = rows.top() + (arm + 0.5) * pitch
             words, colour = arm_wordings(frame.names, arm), pen.look.arm_text(arm)
+            words = (str(arm + 1),) if every > 1 else words
             pen.text(words, left - 0.4 * em, y, RIGHT, colour, bold=True, room=left - 0.4 * em)
         x = left + rows.width() * min(frame.round / horizon, 1)
         pen.fill(
@@ -89,7 +90,7 @@ class Timeline(Panel):
         colours = np.array([list(channels(pen.look.arm(arm))) for arm in range(arms)]) - track
         pen.pixels(rows, (track + strength[:, :, None] * colours[:, None]).astype(np.uint8))
         pitch = rows.height() / arms
-        for arm in range(1, arms if pitch >= 5 else 0):
+        for arm in range(1, arms if pitch >= 8 else 0):
             gap = max(1, round(0.12 * pitch))
             pen.fill(
                 QRectF(rows.left(), round(rows.top() + arm * pitch - gap / 2), rows.width(), gap),

@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import threading
 
@@ -6,18 +7,19 @@ import pytest
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 from engine import library
+from engine.study import Study
 from gui.window import Window
 from tests.gui.user import User
 
 
 @pytest.fixture
 def launch(qtbot):
-    """Opens windows, and fails if closing them leaves a thread behind."""
+    """Opens windows, and fails if closing them leaves a thread or a process behind."""
     threads, windows = set(threading.enumerate()), []
 
-    def launch(scenario=None, size=(1920, 1080)):
-        scenario = library.load(scenario) if isinstance(scenario, str) else scenario
-        window = Window(scenario or library.load())
+    def launch(scenario=library.DEFAULT, size=(1920, 1080)):
+        study = library.load_study(scenario) if isinstance(scenario, str) else scenario
+        window = Window(study if isinstance(study, Study) else Study.of(study))
         windows.append(window)
         qtbot.addWidget(window)
         window.resize(*size)
@@ -29,6 +31,7 @@ def launch(qtbot):
     yield launch
     for window in windows:
         window.close()
+    assert not multiprocessing.active_children()
     assert set(threading.enumerate()) <= threads
 
 

@@ -50,6 +50,25 @@ def test_a_snapshot_is_a_picture_of_the_window(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("name", "start"), [("a.png", b"\x89PNG"), ("a.svg", b"<?xml"), ("a.pdf", b"%PDF")]
+)
+def test_run_draws_its_plot(tmp_path, name, start):
+    result = run("run", "report-fig-4", "--runs", 8, "--rounds", 60, "--plot", tmp_path / name)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+    picture = (tmp_path / name).read_bytes()
+    assert picture.startswith(start)
+    assert name != "a.svg" or b"Mean cumulative pseudo-regret, 8 runs" in picture
+
+
+def test_a_snapshot_of_an_experiment(tmp_path):
+    for screen in ("stage", "experiment"):
+        options = "--rounds", 60, "--screen", screen, "-o", tmp_path / f"{screen}.png"
+        assert run("snapshot", "two-coins", *options).returncode == 0
+    assert QImage(str(tmp_path / "stage.png")) != QImage(str(tmp_path / "experiment.png"))
+
+
+@pytest.mark.parametrize(
     ("options", "name", "cause"),
     [
         (("--round", 20_001), "a.png", "past the scenario's 20,000 rounds"),

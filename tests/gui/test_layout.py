@@ -1,11 +1,13 @@
 """No words are clipped or lie on other words, for any policy, size or number of arms."""
 
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
 
+from engine import library
 from engine.policies import KINDS
 from engine.scenario import Player, Scenario
 from tests.engine.builders import coins, table
@@ -27,8 +29,8 @@ def faults(user):
         for one, other in itertools.combinations(panel.written, 2):
             if one.box.adjusted(1, 1, -1, -1).intersects(other.box):
                 yield f"{name}: {one.words!r} lies on {other.words!r}"
-    if any(written.words.endswith("…") for written in user.screen.steps.written):
-        yield f"the steps are cut short: {user.prose()}"
+        if name in ("The round in words", "Figure", "Results"):
+            yield from (f"{name}: {w.words!r} is cut" for w in panel.written if w.words[-1] == "…")
 
 
 def tour(user, rounds):
@@ -55,21 +57,48 @@ def test_nothing_clips_or_overlaps(launch, correlated, arms, size, presenting):
     assert not (found := tour(user, (2, 333, 400))), "\n".join(found)
 
 
-@pytest.mark.parametrize(
-    "bandit",
-    [
-        coins(0.5),
-        coins(0, 1),
-        coins(*np.linspace(0, 1, 200)),
-        table([[2, 2], [2, 2]]),
-        table([[0, 0], [0, 0]]),
-        table([[-3.5, -1], [-2, -2.25]]),
-        table([[1e-9, 3e-9], [2e-9, 2.5e-9]]),
-        table([[1e9, 3e9], [2e9, 2.5e9]]),
-        table([[1e9 + 0.1, 1e9 + 0.3], [1e9, 1e9 + 0.5]]),
-        table(np.random.default_rng(1).random((3, 500))),
-    ],
-)
+ODD_BANDITS = [
+    coins(0.5),
+    coins(0, 1),
+    coins(*np.linspace(0, 1, 200)),
+    table([[2, 2], [2, 2]]),
+    table([[0, 0], [0, 0]]),
+    table([[-3.5, -1], [-2, -2.25]]),
+    table([[1e-9, 3e-9], [2e-9, 2.5e-9]]),
+    table([[1e9, 3e9], [2e9, 2.5e9]]),
+    table([[1e9 + 0.1, 1e9 + 0.3], [1e9, 1e9 + 0.5]]),
+    table(np.random.default_rng(1).random((3, 500))),
+]
+
+
+@pytest.mark.parametrize("bandit", ODD_BANDITS)
 def test_odd_bandits_are_drawn_whole(launch, bandit):
     user = launch(everyone_on(bandit, rounds=30))
     assert not (found := tour(user, (0, 1, 29, 30))), "\n".join(found)
+
+
+def experiment_tour(user):
+    found = set()
+    for keys in ((), ("H", "I", "I", "U"), ("L", "Shift+L", "R")):
+        user.press(*keys)
+        for _ in user.experiment.findings.plots:
+            found.update(faults(user))
+            user.press("Right")
+    return sorted(found)
+
+
+@pytest.mark.parametrize(("size", "presenting"), [((1024, 768), False), ((1920, 1080), True)])
+@pytest.mark.parametrize("name", library.built_in("figures"))
+def test_every_figure_is_drawn_whole(launch, name, size, presenting):
+    user = launch(library.load_study(name).overridden(rounds=300, runs=20), size)
+    user.window.presenting = presenting
+    user.window.restyle()
+    assert not (found := experiment_tour(user)), "\n".join(found)
+
+
+@pytest.mark.parametrize(("rounds", "runs"), [(1, 1), (40, 3)])
+@pytest.mark.parametrize("bandit", ODD_BANDITS)
+def test_odd_experiments_are_drawn_whole(launch, bandit, rounds, runs):
+    user = launch(replace(everyone_on(bandit, rounds), runs=runs))
+    user.press("X")
+    assert not (found := experiment_tour(user)), "\n".join(found)

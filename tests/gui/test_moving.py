@@ -146,7 +146,7 @@ def test_changing_scenario_and_closing_in_mid_play(user, qtbot):
     qtbot.waitUntil(lambda: user.screen.frame.round > 100)
     user.click("One competitive arm")
     user.choose("Two coins")
-    qtbot.waitUntil(lambda: user.window.title.words == "Two coins")
+    qtbot.waitUntil(lambda: user.window.top_bar.title.words == "Two coins")
     assert user.round == 0
     assert "Coin 2" in user.read(user.screen.machines)
     user.press("End")

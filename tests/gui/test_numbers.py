@@ -71,10 +71,10 @@ def test_both_regrets_are_the_engines(user):
         rounds = history(400, player)
         user.click("Pseudo")
         pseudo = sum(GAPS[arm] for arm, _ in rounds)
-        assert is_shown(pseudo, labelled(user.read(user.screen.regret.plot), name))
+        assert is_shown(pseudo, [user.beside(user.screen.regret.plot, name)])
         user.click("Realised")
         realised = sum(paid[2] - paid[arm] for arm, paid in rounds)
-        assert is_shown(realised, labelled(user.read(user.screen.regret.plot), name))
+        assert is_shown(realised, [user.beside(user.screen.regret.plot, name)])
 
 
 def test_the_matrix_is_one_click_away_and_is_the_engines(user):

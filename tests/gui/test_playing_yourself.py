@@ -21,16 +21,18 @@ def test_the_policies_stay_hidden_until_the_end(launch):
     assert "UCB" not in user.everything()
     assert not user.screen.regret.plot.isVisible()
     user.press("3")
-    assert "You 1.06" in user.read(user.screen.regret.plot)
-    assert f"UCB1: Arm {history(5, player=1)[-1][0] + 1}." in user.prose()
-    user.press("1", "9")
+    assert "You 1.06" in user.prose(user.screen.regret.plot)
+    user.press("Up")
+    user.click("Show the policies now")
+    assert f"UCB1: Arm {history(4, player=1)[-1][0] + 1}." in user.prose()
+    user.press("Down", "1", "9")
     assert user.round == 5
 
 
 def test_the_policies_can_be_revealed_early(user):
     user.press("2")
     user.click("Show the policies now")
-    assert "You 0.34" in user.read(user.screen.regret.plot)
+    assert "You 0.34" in user.prose(user.screen.regret.plot)
     user.press("Home")
     assert user.round == 0
     assert not user.screen.regret.plot.isVisible()
@@ -64,3 +66,21 @@ def test_a_game_outlives_a_change_of_policies(user):
     user.click("Duplicate")
     assert user.round == 3
     assert user.read(user.screen.machines) == before
+
+
+def test_a_policys_tab_does_not_give_the_game_away(user):
+    user.go_to(30)
+    user.press("Y", "1", "P")
+    user.click("UCB1")
+    assert "hidden while you play" in user.message
+    assert "UCB" not in user.everything()
+    user.click("Show the policies now")
+    user.click("UCB1")
+    assert user.round == 30
+
+
+def test_the_game_ends_with_a_verdict(launch):
+    user = launch(replace(library.load(), rounds=5))
+    user.press("3", "3", "3", "3", "3")
+    won = sum(payouts[2] for _, payouts in history(5))
+    assert f"You won {won:g} in all. By pseudo-regret you beat 2 of 2." in user.prose()

@@ -29,7 +29,7 @@ def drop(user, path):
 def test_a_dropped_scenario_opens_and_its_text_stays_text(user, qtbot, tmp_path):
     (tmp_path / "mine.toml").write_text(MARKUP)
     drop(user, tmp_path / "mine.toml")
-    qtbot.waitUntil(lambda: user.window.title.words == "<i>A & B</i>")
+    qtbot.waitUntil(lambda: user.window.top_bar.title.words == "<i>A & B</i>")
     assert {"<b>x</b>", "=1+1"} <= set(user.read(user.screen.machines))
     tip = as_tooltip(user.screen.machines.tip(user.screen.machines.bodies[0].center()))
     assert QTextDocumentFragment.fromHtml(tip).toPlainText().startswith("<b>x</b>")
@@ -53,7 +53,7 @@ def test_a_table_opens_from_the_menu(user, qtbot, tmp_path):
     field = dialog.findChild(QLineEdit, "fileNameEdit")
     field.setText(str(tmp_path / "prices.csv"))
     qtbot.keyClick(field, Qt.Key.Key_Return)
-    qtbot.waitUntil(lambda: user.window.title.words == "prices")
+    qtbot.waitUntil(lambda: user.window.top_bar.title.words == "prices")
     assert {"Low", "High"} <= set(user.read(user.screen.machines))
 
 
@@ -103,7 +103,7 @@ def test_the_keys_are_listed_and_none_has_two_jobs(user):
     ("key", "panel"),
     list(
         zip(
-            "AECBWL",
+            "AECKWL",
             ("machines", "evidence", "regret", "inspector", "steps", "timeline"),
             strict=True,
         )

@@ -10,6 +10,7 @@ class User:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
         self.stage, self.screen = window.stage, window.stage_screen
+        self.experiment = window.experiment_screen
 
     def press(self, *keys):
         for key in keys:
@@ -58,6 +59,8 @@ class User:
         """Wait until the round that was asked for is on screen and nothing moves."""
 
         def settled():
+            if self.window.session.experimenting:
+                return self.experiment.run.words != "Stop"
             frame, playhead = self.screen.frame, self.stage.playhead
             return not playhead.moving and frame.round == playhead.round and frame.progress == 1
 
@@ -68,6 +71,10 @@ class User:
         self.settle()
         assert panel.isVisible()
         return [written.words for written in panel.written]
+
+    def beside(self, panel, label, offset=1):
+        words = self.read(panel)
+        return words[words.index(label) + offset]
 
     def prose(self, panel=None):
         return " ".join(self.read(panel or self.screen.steps))

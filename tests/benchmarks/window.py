@@ -1,6 +1,6 @@
 """Times the real window at 1920×1080. It needs a screen of that size, such as Xvfb's.
 
-python -m tests.benchmarks.stage [frames] [busy] [jumps] [start]
+python -m tests.benchmarks.window [frames] [busy] [jumps] [experiment] [start]
 """
 
 import gc
@@ -13,11 +13,14 @@ from dataclasses import replace
 import numpy as np
 import psutil
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine import library
 from engine.policies import KINDS
+from engine.study import Study
+from gui.launch import warm_up
 from gui.stage.playhead import SPEEDS
 from gui.window import Window
 from tests.engine.builders import parse_scenario
@@ -30,7 +33,7 @@ class TimedWindow(Window):
 
     def __init__(self, scenario):
         self.frames, self.paint_seconds = [], []
-        super().__init__(scenario)
+        super().__init__(scenario if isinstance(scenario, Study) else Study.of(scenario))
         self.resize(1920, 1080)
         self.show()
         QTest.qWaitForWindowExposed(self)
@@ -64,26 +67,46 @@ def random_table(arms):
     return parse_scenario(f"rounds = {MILLION}\n{bandit}{policies}")
 
 
-def play(window, speed, seconds):
-    """Frames a second, the 99th percentile between frames in ms, and rounds a second.
+def press(window, *keys):
+    for key in keys:
+        QTest.keySequence(window, QKeySequence(key))
 
-    A frame is a turn of the frame timer with whatever painting it caused, as between two
-    animations nothing needs painting.
-    """
-    ticks, playhead, timer = [], window.stage.playhead, window.stage_screen.timer
+
+class FrameClock:
+    """A frame is a turn of the frame timer with whatever painting it caused: between two
+    animations, nothing needs painting."""
+
+    def __init__(self, timer):
+        self._timer, self.ticks = timer, []
+
+    def __enter__(self):
+        self._connection = self._timer.timeout.connect(
+            lambda: self.ticks.append(time.perf_counter())
+        )
+        return self
+
+    def __exit__(self, *error):
+        self._timer.disconnect(self._connection)
+        self.gaps = np.diff(self.ticks)
+
+    def __str__(self):
+        return (
+            f"{1 / self.gaps.mean():.1f} frames/s, p99 {1000 * np.percentile(self.gaps, 99):.1f} ms"
+        )
+
+
+def play(window, speed, seconds):
+    playhead = window.stage.playhead
     playhead.set_speed(speed)
     first = playhead.round
-    connection = timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
-    QTest.keyClick(window, Qt.Key.Key_Space)
-    wait(seconds)
-    timer.disconnect(connection)
+    with FrameClock(window.stage_screen.timer) as clock:
+        press(window, "Space")
+        wait(seconds)
     playhead.pause()
-    gaps = np.diff(ticks)
-    return 1 / gaps.mean(), 1000 * np.percentile(gaps, 99), (playhead.round - first) / gaps.sum()
+    return clock, (playhead.round - first) / clock.gaps.sum()
 
 
 def frames():
-    print("scenario and view            rounds/s asked   frames/s   p99 ms   rounds/s")
     cases = [("Case 2, C-UCB", long_case_2(), "c-ucb", SPEEDS)]
     five = replace(library.load("five-arms"), rounds=MILLION)
     cases.append(("five arms, Thompson", five, "thompson", (1, 100, SPEEDS[-1])))
@@ -97,8 +120,8 @@ def frames():
             window = TimedWindow(scenario)
             stage = window.stage
             stage.view(next(r for r in stage.policies if r.recording.player.policy.kind == kind))
-            rate, p99, rounds = play(window, speed, 3)
-            print(f"{name:28} {speed:14} {rate:10.1f} {p99:8.1f} {rounds:10.1f}")
+            clock, rounds = play(window, speed, 3)
+            print(f"{name:20} asked for {speed:<5}: {clock}, {rounds:,.1f} rounds/s")
             window.close()
 
 
@@ -110,15 +133,66 @@ def busy():
             while window.stage.track.recorded < 50_000:
                 wait(0.1)
             window.stage.recorder.close()
-        rate, _, _ = play(window, 100, 2.5)
+        clock, _ = play(window, 100, 2.5)
         assert window.stage.track.recorded < 50_000 or state == "idle", "the worker ran out of work"
-        results[state] = 1000 / rate, 1000 * statistics.mean(window.paint_seconds[-100:])
+        results[state] = (
+            1000 * clock.gaps.mean(),
+            1000 * statistics.mean(window.paint_seconds[-100:]),
+        )
         print(
             f"worker {state}: {results[state][0]:.1f} ms a frame, {results[state][1]:.1f} painting"
         )
         window.close()
     frame, paint = np.divide(results["busy"], results["idle"])
     print(f"busy / idle: {frame:.2f}× a frame, {paint:.2f}× its painting")
+
+
+def experiment():
+    window = TimedWindow(library.load_study("case-2"))
+    warm_up(window)
+    wait(2)
+    screen, session = window.experiment_screen, window.session
+
+    def first_curve_ms(act):
+        start = time.perf_counter()
+        act()
+        while not all(screen.findings.results):
+            wait(0.002)
+        QApplication.processEvents()
+        return 1000 * (time.perf_counter() - start)
+
+    print(f"first curve on opening the screen: {first_curve_ms(lambda: press(window, 'X')):.0f} ms")
+    for name in ("case-2", *library.built_in("figures")):
+        session.open(library.load_study(name))
+        window.mirror()
+        times = []
+        for _ in range(5):
+            wait(0.2)
+            times.append(first_curve_ms(lambda: press(window, "N")))
+        with FrameClock(screen.timer) as clock:
+            while screen.timer.isActive():
+                wait(0.02)
+        print(
+            f"{name:16} first curve after a change: worst {max(times):3.0f} ms; then {clock}; "
+            f"done in {session.lab.job.seconds:.1f} s"
+        )
+    session.open(library.load_study("report-fig-1").overridden(rounds=MILLION))
+    window.mirror()
+    for keys in ("", "H I I U", "Right Right Right", "Right Right"):
+        press(window, *keys.split())
+        with FrameClock(screen.timer) as clock:
+            wait(3)
+        print(f"{screen.findings.options.show} after keys {keys!r}: {clock}")
+    times = [answer_ms(window, lambda: press(window, "Right")) for _ in range(30)]
+    print(f"next plot while running: median {np.median(times):.1f} ms, worst {max(times):.1f}")
+    session.open(Study.of(long_case_2()))
+    window.mirror()
+    press(window, "X")
+    for speed in (1, 100, SPEEDS[-1]):
+        clock, rounds = play(window, speed, 3)
+        assert not session.lab.job.ended
+        print(f"Stage during an experiment, asked for {speed}: {clock}, {rounds:,.0f} rounds/s")
+    window.close()
 
 
 def answer_ms(window, act):
@@ -206,6 +280,6 @@ def start():
 
 if __name__ == "__main__":
     application = QApplication([])
-    parts = {part.__name__: part for part in (jumps, frames, busy, start)}
+    parts = {part.__name__: part for part in (jumps, frames, busy, experiment, start)}
     for name in sys.argv[1:] or parts:
         parts[name]()

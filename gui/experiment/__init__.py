@@ -1,0 +1,1 @@
+"""The Experiment: many runs, averaged while the class watches."""

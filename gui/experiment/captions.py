@@ -1,0 +1,97 @@
+"""The words that say exactly what a plot shows."""
+
+from engine.experiment.plan import SINGLE_RUNS
+from engine.figures import counted
+from engine.policies.ranking import list_arms
+from engine.scenario import Scenario
+from engine.study import PlotOptions
+
+from ..plots.data import Plot
+from .curves import MOST_ARMS, truth_of
+from .findings import Findings
+
+PLOT_NAMES = {
+    "regret": "Regret",
+    "reward": "Reward",
+    "best-arm": "Best arm",
+    "pulls": "Pulls",
+    "competitive": "Competitive",
+    "distribution": "Final regret",
+    "functions": "Reward functions",
+}
+
+
+def heading(findings: Findings) -> str:
+    show, panels = findings.options.show, findings.study.panels
+    if show == "functions":
+        return "What each arm pays in each state"
+    what = {
+        "regret": f"Mean cumulative {findings.regret_name}",
+        "reward": "Mean reward per round",
+        "best-arm": "Share of pulls that went to the best arm",
+        "pulls": "Mean pulls of each arm",
+        "competitive": "Share of runs in which each arm was a candidate",
+        "distribution": f"Each run’s {findings.regret_name}",
+    }[show]
+    if show in ("pulls", "competitive") and len(panels) > 1:
+        what, panels = f"{findings.scenario.title}. {what}", (findings.scenario,)
+    runs = {panel.runs for panel in panels}
+    return f"{what}, {counted(runs.pop(), 'run')}" if len(runs) == 1 else what
+
+
+def explanation(findings: Findings, plots: list[Plot]) -> str:
+    leaving = any(
+        curve.y[-1] > 1.25 * plot.y_range[1]
+        for plot in plots
+        for curve in plot.curves
+        if curve.may_leave
+    )
+    options, study = findings.options, findings.study
+    some = f" (the first {SINGLE_RUNS})" * any(panel.runs > SINGLE_RUNS for panel in study.panels)
+    many_arms = findings.scenario.bandit.rules.arms > MOST_ARMS
+    sentences = {
+        study.caption: options.show == (study.plot or PlotOptions()).show,
+        "Shaded: the 95% interval of the mean.": options.spread == "interval",
+        f"Shaded: the middle 90% of single runs{some}.": options.spread == "band",
+        "Faint: the first few single runs.": options.singles,
+        "Click a run to watch it on the Stage.": options.show == "distribution",
+        f"Only the {MOST_ARMS} most pulled arms are drawn.": many_arms
+        and options.show in ("pulls", "competitive"),
+        f"Only the first {MOST_ARMS} arms are drawn.": many_arms and options.show == "functions",
+        "↑ is above the chart; Log y shows it.": leaving,
+    }
+    parts = [sentence for sentence, applies in sentences.items() if applies]
+    if options.show in ("pulls", "competitive"):
+        parts.insert(0, _true_standing(findings.scenario))
+    if options.theory and findings.theories:
+        parts += _theory(findings)
+    return " ".join(filter(None, parts))
+
+
+def _true_standing(scenario: Scenario) -> str:
+    truth, names = truth_of(scenario), scenario.bandit.rules.names
+    if not truth or not any(player.policy.uses_pseudo_rewards for player in scenario.players):
+        return ""
+    others = [arm for arm in range(len(names)) if truth.verdict(arm) == "non-competitive"]
+    groups = (
+        ("Truly competitive", truth.competitive, "O(log T) times (Theorem 2)"),
+        ("Non-competitive", others, "O(1) times (Theorem 1)"),
+    )
+    return " ".join(
+        f"{kind}: {list_arms(names, arms)}, which C-UCB pulls {often}."
+        for kind, arms, often in groups
+        if arms
+    )
+
+
+def _theory(findings: Findings) -> list[str]:
+    """Where the dashed curves come from, and why any is missing."""
+    sources = dict.fromkeys(
+        prediction.source
+        if prediction.player is None
+        else f"{scenario.names[prediction.player]}, {prediction.source}"
+        for scenario, theory in zip(findings.study.panels, findings.theories, strict=True)
+        for prediction in theory.predictions
+    )
+    notes = dict.fromkeys(note for theory in findings.theories for note in theory.notes)
+    return [*notes, f"Dashed: {'; '.join(sources)}." * bool(sources)]

@@ -1,0 +1,181 @@
+"""The plots of some findings, as data."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import lru_cache, partial
+
+import numpy as np
+
+from engine.analysis import Analysis, analyze
+from engine.bandits import Bernoulli, Table
+from engine.experiment import Measure, Result
+from engine.experiment.plan import marks
+from engine.experiment.result import Regret
+from engine.figures import Figures, plain, regret_text
+from engine.scenario import Scenario
+from engine.study import PlotOptions
+from engine.theory import Kind, Theory
+
+from ..plots.axes import y_range
+from ..plots.data import Curve, Plot
+from ..scale import short
+from ..theme import Look, colour_slots, mix
+from .findings import Findings
+
+MOST_ARMS = 10
+_BAND_POINTS, _FAINT_LINES = 90, 40
+
+_analysis = lru_cache(maxsize=1)(analyze)
+
+Titled = tuple[str, Scenario, list[Curve]]
+
+
+def plots_of(findings: Findings, look: Look) -> list[Plot]:
+    """A plot for each panel; or, of what differs by arm, for each policy of the chosen panel."""
+    options = findings.options
+    make = {"pulls": _by_arm, "competitive": _by_arm, "functions": _functions}
+    parts = list(make.get(options.show, _by_policy)(findings, look))
+    everything = [curve for _, _, curves in parts for curve in curves]
+    shares = options.show in ("best-arm", "competitive")
+    # Among many policies, the one that explores most would flatten the pulls of the rest.
+    same_axes = len(parts) <= 2 if options.show == "pulls" else options.same_axes
+    plots = []
+    for title, scenario, curves in parts:
+        scaled = everything if same_axes else curves
+        plot = Plot(
+            curves=tuple(curves),
+            x_range=(0, scenario.rounds),
+            y_range=(0, 1) if shares else y_range(scaled, options.log_y),
+            title=title,
+            log_x=options.log_x,
+            log_y=options.log_y,
+            percent=shares,
+        )
+        if options.show == "reward" and scaled:
+            means = np.concatenate([curve.y for curve in scaled])
+            plot = replace(plot, y_range=(means.min(), means.max()))
+        if options.show == "functions" and isinstance(table := scenario.bandit, Table):
+            span = table.rewards.min(), table.rewards.max()
+            plot = replace(plot, x_range=(1, table.states), y_range=span, x_name="state")
+        plots.append(plot)
+    return plots
+
+
+def panel_title(findings: Findings, scenario: Scenario) -> str:
+    return scenario.title if len(findings.study.panels) > 1 else ""
+
+
+def _by_policy(findings: Findings, look: Look) -> Iterator[Titled]:
+    options = findings.options
+    for panel, scenario in enumerate(findings.study.panels):
+        colours = [look.player(slot) for slot in colour_slots(scenario)]
+        result = findings.results[panel]
+        curves = list(_policy_curves(result, colours, options)) if result else []
+        if curves and options.theory and findings.theories:
+            curves += _theory_curves(scenario, findings.theories[panel], colours, look)
+        yield panel_title(findings, scenario), scenario, curves
+
+
+def _policy_curves(result: Result, colours: list[str], options: PlotOptions) -> Iterator[Curve]:
+    rules = result.scenario.bandit.rules
+    for policy, colour in zip(result.policies, colours, strict=True):
+        measures: dict[str, tuple[Measure, Callable[[float], str]]] = {
+            "regret": (policy.regret_of_kind(options.realised), partial(regret_text, rules=rules)),
+            "reward": (policy.reward, Figures.for_rewards(rules)),
+            "best-arm": (policy.best_arm, _percent),
+        }
+        names = (policy.name,) if len(colours) > 1 else (policy.name, "mean")
+        curve = _curve(names, colour, result, *measures[options.show], options)
+        if options.singles:
+            count = _FAINT_LINES // len(colours)
+            curve = replace(curve, faint=policy.regret_of_kind(options.realised).singles[:, :count])
+        yield curve
+
+
+def _curve(
+    names: tuple[str, ...],
+    colour: str,
+    result: Result,
+    measure: Measure,
+    write: Callable[[float], str],
+    options: PlotOptions,
+) -> Curve:
+    x = result.rounds.astype(float)
+    curve = Curve(names, colour, x, measure.mean, write)
+    if options.spread == "none" or measure.runs == 1:
+        return curve
+    spacing = np.geomspace if options.log_x else np.linspace
+    rows = np.searchsorted(x, spacing(1, result.scenario.rounds, _BAND_POINTS))
+    rows = np.unique(np.minimum(rows, len(x) - 1))
+    if options.spread == "band" and isinstance(measure, Regret):
+        low, high = measure.band(rows)
+    else:
+        low, high = (edge[rows] for edge in measure.interval())
+    return replace(curve, band=(x[rows], low, high))
+
+
+def _theory_curves(
+    scenario: Scenario, theory: Theory, colours: list[str], look: Look
+) -> Iterator[Curve]:
+    x = marks(scenario.rounds).astype(float)
+
+    def write(value: float) -> str:
+        return short(value) if value >= 1e5 else regret_text(value, scenario.bandit.rules)
+
+    for prediction in theory.predictions:
+        player, kind = prediction.player, prediction.kind.value
+        owner = "Theorem 3" if player is None else scenario.names[player]
+        colour = look.palette.text if player is None else colours[player]
+        if prediction.kind is Kind.EXACT:  # or it would vanish in the curve that it lies on
+            colour = mix(colour, look.palette.text, 0.6)
+        brief = kind.rpartition(" ")[2]
+        names = f"{owner}: {kind}", f"{owner}: {brief}", kind, brief
+        yield Curve(names, colour, x, prediction.values, write, dashed=True, may_leave=6)
+
+
+def _by_arm(findings: Findings, look: Look) -> Iterator[Titled]:
+    scenario, result, options = (
+        findings.scenario,
+        findings.results[findings.panel],
+        findings.options,
+    )
+    pulls, truth = options.show == "pulls", truth_of(scenario)
+    for index, player in enumerate(scenario.players):
+        words, curves = player.policy.candidate_words, []
+        if not (pulls or words):
+            continue
+        if result:
+            policy = result.policies[index]
+            every = policy.pulls if pulls else policy.candidate
+            write = Figures.for_size(scenario.rounds / 1000) if pulls else _percent
+            for arm in np.argsort(-policy.pulls.mean[:, -1], kind="stable")[:MOST_ARMS].tolist():
+                measure = Measure(every.mean[arm], every.se[arm], every.runs)
+                name, best = scenario.bandit.rules.names[arm], bool(truth and arm in truth.best)
+                names = (f"{name}, best", name) if best else (name,)
+                curve = _curve(names, look.arm_text(arm), result, measure, write, options)
+                curves.append(replace(curve, may_leave=1.5 * (pulls and best)))
+        name = scenario.names[index]
+        yield name if pulls else f"{name}: the arm {words}", scenario, curves
+
+
+def truth_of(scenario: Scenario) -> Analysis | None:
+    """None if every run has a truth of its own."""
+    per_run = isinstance(scenario.bandit, Bernoulli) and scenario.bandit.per_run
+    return None if per_run else _analysis(scenario.bandit, scenario.chance())
+
+
+def _functions(findings: Findings, look: Look) -> Iterator[Titled]:
+    for scenario in findings.study.panels:
+        if isinstance(table := scenario.bandit, Table):
+            states = np.arange(1.0, table.states + 1)
+            curves = [
+                Curve((name,), look.arm_text(arm), states, table.rewards[arm], None, dotted=True)
+                for arm, name in enumerate(table.rules.names[:MOST_ARMS])
+            ]
+            chances = ", ".join(map(plain, table.probabilities))
+            prefix = panel_title(findings, scenario).partition(":")[0]
+            yield f"{prefix}: P(x) = {chances}".removeprefix(": "), scenario, curves
+
+
+def _percent(share: float) -> str:
+    return f"{Figures(1)(100 * share)}%"

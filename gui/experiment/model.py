@@ -1,0 +1,104 @@
+"""The Experiment's state, and everything that the user can ask of it."""
+
+from dataclasses import replace
+from typing import Any
+
+from engine.errors import InputError, WorkerLostError
+from engine.experiment import Workers
+from engine.study import PlotOptions, Study
+
+from .findings import Findings
+from .job import Job
+
+
+class Lab:
+    problem: str
+    _reported: str
+
+    def __init__(self, study: Study, panel: int = 0) -> None:
+        self.job: Job | None = None
+        self._workers: Workers | None = None
+        self._abandoned: list[Job] = []
+        self.open(study, panel)
+
+    def open(self, study: Study, panel: int = 0) -> None:
+        self.options = study.plot or PlotOptions()
+        self.policy = study.panels[panel].featured
+        self.panel = panel
+        self.revise(study)
+
+    def revise(self, study: Study) -> None:
+        self._abandon()
+        self.study = study
+        self.problem = self._reported = ""
+
+    def start(self) -> None:
+        """Run the study from the beginning."""
+        self.revise(self.study)
+        try:
+            self.job = Job(self.study, self.workers())
+        except InputError as error:
+            self.problem = f"This experiment is too large: {error}"
+
+    def start_if_new(self) -> None:
+        if not self.job and not self.problem:
+            self.start()
+
+    def stop_or_go(self) -> None:
+        if not self.job or self.job.ended:
+            self.start()
+        elif self.job.stopped:
+            self.job.go_on()
+        else:
+            self.job.stop()
+
+    def set_options(self, **options: Any) -> None:
+        self.options = replace(self.options, **options)
+
+    def toggle(self, option: str) -> None:
+        self.set_options(**{option: not getattr(self.options, option)})
+
+    def workers(self) -> Workers:
+        """They are started on first use."""
+        if not self._workers:
+            self._workers = Workers(yielding=True)
+        return self._workers
+
+    def new_problem(self) -> str:
+        """What kept the experiment from its end, the first time that it is asked."""
+        if self.job and (error := self.job.error) and not self.problem:
+            lost = isinstance(error, WorkerLostError)
+            self.problem = f"The experiment stopped: {error if lost else repr(error)}"
+            if lost:
+                self._dismiss_workers()
+        is_new, self._reported = self.problem != self._reported, self.problem
+        return self.problem if is_new else ""
+
+    def findings(self) -> Findings:
+        job, panels = self.job, self.study.panels
+        return Findings(
+            study=self.study,
+            results=tuple(job.experiment.results) if job else (None,) * len(panels),
+            theories=tuple(job.theories) if job else (),
+            wanted=self.options,
+            panel=self.panel,
+            policy=min(self.policy, len(panels[self.panel].players) - 1),
+        )
+
+    def close(self) -> None:
+        self._abandon()
+        self._dismiss_workers()
+        for job in self._abandoned:
+            job.join()
+
+    def _abandon(self) -> None:
+        self._abandoned = [job for job in self._abandoned if not job.ended]
+        if self.job:
+            self.job.abandon()
+            self._abandoned.append(self.job)
+        self.job = None
+
+    def _dismiss_workers(self) -> None:
+        if self._workers:
+            self._workers.shutdown()
+        self._workers = None

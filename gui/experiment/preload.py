@@ -1,0 +1,8 @@
+"""Imports that take a tenth of a second. No Qt here: worker processes run this too."""
+
+import importlib
+
+
+def preload() -> None:
+    for name in ("engine.experiment", "scipy.special"):
+        importlib.import_module(name)

@@ -1,0 +1,104 @@
+"""From values to pixels."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QRectF
+
+from engine.arrays import Floats
+
+from ..pen import CENTRE, RIGHT, Pen
+from ..scale import Scale, short
+from .data import Curve
+
+_MOST_DECADES_BELOW = 5
+_FAR_BELOW = 1e-300
+
+
+@dataclass(frozen=True)
+class Axis:
+    scale: Scale
+    """Of the exponents, if the axis is logarithmic."""
+    log: bool = False
+    percent: bool = False
+
+    @classmethod
+    def around(
+        cls, low: float, high: float, steps: int, log: bool, percent: bool = False
+    ) -> "Axis":
+        if not log:
+            return cls(Scale.around(low, high, steps, grain=4), False, percent)
+        first = math.floor(math.log10(low) + 1e-9)
+        last = max(math.ceil(math.log10(high) - 1e-9), first + 1)
+        return cls(Scale(first, last, math.ceil((last - first) / max(steps, 2))), True, percent)
+
+    @classmethod
+    def of_counts(cls, low: float, high: float, steps: int, log: bool) -> "Axis":
+        """It ends exactly at `high`, and its ticks are whole numbers."""
+        if log:
+            decades = math.log10(max(high, 10))
+            return cls(Scale(0, decades, math.ceil(decades / max(steps, 2))), True)
+        high = max(high, low + 1)
+        return cls(Scale(low, high, max(Scale.around(low, high, steps).step, 1)))
+
+    def share(self, values: ArrayLike) -> Floats:
+        place = np.log10(np.maximum(values, _FAR_BELOW)) if self.log else np.asarray(values, float)
+        shares: Floats = (place - self.scale.low) / (self.scale.high - self.scale.low)
+        return shares
+
+    def ticks(self) -> list[tuple[float, str]]:
+        ticks = self.scale.ticks()
+        if self.log:
+            ticks = [(10.0**power, short(10.0**power)) for power, _ in ticks]
+        return [(value, f"{100 * value:g}%" if self.percent else words) for value, words in ticks]
+
+
+@dataclass(frozen=True)
+class Axes:
+    area: QRectF
+    x: Axis
+    y: Axis
+
+    def across(self, x: ArrayLike) -> Floats:
+        return self.area.left() + self.x.share(x) * self.area.width()
+
+    def down(self, y: ArrayLike) -> Floats:
+        """Values far outside are brought near, as lines to distant points are slow to draw."""
+        return self.area.bottom() - np.clip(self.y.share(y), -0.3, 1.3) * self.area.height()
+
+    def draw(self, pen: Pen, x_name: str, right: float) -> None:
+        area, em, quiet = self.area, pen.em, pen.palette.quiet
+        for value, words in self.y.ticks():
+            y = float(self.down(value))
+            colour = pen.palette.track if value else pen.palette.border
+            pen.fill(QRectF(area.left(), y, area.width(), 1), colour)
+            pen.text(words, area.left() - 0.5 * em, y, RIGHT, quiet)
+        draw_x_ticks(pen, self.x, area)
+        pen.text(x_name, right - 0.4 * em, area.bottom() + 1.15 * em, RIGHT, quiet)
+
+
+def draw_x_ticks(pen: Pen, axis: Axis, area: QRectF) -> None:
+    for value, words in axis.ticks():
+        x = area.left() + float(axis.share(value)) * area.width()
+        pen.fill(QRectF(x, area.bottom(), 1, 0.3 * pen.em), pen.palette.border)
+        pen.text(words, x, area.bottom() + 1.15 * pen.em, CENTRE, pen.palette.quiet)
+
+
+def y_range(curves: Sequence[Curve], log: bool, least_top: float = 0.0) -> tuple[float, float]:
+    """A range that keeps the data readable. A log axis holds everything above them too."""
+    staying = [curve for curve in curves if not curve.may_leave] or curves
+    parts = [np.zeros(1), *(curve.y for curve in staying)]
+    parts += [np.ravel(curve.band[1:]) for curve in staying if curve.band]
+    parts += [curve.faint.ravel() for curve in staying if curve.faint is not None]
+    values = np.concatenate(parts)
+    low, high = float(np.nanmin(values)), max(float(np.nanmax(values)), least_top)
+    tops = {float(curve.y.max()): curve.may_leave for curve in curves if curve.may_leave}
+    if log:
+        top = high if high > 0 else 1.0
+        least = float(values[values > 0].min(initial=top))
+        return max(least, top / 10**_MOST_DECADES_BELOW), max([top, *tops])
+    high = max([high, *(top for top, times in tops.items() if top <= times * high or not high)])
+    return low, high if high > low else 1.0

@@ -1,0 +1,42 @@
+"""What a plot shows, with no word on where."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from engine.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Curve:
+    names: tuple[str, ...]
+    """Its name, in ever shorter wordings."""
+    colour: str
+    x: Floats
+    y: Floats
+    write: Callable[[float], str] | None
+    """How its values are written. With None, its end is labelled by name alone."""
+    dashed: bool = False
+    dotted: bool = False
+    """Each point is marked."""
+    may_leave: float = 0
+    """If it is over this many times as high as the rest, it runs off a linear axis."""
+    band: tuple[Floats, Floats, Floats] | None = None
+    """x, low and high."""
+    faint: Floats | None = None
+    """More lines over the same x, (points, lines)."""
+
+    @property
+    def value(self) -> str:
+        return self.write(float(self.y[-1])) if self.write else ""
+
+
+@dataclass(frozen=True)
+class Plot:
+    curves: tuple[Curve, ...]
+    x_range: tuple[float, float]
+    y_range: tuple[float, float]
+    title: str = ""
+    x_name: str = "round"
+    log_x: bool = False
+    log_y: bool = False
+    percent: bool = False

@@ -1,0 +1,124 @@
+"""The plot widget. pyqtgraph draws the curves; the lettering is that of every other panel."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from ..lettering import face
+from ..pen import Pen, Written, polygon
+from ..theme import Look
+from .axes import Axes, Axis
+from .data import Curve, Plot
+from .end_labels import draw_end_labels, label_width
+from .lines import Lines
+from .readout import draw_readout
+
+TITLE_EMS = 1.7
+_BAND_OPACITY = 0.18
+
+
+class PlotView(pg.GraphicsView):  # type: ignore[misc]
+    clicked = Signal()
+    look = Look()
+    plot: Plot | None = None
+
+    def __init__(self, parent: QWidget, name: str) -> None:
+        super().__init__(parent)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # the axes are in the background
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.written: list[Written] = []
+        self.axes: Axes | None = None
+        self._lines = Lines()
+        self.addItem(self._lines)
+        self._pointer_x: float | None = None
+
+    def set_look(self, look: Look) -> None:
+        self.look = look
+        self._lay_out()
+
+    def show_plot(self, plot: Plot) -> None:
+        self.plot = plot
+        self._lay_out()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        self._lay_out()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.clicked.emit()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        inside = self.axes and self.axes.area.contains(event.position())
+        self._pointer_x = event.position().x() if inside else None
+        self.viewport().update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer_x = None
+        self.viewport().update()
+
+    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        pen = Pen(painter, self.look)
+        pen.fill(QRectF(rect).adjusted(-1, -1, 1, 1), pen.palette.card)
+        self.written = pen.written
+        if self.plot and self.axes:
+            em = pen.em
+            pen.text(self.plot.title, 0.4 * em, 0.8 * em, bold=True, room=self.width() - em)
+            self.axes.draw(pen, self.plot.x_name, self.width())
+            for curve in self.plot.curves:
+                _draw_band(pen, self.axes, curve)
+
+    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        plot, axes, pen = self.plot, self.axes, Pen(painter, self.look)
+        if plot and axes:
+            for curve in plot.curves:
+                for at in (
+                    zip(axes.across(curve.x), axes.down(curve.y), strict=True)
+                    if curve.dotted
+                    else ()
+                ):
+                    pen.dot(at, 0.28 * pen.em, curve.colour)
+            draw_end_labels(pen, axes, plot.curves, axes.area.top() - 0.2 * pen.em, self.width())
+            if self._pointer_x is not None:
+                draw_readout(pen, axes, plot, self._pointer_x, QRectF(self.rect()))
+            self.written += pen.written
+
+    def _lay_out(self) -> None:
+        plot, em = self.plot, self.look.em
+        if not plot:
+            return
+        top = (0.8 + TITLE_EMS * bool(plot.title)) * em
+        height = max(self.height() - top - 1.9 * em, em)
+        y = Axis.around(*plot.y_range, min(int(height / em / 2.2), 7), plot.log_y, plot.percent)
+        left = max((face(em).width(words) for _, words in y.ticks()), default=0) + em
+        width = max(self.width() - left - self._room_for_labels(plot), em)
+        x = Axis.of_counts(*plot.x_range, min(6, int(width / em / 2.9)), plot.log_x)
+        self.axes = Axes(QRectF(left, top, width, height), x, y)
+        self._lines.show_curves(plot.curves, self.axes, 0.16 * em * self.devicePixelRatioF())
+        self.viewport().update()
+
+    def _room_for_labels(self, plot: Plot) -> float:
+        em = self.look.em
+        full, brief = (
+            max((label_width(c, em, n) for c in plot.curves), default=0) for n in (0, -1)
+        )
+        return max(
+            full if full < 0.3 * self.width() else min(brief, max(0.44 * self.width(), 9 * em)),
+            5.5 * em,
+        )
+
+
+def _draw_band(pen: Pen, axes: Axes, curve: Curve) -> None:
+    if curve.band:
+        x, low, high = curve.band
+        across = axes.across(np.concatenate((x, x[::-1])))
+        down = axes.down(np.concatenate((low, high[::-1])))
+        pen.painter.save()
+        pen.painter.setOpacity(_BAND_OPACITY)
+        pen.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        pen.shape(polygon(across, np.clip(down, axes.area.top(), axes.area.bottom())), curve.colour)
+        pen.painter.restore()

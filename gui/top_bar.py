@@ -1,0 +1,72 @@
+"""The bar across the top: what is open, the screens, and the window's own buttons."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QWidget
+
+from engine import library
+
+from .controls import Button, MenuButton, Tabs
+from .keys import Command
+from .layout import ACROSS, DOWN, Bar, Stack, arrange
+from .session import Session
+
+_MENU_GROUPS = (("open",), ("theme", "motion", "keys"), ("quit",))
+
+
+class TopBar(QWidget):
+    built_in_chosen = Signal(str)
+    panel_chosen = Signal(int)
+
+    def __init__(
+        self,
+        parent: QWidget,
+        session: Session,
+        commands: Mapping[str, Command],
+        actions: Mapping[str, QAction],
+    ) -> None:
+        super().__init__(parent)
+        self._session, self._actions = session, actions
+        self.title = MenuButton(self, "", self._fill_menu)
+        self.title.flat = True
+        self.panel = MenuButton(self, "", self._offer_panels)
+        self.screens = Tabs(self, ("Stage", "Experiment"))
+        self.buttons = {
+            name: Button(self, commands[name].label, commands[name].run, commands[name].tip)
+            for name in ("truth", "present", "settings", "keys")
+        }
+        self.buttons["keys"].set_words("?")
+        left = Stack(self, ACROSS, self.title, self.panel, None)
+        right = Stack(self, ACROSS, None, *self.buttons.values(), gap=0.3)
+        arrange(self, DOWN, Bar(self, (left, 1), self.screens, (right, 1)))
+
+    def mirror(self, presenting: bool, settings_open: bool) -> None:
+        session = self._session
+        self.title.set_words(session.study.title)
+        self.panel.set_words(session.stage.scenario.title.partition(":")[0])
+        self.panel.setVisible(len(session.study.panels) > 1)
+        self.screens.show_chosen(int(session.experimenting))
+        self.buttons["truth"].show_checked(session.stage.truth_shown)
+        self.buttons["truth"].setVisible(not session.experimenting)
+        self.buttons["present"].show_checked(presenting)
+        self.buttons["settings"].show_checked(settings_open)
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        for shelf in library.SHELVES:
+            for name, title in library.built_in(shelf).items():
+                menu.addAction(_as_text(title), partial(self.built_in_chosen.emit, name))
+            menu.addSeparator()
+        for group in _MENU_GROUPS:
+            menu.addActions([self._actions[name] for name in group])
+            menu.addSeparator()
+
+    def _offer_panels(self, menu: QMenu) -> None:
+        for index, panel in enumerate(self._session.study.panels):
+            menu.addAction(_as_text(panel.title), partial(self.panel_chosen.emit, index))
+
+
+def _as_text(title: str) -> str:
+    return title.replace("&", "&&")
