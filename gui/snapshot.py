@@ -71,7 +71,7 @@ def save_picture(widget: QWidget, path: Path) -> None:
     with replacing(path) as draft:
         match path.suffix.lower():
             case ".svg":
-                drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the first to clip
+                drawing = QSvgGenerator()
                 drawing.setFileName(str(draft))
                 drawing.setSize(widget.size())
                 drawing.setViewBox(widget.rect())

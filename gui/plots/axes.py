@@ -66,8 +66,7 @@ class Axes:
         return self.area.left() + self.x.share(x) * self.area.width()
 
     def down(self, y: ArrayLike) -> Floats:
-        """Values far outside are brought near, as lines to distant points are slow to draw."""
-        return self.area.bottom() - np.clip(self.y.share(y), -0.3, 1.3) * self.area.height()
+        return self.area.bottom() - self.y.share(y) * self.area.height()
 
     def draw(self, pen: Pen, x_name: str, right: float) -> None:
         area, em, quiet = self.area, pen.em, pen.palette.quiet

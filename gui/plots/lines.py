@@ -2,13 +2,12 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
+from PySide6.QtWidgets import QGraphicsScene
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Flags, Floats, Ints
 
-from ..pen import stroke
 from .axes import Axes
 from .data import Curve
 
@@ -21,46 +20,59 @@ def thinned(pixels: Floats, most: int, width: float) -> Ints:
     return np.union1d(np.flatnonzero(np.diff(strips, prepend=-np.inf)), [len(pixels) - 1])
 
 
-class Lines(QGraphicsRectItem):
+def inside(x: Floats, y: Floats, area: QRectF) -> tuple[Floats, Floats, Flags]:
+    """A line cut where it leaves the top or bottom, and which points join the next.
+
+    Cutting is faster than clipping, and is kept in an SVG.
+    """
+    kept = np.clip(y, area.top(), area.bottom())
+    out, x = np.abs(kept - y) > 0.5, x.copy()
+    for step in (1, -1):
+        ends = (
+            np.flatnonzero(out[:-1] & ~out[1:])
+            if step > 0
+            else np.flatnonzero(out[1:] & ~out[:-1]) + 1
+        )
+        share = (kept[ends] - y[ends]) / (y[ends + step] - y[ends])
+        x[ends] += share * (x[ends + step] - x[ends])
+    return x, kept, np.append(~(out[:-1] & out[1:]), False)
+
+
+class Lines:
     """Items are reused, never dropped: the collector might free them on another thread."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.setPen(stroke(None))
-        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape)
+    def __init__(self, scene: QGraphicsScene) -> None:
+        self._scene = scene
         self._items: list[pg.PlotCurveItem] = []
         self._used = 0
 
     def show_curves(self, curves: tuple[Curve, ...], axes: Axes, width: float) -> None:
         """`width` is that of a curve's line, in device pixels."""
         area, self._used = axes.area, 0
-        self.setRect(area.adjusted(-width, -width, width, width))
         for curve in curves:
             if curve.faint is not None:
                 rows = thinned(x := axes.across(curve.x), _MOST_FAINT_POINTS, area.width())
-                y = axes.down(curve.faint[rows]).T
-                joined = np.tile(rows != rows[-1], len(y))
+                lines = [inside(x[rows], y, area) for y in axes.down(curve.faint[rows]).T]
                 colour = QColor(curve.colour)
                 colour.setAlpha(85)
-                self._next().setData(
-                    np.tile(x[rows], len(y)), y.ravel(), pen=pg.mkPen(colour), connect=joined
-                )
+                x, y, joined = map(np.concatenate, zip(*lines, strict=True))
+                self._next().setData(x, y, pen=pg.mkPen(colour), connect=joined)
         for curve in sorted(curves[::-1], key=lambda curve: curve.dashed):
             rows = thinned(x := axes.across(curve.x), _MOST_POINTS, area.width())
             pen = pg.mkPen(curve.colour, width=width * (0.7 if curve.dashed else 1))
             pen.setCapStyle(Qt.PenCapStyle.RoundCap)
             if curve.dashed:
                 pen.setDashPattern([3, 3.5])
+            x, y, joined = inside(x[rows], axes.down(curve.y[rows]), area)
             # Separate segments are much faster to draw, but each would start its own dash.
-            item = self._next(segmented=not curve.dashed)
-            item.setData(x[rows], axes.down(curve.y[rows]), pen=pen, connect="all")
+            self._next(segmented=not curve.dashed).setData(x, y, pen=pen, connect=joined)
         for item in self._items[self._used :]:
             item.hide()
 
     def _next(self, segmented: bool = False) -> pg.PlotCurveItem:
         if self._used == len(self._items):
             self._items.append(pg.PlotCurveItem(antialias=True, skipFiniteCheck=True))
-            self._items[-1].setParentItem(self)
+            self._scene.addItem(self._items[-1])
         item = self._items[self._used]
         self._used += 1
         item.setSegmentedLineMode("on" if segmented else "off")

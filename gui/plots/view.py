@@ -33,8 +33,7 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.written: list[Written] = []
         self.axes: Axes | None = None
-        self._lines = Lines()
-        self.addItem(self._lines)
+        self._lines = Lines(self.scene())
         self._pointer_x: float | None = None
 
     def set_look(self, look: Look) -> None:
