@@ -17,10 +17,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows pipes cannot carry √ or ≤ otherwise
 
-    from engine.commands.arguments import parse
+    from engine.commands.interrupts import interrupts_noted
     from engine.errors import InputError, WorkerLostError
 
     try:
+        with interrupts_noted():
+            from engine.commands.arguments import parse
         _run(parse(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except (InputError, WorkerLostError) as error:
@@ -37,6 +39,7 @@ def _run(arguments: argparse.Namespace) -> None:
     from engine import library
     from engine.commands.analyze import print_analysis
     from engine.commands.arguments import study_from
+    from engine.commands.interrupts import interrupts_noted
     from engine.commands.listing import print_list
     from engine.commands.trace import print_preview, print_trace
 
@@ -53,8 +56,8 @@ def _run(arguments: argparse.Namespace) -> None:
                 scenario, arguments.run, arguments.outcomes, arguments.rounds, arguments.json
             )
         case "run":
-            from engine.commands.run import run_study
-
+            with interrupts_noted():
+                from engine.commands.run import run_study
             study = replace(study, panels=(scenario,)) if arguments.panel else study
             results = run_study(study, arguments)
             if arguments.plot:

@@ -47,7 +47,7 @@ class Study:
 
         panels = [*map(follow, self.panels)]
         panels[index] = revision
-        title = revision.title if len(panels) == 1 else self.title
+        title = revision.title if len(panels) == 1 and self.title == old.title else self.title
         # The caption describes the study as it was written.
         caption = self.caption if replace(revision, seed=old.seed) == old else ""
         return Study(title, tuple(panels), caption, self.plot)

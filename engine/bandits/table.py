@@ -69,7 +69,8 @@ class Table(Bandit):
         return self.rewards[:, outcome]
 
     def _entry(self, state: Ints, arm: Ints) -> Ints:
-        return state * self._arms + arm
+        entry: Ints = state * self._arms + arm
+        return entry
 
     def _states_of(self, uniform: Floats, runs: slice) -> Ints:
         """How many thresholds each number has reached."""

@@ -4,6 +4,7 @@ import argparse
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 from tqdm import tqdm
 
@@ -14,6 +15,7 @@ from ..figures import Figures, counted, with_error
 from ..saving import replacing, require_writable
 from ..scenario import Scenario
 from ..study import Study
+from .interrupts import interrupts_noted
 from .output import print_json, print_table
 
 _PULLS_WORTH_A_PROCESS = 2_000_000
@@ -34,19 +36,23 @@ def run_study(study: Study, arguments: argparse.Namespace) -> list[Result]:
 
 
 def average(panels: Sequence[Scenario], jobs: int | None) -> list[Result]:
-    """With a progress bar, if standard error is a terminal."""
+    """With a progress bar, if standard error is a terminal. For the main thread only."""
     experiment = Experiment(panels)
     if jobs is None:
         work = sum(len(panel.players) * panel.rounds * (panel.runs + 300) for panel in panels)
         jobs = usable_cores() if work > _PULLS_WORTH_A_PROCESS else 1
     jobs = min(jobs, experiment.most_parallel)
     with (
+        interrupts_noted() as interrupts,
         Workers(jobs) if jobs > 1 else ThreadPoolExecutor(1) as executor,
         tqdm(
             total=experiment.pulls_in_all, unit=" pulls", unit_scale=True, leave=False, disable=None
         ) as bar,
+        closing(experiment.progress(executor, jobs)) as progress,
     ):
-        for _ in experiment.progress(executor, jobs):
+        for _ in progress:
+            if interrupts:
+                break
             bar.update(experiment.pulls_done - bar.n)
     return [result for result in experiment.results if result]
 

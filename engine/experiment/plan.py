@@ -13,7 +13,7 @@ SINGLE_RUNS = 500
 """How many runs keep their whole regret curve."""
 _EVEN_MARKS, _LOG_MARKS = 1000, 100
 # Work is counted in cells: one arm of one run, for one round of UCB1. A cell takes about 4 ns.
-_COHORT_CELLS, _TASK_CELLS = 16_000, 12_000_000
+_COHORT_CELLS, _TASK_CELLS = 16_000, 9_000_000
 _CELLS_TO_START_A_ROUND, _CELLS_TO_PULL = 2500, 3
 _SMALLEST_COHORT = 2 * TILE_RUNS
 _GROWTH = 8
@@ -64,4 +64,4 @@ def memory_needed(scenario: Scenario) -> int:
         state = arms * (6 + arms * player.policy.uses_pseudo_rewards) + 10
         curves = 4 * arms + 2 * min(scenario.runs, SINGLE_RUNS)
         total += 8 * (scenario.runs * state + len(marks(scenario.rounds)) * curves)
-    return total
+    return total * 3 // 2  # states come and go, and leave holes in the heap

@@ -2,7 +2,7 @@
 
 import heapq
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import nullcontext
 from dataclasses import dataclass, field
@@ -52,7 +52,9 @@ class Experiment:
         """Each panel's, up to the last round that all its runs have reached."""
         return [gatherer.result for gatherer in self._gatherers]
 
-    def progress(self, executor: Executor, workers: int | None = None) -> Iterator[None]:
+    def progress(
+        self, executor: Executor, workers: int | None = None
+    ) -> Generator[None, None, None]:
         """Does the work, pausing here many times a second.
 
         To stop, leave the loop. A later call goes on from there.

@@ -9,11 +9,13 @@ import multiprocessing
 import os
 import queue
 import signal
-import threading
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
+from importlib import import_module
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from typing import Any, ParamSpec, TypeVar
 
@@ -72,15 +74,23 @@ class _Worker:
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_serve, args=(theirs, yielding), daemon=True)
-        # Ctrl-C is the parent's to handle. Ignoring it is inherited, which covers the start-up.
-        in_main = threading.current_thread() is threading.main_thread()
-        handler = signal.signal(signal.SIGINT, signal.SIG_IGN) if in_main else None
-        try:
+        with _interrupts_blocked():
             self.process.start()
-        finally:
-            if handler is not None:
-                signal.signal(signal.SIGINT, handler)
         theirs.close()
+
+
+@contextmanager
+def _interrupts_blocked() -> Iterator[None]:
+    """Ctrl-C is the parent's to handle. A child inherits the block, which covers its start-up."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # its own start would lift the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve(pipe: Connection, yielding: bool) -> None:
@@ -88,6 +98,8 @@ def _serve(pipe: Connection, yielding: bool) -> None:
     if yielding and hasattr(os, "nice"):
         os.nice(10)
     with suppress(EOFError, OSError):
+        if not pipe.poll():
+            import_module("scipy.special")  # now, or Thompson's first curve would wait for it
         while True:
             job = pipe.recv()
             try:

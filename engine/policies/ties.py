@@ -32,12 +32,12 @@ class Picker:
         )
 
     def first(self, among: Flags) -> Ints:
-        arm: Ints = self._arm_of_key.take(np.maximum.reduce(among.view(np.uint8) * self._falling))
-        return arm
+        keys: Numbers = np.maximum.reduce(among.view(np.uint8) * self._falling)
+        return self._arm_of_key.take(keys)
 
     def highest(self, values: Floats, t: int, tolerance: float) -> Ints:
         tied = values >= np.maximum.reduce(values) - tolerance
         if self.at_random and np.count_nonzero(tied) > tied.shape[1]:
-            arm: Ints = (np.maximum.reduce(tied * self._shuffled[t]) & _ARM_BITS).astype(np.intp)
-            return arm
+            keys: Numbers = np.maximum.reduce(tied * self._shuffled[t])
+            return (keys & _ARM_BITS).astype(np.intp)
         return self.first(tied)

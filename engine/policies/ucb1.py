@@ -48,12 +48,12 @@ class Ucb1(StandardErrors):
         return super().tolerance(t) + 16 * EPSILON * self.c
 
     def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
-        leaders = self.best_mean(t)
+        leaders, spread = self.best_mean(t), plain(self.rules.spread)
         means = self.scene(figures, leaders)
         indices = replace(
             means,
             upper=Marks("index", self.shown(self.index)),
-            caption=f"bar: the bonus. No arm’s rewards span more than B = {plain(self.rules.spread)}",
+            caption=f"bar: the bonus. No arm’s rewards span more than B = {spread}",
         )
         statuses = list(means.statuses)
         statuses[arm] = Status(Tone.LEAD, "Highest index", "Top")

@@ -9,6 +9,7 @@ from ..errors import InputError, located
 from ..fields import Number, describe, one_of
 
 LONGEST_TEXT = 200
+_JOINERS = "\u200c\u200d"  # unseen, but part of emoji and of Persian words
 
 
 class Section:
@@ -87,4 +88,4 @@ def one_line(value: object) -> str:
         raise InputError(f"must be text in quotes, not {describe(value)}")
     if len(value) > LONGEST_TEXT:
         raise InputError(f"is past the limit of {LONGEST_TEXT} characters")
-    return " ".join("".join(c if c.isprintable() else " " for c in value).split())
+    return " ".join("".join(c if c.isprintable() or c in _JOINERS else " " for c in value).split())
