@@ -46,6 +46,13 @@ def solo(bandit, kind, rounds=100, seed=1, ties="random", **parameters):
     return Scenario("Test", bandit, (player,), rounds=rounds, seed=seed, ties=ties)
 
 
+def race(bandit, *kinds, **settings):
+    """A scenario with these kinds of policy, or all."""
+    return Scenario(
+        "Test", bandit, tuple(Player(KINDS[kind]) for kind in kinds or KINDS), **settings
+    )
+
+
 def start(scenario, runs=range(1), dictated=(), player=0):
     return Game(scenario, scenario.players[player], Chance(scenario.seed, runs), dictated)
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from engine.experiment import Workers
 from main import main
 
 
@@ -33,6 +34,12 @@ class CommandLine:
 @pytest.fixture
 def cli(capsys):
     return CommandLine(capsys)
+
+
+@pytest.fixture(scope="module")
+def workers():
+    with Workers(2) as workers:
+        yield workers
 
 
 @pytest.fixture

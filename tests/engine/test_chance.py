@@ -1,5 +1,7 @@
 """What is drawn has the distribution that it should. Seeds are fixed, so nothing flickers."""
 
+import zlib
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -105,6 +107,28 @@ def test_coins_pay_independently():
     paid = outcomes(coins(0.2, 0.7, 0, 1)).astype(int)
     assert_frequencies(2 * paid[:, 0] + paid[:, 1], [0.24, 0.56, 0.06, 0.14])
     assert (paid[:, 2:] == [[0], [1]]).all()
+
+
+@pytest.mark.parametrize("seed", [0, 7, 2**32, 2**63 - 1])
+def test_a_seed_keeps_its_numbers(seed):
+    """The built-in scenarios' seeds were picked for the runs that they give."""
+    chance = Chance(seed, range(64, 128))
+
+    def tile(purpose):
+        key = (zlib.crc32(purpose.encode()), 1, 2)
+        return np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=key)))
+
+    assert np.array_equal(Stream(chance, "arm")[513], tile("arm").random(64))
+    priorities = tile("tie").integers(2**32, size=(4, 64), dtype=np.uint32) >> 9
+    winners = Picker(4, chance, "tie", at_random=True).highest(np.zeros((4, 64)), 129, 0)
+    assert np.array_equal(winners, priorities.argmax(axis=0))
+
+
+@pytest.mark.parametrize("states", [1, 100, 101, 300])
+def test_a_state_is_the_part_of_0_to_1_in_which_its_number_falls(states):
+    chance = Chance(1, range(200))
+    drawn = table([range(states)]).outcomes(chance)[1]
+    assert np.array_equal(drawn, Stream(chance, "outcome")[1] * states // 1)
 
 
 def test_no_number_comes_twice_across_seeds_purposes_runs_and_rounds():

@@ -12,6 +12,7 @@ from .builders import pulled_arms, start
 
 ROOT = Path(__file__).parents[2]
 BUILT_INS = ["case-1", "case-2", "case-3", "five-arms", "greedy-gets-stuck", "two-coins"]
+BUILT_INS += ["paper-fig-3", *(f"report-fig-{n}" for n in (1, 2, 4, "5-6")), "two-arms-theory"]
 
 
 def test_list_gives_each_name_and_title(cli):
@@ -128,7 +129,7 @@ def test_commands_import_no_qt():
     script = """if True:
         import sys
         from main import main
-        for line in ("list", "analyze case-2", "trace five-arms --rounds 40"):
+        for line in ("list", "analyze case-2", "trace five-arms --rounds 40", "run two-coins"):
             assert main(line.split()) == 0
         sys.exit(" ".join({"PySide6", "pyqtgraph", "gui"} & set(sys.modules)) or 0)
     """

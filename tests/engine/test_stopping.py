@@ -1,0 +1,139 @@
+"""The real `run` command, interrupted or killed."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from .test_commands import ROOT
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and /proc")
+ENDLESS = """
+    rounds = 10_000_000
+    runs = 400
+    bandit = {kind = "bernoulli", arms = 200}
+    policy = {kind = "thompson"}
+"""
+PATIENCE_SECONDS, AT_ONCE_SECONDS = 30, 3
+
+
+def wait_until(condition, seconds=PATIENCE_SECONDS):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+def is_running(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def has_loaded(process, library):
+    return any(library in part.path for part in process.memory_maps())
+
+
+class Command:
+    """In a process group of its own, as a shell starts it."""
+
+    def __init__(self, *words):
+        self.process = psutil.Popen(
+            [sys.executable, "main.py", "run", *map(str, words)],
+            cwd=ROOT,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+
+    def workers(self):
+        return [child for child in self.process.children() if "spawn_main" in str(child.cmdline())]
+
+    def is_working(self):
+        busy = self.workers() or [self.process]
+        return all(
+            has_loaded(each, "scipy/special") and each.cpu_times().user > 0.7 for each in busy
+        )
+
+    def press_ctrl_c(self):
+        os.killpg(self.process.pid, signal.SIGINT)
+
+    def group(self):
+        members = []
+        for process in psutil.process_iter():
+            with suppress(ProcessLookupError):
+                if os.getpgid(process.pid) == self.process.pid and is_running(process):
+                    members.append(process)
+        return members
+
+    def ending(self):
+        out, err = self.process.communicate(timeout=AT_ONCE_SECONDS)
+        wait_until(lambda: not self.group(), AT_ONCE_SECONDS)
+        return self.process.returncode, out, err
+
+
+@pytest.fixture
+def launch(write):
+    commands = []
+
+    def launch(*words, jobs=2):
+        commands.append(Command(write(ENDLESS), "--jobs", jobs, *words))
+        return commands[-1]
+
+    yield launch
+    for command in commands:
+        for process in command.group():
+            process.kill()
+        command.process.communicate()
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_ctrl_c_in_mid_work_leaves_no_process_and_no_file(launch, tmp_path, jobs):
+    command = launch("--csv", tmp_path / "curves.csv", jobs=jobs)
+    wait_until(command.is_working)
+    command.press_ctrl_c()
+    assert command.ending() == (130, "", "")
+    assert [path.name for path in tmp_path.iterdir()] == ["lecture.toml"]
+
+
+START_UP = {
+    "loading numpy": lambda command: has_loaded(command.process, "_multiarray_umath"),
+    "its first child": lambda command: command.process.children(),
+    "its first worker": Command.workers,
+    "a worker loading": lambda command: any(
+        has_loaded(each, "numpy") for each in command.workers()
+    ),
+}
+
+
+@pytest.mark.parametrize("moment", START_UP.values(), ids=START_UP)
+def test_ctrl_c_during_start_up(launch, moment):
+    command = launch(jobs=4)
+    wait_until(lambda: moment(command))
+    command.press_ctrl_c()
+    assert command.ending() == (130, "", "")
+
+
+@pytest.mark.parametrize("moment", [Command.workers, Command.is_working])
+def test_a_killed_worker_is_an_error(launch, moment):
+    command = launch()
+    wait_until(lambda: moment(command))
+    command.workers()[0].kill()
+    code, out, err = command.ending()
+    assert (code, out, err.count("\n")) == (1, "", 1)
+    assert err.startswith("banditorium: a worker process ended")
+
+
+def test_a_killed_parent_leaves_no_worker(launch):
+    command = launch()
+    wait_until(command.is_working)
+    assert len(command.workers()) == 2
+    command.process.kill()
+    assert command.ending() == (-signal.SIGKILL, "", "")
