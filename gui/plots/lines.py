@@ -35,7 +35,9 @@ def inside(x: Floats, y: Floats, area: QRectF) -> tuple[Floats, Floats, Flags]:
         )
         share = (kept[ends] - y[ends]) / (y[ends + step] - y[ends])
         x[ends] += share * (x[ends + step] - x[ends])
-    return x, kept, np.append(~(out[:-1] & out[1:]), False)
+    joined = np.append(~(out[:-1] & out[1:]), False)
+    drawn = joined | np.roll(joined, 1)
+    return x[drawn], kept[drawn], joined[drawn]
 
 
 class Lines:
@@ -57,7 +59,8 @@ class Lines:
                 colour.setAlpha(85)
                 x, y, joined = map(np.concatenate, zip(*lines, strict=True))
                 self._next().setData(x, y, pen=pg.mkPen(colour), connect=joined)
-        for curve in sorted(curves[::-1], key=lambda curve: curve.dashed):
+        # Theory lies on top, and then the first curves.
+        for curve in sorted(curves, key=lambda curve: not curve.dashed)[::-1]:
             rows = thinned(x := axes.across(curve.x), _MOST_POINTS, area.width())
             pen = pg.mkPen(curve.colour, width=width * (0.7 if curve.dashed else 1))
             pen.setCapStyle(Qt.PenCapStyle.RoundCap)
