@@ -11,6 +11,8 @@ from ..game import Checkpoint, Game, pseudo_regret
 from ..scenario import Scenario
 from .plan import SINGLE_RUNS
 
+_CELLS_IN_CACHE = 200_000
+
 
 class Moments(NamedTuple):
     """Of some runs, for each measure and mark."""
@@ -55,6 +57,13 @@ class Piece(NamedTuple):
     latest: Floats
     """Both regrets of every run at the last mark, (2, runs)."""
 
+    @classmethod
+    def in_turn(cls, pieces: "list[Piece]") -> "Piece":
+        """Of the same runs, at one piece's marks after another's."""
+        runs, means, squares = zip(*(piece.moments for piece in pieces), strict=True)
+        moments = Moments(runs[0], np.hstack(means), np.hstack(squares))
+        return cls(moments, np.hstack([piece.singles for piece in pieces]), pieces[-1].latest)
+
 
 class Bookmark(NamedTuple):
     """Where the next task goes on."""
@@ -90,14 +99,17 @@ def perform(task: Task, scenario: Scenario | None) -> Answer | None:
     if scenario is None:
         return None
     game = Game(scenario, scenario.players[task.player], Chance(scenario.seed, task.runs))
-    piece, sums = None, np.zeros((3, len(task.runs)))
+    sums = np.zeros((3, len(task.runs)))
     if task.start:
         game.restore(task.start.checkpoint)
         sums = task.start.sums
-    if len(task.marks):
-        piece, sums = _measure(game, task.marks, sums, max(0, SINGLE_RUNS - task.runs.start))
+    pieces, singles = [], max(0, SINGLE_RUNS - task.runs.start)
+    batch = max(_CELLS_IN_CACHE // game.policy.pulls.size, 1)
+    for row in range(0, len(task.marks), batch):
+        piece, sums = _measure(game, task.marks[row : row + batch], sums, singles)
+        pieces.append(piece)
     game.play_until(task.stop)
-    return Bookmark(game.save(), sums), piece
+    return Bookmark(game.save(), sums), Piece.in_turn(pieces) if pieces else None
 
 
 def _remember(panel: str, scenario: Scenario) -> None:
