@@ -1,12 +1,15 @@
 """The truth about a bandit, which no policy sees."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from .arrays import Floats
-from .bandits import Bandit
+from .bandits import Bandit, Table
 from .chance import Chance
+
+_STATES_THAT_LOOK_LIKE_DATA = 10
 
 
 @dataclass(frozen=True)
@@ -20,32 +23,67 @@ class Analysis:
     pseudo_gaps: Floats
     best: tuple[int, ...]
     competitive: tuple[int, ...]
+    caveats: tuple[str, ...] = ()
 
     def verdict(self, arm: int) -> str:
         if arm in self.best:
             return "best"
         return "competitive" if arm in self.competitive else "non-competitive"
 
+    @property
+    def conclusion(self) -> str:
+        count = f"C = {len(self.competitive)}"
+        if len(self.best) > 1:
+            return f"{count}, but several arms are best, and the theorems assume a unique one"
+        return (
+            f"{count}: C-UCB’s regret {'grows like ln t' if self.competitive else 'stays bounded'}"
+        )
+
 
 def gaps(bandit: Bandit, chance: Chance) -> Floats:
     """Each arm's distance from the best mean, (arms, runs)."""
     means = bandit.means(chance)
-    return bandit.rules.tidy(means.max(axis=0) - means)
+    return _tidy(bandit, means.max(axis=0) - means)
+
+
+def against(bandit: Bandit, chance: Chance, arm: int) -> tuple[Floats, Floats]:
+    """Every arm's expected pseudo-reward from pulls of `arm`, and its pseudo-gap to that arm."""
+    mean, expected = bandit.means(chance)[arm, 0], bandit.expected_pseudo_rewards(arm)
+    expected[arm] = mean
+    return _tidy(bandit, expected) + bandit.rules.origin, _tidy(bandit, mean - expected)
 
 
 def analyze(bandit: Bandit, chance: Chance) -> Analysis:
     """The analysis for the first run of `chance`, which matters only where means are drawn."""
-    rules = bandit.rules
-    means, gap = bandit.means(chance)[:, 0], gaps(bandit, chance)[:, 0]
+    gap = gaps(bandit, chance)[:, 0]
     best = np.flatnonzero(gap == 0).tolist()
-    pseudo_rewards = bandit.expected_pseudo_rewards(best[0])
-    pseudo_rewards[best[0]] = means[best[0]]
-    pseudo_gaps = rules.tidy(means[best[0]] - pseudo_rewards)
+    pseudo_rewards, pseudo_gaps = against(bandit, chance, best[0])
     return Analysis(
-        means=rules.tidy(means) + rules.origin,
+        means=_tidy(bandit, bandit.means(chance)[:, 0]) + bandit.rules.origin,
         gaps=gap,
-        pseudo_rewards=rules.tidy(pseudo_rewards) + rules.origin,
+        pseudo_rewards=pseudo_rewards,
         pseudo_gaps=pseudo_gaps,
         best=tuple(best),
         competitive=tuple(np.flatnonzero((gap > 0) & (pseudo_gaps <= 0)).tolist()),
+        caveats=_caveats(bandit, best[0]),
+    )
+
+
+def _tidy(bandit: Bandit, values: Floats) -> Floats:
+    """Drop the digits that are only round-off, or the error of an integral."""
+    if bandit.accuracy:
+        rounded = np.round(values, -math.floor(math.log10(bandit.accuracy)))
+        values = np.where(np.abs(values) <= bandit.accuracy, 0.0, rounded)
+    return bandit.rules.tidy(values)
+
+
+def _caveats(bandit: Bandit, best: int) -> tuple[str, ...]:
+    if not isinstance(bandit, Table) or bandit.rules.arms == 1 or not bandit.is_invertible(best):
+        return ()
+    equally_likely = np.ptp(bandit.probabilities) == 0 and bandit.states > 2
+    if not (equally_likely or bandit.states >= _STATES_THAT_LOOK_LIKE_DATA):
+        return ()
+    return (
+        f"{bandit.rules.names[best]} is invertible only because all its {bandit.states:,} values "
+        "are distinct. If they are observations, that flatters C-UCB: round them, or give bounds.",
     )

@@ -7,6 +7,9 @@ from contextlib import contextmanager
 class InputError(ValueError):
     """Bad input. The message names the place and the cause."""
 
+    places: tuple[str, ...] = ()
+    """The parts of the place, outermost first, for an editor to point at."""
+
 
 class WorkerLostError(RuntimeError):
     """A worker process ended in mid-task."""
@@ -18,4 +21,6 @@ def located(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        placed = InputError(f"{place}: {error}")
+        placed.places = (place, *error.places)
+        raise placed from None

@@ -13,8 +13,10 @@ _WHOLE_NUMBERS_BELOW = 1e12
 
 def plain(value: float, decimals: int = 0) -> str:
     """A given number such as a reward: 4, 0.25, −1.5. It keeps at least `decimals` places."""
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
     digits = len(f"{abs(value):.0f}") + 5
-    if 0 < abs(value) < math.inf:
+    if abs(value) > 0:
         digits = max(digits, _exponent(value) + 1 + decimals)
     return f"{value + 0.0:.{min(digits, _MOST_DIGITS)}g}".replace("-", "−")
 
@@ -68,7 +70,7 @@ class Figures:
 
     def __call__(self, value: float) -> str:
         if math.isinf(value):
-            return "∞"
+            return plain(value)
         rounded = self.round(value) + 0.0
         tiny = self.decimals > 8 and abs(rounded) < 1e-4
         if not (tiny or self.decimals < 0 or abs(rounded) >= 10**_MOST_DIGITS):
@@ -90,3 +92,11 @@ def with_error(mean: float, error: float, usual: Figures) -> str:
 def regret_text(regret: float, rules: Rules) -> str:
     """About four digits, as one run's regret is written on every screen."""
     return Figures.for_size(max(rules.high - rules.low, abs(regret) / 10))(regret)
+
+
+def reward_text(reward: float, rules: Rules) -> str:
+    """A listed reward in full, and a measured one to the usual digits."""
+    usual = Figures.for_rewards(rules)
+    return (
+        usual(reward) if rules.continuous or math.isinf(reward) else plain(reward, usual.decimals)
+    )

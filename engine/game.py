@@ -8,6 +8,7 @@ import numpy as np
 
 from .analysis import gaps
 from .arrays import Floats, Ints, constant
+from .bandits import Tabular
 from .chance import Chance, Numbers
 from .policies.policy import Pull, Setting, State
 from .scenario import Player, Scenario
@@ -40,8 +41,8 @@ class Game:
         self._best_cell = self._best * self._row + self._columns
 
     def outcome(self, t: int) -> Numbers:
-        if t <= len(self._dictated):
-            return np.full(self._runs, self._dictated[t - 1])
+        if t <= len(self._dictated) and isinstance(self.bandit, Tabular):
+            return self.bandit.in_state(self._outcomes[t], self._dictated[t - 1])
         return self._outcomes[t]
 
     def choose(self) -> Ints:
@@ -53,7 +54,9 @@ class Game:
         reward = bandit.pay(outcome, arm, cell)
         missed = bandit.pay(outcome, self._best, self._best_cell) - reward
         self.realised_regret = self.realised_regret + missed
-        pseudo = bandit.pseudo_rewards(outcome, arm) if self.policy.uses_pseudo_rewards else None
+        pseudo = (
+            bandit.pseudo_rewards(outcome, arm, reward) if self.policy.uses_pseudo_rewards else None
+        )
         self.policy.learn(Pull(t, arm, cell, reward, pseudo))
 
     def play_until(self, last_round: int) -> None:

@@ -2,20 +2,21 @@
 
 import os
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 from .errors import InputError, located
 from .fields import one_of
 from .figures import counted
-from .reading.bandit import table_bandit
-from .reading.reward_table import parse_reward_table
+from .reading.bandit import read_bandit
 from .reading.scenario import DEFAULT_PLAYERS, parse_study
+from .reading.tables import spec_of_table
 from .reading.text import read_text
 from .scenario import Scenario
 from .study import Study
 
 RESOURCES = Path(__file__).resolve().parents[1] / "resources"
-SHELVES = ("scenarios", "figures")
+SHELVES = ("scenarios", "models", "figures")
 DEFAULT = "case-2"
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
 
@@ -46,9 +47,9 @@ def load_study(source: str | Path = DEFAULT) -> Study:
     with located(str(source)):
         text = read_text(path)
         if path.suffix.lower() in TABLE_SUFFIXES:
-            bandit = table_bandit(parse_reward_table(text))
+            bandit = read_bandit(spec_of_table(text))
             return Study.of(Scenario(path.stem, bandit, DEFAULT_PLAYERS))
-        return parse_study(text, path.parent, path.stem)
+        return replace(parse_study(text, path.parent, path.stem), path=path.absolute())
 
 
 def _files(shelves: tuple[str, ...]) -> dict[str, Path]:

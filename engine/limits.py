@@ -8,6 +8,10 @@ ROUNDS = 10_000_000
 RUNS = 100_000
 POLICIES = 12
 PANELS = 6
+COMPONENTS = 16
+CONTINUOUS_COMPONENTS = 3
+CELLS = 1_500_000
+FLOOR_STEPS = 10_000
 JOBS = 256
 SEED = 2**63 - 1
 MAGNITUDE = 1e100
@@ -20,6 +24,13 @@ MEMORY_BYTES = 2_000_000_000
 def require_at_most(amount: float, limit: float, what: str) -> None:
     if amount > limit:
         raise InputError(f"{amount:,.0f} {what} is past the limit of {limit:,.0f}")
+
+
+def require_sizeable(largest_reward: float) -> None:
+    if 0 < largest_reward < LEAST_MAGNITUDE:
+        raise InputError(
+            f"all are nearer to 0 than the limit of {LEAST_MAGNITUDE:g}".replace("e-", "e−")
+        )
 
 
 def require_memory(estimate: float, purpose: str) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from .arrays import Flags, Floats
 from .chance import Numbers
 from .explanation import Step
-from .figures import Figures, plain
+from .figures import Figures, reward_text
 from .game import Game
 from .policies.policy import Policy
 from .rules import Rules
@@ -72,10 +72,13 @@ def narrate(game: Game, given_arm: int | None = None) -> Moment:
     belief, now = policy.belief(arm, finer)
     whose = f"{policy.names[arm]}’s" if policy.uses_pseudo_rewards else "Its"
     change = f"{whose} {belief}: {believed} → {now}."
-    pseudo_rewards = bandit.pseudo_rewards(outcome, arms)[0] + policy.rules.origin
-    paid = f"It paid {plain(payouts[arm], figures.decimals)}"
+    pseudo_rewards = (
+        bandit.pseudo_rewards(outcome, arms, bandit.pay(outcome, arms, arms))[0]
+        + policy.rules.origin
+    )
+    paid = f"It paid {reward_text(payouts[arm], policy.rules)}"
     if policy.uses_pseudo_rewards:
-        paid += _limits(policy.names, arm, pseudo_rewards, figures.decimals)
+        paid += _limits(policy.rules, arm, pseudo_rewards)
     learn = Step("Learn", f"{paid}.\n{change}", policy.scene_after(pull.scene))
     steps = (*reasons, pull, learn)
     return Moment(t, arm, outcome, payouts, pseudo_rewards, steps, change, before, Books.of(policy))
@@ -92,10 +95,13 @@ def _showing_change(
     return Figures.telling_apart([(mean, moved)], figures.decimals)
 
 
-def _limits(names: tuple[str, ...], arm: int, pseudo_rewards: Floats, decimals: int) -> str:
+def _limits(rules: Rules, arm: int, pseudo_rewards: Floats) -> str:
+    names = rules.names
+    if np.isinf(pseudo_rewards).all():
+        return ", which sets no limit on the others"
     others = [other for other in range(len(names)) if other != arm]
     if len(others) > 2:
-        low, high = (plain(end(pseudo_rewards[others]), decimals) for end in (np.min, np.max))
+        low, high = (reward_text(end(pseudo_rewards[others]), rules) for end in (np.min, np.max))
         return f": every other arm ≤ {low}" if high == low else f". Pseudo-rewards: {low} to {high}"
-    limits = ", ".join(f"{names[k]} ≤ {plain(pseudo_rewards[k], decimals)}" for k in others)
+    limits = ", ".join(f"{names[k]} ≤ {reward_text(pseudo_rewards[k], rules)}" for k in others)
     return f": {limits}" if others else ""

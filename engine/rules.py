@@ -22,6 +22,8 @@ class Rules:
     spread: float
     """B, the largest range of any one arm."""
     binary: bool = False
+    continuous: bool = False
+    """Rewards are measured, not listed, so they have no natural last digit."""
     origin: float = 0.0
     noise: float = 0.0
     """How far a stored reward can be from the one that was meant."""
@@ -59,5 +61,17 @@ def centre(names: tuple[str, ...], rewards: Floats) -> tuple[Rules, Floats]:
         else:
             rewards, noise = rewards - origin, EPSILON * size
     spread = float(np.ptp(rewards, axis=1).max())
-    rules = Rules(names, float(rewards.min()), float(rewards.max()), spread, binary, origin, noise)
+    rules = Rules(
+        names,
+        float(rewards.min()),
+        float(rewards.max()),
+        spread,
+        binary,
+        origin=origin,
+        noise=noise,
+    )
     return rules, rewards
+
+
+def default_arm_names(arms: int) -> tuple[str, ...]:
+    return tuple(f"Arm {number}" for number in range(1, arms + 1))

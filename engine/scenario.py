@@ -83,7 +83,3 @@ class Scenario:
                 )
                 words.append(f"{label}{value if parameter.field.whole else format(value, '.3g')}")
         return " ".join(words)
-
-
-def default_arm_names(arms: int) -> tuple[str, ...]:
-    return tuple(f"Arm {number}" for number in range(1, arms + 1))

@@ -1,6 +1,7 @@
 """All that one scenario file holds: one panel, or several to be seen side by side."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from .scenario import Scenario
@@ -29,6 +30,10 @@ class Study:
     caption: str = ""
     plot: PlotOptions | None = None
     """If it is given, the study is a figure and opens as an experiment."""
+    text: str = field(default="", repr=False, compare=False)
+    """The file as it was read or last saved, whose comments a save keeps."""
+    path: Path | None = field(default=None, compare=False)
+    """Where Save writes."""
 
     @classmethod
     def of(cls, scenario: Scenario) -> "Study":
@@ -48,6 +53,7 @@ class Study:
         panels = [*map(follow, self.panels)]
         panels[index] = revision
         title = revision.title if len(panels) == 1 and self.title == old.title else self.title
-        # The caption describes the study as it was written.
-        caption = self.caption if replace(revision, seed=old.seed) == old else ""
-        return Study(title, tuple(panels), caption, self.plot)
+        # A built-in's caption would no longer be true. A user's own is theirs to keep.
+        keeps_caption = self.path or replace(revision, seed=old.seed) == old
+        caption = self.caption if keeps_caption else ""
+        return replace(self, title=title, panels=tuple(panels), caption=caption)

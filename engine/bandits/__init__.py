@@ -1,7 +1,19 @@
 """The models of a round: what is drawn, what each arm pays, and what that says of the others."""
 
 from .bandit import Bandit
-from .bernoulli import Bernoulli
+from .bounded_table import BoundedTable
+from .formula import Formula
+from .independent import Bernoulli, Gaussian, Independent
 from .table import Table
+from .tabular import Tabular
 
-__all__ = ["Bandit", "Bernoulli", "Table"]
+__all__ = [
+    "Bandit",
+    "Bernoulli",
+    "BoundedTable",
+    "Formula",
+    "Gaussian",
+    "Independent",
+    "Table",
+    "Tabular",
+]

@@ -1,16 +1,42 @@
 """What the rest of the engine asks of any bandit."""
 
 from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+import numpy as np
 
 from ..arrays import Cells, Floats, Ints
 from ..chance import Chance, Numbers, Stream
-from ..rules import Rules
+from ..rules import Rules, default_arm_names
+
+Spec = dict[str, Any]
 
 
 class Bandit(ABC):
     """An outcome is whatever settles all arms' rewards in a round; only its bandit reads it."""
 
     rules: Rules
+    correlated: ClassVar[bool] = True
+    per_run = False
+    """Each run has means of its own."""
+    accuracy = 0.0
+    """How far off the means can be, if they are not exact."""
+    unit = ""
+    link: Spec | None = None
+    """The keys that it was read from, if they name a file."""
+
+    def spec(self) -> Spec:
+        """The `[bandit]` keys that give this very bandit."""
+        named = self.rules.names != default_arm_names(self.rules.arms)
+        optional = {"names": self.rules.names if named else (), "unit": self.unit}
+        return self._own_keys() | {key: value for key, value in optional.items() if value}
+
+    def ceilings(self, arm: int) -> tuple[Floats, Floats]:
+        """Rewards of `arm` in order, and for each all arms' pseudo-rewards, as people read them."""
+        return np.empty(0), np.empty((0, self.rules.arms))
+
+    @abstractmethod
+    def _own_keys(self) -> Spec: ...
 
     @abstractmethod
     def means(self, chance: Chance) -> Floats:
@@ -27,7 +53,7 @@ class Bandit(ABC):
     def pay(self, outcome: Numbers, arm: Ints, cell: Cells) -> Floats: ...
 
     @abstractmethod
-    def pseudo_rewards(self, outcome: Numbers, arm: Ints) -> Floats:
+    def pseudo_rewards(self, outcome: Numbers, arm: Ints, reward: Floats) -> Floats:
         """The most each arm could have paid, given only what `arm` paid, (runs, arms)."""
 
     @abstractmethod

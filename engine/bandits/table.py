@@ -1,24 +1,22 @@
 """A hidden state x is drawn, and arm k pays g_k(x).
 
 The pseudo-reward of arm l, given that arm k paid r, is the largest g_l(x) over the states with
-g_k(x) = r. Players know g but not P(X), so a state of probability 0 counts like any other.
+g_k(x) = r.
 """
-
-import math
 
 import numpy as np
 
 from .. import limits
-from ..arrays import Cells, Flags, Floats, Ints, constant
+from ..arrays import Cells, Flags, Floats, Ints
 from ..chance import Chance, Numbers, Stream
 from ..rules import EPSILON, centre
-from .bandit import Bandit
-
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_STATES_WORTH_A_SEARCH = 100
+from .bandit import Spec
+from .tabular import Tabular
 
 
-class Table(Bandit):
+class Table(Tabular):
+    """An outcome is the state."""
+
     def __init__(
         self,
         names: tuple[str, ...],
@@ -26,62 +24,49 @@ class Table(Bandit):
         rewards: Floats,
         state_names: tuple[str, ...] = (),
     ) -> None:
-        """`rewards` has a row per arm; `probabilities` sum to 1."""
-        self.probabilities = probabilities
-        self.rewards = rewards
-        self.states = len(probabilities)
-        self._state_names = state_names
+        """`rewards` has a row per arm."""
+        super().__init__(len(names), probabilities, state_names)
+        self.rewards = self.lower = self.upper = rewards
         self.rules, centred = centre(names, rewards)
-        self._arms = constant(len(names))
         self._by_state = np.ascontiguousarray(centred.T)
-        self._means = np.array([self._expect(row) for row in centred])
+        self._means = self._expect(centred)
         self._level, self._pseudo_by_level = _level_sets(self._by_state, self.rules.noise)
-        cumulative = np.cumsum(probabilities)
-        self._thresholds = cumulative / cumulative[-1]
 
-    def state_name(self, state: int) -> str:
-        if self._state_names:
-            return self._state_names[state]
-        return f"x{state + 1}".translate(_SUBSCRIPTS)
+    def state(self, outcome: Numbers) -> Ints:
+        return outcome
 
-    def fitting_states(self, state: int, arm: int) -> Flags:
-        """The states in which `arm` pays what it pays in `state`."""
-        fits: Flags = self._level[:, arm] == self._level[state, arm]
+    def in_state(self, outcome: Numbers, state: int) -> Numbers:
+        return np.full_like(outcome, state)
+
+    def fitting_states(self, outcome: Numbers, arm: int) -> Flags:
+        fits: Flags = self._level[:, arm] == self._level[outcome[0], arm]
         return fits
 
-    def means(self, chance: Chance) -> Floats:
-        return np.repeat(self._means[:, None], len(chance.runs), axis=1)
+    def is_invertible(self, arm: int) -> bool:
+        return int(np.ptp(self._level[:, arm])) + 1 == self.states
 
     def expected_pseudo_rewards(self, arm: int) -> Floats:
-        by_state = self._pseudo_by_level[self._level[:, arm]]
-        return np.array([self._expect(column) for column in by_state.T])
+        return self._expect(self._pseudo_by_level[self._level[:, arm]].T)
 
     def outcomes(self, chance: Chance) -> Stream:
-        return Stream(chance, "outcome", convert=self._states_of)
+        return Stream(chance, "outcome", convert=lambda uniform, runs: self._states_of(uniform))
 
     def pay(self, outcome: Numbers, arm: Ints, cell: Cells) -> Floats:
         return self._by_state.take(self._entry(outcome, arm))
 
-    def pseudo_rewards(self, outcome: Numbers, arm: Ints) -> Floats:
+    def pseudo_rewards(self, outcome: Numbers, arm: Ints, reward: Floats) -> Floats:
         return self._pseudo_by_level.take(self._level.take(self._entry(outcome, arm)), axis=0)
 
     def payouts(self, outcome: Numbers) -> Floats:
         return self.rewards[:, outcome]
 
-    def _entry(self, state: Ints, arm: Ints) -> Ints:
-        entry: Ints = state * self._arms + arm
-        return entry
+    def ceilings(self, arm: int) -> tuple[Floats, Floats]:
+        levels = self._level[:, arm]
+        rows = self._pseudo_by_level[levels.min() : levels.max() + 1] + self.rules.origin
+        return rows[:, arm], rows
 
-    def _states_of(self, uniform: Floats, runs: slice) -> Ints:
-        """How many thresholds each number has reached."""
-        if self.states > _STATES_WORTH_A_SEARCH:
-            return np.searchsorted(self._thresholds, uniform, side="right")
-        reached = uniform >= self._thresholds[:-1, None, None]
-        states: Ints = reached.view(np.uint8).sum(axis=0, dtype=np.uint8).astype(np.intp)
-        return states
-
-    def _expect(self, values: Floats) -> float:
-        return math.fsum((self.probabilities * values).tolist())
+    def _own_keys(self) -> Spec:
+        return super()._own_keys() | {"rewards": self.rewards}
 
 
 def _level_sets(by_state: Floats, noise: float) -> tuple[Ints, Floats]:

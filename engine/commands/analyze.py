@@ -1,6 +1,9 @@
 """`analyze`: the truth about a scenario's bandit."""
 
+import math
+
 from ..analysis import analyze
+from ..arrays import Floats
 from ..figures import Figures, plain
 from ..scenario import Scenario
 from .output import print_json, print_table
@@ -14,9 +17,10 @@ def print_analysis(scenario: Scenario, run: int, as_json: bool) -> None:
                 "means": truth.means.tolist(),
                 "best": [arm + 1 for arm in truth.best],
                 "gaps": truth.gaps.tolist(),
-                "pseudo_gaps": truth.pseudo_gaps.tolist(),
+                "pseudo_gaps": _or_null(truth.pseudo_gaps),
                 "competitive": [arm + 1 for arm in truth.competitive],
-                "pseudo_rewards": truth.pseudo_rewards.tolist(),
+                "pseudo_rewards": _or_null(truth.pseudo_rewards),
+                "caveats": truth.caveats,
             }
         )
         return
@@ -30,8 +34,8 @@ def print_analysis(scenario: Scenario, run: int, as_json: bool) -> None:
     print(f"{scenario.title}\n")
     print_table([("arm", "mean", "gap", "pseudo-reward", "pseudo-gap", "is"), *rows])
     print(f"\nPseudo-rewards are expected values, from pulls of {rules.names[truth.best[0]]}.")
-    print(f"B = {plain(rules.spread)}, C = {len(truth.competitive)}.", end=" ")
-    if len(truth.best) > 1:
-        print("Several arms are best; the theorems assume a unique one.")
-    else:
-        print(f"C-UCB's regret {'grows like ln t' if truth.competitive else 'stays bounded'}.")
+    print(f"B = {plain(rules.spread)}. {truth.conclusion}.", *truth.caveats, sep="\n")
+
+
+def _or_null(values: Floats) -> list[float | None]:
+    return [value if math.isfinite(value) else None for value in values.tolist()]

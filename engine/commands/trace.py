@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from .. import limits
-from ..bandits import Table
+from ..bandits import Tabular
 from ..errors import InputError
 from ..figures import Figures, counted
 from ..game import Game
@@ -66,7 +66,7 @@ def _games(scenario: Scenario, run: int, dictated: Sequence[int] = ()) -> dict[s
 def _check_states(scenario: Scenario, dictated: Sequence[int]) -> None:
     if not dictated:
         return
-    if not isinstance(scenario.bandit, Table):
+    if not isinstance(scenario.bandit, Tabular):
         raise InputError("--outcomes: only a table has states to dictate")
     if max(dictated) >= scenario.bandit.states:
         states = counted(scenario.bandit.states, "state")

@@ -45,10 +45,10 @@ def parse_study(text: str, folder: Path = Path(), default_title: str = "Untitled
         return Scenario(panel.text("title"), bandit, **shared | _read_settings(panel))
 
     if "panel" not in document:
-        return Study(title, (Scenario(title, shared_bandit(), **shared),), caption, plot)
+        return Study(title, (Scenario(title, shared_bandit(), **shared),), caption, plot, text)
     panels = _read_each(document["panel"], "panel", limits.PANELS, "panels", read_panel)
     titled = (replace(p, title=p.title or f"Panel {n}") for n, p in enumerate(panels, start=1))
-    return Study(title, tuple(titled), caption, plot)
+    return Study(title, tuple(titled), caption, plot, text)
 
 
 def _check_format(document: Section) -> None:
@@ -80,7 +80,7 @@ def _read_bandit(document: Section, panel: Section, folder: Path) -> Bandit:
     with located("[bandit]"):
         base, own = (Section(section.values.get("bandit", {})) for section in (document, panel))
         kinds = {str(keys["kind"]).strip().lower() for keys in (base, own) if "kind" in keys}
-        return read_bandit(own if len(kinds) > 1 else Section(base.values | own.values), folder)
+        return read_bandit(own.values if len(kinds) > 1 else base.values | own.values, folder)
 
 
 def _read_each(

@@ -1,14 +1,21 @@
 """A TOML table whose keys match in any letter case, and whose errors name the key."""
 
-from collections.abc import Collection
+import math
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
+from .. import limits
 from ..arrays import Floats
 from ..errors import InputError, located
 from ..fields import Number, describe, one_of
+from ..figures import counted, plain
 
 LONGEST_TEXT = 200
+PROBABILITY = Number("probabilities", low=0)
+_SUM_TOLERANCE = 0.01 + 1e-12
+
+Items = Sequence[object] | Floats
 _JOINERS = "\u200c\u200d"  # unseen, but part of emoji and of Persian words
 
 
@@ -59,27 +66,52 @@ class Section:
             raise InputError(f"{key}: must be true or false, not {describe(value)}")
         return value
 
-    def items(self, key: str) -> list[object]:
+    def probabilities(self, item_name: str) -> Floats:
+        """As written. They sum to 1, or near enough."""
+        items = self.items("probabilities")
+        with located("probabilities"):
+            limits.require_at_most(len(items), limits.STATES, f"{item_name}s")
+            probabilities = numbers(items, PROBABILITY, item_name)
+            total = math.fsum(probabilities.tolist())
+            if abs(total - 1) > _SUM_TOLERANCE:
+                raise InputError(f"they sum to {plain(total)}, not to 1")
+        return probabilities
+
+    def names(
+        self, key: str, noun: str, count: int, default: Callable[[int], str]
+    ) -> tuple[str, ...]:
+        names = self.items(key)
+        with located(key):
+            if len(names) != count:
+                raise InputError(f"{counted(len(names), 'name')} for {counted(count, noun)}")
+            return tuple(one_line(name) or default(index) for index, name in enumerate(names))
+
+    def items(self, key: str) -> Items:
         value = self[key]
         with located(key):
             return filled_list(value)
 
 
-def filled_list(value: object) -> list[object]:
-    if not isinstance(value, list):
+def filled_list(value: object) -> Items:
+    if not isinstance(value, list | tuple | np.ndarray):
         raise InputError(f"must be a list in [ ], not {describe(value)}")
-    if not value:
+    if not len(value):
         raise InputError("is empty")
     return value
 
 
-def numbers(items: list[object], field: Number, item_name: str) -> Floats:
+def numbers(items: Items, field: Number, item_name: str) -> Floats:
+    if isinstance(items, np.ndarray):
+        if ((field.low <= items) & (items <= field.high)).all():
+            return items
+        items = items.tolist()
     checked: list[float] = []
     try:
         for item in items:
             checked.append(field.check(item))  # noqa: PERF401  (its length names the bad item)
     except InputError as error:
-        raise InputError(f"{item_name} {len(checked) + 1}: {error}") from None
+        with located(f"{item_name} {len(checked) + 1}"):
+            raise error
     return np.array(checked)
 
 

@@ -6,9 +6,13 @@ import tomllib
 from ..errors import InputError, located
 
 
-def parse_toml(text: str) -> dict[str, object]:
+def as_typed(text: str) -> str:
     # Text copied from slides and web pages brings no-break spaces, which nobody can see.
-    text = re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")
+    return re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")
+
+
+def parse_toml(text: str) -> dict[str, object]:
+    text = as_typed(text)
     with located("not valid TOML"):
         try:
             return tomllib.loads(text)

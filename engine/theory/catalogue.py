@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ..analysis import analyze
 from ..arrays import Floats, Ints
-from ..bandits import Bernoulli, Table
 from ..scenario import Scenario
 from .classic import elimination_bound, exploration_cost, lai_robbins, ucb1_bound, uniform_regret
 from .commitment import commitment_bound, commitment_regret
@@ -39,7 +38,7 @@ _COMPARED_WITH_THEOREM_3 = ("ucb1", "c-ucb")
 def theory_of(scenario: Scenario, rounds: Ints) -> Theory:
     """Every curve whose conditions hold, at the given rounds, and a note for each of the rest."""
     bandit = scenario.bandit
-    if isinstance(bandit, Bernoulli) and bandit.per_run:
+    if bandit.per_run:
         return Theory((), ("No theory: it needs the gaps, and the means are drawn for each run.",))
     truth = analyze(bandit, scenario.chance())
     problem = Problem(bandit.rules, truth, scenario.rounds, rounds, scenario.ties == "random")
@@ -62,7 +61,7 @@ def _about_players(scenario: Scenario, problem: Problem) -> Iterator[Prediction 
 
 def _about_bandit(scenario: Scenario, problem: Problem) -> Iterator[Prediction | str]:
     compared = any(player.policy.kind in _COMPARED_WITH_THEOREM_3 for player in scenario.players)
-    if compared and isinstance(scenario.bandit, Table):
+    if compared and scenario.bandit.correlated:
         order = "ln t" if problem.truth.competitive else "1"
         curve = Curve(Kind.GUIDE, f"Theorem 3: order {order}, arbitrary constant", theorem_3)
         yield _prediction_or_note(curve, problem, None, "guide from Theorem 3")

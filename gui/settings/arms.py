@@ -11,7 +11,8 @@ from engine.analysis import Analysis
 from engine.arrays import Floats
 from engine.bandits import Bernoulli
 from engine.figures import counted, plain
-from engine.scenario import ARMS, CHANCE_OF_WINNING, Scenario, default_arm_names
+from engine.rules import default_arm_names
+from engine.scenario import ARMS, CHANCE_OF_WINNING, Scenario
 
 from ..canvas import apply_look
 from ..controls import Button, Entry, Label

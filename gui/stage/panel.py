@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
-from engine.scenario import default_arm_names
+from engine.rules import default_arm_names
 
 from ..canvas import Canvas
 from ..pen import Pen

@@ -8,7 +8,8 @@ from engine.game import Game
 from engine.moment import narrate
 from engine.policies import KINDS
 from engine.reading.scenario import parse_study
-from engine.scenario import Player, Scenario, default_arm_names
+from engine.rules import default_arm_names
+from engine.scenario import Player, Scenario
 
 PAPER_REWARDS = [[1, 2, 3, 4, 6], [2, 4, 2, 4, 4], [3, 5, 5, 1, 2]]
 PAPER_PROBABILITIES = {

@@ -35,7 +35,7 @@ def test_analyze_prints_a_table(cli):
     rows = [line.split() for line in cli.output("analyze", "case-2").splitlines()]
     assert ["Arm", "1", "2.98", "0.36", "3.15", "0.19", "non-competitive"] in rows
     assert ["Arm", "2", "3", "0.34", "3.5", "−0.16", "competitive"] in rows
-    assert " ".join(rows[-1]) == "B = 5, C = 1. C-UCB's regret grows like ln t."
+    assert " ".join(rows[-1]) == "B = 5. C = 1: C-UCB’s regret grows like ln t."
 
 
 def test_analyze_says_when_the_best_arm_is_not_unique(cli, write):

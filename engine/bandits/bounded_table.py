@@ -1,0 +1,80 @@
+"""A hidden state x is drawn, and arm k pays uniformly between lower_k(x) and upper_k(x).
+
+The pseudo-reward of arm l, given that arm k paid r, is the largest upper_l(x) over the states with
+lower_k(x) ≤ r ≤ upper_k(x). Given x, the arms are independent.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Cells, Flags, Floats, Ints
+from ..chance import Chance, Numbers, Stream
+from ..rules import centre
+from .bandit import Spec
+from .envelope import Envelope
+from .tabular import Tabular
+
+_ACCURACY = 1e-8
+
+
+class BoundedTable(Tabular):
+    """An outcome has a uniform number for each arm, and then the state."""
+
+    def __init__(
+        self,
+        names: tuple[str, ...],
+        probabilities: Floats,
+        lower: Floats,
+        upper: Floats,
+        state_names: tuple[str, ...] = (),
+    ) -> None:
+        super().__init__(len(names), probabilities, state_names)
+        self.lower, self.upper = lower, upper
+        rules, centred = centre(names, np.hstack((lower, upper)))
+        noisy = bool((upper > lower).any())
+        self.rules = replace(rules, binary=rules.binary and not noisy, continuous=noisy)
+        self.accuracy = _ACCURACY * (rules.high - rules.low)
+        self._lower, self._upper = np.hsplit(centred, 2)
+        self._means = self._expect((self._lower + self._upper) / 2)
+        self._envelope = Envelope(self._lower, self._upper)
+        self._base, self._width = self._lower.T.copy(), (self._upper - self._lower).T.copy()
+
+    def state(self, outcome: Numbers) -> Ints:
+        return outcome[-1:].ravel().astype(np.intp)
+
+    def in_state(self, outcome: Numbers, state: int) -> Numbers:
+        return np.vstack((outcome[:-1], np.full(outcome.shape[1], state)))
+
+    def fitting_states(self, outcome: Numbers, arm: int) -> Flags:
+        reward = self.pay(outcome, np.array([arm]), np.array([arm]))
+        return self._envelope.fits(arm, reward, self._lower[arm], self._upper[arm])
+
+    def expected_pseudo_rewards(self, arm: int) -> Floats:
+        return self._expect(self._envelope.averaged(arm, self._lower[arm], self._upper[arm]).T)
+
+    def outcomes(self, chance: Chance) -> Stream:
+        def with_state(uniform: Floats, runs: slice) -> Floats:
+            uniform[:, -1] = self._states_of(uniform[:, -1])
+            return uniform
+
+        return Stream(chance, "outcome", self.rules.arms + 1, convert=with_state)
+
+    def pay(self, outcome: Numbers, arm: Ints, cell: Cells) -> Floats:
+        entry = self._entry(self.state(outcome), arm)
+        reward: Floats = self._base.take(entry) + self._width.take(entry) * outcome.take(cell)
+        return reward
+
+    def pseudo_rewards(self, outcome: Numbers, arm: Ints, reward: Floats) -> Floats:
+        return self._envelope.at(arm, reward)
+
+    def payouts(self, outcome: Numbers) -> Floats:
+        state = self.state(outcome)
+        paid: Floats = self._base[state].T + self._width[state].T * outcome[:-1]
+        return paid + self.rules.origin
+
+    def ceilings(self, arm: int) -> tuple[Floats, Floats]:
+        return self._envelope.profile(arm, self.rules.origin)
+
+    def _own_keys(self) -> Spec:
+        return super()._own_keys() | {"lower": self.lower, "upper": self.upper}

@@ -1,0 +1,123 @@
+"""Arms that say nothing of each other: a pseudo-reward is the most that an arm can ever pay."""
+
+import math
+from abc import abstractmethod
+from dataclasses import replace
+from typing import ClassVar
+
+import numpy as np
+from numpy.random import Generator
+
+from ..arrays import Cells, Floats, Ints
+from ..chance import Chance, Numbers, Stream
+from ..rules import Rules, centre
+from .bandit import Bandit, Spec
+
+_USUAL_DEVIATIONS = 3
+
+
+class Independent(Bandit):
+    correlated = False
+    kind: ClassVar[str]
+    _highest: ClassVar[float]
+
+    def __init__(self, rules: Rules, means: Floats | None, per_run: bool) -> None:
+        """Without `means` they are drawn: once for the seed, or for each run."""
+        self.rules = rules
+        self.fixed_means = means
+        self.per_run = per_run
+
+    @staticmethod
+    @abstractmethod
+    def _draw_means(generator: Generator, shape: tuple[int, ...]) -> Floats: ...
+
+    def means(self, chance: Chance) -> Floats:
+        if self.fixed_means is not None:
+            means = self.fixed_means[:, None] - self.rules.origin
+        else:
+            source = chance if self.per_run else Chance(chance.seed, range(1))
+            means = Stream(source, "means", self.rules.arms, self._draw_means)[1]
+        return np.broadcast_to(means, (self.rules.arms, len(chance.runs))).copy()
+
+    def expected_pseudo_rewards(self, arm: int) -> Floats:
+        return np.full(self.rules.arms, self._highest)
+
+    def pay(self, outcome: Numbers, arm: Ints, cell: Cells) -> Floats:
+        return outcome.take(cell).astype(np.float64, copy=False)
+
+    def pseudo_rewards(self, outcome: Numbers, arm: Ints, reward: Floats) -> Floats:
+        return np.full((len(arm), self.rules.arms), self._highest)
+
+    def payouts(self, outcome: Numbers) -> Floats:
+        return outcome.astype(np.float64) + self.rules.origin
+
+    def _own_keys(self) -> Spec:
+        if self.fixed_means is not None:
+            return {"kind": self.kind, "means": self.fixed_means}
+        draw = "per-run" if self.per_run else "once"
+        return {"kind": self.kind, "arms": self.rules.arms, "draw": draw}
+
+
+class Bernoulli(Independent):
+    """Each pays 0 or 1. Drawn means are uniform."""
+
+    kind = "bernoulli"
+    _highest = 1.0
+
+    @staticmethod
+    def _draw_means(generator: Generator, shape: tuple[int, ...]) -> Floats:
+        return generator.random(shape)
+
+    def __init__(
+        self, names: tuple[str, ...], means: Floats | None = None, per_run: bool = False
+    ) -> None:
+        super().__init__(Rules(names, low=0.0, high=1.0, spread=1.0, binary=True), means, per_run)
+
+    def outcomes(self, chance: Chance) -> Stream:
+        means = self.means(chance)
+        return Stream(
+            chance,
+            "outcome",
+            self.rules.arms,
+            convert=lambda uniform, runs: uniform < means[:, runs],
+        )
+
+
+class Gaussian(Independent):
+    """Normal rewards with one known sd. Drawn means are standard normal."""
+
+    kind = "gaussian"
+    _highest = math.inf
+
+    @staticmethod
+    def _draw_means(generator: Generator, shape: tuple[int, ...]) -> Floats:
+        return generator.standard_normal(shape)
+
+    def __init__(
+        self,
+        names: tuple[str, ...],
+        means: Floats | None = None,
+        per_run: bool = False,
+        sd: float = 1.0,
+    ) -> None:
+        # Rewards have no bounds. These only set the scale for axes, digits and round-off.
+        usual = np.array([-1.0, 1.0]) * _USUAL_DEVIATIONS
+        ends = usual if means is None else np.array([means.min(), means.max()])
+        rules, _ = centre(names, (ends + usual * sd)[None])
+        super().__init__(
+            replace(rules, spread=2 * sd, binary=False, continuous=True), means, per_run
+        )
+        self.sd = sd
+
+    def outcomes(self, chance: Chance) -> Stream:
+        means = self.means(chance)
+
+        def shifted(normal: Floats, runs: slice) -> Floats:
+            normal *= self.sd
+            normal += means[:, runs]
+            return normal
+
+        return Stream(chance, "outcome", self.rules.arms, Generator.standard_normal, shifted)
+
+    def _own_keys(self) -> Spec:
+        return super()._own_keys() | {"sd": self.sd}

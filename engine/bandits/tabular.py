@@ -1,0 +1,74 @@
+"""A bandit whose hidden X is one of a list of states.
+
+Players know the table but not P(X), so a state of probability 0 counts like any other.
+"""
+
+import math
+from abc import abstractmethod
+
+import numpy as np
+
+from ..arrays import Flags, Floats, Ints, constant
+from ..chance import Chance, Numbers
+from .bandit import Bandit, Spec
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_STATES_WORTH_A_SEARCH = 100
+
+
+def default_state_name(state: int) -> str:
+    return f"x{state + 1}".translate(_SUBSCRIPTS)
+
+
+class Tabular(Bandit):
+    lower: Floats
+    upper: Floats
+    """What each arm can pay in each state, as people read it, (arms, states)."""
+    _means: Floats
+
+    def __init__(self, arms: int, probabilities: Floats, state_names: tuple[str, ...]) -> None:
+        self._as_written = probabilities
+        self.probabilities = probabilities / math.fsum(probabilities.tolist())
+        self.states = len(probabilities)
+        self._state_names = state_names
+        self._arms = constant(arms)
+        cumulative = np.cumsum(self.probabilities)
+        self._thresholds = cumulative / cumulative[-1]
+
+    @abstractmethod
+    def state(self, outcome: Numbers) -> Ints: ...
+
+    @abstractmethod
+    def in_state(self, outcome: Numbers, state: int) -> Numbers:
+        """The outcome, had `state` been drawn."""
+
+    @abstractmethod
+    def fitting_states(self, outcome: Numbers, arm: int) -> Flags:
+        """The states in which `arm` could have paid what it paid, in a single run."""
+
+    def state_name(self, state: int) -> str:
+        return self._state_names[state] if self._state_names else default_state_name(state)
+
+    def means(self, chance: Chance) -> Floats:
+        return np.repeat(self._means[:, None], len(chance.runs), axis=1)
+
+    def _own_keys(self) -> Spec:
+        states = {"states": self._state_names} if self._state_names else {}
+        return {"kind": "table", **states, "probabilities": self._as_written}
+
+    def _entry(self, state: Ints, arm: Ints) -> Ints:
+        """The place in a flattened (states, arms) array."""
+        entry: Ints = state * self._arms + arm
+        return entry
+
+    def _states_of(self, uniform: Floats) -> Ints:
+        """How many thresholds each number has reached."""
+        if self.states > _STATES_WORTH_A_SEARCH:
+            return np.searchsorted(self._thresholds, uniform, side="right")
+        reached = uniform >= self._thresholds[:-1, None, None]
+        states: Ints = reached.view(np.uint8).sum(axis=0, dtype=np.uint8).astype(np.intp)
+        return states
+
+    def _expect(self, values: Floats) -> Floats:
+        """Of each row, over the states."""
+        return np.array([math.fsum((self.probabilities * row).tolist()) for row in values])

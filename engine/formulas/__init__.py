@@ -1,0 +1,1 @@
+"""Reward formulas: reading them safely, and bounding them over the whole domain."""

@@ -1,0 +1,62 @@
+"""The domain of X, cut into boxes."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import reduce
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Floats, Ints
+from ..figures import plain
+from .components import Component, Discrete, Uniform
+from .operations import Range
+from .switches import by_driver, thresholds
+from .syntax import Tree
+
+_FEWEST_STEPS = 12
+
+
+class Grid:
+    def __init__(
+        self,
+        components: Mapping[str, Component],
+        trees: Sequence[Tree],
+        cells: int,
+        most_steps: int,
+    ) -> None:
+        """About `cells` boxes. Their edges include the places where one component causes a jump."""
+        continuous = {name: c for name, c in components.items() if isinstance(c, Uniform)}
+        states = math.prod(len(c.values) for c in components.values() if isinstance(c, Discrete))
+        steps = round((cells / states) ** (1 / max(len(continuous), 1)))
+        self.steps, drivers = min(max(steps, _FEWEST_STEPS), most_steps), by_driver(trees)
+        cuts = {
+            name: thresholds(drivers.get(name, ()), c.low, c.high) for name, c in continuous.items()
+        }
+        axes = [c.cells(self.steps, cuts.get(name, np.empty(0))) for name, c in components.items()]
+        self.axes = {name: stretches for name, (stretches, _) in zip(components, axes, strict=True)}
+        self.shape = tuple(len(chances) for _, chances in axes)
+        limits.require_at_most(math.prod(self.shape), limits.CELLS, "cells to cover the components")
+        self.probabilities: Floats = reduce(np.multiply.outer, (p for _, p in axes)).ravel()
+        lows, highs = (_product([axis[end] for axis in self.axes.values()]) for end in (0, 1))
+        self.boxes = dict(zip(components, map(Range, lows, highs), strict=True))
+
+    def corners(self) -> dict[str, Floats]:
+        edges = [np.union1d(*axis) for axis in self.axes.values()]
+        return dict(zip(self.axes, _product(edges), strict=True))
+
+    def within(self, shares: Floats) -> dict[str, Floats]:
+        """A point of each box, `shares` of the way along each of its sides."""
+        boxes = zip(self.boxes.items(), shares, strict=True)
+        return {name: low + share * (high - low) for (name, (low, high)), share in boxes}
+
+    def centres(self) -> dict[str, Floats]:
+        return self.within(np.full(len(self.boxes), 0.5))
+
+
+def place(points: Mapping[str, Floats], index: int | Ints) -> str:
+    return ", ".join(f"{name} = {plain(float(values[index]))}" for name, values in points.items())
+
+
+def _product(axes: Sequence[Floats]) -> list[Floats]:
+    return [values.ravel() for values in np.meshgrid(*axes, indexing="ij")]

@@ -1,0 +1,70 @@
+"""Restates `x^2 >= 0.16` as `x >= 0.4`, so that jumps at one place are seen to be shared."""
+
+from collections.abc import Mapping
+from functools import reduce
+
+import numpy as np
+
+from ..arrays import Floats
+from .components import Component, Uniform
+from .cover import cover
+from .operations import Range, evaluate
+from .switches import snapped, with_switches
+from .syntax import DRIVER, Call, Switch, Tree
+
+_STEPS, _HALVINGS, _MOST_JUMPS, _NEAR_STEPS = 4096, 45, 24, 6
+
+
+def with_plain_drivers(tree: Tree, components: Mapping[str, Component]) -> Tree:
+    if isinstance(tree, Call):
+        return Call(
+            tree.operation, tuple(with_plain_drivers(part, components) for part in tree.arguments)
+        )
+    if (
+        isinstance(tree, Switch)
+        and not isinstance(tree.driver, str)
+        and len(names := _names(tree)) == 1
+    ):
+        (name,) = names
+        if isinstance(component := components[name], Uniform):
+            return _restated(tree, name, np.linspace(component.low, component.high, _STEPS + 1))
+    return tree
+
+
+def _names(tree: Tree) -> set[str]:
+    if isinstance(tree, Switch):
+        return _names(tree.driver)
+    if isinstance(tree, Call):
+        return set().union(*map(_names, tree.arguments))
+    return {tree} if isinstance(tree, str) else set()
+
+
+def _restated(switch: Switch, name: str, x: Floats) -> Tree:
+    """The switch itself, unless its jumps are few and the grid is sure to have found them all."""
+    undefined = np.zeros(len(x), bool)
+    values = evaluate(switch, {name: x}, undefined)
+    jumps = np.flatnonzero(np.diff(values))
+    if (
+        undefined.any()
+        or not 0 < len(jumps) <= _MOST_JUMPS
+        or np.any(np.diff(jumps) <= _NEAR_STEPS)
+    ):
+        return switch
+    unsure = np.flatnonzero(np.bincount(cover([switch], {name: Range(x[:-1], x[1:])}).cell) > 1)
+    if (np.abs(unsure[:, None] - jumps).min(axis=1) > _NEAR_STEPS).any():
+        return switch
+    low, high, before, after = x[jumps], x[jumps + 1], values[jumps], values[jumps + 1]
+    for _ in range(_HALVINGS):
+        middle = (low + high) / 2
+        unchanged = evaluate(switch, {name: middle}) == before
+        low, high = np.where(unchanged, middle, low), np.where(unchanged, high, middle)
+    if (evaluate(switch, {name: high}) != after).any():
+        return switch
+    terms: list[Tree] = [float(values[0])]
+    for place, was, becomes in zip(map(snapped, high), before, after, strict=True):
+        # On the jump itself the driver is at its threshold, whatever round-off says.
+        driver = round(float(evaluate(switch.driver, {name: np.array(place)})), 11)
+        stays = evaluate(switch.steps, {DRIVER: np.array(snapped(driver))}) == was
+        passed = with_switches(Call(">" if stays else ">=", (name, place)))
+        terms.append(Call("*", (passed, float(becomes - was))))
+    return reduce(lambda total, term: Call("+", (total, term)), terms)

@@ -1,0 +1,96 @@
+"""A `[bandit]` of the kind "table"."""
+
+from pathlib import Path
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Floats
+from ..bandits import BoundedTable, Table, Tabular
+from ..bandits.bandit import Spec
+from ..bandits.tabular import default_state_name
+from ..errors import InputError, located
+from ..fields import Number, describe
+from ..figures import counted, plain
+from ..rules import default_arm_names
+from .reward_table import parse_reward_table
+from .section import LONGEST_TEXT, Section, filled_list, numbers
+from .text import read_text
+
+KEYS = ("probabilities", "rewards", "lower", "upper", "states", "file")
+REWARD = Number("rewards")
+
+
+def spec_of_table(text: str) -> Spec:
+    """The keys that give the same bandit as a CSV or pasted cells."""
+    table = parse_reward_table(text)
+    states = {"states": table.states} if table.states else {}
+    numbers = {"probabilities": table.probabilities, "rewards": table.rewards}
+    return {"kind": "table", **states, **numbers, "names": table.names}
+
+
+def read_table(section: Section, folder: Path) -> Tabular:
+    section.refuse_beside("file", *KEYS[:-1])
+    section.refuse_beside("rewards", "lower", "upper")
+    if "file" in section:
+        return _read_file(section, folder)
+    probabilities = section.probabilities("state")
+    count = len(probabilities)
+    states = (
+        section.names("states", "state", count, default_state_name) if "states" in section else ()
+    )
+    if "lower" not in section and "upper" not in section:
+        rewards = _read_rows(section, "rewards", count)
+        return Table(read_names(section, len(rewards)), probabilities, rewards, states)
+    lower, upper = _read_rows(section, "lower", count), _read_rows(section, "upper", count)
+    if len(lower) != len(upper):
+        raise InputError(f"upper: has {counted(len(upper), 'arm')}, and lower has {len(lower)}")
+    for arm, state in np.argwhere(lower > upper)[:1]:
+        with located("lower"), located(f"arm {arm + 1}"), located(f"state {state + 1}"):
+            low, high = plain(lower[arm, state], 9), plain(upper[arm, state], 9)
+            raise InputError(f"{low} is above its upper bound, {high}")
+    return BoundedTable(read_names(section, len(lower)), probabilities, lower, upper, states)
+
+
+def read_names(section: Section, arms: int) -> tuple[str, ...]:
+    defaults = default_arm_names(arms)
+    return (
+        section.names("names", "arm", arms, defaults.__getitem__)
+        if "names" in section
+        else defaults
+    )
+
+
+def _read_file(section: Section, folder: Path) -> Tabular:
+    name = section["file"]
+    if not isinstance(name, str):
+        raise InputError(f"file: must be a path in quotes, not {describe(name)}")
+    if any(character < " " for character in name):
+        raise InputError(
+            "file: the path has a control character, as a backslash in quotes can give; "
+            "write / between folders"
+        )
+    with located(f"file {describe(name, LONGEST_TEXT)}"):
+        spec = spec_of_table(read_text(folder / name))
+    own = {key: value for key, value in section.values.items() if key != "file"}
+    table = read_table(Section(spec | own), folder)
+    table.link = own | {"file": (folder / name).absolute()}
+    return table
+
+
+def _read_rows(section: Section, key: str, states: int) -> Floats:
+    rows, checked = section.items(key), []
+    with located(key):
+        limits.require_at_most(len(rows), limits.ARMS, "arms")
+        for arm, row in enumerate(rows, start=1):
+            with located(f"arm {arm}"):
+                checked.append(numbers(filled_list(row), REWARD, "state"))
+                if len(checked[-1]) != states:
+                    raise InputError(
+                        f"has {counted(len(checked[-1]), 'reward')} for "
+                        f"{counted(states, 'state')}; give a row per arm"
+                    )
+        rewards = np.array(checked)
+        if key == "rewards":
+            limits.require_sizeable(float(np.abs(rewards).max()))
+    return rewards

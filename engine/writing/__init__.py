@@ -1,0 +1,1 @@
+"""From a study back to a scenario file."""
