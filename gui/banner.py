@@ -1,4 +1,7 @@
-"""A message that floats over the window without getting in its way."""
+"""A message or a question that floats over the window without getting in its way."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -19,7 +22,8 @@ class Banner(Stack):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.message.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.box.addWidget(self.message, 1)
-        self.box.addWidget(Button(self, "Close", self.hide))
+        self._answers = Stack(self, ACROSS, gap=0.3)
+        self.box.addWidget(self._answers)
         self._is_error = False
         self._timer = QTimer(self, singleShot=True, interval=_HINT_MILLISECONDS)
         self._timer.timeout.connect(self.hide)
@@ -29,6 +33,10 @@ class Banner(Stack):
         """It stays until it is closed."""
         self._timer.stop()
         self._show(text, is_error=True)
+
+    def ask(self, question: str, answers: Mapping[str, Callable[[], object]]) -> None:
+        self._timer.stop()
+        self._show(question, is_error=False, answers=answers)
 
     def hint(self, text: str) -> None:
         self._timer.start()
@@ -47,7 +55,20 @@ class Banner(Stack):
             area = QRectF(self.rect()).adjusted(2, 2, -2, -2)
             pen.box(area, pen.palette.card, 0.7 * pen.em, outline, 3)
 
-    def _show(self, text: str, is_error: bool) -> None:
+    def _answer(self, action: Callable[[], object]) -> None:
+        self.hide()
+        action()
+
+    def _show(
+        self, text: str, is_error: bool, answers: Mapping[str, Callable[[], object]] | None = None
+    ) -> None:
+        self._answers.clear()
+        for words, action in (answers or {"Close": self.hide}).items():
+            button = Button(self, words, partial(self._answer, action))
+            button.set_look(self.look)
+            button.setMinimumWidth(button.sizeHint().width())
+            self._answers.box.addWidget(button)
+            button.show()
         self._is_error = is_error
         self.message.setText(text)
         self.show()

@@ -237,3 +237,7 @@ class Entry(QLineEdit):
         self.setText(self._shown)
         if changed:
             self.entered.emit(typed)
+
+
+def menu_text(text: str) -> str:
+    return text.replace("&", "&&")

@@ -7,9 +7,10 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
+from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QStandardPaths, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from engine.study import Study
@@ -22,7 +23,7 @@ _WARM_UP_MILLISECONDS = 150
 
 def open_window(study: Study, panel: int, run: int, without_display: Callable[[str], None]) -> None:
     application = _start_qt(without_display)
-    window = Window(study, panel, run)
+    window = Window(study, panel, run, _data_folder())
 
     def show_error(
         kind: type[BaseException], error: BaseException, trace: TracebackType | None
@@ -37,17 +38,26 @@ def open_window(study: Study, panel: int, run: int, without_display: Callable[[s
         max(SMALLEST[0], round(0.9 * room.width())), max(SMALLEST[1], round(0.9 * room.height()))
     )
     window.showMaximized()
+    window.desk.offer_recovery()
     gc.freeze()  # or a full collection would walk all of Qt's wrappers, and drop frames
     QTimer.singleShot(_WARM_UP_MILLISECONDS, window, lambda: warm_up(window))
     application.exec()
 
 
+def _data_folder() -> Path:
+    return Path(
+        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    )
+
+
 def warm_up(window: Window) -> None:
-    """Start the workers and load what is slow to import, so that a first curve shows at once."""
-    workers = window.session.lab.workers()
+    """Start the workers and load what is slow to import, so that every screen opens at once."""
+    workers = window.session.pool.workers()
     for _ in range(workers.count):
         workers.submit(preload)
     threading.Thread(target=preload, name="preload", daemon=True).start()
+    QTimer.singleShot(0, window, lambda: window.experiment_screen)
+    QTimer.singleShot(_WARM_UP_MILLISECONDS, window, lambda: window.editor_screen)
 
 
 def _start_qt(without_display: Callable[[str], None]) -> QApplication:

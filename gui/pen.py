@@ -120,6 +120,11 @@ class Pen:
         self.painter.setPen(stroke(colour, width))
         self.painter.drawLine(QPointF(*start), QPointF(*end))
 
+    def segments(self, ends: QPolygonF, colour: str, width: float) -> None:
+        """Separate lines between pairs of points, which is far faster than one thick line."""
+        self.painter.setPen(stroke(colour, width))
+        self.painter.drawLines(ends.toList())
+
     def shape(
         self,
         points: Iterable[Point] | QPolygonF,

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QMarginsF, QPoint, QSizeF
+from PySide6.QtCore import QEventLoop, QMarginsF, QPoint, QSizeF
 from PySide6.QtGui import QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
@@ -21,6 +21,7 @@ from .canvas import apply_look
 from .experiment.figure import Figure
 from .experiment.findings import Findings
 from .experiment.model import Lab
+from .session import EXPERIMENT, STAGE
 from .stage.model import Stage
 from .theme import Look
 from .window import Window
@@ -37,16 +38,23 @@ def save_snapshot(study: Study, panel: int, arguments: argparse.Namespace) -> No
     window = Window(study, panel, arguments.run)
     try:
         session = window.session
-        on_stage = arguments.round is not None or not session.experimenting
-        session.switch(arguments.screen == "experiment" if arguments.screen else not on_stage)
+        session.switch(
+            arguments.screen.capitalize()
+            if arguments.screen
+            else session.screen
+            if arguments.round is None
+            else STAGE
+        )
         session.lab.policy = _find_policy(session.stage, arguments.policy)
-        if session.experimenting:
+        if session.screen == EXPERIMENT:
             _finish(session.lab)
         else:
             _pose(session.stage, session.lab.policy, arguments)
         window.dark, window.presenting = arguments.theme == "dark", arguments.present
         window.resize(*arguments.size)
         window.show()
+        while window.editor_screen.timer.isActive():  # until the preview is there
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         save_picture(window, arguments.output)
     finally:
         window.close()

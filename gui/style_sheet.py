@@ -11,6 +11,15 @@ def style_sheet(look: Look) -> str:
     return f"""
         Label {{ color: {palette.text}; }}
         Label#quiet {{ color: {palette.quiet}; }}
+        Label#problem {{ color: {palette.danger}; }}
+        SheetView {{
+            color: {palette.text}; background: {palette.card}; border: none;
+            gridline-color: {palette.border};
+            selection-background-color: {palette.glow}; selection-color: {palette.text};
+        }}
+        SheetView QLineEdit {{
+            color: {palette.text}; background: {palette.card}; border: 2px solid {palette.gold};
+        }}
         Entry {{
             color: {palette.text}; background: {palette.card}; padding: 0 {px(0.25)}px;
             placeholder-text-color: {palette.quiet};
@@ -38,11 +47,12 @@ def style_sheet(look: Look) -> str:
         }}
         QSlider::handle:focus {{ background: {palette.gold}; }}
         QScrollArea, QScrollArea > QWidget {{ border: none; background: transparent; }}
-        Settings QScrollBar:vertical {{ width: {px(0.5)}px; background: transparent; }}
-        Settings QScrollBar::handle {{
+        #own QScrollBar:vertical {{ width: {px(0.5)}px; background: transparent; }}
+        #own QScrollBar:horizontal {{ height: {px(0.5)}px; background: transparent; }}
+        #own QScrollBar::handle {{
             background: {mix(palette.border, palette.quiet, 0.3)};
-            border-radius: {px(0.2)}px; min-height: {px(2)}px;
+            border-radius: {px(0.2)}px; min-height: {px(2)}px; min-width: {px(0.5)}px;
         }}
-        Settings QScrollBar::add-line, Settings QScrollBar::sub-line {{ height: 0; }}
-        Settings QScrollBar::add-page, Settings QScrollBar::sub-page {{ background: transparent; }}
+        #own QScrollBar::add-line, #own QScrollBar::sub-line {{ height: 0; width: 0; }}
+        #own QScrollBar::add-page, #own QScrollBar::sub-page {{ background: transparent; }}
     """

@@ -9,31 +9,33 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from engine import library
 
-from .controls import Button, MenuButton, Tabs
+from .controls import Button, MenuButton, Tabs, menu_text
+from .files.desk import Desk
 from .keys import Command
 from .layout import ACROSS, DOWN, Bar, Stack, arrange
-from .session import Session
+from .session import SCREENS, STAGE, Session
 
-_MENU_GROUPS = (("open",), ("theme", "motion", "keys"), ("quit",))
+_SUBMENUS = {"models": "More bandits", "figures": "Figures"}
+_MENU_GROUPS = (("save", "save as", "import"), ("theme", "motion", "keys"), ("quit",))
 
 
 class TopBar(QWidget):
-    built_in_chosen = Signal(str)
     panel_chosen = Signal(int)
 
     def __init__(
         self,
         parent: QWidget,
         session: Session,
+        desk: Desk,
         commands: Mapping[str, Command],
         actions: Mapping[str, QAction],
     ) -> None:
         super().__init__(parent)
-        self._session, self._actions = session, actions
+        self._session, self._desk, self._actions = session, desk, actions
         self.title = MenuButton(self, "", self._fill_menu)
         self.title.flat = True
         self.panel = MenuButton(self, "", self._offer_panels)
-        self.screens = Tabs(self, ("Stage", "Experiment"))
+        self.screens = Tabs(self, SCREENS)
         self.buttons = {
             name: Button(self, commands[name].label, commands[name].run, commands[name].tip)
             for name in ("truth", "present", "settings", "keys")
@@ -45,28 +47,32 @@ class TopBar(QWidget):
 
     def mirror(self, presenting: bool, settings_open: bool) -> None:
         session = self._session
-        self.title.set_words(session.study.title)
+        self.title.set_words("• " * session.unsaved + session.study.title)
         self.panel.set_words(session.stage.scenario.title.partition(":")[0])
         self.panel.setVisible(len(session.study.panels) > 1)
-        self.screens.show_chosen(int(session.experimenting))
+        self.screens.show_chosen(SCREENS.index(session.screen))
         self.buttons["truth"].show_checked(session.stage.truth_shown)
-        self.buttons["truth"].setVisible(not session.experimenting)
+        self.buttons["truth"].setVisible(session.screen == STAGE)
         self.buttons["present"].show_checked(presenting)
         self.buttons["settings"].show_checked(settings_open)
 
     def _fill_menu(self, menu: QMenu) -> None:
         for shelf in library.SHELVES:
+            page = menu.addMenu(_SUBMENUS[shelf]) if shelf in _SUBMENUS else menu
             for name, title in library.built_in(shelf).items():
-                menu.addAction(_as_text(title), partial(self.built_in_chosen.emit, name))
-            menu.addSeparator()
+                page.addAction(menu_text(title), partial(self._desk.open, name))
+        menu.addSeparator()
+        menu.addAction(self._actions["open"])
+        recent = menu.addMenu("Recent files")
+        for path in self._desk.recent():
+            recent.addAction(
+                menu_text(f"{path.name}, in {path.parent.name}"), partial(self._desk.open, path)
+            )
+        recent.setEnabled(not recent.isEmpty())
         for group in _MENU_GROUPS:
             menu.addActions([self._actions[name] for name in group])
             menu.addSeparator()
 
     def _offer_panels(self, menu: QMenu) -> None:
         for index, panel in enumerate(self._session.study.panels):
-            menu.addAction(_as_text(panel.title), partial(self.panel_chosen.emit, index))
-
-
-def _as_text(title: str) -> str:
-    return title.replace("&", "&&")
+            menu.addAction(menu_text(panel.title), partial(self.panel_chosen.emit, index))

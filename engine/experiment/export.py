@@ -32,13 +32,13 @@ def write_csv(results: Sequence[Result], file: TextIO) -> None:
             table = np.vstack(
                 (*columns, policy.pulls.mean, padding, policy.candidate.mean, padding)
             )
-            labels = _as_text(result.scenario.title), _as_text(policy.name)
+            labels = as_text(result.scenario.title), as_text(policy.name)
             for t, row in zip(result.rounds.tolist(), table.T.tolist(), strict=True):
                 writer.writerow(
                     (*labels, t, *("" if math.isnan(value) else value for value in row))
                 )
 
 
-def _as_text(name: str) -> str:
+def as_text(name: str) -> str:
     """A spreadsheet would run a name such as =1+1."""
     return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name

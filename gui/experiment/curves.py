@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from engine.analysis import Analysis, analyze
-from engine.bandits import Bernoulli, Table
+from engine.bandits import Table
 from engine.experiment import Measure, Result
 from engine.experiment.plan import marks
 from engine.experiment.result import Regret
@@ -160,8 +160,7 @@ def _by_arm(findings: Findings, look: Look) -> Iterator[Titled]:
 
 def truth_of(scenario: Scenario) -> Analysis | None:
     """None if every run has a truth of its own."""
-    per_run = isinstance(scenario.bandit, Bernoulli) and scenario.bandit.per_run
-    return None if per_run else _analysis(scenario.bandit, scenario.chance())
+    return None if scenario.bandit.per_run else _analysis(scenario.bandit, scenario.chance())
 
 
 def _functions(findings: Findings, look: Look) -> Iterator[Titled]:

@@ -4,20 +4,20 @@ from dataclasses import replace
 from typing import Any
 
 from engine.errors import InputError, WorkerLostError
-from engine.experiment import Workers
 from engine.study import PlotOptions, Study
 
 from .findings import Findings
 from .job import Job
+from .pool import Pool
 
 
 class Lab:
     problem: str
     _reported: str
 
-    def __init__(self, study: Study, panel: int = 0) -> None:
+    def __init__(self, study: Study, pool: Pool, panel: int = 0) -> None:
         self.job: Job | None = None
-        self._workers: Workers | None = None
+        self._pool = pool
         self._abandoned: list[Job] = []
         self.open(study, panel)
 
@@ -36,7 +36,7 @@ class Lab:
         """Run the study from the beginning."""
         self.revise(self.study)
         try:
-            self.job = Job(self.study, self.workers())
+            self.job = Job(self.study, self._pool.workers())
         except InputError as error:
             self.problem = f"This experiment is too large: {error}"
 
@@ -58,19 +58,13 @@ class Lab:
     def toggle(self, option: str) -> None:
         self.set_options(**{option: not getattr(self.options, option)})
 
-    def workers(self) -> Workers:
-        """They are started on first use."""
-        if not self._workers:
-            self._workers = Workers(yielding=True)
-        return self._workers
-
     def new_problem(self) -> str:
         """What kept the experiment from its end, the first time that it is asked."""
         if self.job and (error := self.job.error) and not self.problem:
             lost = isinstance(error, WorkerLostError)
             self.problem = f"The experiment stopped: {error if lost else repr(error)}"
             if lost:
-                self._dismiss_workers()
+                self._pool.dismiss()
         is_new, self._reported = self.problem != self._reported, self.problem
         return self.problem if is_new else ""
 
@@ -87,7 +81,6 @@ class Lab:
 
     def close(self) -> None:
         self._abandon()
-        self._dismiss_workers()
         for job in self._abandoned:
             job.join()
 
@@ -97,8 +90,3 @@ class Lab:
             self.job.abandon()
             self._abandoned.append(self.job)
         self.job = None
-
-    def _dismiss_workers(self) -> None:
-        if self._workers:
-            self._workers.shutdown()
-        self._workers = None

@@ -68,22 +68,29 @@ class Axes:
     def down(self, y: ArrayLike) -> Floats:
         return self.area.bottom() - self.y.share(y) * self.area.height()
 
-    def draw(self, pen: Pen, x_name: str, right: float) -> None:
+    def draw_levels(self, pen: Pen) -> None:
         area, em, quiet = self.area, pen.em, pen.palette.quiet
         for value, words in self.y.ticks():
             y = float(self.down(value))
             colour = pen.palette.track if value else pen.palette.border
             pen.fill(QRectF(area.left(), y, area.width(), 1), colour)
             pen.text(words, area.left() - 0.5 * em, y, RIGHT, quiet)
-        draw_x_ticks(pen, self.x, area)
-        pen.text(x_name, right - 0.4 * em, area.bottom() + 1.15 * em, RIGHT, quiet)
+
+    def draw(self, pen: Pen, x_name: str, right: float) -> None:
+        self.draw_levels(pen)
+        end = draw_x_ticks(pen, self.x, self.area) + 0.5 * pen.em
+        x, y = right - 0.4 * pen.em, self.area.bottom() + 1.15 * pen.em
+        pen.text((x_name, x_name.partition(" (")[0]), x, y, RIGHT, pen.palette.quiet, room=x - end)
 
 
-def draw_x_ticks(pen: Pen, axis: Axis, area: QRectF) -> None:
+def draw_x_ticks(pen: Pen, axis: Axis, area: QRectF) -> float:
+    """Returns where the last label ends."""
+    end = area.left()
     for value, words in axis.ticks():
         x = area.left() + float(axis.share(value)) * area.width()
         pen.fill(QRectF(x, area.bottom(), 1, 0.3 * pen.em), pen.palette.border)
-        pen.text(words, x, area.bottom() + 1.15 * pen.em, CENTRE, pen.palette.quiet)
+        end = pen.text(words, x, area.bottom() + 1.15 * pen.em, CENTRE, pen.palette.quiet).right()
+    return end
 
 
 def y_range(curves: Sequence[Curve], log: bool, least_top: float = 0.0) -> tuple[float, float]:

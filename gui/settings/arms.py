@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from engine.analysis import Analysis
 from engine.arrays import Floats
 from engine.bandits import Bernoulli
-from engine.figures import counted, plain
+from engine.figures import plain
 from engine.rules import default_arm_names
 from engine.scenario import ARMS, CHANCE_OF_WINNING, Scenario
 
@@ -45,7 +45,7 @@ class ArmsSection(Section):
         self._count, self._chances = None, []
         self.add_heading("The arms")
         if not independent:
-            self._add_note(f"{counted(len(names), 'arm')} from a reward table.")
+            self._add_note("Edit them on the Bandit screen.")
             self.add_row(Button(self, "Use Bernoulli arms instead", self._draw_secret), None)
         else:
             self._count = self.add_number("Number of arms", ARMS, self._resized)
@@ -86,9 +86,7 @@ class ArmsSection(Section):
         old = self.scenario
         names = old.bandit.rules.names[: len(means)]
         names += default_arm_names(len(means))[len(names) :]
-        # The old title may describe arms that are gone.
-        title = counted(len(means), "Bernoulli arm")
-        return replace(old, title=title, bandit=Bernoulli(names, means))
+        return replace(old, bandit=Bernoulli(names, means))
 
 
 def _secret_means(arms: int) -> Floats:

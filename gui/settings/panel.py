@@ -29,6 +29,7 @@ class Settings(Canvas):
             section.revised.connect(self.revised)
             section.failed.connect(self.failed)
         scroll = QScrollArea(self, widgetResizable=True)
+        scroll.setObjectName("own")
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         sections = Stack(

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from engine import limits
 from engine.figures import plain
 from engine.policies import KINDS
-from engine.reading.section import LONGEST_TEXT
+from engine.reading.section import LONGEST_TEXT, one_line
 from engine.scenario import Player, Scenario
 
 from ..canvas import apply_look
@@ -79,7 +79,7 @@ class PoliciesSection(Section):
         self._replace(index, player, replace(player, name=""))
 
     def _rename(self, index: int, name: str) -> None:
-        self._replace(index, replace(self.scenario.players[index], name=" ".join(name.split())))
+        self._replace(index, replace(self.scenario.players[index], name=one_line(name)))
 
     def _with_parameter(self, index: int, key: str, value: float | None) -> Scenario:
         player = self.scenario.players[index]

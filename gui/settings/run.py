@@ -1,12 +1,13 @@
-"""Rounds, runs, seed and ties."""
+"""Title, rounds, runs, seed and ties."""
 
 from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from engine.reading.section import LONGEST_TEXT, one_line
 from engine.scenario import ROUNDS, RUNS, SEED, TIES, Scenario
 
-from ..controls import Tabs
+from ..controls import Entry, Tabs
 from .rows import Section
 
 
@@ -14,6 +15,10 @@ class RunSection(Section):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.add_heading("The run")
+        self._title = Entry(self, "Title", ems=15)
+        self._title.setMaxLength(LONGEST_TEXT)
+        self._title.entered.connect(self._rename)
+        self.add_row(self.caption("Title"), self._title)
         self._rounds = self.add_number(
             "Rounds", ROUNDS, lambda n: replace(self.scenario, rounds=int(n))
         )
@@ -29,7 +34,11 @@ class RunSection(Section):
 
     def show_scenario(self, scenario: Scenario) -> None:
         self.scenario = scenario
+        self._title.show_value(scenario.title)
         self._rounds.show_value(f"{scenario.rounds:,}")
         self._runs.show_value(f"{scenario.runs:,}")
         self._seed.show_value(str(scenario.seed))
         self._ties.show_chosen(TIES.index(scenario.ties))
+
+    def _rename(self, typed: str) -> None:
+        self.revised.emit(replace(self.scenario, title=one_line(typed) or self.scenario.title))

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.analysis import Analysis
 from engine.explanation import Marks, Scene, Status
-from engine.figures import Figures, plain
+from engine.figures import Figures, reward_text
 from engine.moment import Books, Moment
 from engine.policies.policy import Policy
 from engine.recording import Recording
@@ -58,8 +58,7 @@ class Frame:
         return self.scenario.bandit.rules.names
 
     def plain(self, reward: float) -> str:
-        """A reward, with all the digits that set it apart from this bandit's others."""
-        return plain(reward, self.figures.decimals)
+        return reward_text(reward, self.scenario.bandit.rules)
 
     @cached_property
     def figures(self) -> Figures:

@@ -1,4 +1,4 @@
-"""The card that holds the reward table, the matrix or the ledger."""
+"""The card that holds the reward table or picture, the matrix or the ledger."""
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -11,6 +11,7 @@ from .frame import Frame
 from .ledger import Ledger
 from .matrix import Matrix
 from .panel import Panel
+from .picture import Picture
 from .reward_table import RewardTable
 
 
@@ -19,6 +20,7 @@ class Inspector(Card):
         super().__init__(parent)
         self.pages: dict[str, Panel] = {
             "Table": RewardTable(self),
+            "Picture": Picture(self),
             "Matrix": Matrix(self),
             "Pulls": Ledger(self),
         }
@@ -35,10 +37,12 @@ class Inspector(Card):
 
     def show_frame(self, frame: Frame) -> None:
         self._frame = frame
-        correlated = isinstance(frame.scenario.bandit, Table)
+        correlated = frame.scenario.bandit.correlated
         withheld = frame.racer.index is None and not frame.shows_pseudo_rewards
+        explained = correlated and (not withheld or frame.truth is not None)
         offers = {
-            "Table": correlated and (not withheld or frame.truth is not None),
+            "Table": explained and isinstance(frame.scenario.bandit, Table),
+            "Picture": explained and not isinstance(frame.scenario.bandit, Table),
             "Matrix": correlated and frame.shows_pseudo_rewards,
             "Pulls": True,
         }

@@ -5,8 +5,6 @@ import math
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
-from engine.figures import plain
-
 from ..pen import CENTRE, RIGHT, Pen
 from ..scale import short
 from ..theme import mix
@@ -67,7 +65,7 @@ def _draw_rows(pen: Pen, area: QRectF, frame: Frame) -> None:
         )
         cells = (
             (f"{pulls:,.0f}", short(pulls)),
-            (f"{total:,.0f}" if total == round(total) else plain(total), short(total)),
+            (f"{total:,.0f}" if total == round(total) else frame.plain(total), short(total)),
             ("–",) if math.isnan(mean) else (figures(mean), short(mean)),
         )
         for x, wordings in zip(xs, cells, strict=True):

@@ -4,9 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from engine.bandits import Table
 from engine.explanation import Status, Tone
-from engine.figures import Figures, counted
+from engine.figures import counted
 
 from ..scale import short
 from .frame import Frame
@@ -103,8 +102,8 @@ def truth_of(frame: Frame, arm: int) -> list[tuple[str, ...]]:
     )
     if best:
         verdict: tuple[str, ...] = "Truly the best", "Best", "★"
-    elif not isinstance(frame.scenario.bandit, Table):
-        verdict = f"gap {Figures()(frame.truth.gaps[arm])}", ""
+    elif not frame.scenario.bandit.correlated:
+        verdict = f"gap {frame.figures(frame.truth.gaps[arm])}", ""
     elif arm in frame.truth.competitive:
         verdict = "Truly competitive", "Competitive", "✓"
     else:

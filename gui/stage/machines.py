@@ -161,7 +161,7 @@ class Machines(Panel):
         em, colour = pen.em, pen.palette.truth
         for arm in frame.truth.best:
             pen.box(self.bodies[arm], None, 0.3 * em, colour, 0.2 * em)
-        for arm in frame.truth.competitive if isinstance(frame.scenario.bandit, Table) else ():
+        for arm in frame.truth.competitive if frame.scenario.bandit.correlated else ():
             corner = self.bodies[arm].right() - 0.1 * em, self.bodies[arm].top() + 0.1 * em
             pen.dot(corner, 0.28 * em, colour, pen.palette.card)
 
@@ -170,7 +170,7 @@ def _draw_keys(
     pen: Pen, frame: Frame, x: float, y: float, room: float, best: str, competitive: str
 ) -> None:
     if frame.truth:
-        signs = filter(None, (best, competitive * isinstance(frame.scenario.bandit, Table)))
+        signs = filter(None, (best, competitive * frame.scenario.bandit.correlated))
         if words := "  ".join(signs):
             room -= (
                 pen.em + pen.text(f"Truly: {words}", x + room, y, RIGHT, pen.palette.truth).width()
@@ -179,11 +179,13 @@ def _draw_keys(
 
 
 def _symbols(frame: Frame) -> list[str]:
-    """Rewards that the pulled arm can pay, in an order that depends only on the round."""
+    """Rewards like the pulled arm's, in an order that depends only on the round."""
     bandit, turns = frame.scenario.bandit, np.arange(_SYMBOLS) + frame.round
     if isinstance(bandit, Table):
-        return [
-            frame.plain(reward)
-            for reward in bandit.rewards[frame.pulled or 0, turns % bandit.states]
-        ]
-    return [str(turn % 2) for turn in turns]
+        rewards = bandit.rewards[frame.pulled or 0, turns % bandit.states]
+    elif bandit.rules.binary:
+        rewards = turns % 2
+    else:  # spread evenly over the range, by the golden ratio
+        rules = bandit.rules
+        rewards = rules.origin + rules.low + (rules.high - rules.low) * (turns * 0.618 % 1)
+    return [frame.plain(frame.figures.round(reward)) for reward in rewards]

@@ -5,28 +5,24 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QWidget
 
+from engine.arrays import Flags
 from engine.bandits import Table
 from engine.figures import plain
 
 from ..pen import CENTRE, Pen
+from ..pictures.states import states_to_show
 from .frame import Frame
 from .grid import Grid, draw_heading
-from .panel import Panel, arm_wordings
-from .playhead import LEARN, PULL
+from .panel import arm_wordings
+from .picture import Inference
 
 _SAMPLED_STATES = 40
 
 
-class RewardTable(Panel):
+class RewardTable(Inference):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Reward table")
         self._first_row = 0
-
-    def depends_on(self, frame: Frame) -> tuple[object, ...]:
-        return ("fast",) if frame.fast else (*super().depends_on(frame), frame.progress == 1)
-
-    def is_lit(self, frame: Frame) -> bool:
-        return frame.steps_left == LEARN
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._first_row = max(0, self._first_row - int(np.sign(event.angleDelta().y())))
@@ -36,7 +32,9 @@ class RewardTable(Panel):
         table, em, palette = frame.scenario.bandit, pen.em, pen.palette
         if not isinstance(table, Table):
             return
-        area = draw_heading(pen, area, _heading(frame))
+        area = draw_heading(
+            pen, area, self.heading(frame, "What each arm pays in each hidden state")
+        )
         extra_rows = 2 if frame.truth else 1
         arms = self._arms(frame, Grid.rows_in(area, em) - extra_rows)
         font = pen.face(bold=True)
@@ -53,7 +51,11 @@ class RewardTable(Panel):
         roomy = area.width() - label - 7.6 * em >= cell * table.states
         result = 7.6 * em if roomy else max(3.8 * em, cell)
         fits, sources = _explain(frame, table, arms)
-        states = _states(frame, table, fits, sources, int((area.width() - label - result) / cell))
+        drawn = [int(frame.learnt.outcome[0])] if frame.truth and frame.learnt else []
+        room = int((area.width() - label - result) / cell)
+        states = states_to_show(
+            table.states, [*drawn, *sources.values()], np.flatnonzero(fits), room
+        )
         note = _omissions(table, arms, states)
         if note and len(arms) > Grid.rows_in(area, em) - extra_rows - 1:
             arms = self._arms(frame, len(arms) - 1)
@@ -65,11 +67,12 @@ class RewardTable(Panel):
             strip = grid.cell(0, column).united(grid.cell(last_row, column)).adjusted(2, 0, -2, 0)
             if fits[state]:
                 pen.box(strip, palette.glow, 0.4 * em)
-            drawn = bool(frame.truth and frame.learnt and frame.learnt.outcome[0] == state)
-            if drawn:
+            if state in drawn:
                 pen.box(strip, None, 0.4 * em, palette.truth, 0.12 * em)
-            colour = palette.truth if drawn else palette.quiet
-            grid.write(pen, (table.state_name(state), str(state + 1)), 0, column, colour, drawn)
+            colour = palette.truth if state in drawn else palette.quiet
+            grid.write(
+                pen, (table.state_name(state), str(state + 1)), 0, column, colour, state in drawn
+            )
             if frame.truth:
                 chance = table.probabilities[state]
                 grid.write(pen, (plain(chance), f"{chance:.2f}"), last_row, column, palette.truth)
@@ -121,46 +124,14 @@ class RewardTable(Panel):
         return arms
 
 
-def _heading(frame: Frame) -> tuple[str, ...]:
-    if (
-        frame.pulled is None
-        or not frame.moment
-        or (frame.steps_left == PULL and frame.progress < 1)
-    ):
-        return "What each arm pays in each hidden state", "What each arm pays"
-    paid = f"{frame.names[frame.pulled]} paid {frame.plain(frame.moment.reward)}."
-    if not frame.shows_pseudo_rewards:
-        return (
-            f"{paid} {frame.racer.name} makes no use of these limits.",
-            f"{paid} The limits go unused.",
-            paid,
-        )
-    return f"{paid} What could the others have paid?", f"{paid} And the others?", paid
-
-
-def _explain(frame: Frame, table: Table, arms: list[int]) -> tuple[np.ndarray, dict[int, int]]:
+def _explain(frame: Frame, table: Table, arms: list[int]) -> tuple[Flags, dict[int, int]]:
     """The states that fit the reward, and for each other arm the one where it pays most."""
     if not frame.learnt:
         return np.zeros(table.states, bool), {}
-    fits = table.fitting_states(int(frame.learnt.outcome[0]), frame.learnt.arm)
+    fits = table.fitting_states(frame.learnt.outcome, frame.learnt.arm)
     fitting = np.flatnonzero(fits)
     others = (arm for arm in arms if arm != frame.learnt.arm)
     return fits, {arm: int(fitting[table.rewards[arm, fitting].argmax()]) for arm in others}
-
-
-def _states(
-    frame: Frame, table: Table, fits: np.ndarray, sources: dict[int, int], room: int
-) -> list[int]:
-    """The columns that fit, those that explain the round first."""
-    room = max(room, 1)
-    drawn = [int(frame.learnt.outcome[0])] if frame.truth and frame.learnt else []
-    wanted = (
-        *drawn,
-        *sources.values(),
-        *np.flatnonzero(fits)[:room].tolist(),
-        *range(min(room, table.states)),
-    )
-    return sorted(list(dict.fromkeys(wanted))[:room])
 
 
 def _omissions(table: Table, arms: list[int], states: list[int]) -> str:

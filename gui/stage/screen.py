@@ -179,9 +179,7 @@ class StageScreen(Screen):
         self.tabs.show_chosen(racers.index(stage.racer))
         self.run_number.setText(f"Run {stage.run:,}")
         self.run_number.setVisible(stage.run > 1)
-        self.hints.setVisible(
-            stage.racer is stage.person and isinstance(stage.scenario.bandit, Table)
-        )
+        self.hints.setVisible(stage.racer is stage.person and stage.scenario.bandit.correlated)
         self.hints.show_checked(stage.hints)
 
     def _show_panels(self) -> None:
@@ -206,15 +204,16 @@ class StageScreen(Screen):
 
     def _share_out_room(self) -> None:
         stage, look, rules = self.stage, self.look, self.stage.scenario.bandit.rules
-        many, correlated = rules.arms > MOST_MACHINES, isinstance(stage.scenario.bandit, Table)
+        many, correlated = rules.arms > MOST_MACHINES, stage.scenario.bandit.correlated
         self._arena_box.setStretchFactor(
             self.machines, (46 if many else 42) + 10 * stage.truth_shown
         )
         self._arena_box.setStretchFactor(self.evidence, 58)
+        pictured = correlated and not isinstance(stage.scenario.bandit, Table)
         rows = min(rules.arms, MOST_MACHINES) if correlated or not many else 6
         self._side.box.setStretchFactor(self.regret, 16)
         self._side.box.setStretchFactor(
-            self.inspector, round(1.4 * rows) + (9 if correlated else 6)
+            self.inspector, round(1.4 * rows) + (9 if correlated else 6) + 4 * pictured
         )
         self.regret.setMinimumHeight(look.px(5.4 + LABEL_EMS * len(stage.policies)))
         self.steps.make_room(self.width() / look.em, rules)

@@ -1,24 +1,29 @@
 """Times the real window at 1920×1080. It needs a screen of that size, such as Xvfb's.
 
-python -m tests.benchmarks.window [frames] [busy] [jumps] [experiment] [start]
+python -m tests.benchmarks.window [frames] [busy] [jumps] [experiment] [drags] [start]
 """
 
+import compileall
 import gc
+import re
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import psutil
-from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine import library
 from engine.policies import KINDS
+from engine.reading.bandit import read_bandit
 from engine.study import Study
 from gui.launch import warm_up
 from gui.stage.playhead import SPEEDS
@@ -26,6 +31,7 @@ from gui.window import Window
 from tests.engine.builders import parse_scenario
 
 MILLION = 1_000_000
+DATA = tempfile.TemporaryDirectory()
 
 
 class TimedWindow(Window):
@@ -33,7 +39,9 @@ class TimedWindow(Window):
 
     def __init__(self, scenario):
         self.frames, self.paint_seconds = [], []
-        super().__init__(scenario if isinstance(scenario, Study) else Study.of(scenario))
+        super().__init__(
+            scenario if isinstance(scenario, Study) else Study.of(scenario), data=Path(DATA.name)
+        )
         self.resize(1920, 1080)
         self.show()
         QTest.qWaitForWindowExposed(self)
@@ -236,10 +244,36 @@ def jumps():
     window.close()
 
 
+def drags():
+    random = np.random.default_rng(5)
+    rewards = random.integers(0, 30, (10, 100)).astype(float)
+    large = read_bandit({"kind": "table", "probabilities": np.full(100, 0.01), "rewards": rewards})
+    case_1 = library.load("case-1")
+    for name, scenario in (("Case 1", case_1), ("10 × 100", replace(case_1, bandit=large))):
+        window = TimedWindow(scenario)
+        warm_up(window)
+        press(window, "Ctrl+3")
+        wait(2)
+        graph, times = window.editor_screen.graph, []
+        x = graph.columns.box(1).center().x()
+        heights = np.tile(np.linspace(graph.bars.top(), graph.bars.bottom(), 12), 8)
+        QTest.mousePress(graph, Qt.MouseButton.LeftButton, pos=QPoint(x, graph.bars.center().y()))
+        for y in heights:
+            before, start = window.stage.truth, time.perf_counter()
+            QTest.mouseMove(graph, QPoint(x, y))
+            while window.stage.truth is before:
+                wait(0.001)
+            QApplication.sendPostedEvents()
+            times.append(1000 * (time.perf_counter() - start))
+            wait(0.016)
+        print(f"{name}: drag to screen: median {np.median(times):.1f} ms, worst {max(times):.1f}")
+        window.close_anyway()
+
+
 EXIT_ON_FIRST_FRAME = """
 import os
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 class Watcher(QObject):
     def eventFilter(self, watched, event):
         if event.type() == QEvent.Type.Paint:
@@ -248,7 +282,7 @@ class Watcher(QObject):
 def watch(application=None, run=QApplication.exec):
     watcher = Watcher()
     for window in QApplication.topLevelWidgets():
-        for widget in (window, *window.children()):
+        for widget in (window, *window.findChildren(QWidget)):
             widget.installEventFilter(watcher)
     run()
 QApplication.exec = watch
@@ -265,6 +299,9 @@ application.exec()
 
 
 def start():
+    compileall.compile_dir(
+        Path(__file__).parents[2], quiet=1, rx=re.compile(r"\.venv")
+    )  # as any first run does
     programs = {"bare pyqtgraph window": BARE, "Banditorium": "import main; main.main([])"}
     times = {name: [] for name in programs}
     for _ in range(9):
@@ -280,6 +317,6 @@ def start():
 
 if __name__ == "__main__":
     application = QApplication([])
-    parts = {part.__name__: part for part in (jumps, frames, busy, experiment, start)}
+    parts = {part.__name__: part for part in (jumps, frames, busy, experiment, drags, start)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -13,15 +13,17 @@ from tests.gui.user import User
 
 
 @pytest.fixture
-def launch(qtbot):
+def launch(qtbot, tmp_path):
     """Opens windows, and fails if closing them leaves a thread or a process behind."""
     threads, windows = set(threading.enumerate()), []
 
     def launch(scenario=library.DEFAULT, size=(1920, 1080)):
         study = library.load_study(scenario) if isinstance(scenario, str) else scenario
-        window = Window(study if isinstance(study, Study) else Study.of(study))
+        window = Window(
+            study if isinstance(study, Study) else Study.of(study), data=tmp_path / "data"
+        )
         windows.append(window)
-        qtbot.addWidget(window)
+        qtbot.addWidget(window, before_close_func=Window.close_anyway)
         window.resize(*size)
         with qtbot.waitActive(window):
             window.show()
@@ -30,7 +32,7 @@ def launch(qtbot):
 
     yield launch
     for window in windows:
-        window.close()
+        window.close_anyway()
     assert not multiprocessing.active_children()
     assert set(threading.enumerate()) <= threads
 

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextDocumentFragment
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication
 
 from gui.lettering import as_tooltip
 from gui.theme import DARK, LIGHT, Look, arm_colour, contrast, label_on
@@ -49,10 +49,7 @@ def test_a_bad_file_names_its_fault_and_changes_nothing(user, qtbot, tmp_path):
 def test_a_table_opens_from_the_menu(user, qtbot, tmp_path):
     (tmp_path / "prices.csv").write_text("p;Low;High\n0,5;1;0\n0,5;1;3\n")
     user.press("Ctrl+O")
-    dialog = user.window.findChild(QFileDialog)
-    field = dialog.findChild(QLineEdit, "fileNameEdit")
-    field.setText(str(tmp_path / "prices.csv"))
-    qtbot.keyClick(field, Qt.Key.Key_Return)
+    user.name_file(tmp_path / "prices.csv")
     qtbot.waitUntil(lambda: user.window.top_bar.title.words == "prices")
     assert {"Low", "High"} <= set(user.read(user.screen.machines))
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QWidget
 
 
 class User:
@@ -11,6 +11,7 @@ class User:
         self.qtbot, self.window = qtbot, window
         self.stage, self.screen = window.stage, window.stage_screen
         self.experiment = window.experiment_screen
+        self.editor = window.editor_screen
 
     def press(self, *keys):
         for key in keys:
@@ -41,10 +42,45 @@ class User:
         QTest.keyClicks(field, text)
         self.press("Return")
 
-    def choose(self, entry):
-        menu = QApplication.activePopupWidget()
-        action = next(action for action in menu.actions() if action.text() == entry)
-        self.click_at(menu, menu.actionGeometry(action).center())
+    def choose(self, *entries):
+        for entry in entries:
+            menu = QApplication.activePopupWidget()
+            action = next(action for action in menu.actions() if action.text() == entry)
+            self.click_at(menu, menu.actionGeometry(action).center())
+            self.qtbot.waitUntil(lambda menu=menu: QApplication.activePopupWidget() is not menu)
+        self.come_back()
+
+    def name_file(self, path):
+        dialog = next(
+            dialog for dialog in self.window.findChildren(QFileDialog) if dialog.isVisible()
+        )
+        field = dialog.findChild(QLineEdit, "fileNameEdit")
+        field.setText(str(path))
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        self.come_back()
+        self.qtbot.waitUntil(lambda: not self.window.desk.errands.busy)
+
+    def type_cell(self, row, column, text, view=None):
+        view = self.click_cell(row, column, view)
+        QTest.keyClicks(view, text[0])
+        QTest.keyClicks(view.focusWidget(), text[1:])
+        self.press("Return")
+        QApplication.processEvents()
+        self.settle()
+
+    def click_cell(self, row, column, view=None):
+        view = view or self.editor.form.sheet
+        self.settle()
+        self.click_at(view.viewport(), view.visualRect(view.model().index(row, column)).center())
+        return view
+
+    def cells(self, view):
+        self.settle()
+        model = view.model()
+        columns = range(model.columnCount())
+        return [[model.index(row, c).data() for c in columns] for row in range(model.rowCount())]
+
+    def come_back(self):
         QApplication.processEvents()
         self.window.activateWindow()  # off screen, there is no window manager to do it
         self.qtbot.waitUntil(lambda: QApplication.focusWindow() is self.window.windowHandle())
@@ -59,12 +95,15 @@ class User:
         """Wait until the round that was asked for is on screen and nothing moves."""
 
         def settled():
-            if self.window.session.experimenting:
+            if self.window.session.screen == "Bandit":
+                return not (self.editor.timer.isActive() or self.window.desk.errands.busy)
+            if self.window.session.screen == "Experiment":
                 return self.experiment.run.words != "Stop"
             frame, playhead = self.screen.frame, self.stage.playhead
             return not playhead.moving and frame.round == playhead.round and frame.progress == 1
 
         self.qtbot.waitUntil(settled, timeout=60_000)
+        QApplication.processEvents()  # for the layout, and then for the painting
         QApplication.processEvents()
 
     def read(self, panel):

@@ -1,0 +1,1 @@
+"""The Bandit screen: an editor whose analysis follows every change."""

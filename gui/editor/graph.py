@@ -1,0 +1,199 @@
+"""The bandit as a picture. A table's points and the bars of P(X) can be dragged."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QWidget
+
+from engine.bandits import Bandit
+from engine.bandits.bandit import Spec
+from engine.figures import Figures, plain
+
+from ..canvas import Canvas
+from ..pen import CENTRE, RIGHT, Pen
+from ..pictures.choice import draw_picture, subject
+from ..pictures.common import arms_shown, draw_names, make_axes, room_for_labels
+from ..pictures.states import Columns
+from ..scale import round_up
+from ..stage.grid import draw_heading
+from ..theme import mix
+from . import edits
+
+MOST_STATES = 200
+_BARS_SHARE = 0.36
+
+
+@dataclass(frozen=True)
+class _Drag:
+    """The keys and the scales at the press, so that nothing shifts under the pointer."""
+
+    spec: Spec
+    span: tuple[float, float]
+    tallest: float
+    state: int
+    arm: int | None
+    key: str
+
+
+class Graph(Canvas):
+    dragged = Signal(object, bool)
+    """New keys, and whether they continue the same drag."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Graph")
+        self.setMouseTracking(True)
+        self.columns: Columns | None = None
+        self.bars = QRectF()
+        self.tallest = 1.0
+        """The probability at the top of the bars."""
+        self._shown: tuple[Spec, Bandit, int] | None = None
+        self._drag: _Drag | None = None
+        self._last: object = None
+
+    def show_bandit(self, spec: Spec, bandit: Bandit, arm: int) -> None:
+        self._shown = spec, bandit, arm
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._drag, self._last = self._handle_at(event.position()), None
+        if self._drag and self._drag.arm is None:
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        drag, y = self._drag, event.position().y()
+        if not drag or not self.columns:
+            grips = self._handle_at(event.position())
+            self.setCursor(Qt.CursorShape.SizeVerCursor if grips else Qt.CursorShape.ArrowCursor)
+            return
+        if drag.arm is None:
+            spec = edits.with_probability(
+                drag.spec, drag.state, (self.bars.bottom() - y) / self.bars.height() * drag.tallest
+            )
+            value = spec["probabilities"][drag.state]
+        else:
+            area, scale = self.columns.axes.area, self.columns.axes.y.scale
+            share = min(max((area.bottom() - y) / area.height(), -0.25), 1.25)
+            value = _snapped(drag, scale.low + share * (scale.high - scale.low))
+            spec = drag.spec | {drag.key: drag.spec[drag.key].copy()}
+            spec[drag.key][(drag.arm,) if drag.key == "means" else (drag.arm, drag.state)] = value
+        if value != self._last:
+            continuing, self._last = self._last is not None, value
+            self.dragged.emit(spec, continuing)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._drag = None
+        self.update()
+
+    def draw(self, pen: Pen, area: QRectF) -> None:
+        self.columns = None
+        if not self._shown:
+            return
+        spec, bandit, arm = self._shown
+        if spec["kind"] == "formula":
+            if bandit.correlated:
+                draw_picture(
+                    pen, draw_heading(pen, area, (subject(bandit, arm),)), bandit, None, arm
+                )
+        elif "arms" in spec:
+            draw_heading(pen, area, ("The means are drawn, so there is nothing to drag",))
+        elif edits.bounds(spec)[0].shape[1] > MOST_STATES:
+            draw_heading(pen, area, (f"Only tables of up to {MOST_STATES} states are drawn",))
+        else:
+            titles = ("Drag a mean",) if "means" in spec else ("Drag a reward, or a bar of P(X)",)
+            self._draw_table(pen, draw_heading(pen, area, titles), spec)
+
+    def _draw_table(self, pen: Pen, area: QRectF, spec: Spec) -> None:
+        (lower, upper), names, em = edits.bounds(spec), edits.arm_names(spec), pen.em
+        chances, arms = spec.get("probabilities"), arms_shown(len(names), None)
+        below = 0.0 if chances is None else _BARS_SHARE * area.height()
+        labels = room_for_labels(pen, area, names, with_values=False)
+        span = self._drag.span if self._drag else _span(spec)
+        axes = make_axes(pen, area.adjusted(0.8 * em, 0, 0, -below), (0, 1), span, labels)
+        self.columns = Columns(axes, lower.shape[1], arms, "rewards" not in spec)
+        axes.draw_levels(pen)
+        self.columns.draw_rewards(
+            pen, *(np.clip(ends, axes.y.scale.low, axes.y.scale.high) for ends in (lower, upper))
+        )
+        heights = {arm: float(axes.down(upper[arm, -1])) for arm in arms}
+        draw_names(pen, names, area.right(), axes.area, heights, {})
+        if chances is not None:
+            self.columns.draw_names(pen, lambda state: edits.state_name(spec, state))
+            top = area.bottom() - below + 1.3 * em
+            self.bars = QRectF(
+                axes.area.left(), top, axes.area.width(), area.bottom() - top - 0.3 * em
+            )
+            self.tallest = (
+                self._drag.tallest
+                if self._drag
+                else min(1.0, round_up(max(chances.max(), 1e-9) * 1.5))
+            )
+            self._draw_bars(pen, self.columns, chances.tolist(), area.right())
+
+    def _draw_bars(self, pen: Pen, columns: Columns, chances: list[float], right: float) -> None:
+        em, palette, bars = pen.em, pen.palette, self.bars
+        pen.text("P(X)", right, bars.bottom() - 0.6 * em, RIGHT, palette.quiet, bold=True)
+        for state, chance in enumerate(chances):
+            held = bool(self._drag and self._drag.arm is None and self._drag.state == state)
+            x, width = columns.box(state).center().x(), max(0.62 * columns.width, 1)
+            top = bars.bottom() - min(max(chance / self.tallest, 0), 1) * bars.height()
+            pen.fill(
+                QRectF(x - width / 2, bars.top(), width, bars.height()),
+                mix(palette.track, palette.card, 0.4),
+            )
+            bar = QRectF(x - width / 2, top, width, bars.bottom() - top)
+            pen.fill(bar, palette.gold if held else mix(palette.quiet, palette.card, 0.45))
+            pen.fill(QRectF(bar.left(), top - 0.1 * em, width, 0.2 * em), palette.text)
+            wordings = plain(chance), Figures(2)(chance), ""
+            pen.text(wordings, x, top - 0.75 * em, CENTRE, bold=held, room=columns.width - 3)
+
+    def _handle_at(self, at: QPointF) -> _Drag | None:
+        if not self.columns or not self._shown:
+            return None
+        spec, columns, em = self._shown[0], self.columns, self.look.em
+        state = int((at.x() - columns.axes.area.left()) // columns.width)
+        if not 0 <= state < columns.states:
+            return None
+        if "probabilities" in spec and at.y() >= self.bars.top() - em:
+            return _Drag(spec, _span(spec), self.tallest, state, None, "probabilities")
+        keys = (
+            ("lower", "upper") if "lower" in spec else ("means" if "means" in spec else "rewards",)
+        )
+        # Of points that lie on each other, the last arm's is on top.
+        distance, _, arm, key = min(
+            (
+                np.hypot(
+                    columns.x(arm)[state] - at.x(), columns.axes.down(ends[arm, state]) - at.y()
+                ),
+                -arm,
+                arm,
+                key,
+            )
+            for key, ends in zip(keys, edits.bounds(spec), strict=False)
+            for arm in columns.arms
+        )
+        return (
+            _Drag(spec, _span(spec), self.tallest, state, arm, key) if distance < 1.1 * em else None
+        )
+
+
+def _span(spec: Spec) -> tuple[float, float]:
+    if spec["kind"] == "bernoulli":
+        return 0, 1
+    low, high = float(np.min(edits.bounds(spec))), float(np.max(edits.bounds(spec)))
+    margin = 0.1 * (high - low) or 1
+    return low - margin, high + margin
+
+
+def _snapped(drag: _Drag, value: float) -> float:
+    """To round numbers, as rewards that are equal are what makes an arm hard to invert."""
+    spec, width = drag.spec, drag.span[1] - drag.span[0]
+    lower, upper = edits.bounds(spec)
+    whole = drag.key == "rewards" and width > 2 and (lower == np.rint(lower)).all()
+    step = max(round_up(width / 100), whole)
+    value = float(f"{round(value / step) * step:.15g}")
+    if drag.key in ("lower", "upper"):
+        ends = float(lower[drag.arm, drag.state]), float(upper[drag.arm, drag.state])
+        return min(value, ends[1]) if drag.key == "lower" else max(value, ends[0])
+    return min(max(value, 0.0), 1.0) if spec["kind"] == "bernoulli" else value

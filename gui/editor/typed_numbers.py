@@ -1,0 +1,27 @@
+"""Numbers in a sheet's cells."""
+
+import math
+
+from engine import limits
+from engine.errors import InputError
+from engine.fields import describe
+from engine.reading.table_numbers import read_number
+
+
+def read_typed(text: str) -> float:
+    """0.25, 0,25, 25% and 1/4 are all the same. A point is always a decimal point."""
+    with_point, with_comma = (read_number(text.strip(), mark) for mark in ".,")
+    if "." not in text and abs(with_point - with_comma) > 0:
+        raise InputError(
+            f"{describe(text)} could be {written(with_point)} or {written(with_comma)}"
+        )
+    value = with_comma if math.isnan(with_point) else with_point
+    if not abs(value) <= limits.MAGNITUDE:
+        raise InputError(
+            f"{describe(text)} is not a number" + " within the limit" * (not math.isnan(value))
+        )
+    return value
+
+
+def written(value: float) -> str:
+    return f"{value + 0.0:.12g}"

@@ -1,0 +1,19 @@
+"""The worker processes that all experiments in the window share."""
+
+from engine.experiment import Workers
+
+
+class Pool:
+    def __init__(self) -> None:
+        self._workers: Workers | None = None
+
+    def workers(self) -> Workers:
+        """They are started on first use, and again after `dismiss`."""
+        if not self._workers:
+            self._workers = Workers(yielding=True)
+        return self._workers
+
+    def dismiss(self) -> None:
+        if self._workers:
+            self._workers.shutdown()
+        self._workers = None

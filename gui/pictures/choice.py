@@ -1,0 +1,32 @@
+"""The picture that fits a bandit."""
+
+from PySide6.QtCore import QRectF
+
+from engine.bandits import Bandit, Formula, Tabular
+
+from ..pen import Pen
+from .ceilings import draw_ceilings
+from .common import Seen
+from .curves import draw_curves
+from .map import draw_map
+from .states import draw_states
+
+
+def subject(bandit: Bandit, arm: int) -> str:
+    """What the picture shows before any pull."""
+    unit = f", in {bandit.unit}" if bandit.unit else ""
+    if isinstance(bandit, Formula) and len(bandit.components) > 2:
+        return f"The most each arm can pay, given {bandit.rules.names[arm]}{unit}"
+    return f"What each arm {'can pay' if isinstance(bandit, Tabular) else 'pays'}{unit}"
+
+
+def draw_picture(pen: Pen, area: QRectF, bandit: Bandit, seen: Seen | None, arm: int = 0) -> None:
+    """Some pictures are about one arm: the one that was pulled, or else `arm`."""
+    if isinstance(bandit, Tabular):
+        draw_states(pen, area, bandit, seen)
+    elif isinstance(bandit, Formula) and len(bandit.components) == 1:
+        draw_curves(pen, area, bandit, seen)
+    elif isinstance(bandit, Formula) and len(bandit.components) == 2:
+        draw_map(pen, area, bandit, seen, arm)
+    else:
+        draw_ceilings(pen, area, bandit, seen, arm)

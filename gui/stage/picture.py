@@ -1,0 +1,47 @@
+"""In place of the reward table, the picture of a bandit that has none."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtWidgets import QWidget
+
+from ..pen import Pen
+from ..pictures.choice import draw_picture, subject
+from ..pictures.common import Seen
+from .frame import Frame
+from .grid import draw_heading
+from .panel import Panel
+from .playhead import LEARN, PULL
+
+
+class Inference(Panel):
+    """A panel that shows what the reward says of the other arms."""
+
+    def depends_on(self, frame: Frame) -> tuple[object, ...]:
+        return ("fast",) if frame.fast else (*super().depends_on(frame), frame.progress == 1)
+
+    def is_lit(self, frame: Frame) -> bool:
+        return frame.steps_left == LEARN
+
+    def heading(self, frame: Frame, at_rest: str) -> tuple[str, ...]:
+        spinning = frame.steps_left == PULL and frame.progress < 1
+        if frame.pulled is None or not frame.moment or spinning:
+            return at_rest, "What each arm pays"
+        paid = f"{frame.names[frame.pulled]} paid {frame.plain(frame.moment.reward)}."
+        if frame.shows_pseudo_rewards:
+            return f"{paid} What could the others have paid?", f"{paid} And the others?", paid
+        unused = f"{paid} {frame.racer.name} makes no use of these limits."
+        return unused, f"{paid} The limits go unused.", paid
+
+
+class Picture(Inference):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Picture of the bandit")
+
+    def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
+        bandit, moment, seen = frame.scenario.bandit, frame.learnt, None
+        if moment:
+            seen = Seen(
+                moment.arm, moment.reward, moment.pseudo_rewards, moment.outcome, bool(frame.truth)
+            )
+        arm = frame.pulled or 0
+        area = draw_heading(pen, area, self.heading(frame, subject(bandit, arm)))
+        draw_picture(pen, area, bandit, seen, arm)

@@ -1,0 +1,155 @@
+"""Saving, being asked about unsaved changes, recent files and recovery from a crash."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from engine import library
+from tests.gui.test_editor import column
+from tests.gui.test_window import drop
+
+HAND_WRITTEN = """# Week 3
+title = "Mine"  # keep it short
+rounds = 100
+runs = 4
+
+[bandit]
+kind = "table"
+probabilities = [0.5, 0.5]  # a fair coin
+rewards = [
+    [1, 2],  # safe
+    [0, 4],  # bold
+]
+"""
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / "mine.toml").write_text(HAND_WRITTEN)
+    return tmp_path / "mine.toml"
+
+
+@pytest.fixture
+def user(launch, path):
+    user = launch(library.load_study(path))
+    user.click("Bandit")
+    user.type_cell(2, 3, "9")
+    return user
+
+
+def test_a_save_keeps_comments_and_reopens_to_the_same_numbers(user, path):
+    assert user.window.top_bar.title.words == "• Mine"
+    user.press("Ctrl+S")
+    user.settle()
+    assert user.window.top_bar.title.words == "Mine"
+    saved = [line.split() for line in path.read_text().splitlines()]
+    assert all(line.split() in saved for line in HAND_WRITTEN.replace("0, 4", "0, 9").splitlines())
+    assert library.load(path).bandit.rewards.tolist() == [[1, 2], [0, 9]]
+    assert user.window.close()
+
+
+def test_a_built_in_is_saved_under_a_new_name_and_becomes_a_recent_file(launch, tmp_path, qtbot):
+    user = launch("two-coins")
+    user.press("S")
+    user.type_into("Rounds", "77")
+    user.press("Ctrl+S")
+    user.name_file(tmp_path / "coins")
+    assert library.load(tmp_path / "coins.toml").rounds == 77
+    later = launch()
+    later.click("One competitive arm")
+    later.choose("Recent files", f"coins.toml, in {tmp_path.name}")
+    qtbot.waitUntil(lambda: later.stage.scenario.rounds == 77)
+
+
+@pytest.mark.parametrize(
+    ("answer", "closes", "reward"), [("Save", True, 9), ("Discard", True, 4), ("Cancel", False, 4)]
+)
+def test_closing_asks_about_unsaved_changes(user, path, qtbot, answer, closes, reward):
+    assert not user.window.close()
+    assert "not saved" in user.message
+    user.click(answer)
+    qtbot.waitUntil(lambda: not user.window.desk.errands.busy or not user.window.isVisible())
+    assert user.window.isVisible() != closes
+    assert library.load(path).bandit.rewards[1, 1] == reward
+
+
+def test_opening_another_file_asks_too(user, tmp_path):
+    (tmp_path / "other.csv").write_text("A,B\n1,2\n")
+    drop(user, tmp_path / "other.csv")
+    user.settle()
+    assert column(user, "mean") == ["1.5", "4.5"]
+    user.click("Discard")
+    assert column(user, "mean") == ["1", "2"]
+
+
+def test_a_new_seed_is_not_asked_about(launch):
+    user = launch()
+    user.press("N")
+    assert user.window.close()
+
+
+def test_a_failed_save_loses_nothing(user, tmp_path):
+    path = user.window.session.study.path
+    path.unlink()
+    path.mkdir()
+    user.window.close()
+    user.click("Save")
+    user.settle()
+    assert "cannot be written" in user.message
+    assert user.window.isVisible()
+    assert column(user, "mean") == ["1.5", "4.5"]
+
+
+def test_a_bandit_with_an_error_is_not_saved(user, path):
+    user.type_cell(1, 1, "0.9")
+    user.press("Ctrl+S")
+    assert "they sum to 1.4" in user.message
+    assert path.read_text() == HAND_WRITTEN
+
+
+CRASH = """
+import os, sys
+from pathlib import Path
+from PySide6.QtWidgets import QApplication
+from engine import library
+from gui.window import Window
+application = QApplication([])
+window = Window(library.load_study(Path(sys.argv[1])), data=Path(sys.argv[2]))
+window.editor_screen.refresh()
+for row, column, text in ((2, 3, "9"), (1, 1, "0.9")):
+    window.editor_screen.form.sheet.typed.emit(row, column, text)
+    while window.desk.errands.busy or window.session.editor.busy:
+        application.processEvents()
+os._exit(1)
+"""
+
+
+def test_a_crash_loses_no_edit(launch, path, tmp_path, qtbot):
+    command = [sys.executable, "-c", CRASH, path, tmp_path / "data"]
+    crash = subprocess.run(
+        command, cwd=Path(__file__).parents[2], env=os.environ, capture_output=True, check=False
+    )
+    assert (crash.returncode, crash.stderr) == (1, b"")
+    user = launch()
+    user.window.desk.offer_recovery()
+    user.click("Restore")
+    qtbot.waitUntil(user.editor.isVisible)
+    assert user.cells(user.editor.form.sheet)[1:] == [
+        ["x₁", "0.9", "1", "0"],
+        ["x₂", "0.5", "2", "9"],
+    ]
+    user.type_cell(2, 1, "0.1")
+    user.press("Ctrl+S")
+    user.settle()
+    assert "probabilities = [0.9, 0.1]  # a fair coin" in path.read_text()
+    assert not list((tmp_path / "data" / "unsaved").iterdir())
+
+
+def test_an_open_windows_work_is_not_offered_to_another(user, launch, tmp_path):
+    assert list((tmp_path / "data" / "unsaved").glob("*.json"))
+    other = launch()
+    other.window.desk.offer_recovery()
+    assert not other.message
