@@ -1,6 +1,5 @@
 """The truth about a bandit, which no policy sees."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -71,10 +70,8 @@ def analyze(bandit: Bandit, chance: Chance) -> Analysis:
 
 def _tidy(bandit: Bandit, values: Floats) -> Floats:
     """Drop the digits that are only round-off, or the error of an integral."""
-    if bandit.accuracy:
-        rounded = np.round(values, -math.floor(math.log10(bandit.accuracy)))
-        values = np.where(np.abs(values) <= bandit.accuracy, 0.0, rounded)
-    return bandit.rules.tidy(values)
+    known = bandit.known_digits(values)
+    return bandit.rules.tidy(np.where(np.abs(known) < 1.001 * bandit.accuracy, 0.0, known))
 
 
 def _caveats(bandit: Bandit, best: int) -> tuple[str, ...]:

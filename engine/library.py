@@ -10,6 +10,7 @@ from .fields import one_of
 from .figures import counted
 from .reading.bandit import read_bandit
 from .reading.scenario import DEFAULT_PLAYERS, parse_study
+from .reading.section import LONGEST_TEXT, one_line
 from .reading.tables import spec_of_table
 from .reading.text import read_text
 from .scenario import Scenario
@@ -45,11 +46,11 @@ def load_study(source: str | Path = DEFAULT) -> Study:
         path = files[one_of(source, files, "scenario")]
         return parse_study(path.read_text("utf-8"), path.parent)
     with located(str(source)):
-        text = read_text(path)
+        text, title = read_text(path), one_line(path.stem[:LONGEST_TEXT]) or "Untitled"
         if path.suffix.lower() in TABLE_SUFFIXES:
             bandit = read_bandit(spec_of_table(text))
-            return Study.of(Scenario(path.stem, bandit, DEFAULT_PLAYERS))
-        return replace(parse_study(text, path.parent, path.stem), path=path.absolute())
+            return Study.of(Scenario(title, bandit, DEFAULT_PLAYERS))
+        return replace(parse_study(text, path.parent, title), path=path.absolute())
 
 
 def _files(shelves: tuple[str, ...]) -> dict[str, Path]:

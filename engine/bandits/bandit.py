@@ -1,5 +1,6 @@
 """What the rest of the engine asks of any bandit."""
 
+import math
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
@@ -34,6 +35,10 @@ class Bandit(ABC):
     def ceilings(self, arm: int) -> tuple[Floats, Floats]:
         """Rewards of `arm` in order, and for each all arms' pseudo-rewards, as people read them."""
         return np.empty(0), np.empty((0, self.rules.arms))
+
+    def known_digits(self, values: Floats) -> Floats:
+        """Means or gaps, without the digits that are only the error of an integral."""
+        return np.round(values, -math.floor(math.log10(self.accuracy))) if self.accuracy else values
 
     @abstractmethod
     def _own_keys(self) -> Spec: ...

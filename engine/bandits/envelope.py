@@ -97,7 +97,7 @@ def _edges(arm: int, starts: Floats, ends: Floats, flat: Flags, most: int | None
     edges = np.unique(np.concatenate((starts, ends)))
     if most and len(edges) > most:
         # A value that is paid on a whole cell keeps a level of its own.
-        edges = np.concatenate((edges[:: len(edges) // most], starts[flat], ends[flat]))
+        edges = np.concatenate((edges[:: -(-len(edges) // most)], starts[flat], ends[flat]))
     return np.unique(np.append(edges, 2 * arm - 0.5))
 
 

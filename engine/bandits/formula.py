@@ -6,7 +6,7 @@ bounded from above on a fine grid, so it is never too low, and a little too high
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,19 +16,24 @@ from numpy.random import Generator
 from .. import limits
 from ..arrays import Cells, Flags, Floats, Ints
 from ..chance import Chance, Numbers, Stream
-from ..errors import InputError, located
+from ..errors import located
 from ..formulas.components import DISTRIBUTIONS, Component, Discrete
 from ..formulas.cover import Cover, cover
-from ..formulas.grid import Grid, place
+from ..formulas.grid import Grid
 from ..formulas.operations import evaluate
 from ..formulas.roots import with_plain_drivers
+from ..formulas.survey import checked_at, survey
 from ..formulas.switches import with_switches
 from ..formulas.syntax import parse
 from ..rules import centre
 from .bandit import Bandit, Spec
 from .envelope import Envelope
 
-_MOST_CELLS, _CELL_BUDGET, _MOST_STEPS, _LEVELS = 300_000, 25_000_000, 16_384, 4096
+_MOST_CELLS, _MOST_STEPS, _LEVELS = 300_000, 16_384, 4096
+_CELL_BUDGET, _LEVEL_BUDGET = 25_000_000, 10_000_000
+"""Shared among all pairs of arms."""
+_LEAST_ERRORS = (1e-11, 1e-5, 2e-4, 5e-4)
+"""Of a mean, as a share of B, by the number of continuous components."""
 _SKETCH_CELLS, _SKETCH_STEPS = 14_400, 400
 _LEAST_DRAWS = 4
 """Asking for this many numbers a round keeps blocks short enough to stay in the cache."""
@@ -58,25 +63,30 @@ class Formula(Bandit):
     ) -> None:
         self.formulas, self.components = formulas, dict(components)
         self._trees = []
+        continuous = [name for name, c in components.items() if not isinstance(c, Discrete)]
+        pairs = len(names) ** 2
         with np.errstate(all="ignore"):
             for arm, text in enumerate(formulas):
                 with located(f"arm {arm + 1}"):
-                    tree = with_switches(parse(text, components))
+                    tree = with_switches(parse(text, components), continuous)
                     self._trees.append(with_plain_drivers(tree, components))
-            cells = min(_MOST_CELLS, _CELL_BUDGET // len(names) ** 2)
+            self._cells = cells = min(_MOST_CELLS, _CELL_BUDGET // pairs)
             grid = Grid(components, self._trees, cells, _MOST_STEPS)
-            attained = self._checked_at(grid.corners())
-            bounds = _checked(cover(self._trees, grid.boxes), grid)
-        self._set_rules(names, attained, bounds)
-        origin = self.rules.origin
-        self._envelope = Envelope(bounds.lower - origin, bounds.upper - origin, _LEVELS)
-        self._integrate(grid)
+            attained, lower, upper = survey(self._trees, grid, cells)
+            self._set_rules(names, attained, lower, upper)
+            levels, origin = min(_LEVELS, _LEVEL_BUDGET // pairs), self.rules.origin
+            self._envelope = Envelope(lower - origin, upper - origin, levels)
+            self._integrate(grid, _LEAST_ERRORS[len(continuous)])
 
     @cached_property
     def sketch(self) -> Sketch:
         with np.errstate(all="ignore"):
-            grid = Grid(self.components, self._trees, _SKETCH_CELLS, _SKETCH_STEPS)
-            return Sketch(grid, self._at(grid.centres()), cover(self._trees, grid.boxes))
+            cells = min(_SKETCH_CELLS, self._cells)
+            grid = Grid(self.components, self._trees, cells, _SKETCH_STEPS)
+            cell, *bounds = cover(self._trees, grid.boxes)
+            # Coarse cells can have loose bounds, even infinite ones.
+            lower, upper = np.fmax(bounds[0], self._least), np.fmin(bounds[1], self._greatest)
+            return Sketch(grid, self._at(grid.centres()), Cover(cell, lower, upper))
 
     def hidden(self, outcome: Numbers) -> dict[str, Floats]:
         return dict(zip(self.components, outcome[self.rules.arms :], strict=True))
@@ -105,8 +115,7 @@ class Formula(Bandit):
     def _own_keys(self) -> Spec:
         kinds = {kind: name for name, kind in DISTRIBUTIONS.items()}
         latent = {
-            name: {"distribution": kinds[type(component)]}
-            | {key: value for key, value in asdict(component).items() if value != ""}
+            name: {"distribution": kinds[type(component)], **component.spec()}
             for name, component in self.components.items()
         }
         return {"kind": "formula", "rewards": self.formulas, "latent": latent}
@@ -119,7 +128,7 @@ class Formula(Bandit):
         with np.errstate(all="ignore"):
             rewards = self._at(dict(zip(self.components, hidden, strict=True)))
         # A formula could still fail on a sliver between the grid's points.
-        np.fmax(rewards, self._least[:, None, None], out=rewards)
+        np.fmax(rewards, self._least[..., None], out=rewards)
         rewards -= self.rules.origin
         return np.concatenate((rewards, hidden)).transpose(1, 0, 2).copy()
 
@@ -129,60 +138,35 @@ class Formula(Bandit):
             values[arm] = evaluate(tree, points)
         return values
 
-    def _checked_at(self, points: Mapping[str, Floats]) -> Floats:
-        values = np.empty((len(self._trees), len(next(iter(points.values())))))
-        for arm, tree in enumerate(self._trees):
-            undefined = np.zeros(values.shape[1], bool)
-            values[arm] = evaluate(tree, points, undefined)
-            _refuse(arm, undefined | np.isnan(values[arm]), "undefined at", points)
-            _refuse(arm, np.abs(values[arm]) > limits.MAGNITUDE, "unbounded at", points)
-        return values
-
-    def _set_rules(self, names: tuple[str, ...], attained: Floats, bounds: Cover) -> None:
-        self._least = bounds.lower.min(axis=1)
+    def _set_rules(
+        self, names: tuple[str, ...], attained: Floats, lower: Floats, upper: Floats
+    ) -> None:
+        self._least, self._greatest = lower.min(axis=1)[:, None], upper.max(axis=1)[:, None]
         ends = [
             (_roundest(low.min(), seen.min()), _roundest(seen.max(), high.max()))
-            for low, seen, high in zip(bounds.lower, attained, bounds.upper, strict=True)
+            for low, seen, high in zip(lower, attained, upper, strict=True)
         ]
         limits.require_sizeable(float(np.abs(ends).max()))
         rules, _ = centre(names, np.array(ends))
-        continuous = bool((bounds.upper > bounds.lower).any())
-        binary = not continuous and bool(np.isin(bounds.upper, (0, 1)).all())
+        continuous = bool((upper > lower).any())
+        binary = not continuous and bool(np.isin(upper, (0, 1)).all())
         self.rules = replace(rules, binary=binary, continuous=continuous)
-        varying = sum(not isinstance(c, Discrete) for c in self.components.values())
-        self.accuracy = (1e-11, 1e-5, 2e-4, 5e-4)[varying] * (rules.high - rules.low)
 
-    def _integrate(self, grid: Grid) -> None:
-        """From two opposite points in each cell, which is exact where a formula is straight."""
-        shares = np.random.default_rng(0).random((len(self.components), len(grid.probabilities)))
-        first, second = (
-            self._checked_at(grid.within(s)) - self.rules.origin for s in (shares, 1 - shares)
-        )
-        self._means = ((first + second) / 2 * grid.probabilities).sum(axis=1)
-        self._expected = np.array(
-            [
-                self._envelope.expected(
-                    arm, np.append(one, other), np.tile(grid.probabilities / 2, 2)
-                )
-                for arm, (one, other) in enumerate(zip(first, second, strict=True))
-            ]
-        )
-
-
-def _checked(bounds: Cover, grid: Grid) -> Cover:
-    for arm, (lower, upper) in enumerate(zip(bounds.lower, bounds.upper, strict=True)):
-        bad = ~(np.maximum(np.abs(lower), np.abs(upper)) <= limits.MAGNITUDE)
-        if bad.any():
-            near = {name: values[bounds.cell] for name, values in grid.centres().items()}
-            _refuse(arm, np.isnan(lower + upper) & (lower != -upper), "undefined near", near)
-            _refuse(arm, bad, "unbounded near", near)
-    return bounds
-
-
-def _refuse(arm: int, where: Flags, fault: str, points: Mapping[str, Floats]) -> None:
-    if where.any():
-        with located(f"arm {arm + 1}"):
-            raise InputError(f"the formula is {fault} {place(points, int(where.argmax()))}")
+    def _integrate(self, grid: Grid, least_error: float) -> None:
+        """From two pairs of opposite points in each cell: exact where a formula is straight."""
+        chances, arms = grid.probabilities, self.rules.arms
+        shares = np.random.default_rng(0).random((2, len(self.components), len(chances)))
+        pairs, self._expected = np.zeros((2, arms, len(chances))), np.zeros((arms, arms))
+        for pair, share in enumerate(shares):
+            for side in (share, 1 - share):
+                rewards = checked_at(self._trees, grid.within(side)) - self.rules.origin
+                pairs[pair] += rewards * (chances / 4)
+                for arm, own in enumerate(rewards):
+                    self._expected[arm] += self._envelope.expected(arm, own, chances / 4)
+        # The two pairs disagree where the grid is coarse for a formula, and so measure the error.
+        standard_error = float(np.sqrt(((pairs[0] - pairs[1]) ** 2).sum(axis=1).max()))
+        self.accuracy = max(least_error * self.rules.spread, 5 * standard_error)
+        self._means = self.known_digits(pairs.sum(axis=2).sum(axis=0))
 
 
 def _roundest(low: float, high: float) -> float:

@@ -73,7 +73,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         metavar="FILE",
         help=_PICTURE_HELP,
     )
-    snapshot.add_argument("--screen", choices=["stage", "experiment"], type=str.lower)
+    snapshot.add_argument("--screen", choices=["stage", "experiment", "bandit"], type=str.lower)
     for sub in (run, snapshot):
         sub.add_argument("--show", choices=PLOTS, type=str.lower, help="which plot to draw")
     snapshot.add_argument("--size", type=_argument(_size), default=(1920, 1080), metavar="WxH")

@@ -1,7 +1,8 @@
 """The independent components of a hidden X."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -15,6 +16,12 @@ class Component(ABC):
     """Its fields are its keys in a scenario file."""
 
     unit: str = ""
+
+    def spec(self) -> dict[str, Any]:
+        """The shape first, then the ends and the unit."""
+        keys = asdict(self)
+        last = {key: keys.pop(key) for key in ("low", "high", "unit") if key in keys}
+        return keys | {key: value for key, value in last.items() if value != ""}
 
     @abstractmethod
     def draw(self, generator: Generator, shape: tuple[int, ...]) -> Floats: ...

@@ -25,7 +25,7 @@ class Cover(NamedTuple):
 
 
 def cover(trees: Sequence[Tree], boxes: Mapping[str, Range]) -> Cover:
-    cells = _Cells(boxes)
+    cells = _Cells(boxes, len(trees))
     for driver, switches in by_driver(trees).items():
         cells.split(driver, switches)
     lower, upper = np.empty((2, len(trees), len(cells.origin)))
@@ -34,8 +34,13 @@ def cover(trees: Sequence[Tree], boxes: Mapping[str, Range]) -> Cover:
     return Cover(cells.origin, lower, upper)
 
 
+def require_room(cells: int, formulas: int, what: str) -> None:
+    limits.require_at_most(cells, min(limits.CELLS, limits.CELL_BOUNDS // formulas), what)
+
+
 class _Cells:
-    def __init__(self, boxes: Mapping[str, Range]) -> None:
+    def __init__(self, boxes: Mapping[str, Range], formulas: int) -> None:
+        self._formulas = formulas
         self.boxes = dict(boxes)
         self.origin: Ints = np.arange(len(next(iter(boxes.values())).low))
         self._drivers: dict[Tree, Floats] = {}
@@ -62,7 +67,7 @@ class _Cells:
             cuts.searchsorted(end) + cuts.searchsorted(end, "right") for end in (low, high)
         )
         counts = np.maximum(last - first + 1, 1)
-        limits.require_at_most(int(counts.sum()), limits.CELLS, "cells between the formulas' jumps")
+        require_room(int(counts.sum()), self._formulas, "cells between the formulas' jumps")
         parent = np.repeat(np.arange(len(counts)), counts)
         piece = (first + counts - counts.cumsum())[parent] + np.arange(len(parent))
         edges = np.concatenate(([-np.inf], cuts.repeat(2), [np.inf]))

@@ -6,10 +6,10 @@ from functools import reduce
 
 import numpy as np
 
-from .. import limits
 from ..arrays import Floats, Ints
 from ..figures import plain
 from .components import Component, Discrete, Uniform
+from .cover import require_room
 from .operations import Range
 from .switches import by_driver, thresholds
 from .syntax import Tree
@@ -36,7 +36,7 @@ class Grid:
         axes = [c.cells(self.steps, cuts.get(name, np.empty(0))) for name, c in components.items()]
         self.axes = {name: stretches for name, (stretches, _) in zip(components, axes, strict=True)}
         self.shape = tuple(len(chances) for _, chances in axes)
-        limits.require_at_most(math.prod(self.shape), limits.CELLS, "cells to cover the components")
+        require_room(math.prod(self.shape), len(trees), "cells to cover the components")
         self.probabilities: Floats = reduce(np.multiply.outer, (p for _, p in axes)).ravel()
         lows, highs = (_product([axis[end] for axis in self.axes.values()]) for end in (0, 1))
         self.boxes = dict(zip(components, map(Range, lows, highs), strict=True))

@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Flags, Floats
 from .syntax import DRIVER, Call, Switch, Tree
 
-_ROUND_OFF = 1e-12
+_ROUND_OFF, _SAME = 1e-12, 1e-14
 
 
 class Range(NamedTuple):
@@ -21,6 +21,11 @@ class Range(NamedTuple):
 def _root(value: Floats) -> Floats:
     """0.3 − 3·0.1 is just below 0, and has a root all the same."""
     return np.sqrt(np.where(value > -_ROUND_OFF, np.maximum(value, 0), np.nan))
+
+
+def _order(left: Floats, right: Floats) -> Floats:
+    """The sign of left − right, where 0.1 + 0.2 is 0.3."""
+    return np.where(np.isclose(left, right, _SAME, atol=0), 0.0, np.sign(left - right))
 
 
 def _as_number(test: np.ufunc) -> Callable[..., Any]:
@@ -43,6 +48,7 @@ AT_POINTS: dict[str, Callable[..., Any]] = {
     "sin": np.sin,
     "cos": np.cos,
     "floor": np.floor,
+    "order": _order,
     "<": _as_number(np.less),
     "<=": _as_number(np.less_equal),
     ">": _as_number(np.greater),
@@ -124,6 +130,7 @@ OVER_RANGES: dict[str, Callable[..., Range]] = {
     **{operation: _rising(operation) for operation in ("+", "min", "max", "exp")},
     **{operation: _rising(operation, least=0) for operation in ("sqrt", "log", "log2")},
     "-": lambda left, right: Range(left.low - right.high, left.high - right.low),
+    "order": lambda left, right: Range(_order(left.low, right.high), _order(left.high, right.low)),
     "*": lambda left, right: _corners(np.multiply, left, right),
     "/": _divide,
     "^": _power,

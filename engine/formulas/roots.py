@@ -1,5 +1,6 @@
 """Restates `x^2 >= 0.16` as `x >= 0.4`, so that jumps at one place are seen to be shared."""
 
+import math
 from collections.abc import Mapping
 from functools import reduce
 
@@ -9,10 +10,11 @@ from ..arrays import Floats
 from .components import Component, Uniform
 from .cover import cover
 from .operations import Range, evaluate
-from .switches import snapped, with_switches
-from .syntax import DRIVER, Call, Switch, Tree
+from .switches import snapped, thresholds, with_switches
+from .syntax import DRIVER, Call, Switch, Tree, names_in
 
 _STEPS, _HALVINGS, _MOST_JUMPS, _NEAR_STEPS = 4096, 45, 24, 6
+_SHORT_DIGITS, _MOVED = 9, 1e-11
 
 
 def with_plain_drivers(tree: Tree, components: Mapping[str, Component]) -> Tree:
@@ -23,20 +25,12 @@ def with_plain_drivers(tree: Tree, components: Mapping[str, Component]) -> Tree:
     if (
         isinstance(tree, Switch)
         and not isinstance(tree.driver, str)
-        and len(names := _names(tree)) == 1
+        and len(names := names_in(tree)) == 1
     ):
         (name,) = names
         if isinstance(component := components[name], Uniform):
             return _restated(tree, name, np.linspace(component.low, component.high, _STEPS + 1))
     return tree
-
-
-def _names(tree: Tree) -> set[str]:
-    if isinstance(tree, Switch):
-        return _names(tree.driver)
-    if isinstance(tree, Call):
-        return set().union(*map(_names, tree.arguments))
-    return {tree} if isinstance(tree, str) else set()
 
 
 def _restated(switch: Switch, name: str, x: Floats) -> Tree:
@@ -60,11 +54,17 @@ def _restated(switch: Switch, name: str, x: Floats) -> Tree:
         low, high = np.where(unchanged, middle, low), np.where(unchanged, high, middle)
     if (evaluate(switch, {name: high}) != after).any():
         return switch
+    if not np.isfinite(evaluate(switch.driver, {name: high})).all():
+        return switch
     terms: list[Tree] = [float(values[0])]
-    for place, was, becomes in zip(map(snapped, high), before, after, strict=True):
+    for root, was, becomes in zip(high.tolist(), before, after, strict=True):
+        # The threshold was rounded, which moves the root: back, if a shorter number is that near.
+        short = snapped(root, _SHORT_DIGITS)
+        place = short if math.isclose(root, short, rel_tol=_MOVED) else snapped(root)
         # On the jump itself the driver is at its threshold, whatever round-off says.
-        driver = round(float(evaluate(switch.driver, {name: np.array(place)})), 11)
-        stays = evaluate(switch.steps, {DRIVER: np.array(snapped(driver))}) == was
-        passed = with_switches(Call(">" if stays else ">=", (name, place)))
+        driver = float(evaluate(switch.driver, {name: np.array(root)}))
+        levels = thresholds([switch], driver, driver)
+        stays = evaluate(switch.steps, {DRIVER: levels[np.abs(levels - driver).argmin()]}) == was
+        passed = with_switches(Call(">" if stays else ">=", (name, place)), [name])
         terms.append(Call("*", (passed, float(becomes - was))))
     return reduce(lambda total, term: Call("+", (total, term)), terms)

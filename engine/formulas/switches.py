@@ -4,7 +4,7 @@
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import reduce
 
 import numpy as np
@@ -12,23 +12,40 @@ import numpy as np
 from .. import limits
 from ..arrays import Floats
 from .operations import evaluate
-from .syntax import COMPARISONS, DRIVER, Call, Switch, Tree
+from .syntax import COMPARISONS, DRIVER, Call, Switch, Tree, names_in
 
 _SAME_DIGITS = 13
 _NUDGE = 1e-11
 """So that floor(0.29 * 100) is 29."""
 
 
-def with_switches(tree: Tree) -> Tree:
+def with_switches(tree: Tree, continuous: Collection[str]) -> Tree:
     """The same formula, with constants worked out and every jump made a Switch."""
     if not isinstance(tree, Call):
         return tree
-    call = Call(tree.operation, tuple(map(with_switches, tree.arguments)))
-    if all(isinstance(part, float) and not math.isnan(part) for part in call.arguments):
-        return float(evaluate(call, {}))
+    parts = tuple(with_switches(part, continuous) for part in tree.arguments)
+    whole: Tree = _in_one_way(Call(tree.operation, parts))
+    if tree.operation == "floor":
+        whole = _switch(Call("floor", parts))
+    elif tree.operation in COMPARISONS.values():
+        listed = names_in(whole).isdisjoint(continuous)
+        whole = _switch(Call(tree.operation, (Call("order", parts), 0.0) if listed else parts))
+    if all(isinstance(part, float) and not math.isnan(part) for part in parts):
+        return float(evaluate(whole, {}))
+    return whole
+
+
+def _in_one_way(call: Call) -> Call:
+    """So that y*x is seen to be x*y, and x*x to be x^2. Every value stays the same to the bit."""
+    if call.operation == "*" and call.arguments[0] == call.arguments[1]:
+        return Call("^", (call.arguments[0], 2.0))
+    if call.operation in ("+", "*", "min", "max"):
+        return Call(call.operation, tuple(sorted(call.arguments, key=repr)))
+    return call
+
+
+def _switch(call: Call) -> Switch:
     is_floor = call.operation == "floor"
-    if not is_floor and call.operation not in COMPARISONS.values():
-        return call
     driver, scale, shift = _driver(call.arguments[0] if is_floor else Call("-", call.arguments))
     if is_floor:
         steps = Call("floor", (Call("+", (Call("*", (DRIVER, scale)), shift + _NUDGE)),))
@@ -100,5 +117,5 @@ def _linear(tree: Tree) -> tuple[dict[Tree, float], float]:
     return {tree: 1.0}, 0.0
 
 
-def snapped(value: float) -> float:
-    return float(f"{value:.{_SAME_DIGITS}g}") + 0.0
+def snapped(value: float, digits: int = _SAME_DIGITS) -> float:
+    return float(f"{value:.{digits}g}") + 0.0

@@ -24,8 +24,10 @@ _ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow:
 _AS_TYPED = str.maketrans(
     {
         "^": "**",
-        "²": "**2",
-        "³": "**3",
+        "²": "**2 ",
+        "³": "**3 ",
+        "π": " pi ",
+        "÷": "/",
         "×": "*",
         "·": "*",
         "−": "-",
@@ -57,6 +59,14 @@ class Switch:
 DRIVER = "the driver"
 Tree = float | str | Call | Switch
 """A string is the name of a component of X."""
+
+
+def names_in(tree: Tree) -> set[str]:
+    if isinstance(tree, Switch):
+        return names_in(tree.driver)
+    if isinstance(tree, Call):
+        return set().union(*map(names_in, tree.arguments))
+    return {tree} if isinstance(tree, str) else set()
 
 
 def parse(text: str, components: Collection[str]) -> Tree:
@@ -98,6 +108,8 @@ class _Reader:
             case ast.Constant(int() | float() as number) if abs(number) < 1e308:
                 return float(number)
             case ast.Name():
+                if self._name(node) == "e" and "e" not in self.components:
+                    raise InputError('unknown name "e"; write exp(…) for its powers')
                 name = one_of(self._name(node), (*self.components, "pi"), "name")
                 return math.pi if name == "pi" else name
             case ast.UnaryOp(ast.UAdd(), operand):
@@ -109,6 +121,9 @@ class _Reader:
             case ast.Compare(left, [op], [right]):
                 return call(COMPARISONS[type(op)], left, right)
             case ast.Compare(left, [op, *ops], [middle, *rest]):
+                # The middle is read twice, so chains within chains would double and double.
+                if any(isinstance(part, ast.Compare) for part in ast.walk(middle)):
+                    raise InputError("a comparison cannot stand in the middle of a chain of them")
                 return call("*", ast.Compare(left, [op], [middle]), ast.Compare(middle, ops, rest))
             case ast.Call(ast.Name() as function, arguments, []):
                 return call(self._function(function, len(arguments)), *arguments)

@@ -20,7 +20,7 @@ _FIELDS = {
     **{key: Number(key, low=0.01, high=1e6) for key in ("a", "b")},
     "sd": Number("sd", low=limits.LEAST_MAGNITUDE),
 }
-_LEAST_MASS = 1e-200
+_LEAST_MASS, _FLATTEST = 1e-200, 1e6
 
 
 def read_formula(section: Section, folder: Path) -> Formula:
@@ -79,6 +79,10 @@ def _read_component(section: Section) -> Component:
         raise InputError(
             f"low, {plain(component.low)}, must be below high, {plain(component.high)}"
         )
+    if isinstance(component, Normal) and component.sd > _FLATTEST * (
+        component.high - component.low
+    ):
+        raise InputError('sd: is so wide that the normal is flat from low to high; use "uniform"')
     if isinstance(component, Normal) and component.mass < _LEAST_MASS:
         raise InputError("the normal has no probability between low and high")
     return component

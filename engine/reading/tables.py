@@ -41,6 +41,8 @@ def read_table(section: Section, folder: Path) -> Tabular:
     )
     if "lower" not in section and "upper" not in section:
         rewards = _read_rows(section, "rewards", count)
+        with located("rewards"):
+            limits.require_sizeable(float(np.abs(rewards).max()))
         return Table(read_names(section, len(rewards)), probabilities, rewards, states)
     lower, upper = _read_rows(section, "lower", count), _read_rows(section, "upper", count)
     if len(lower) != len(upper):
@@ -49,6 +51,8 @@ def read_table(section: Section, folder: Path) -> Tabular:
         with located("lower"), located(f"arm {arm + 1}"), located(f"state {state + 1}"):
             low, high = plain(lower[arm, state], 9), plain(upper[arm, state], 9)
             raise InputError(f"{low} is above its upper bound, {high}")
+    with located("upper"):
+        limits.require_sizeable(float(np.abs((lower, upper)).max()))
     return BoundedTable(read_names(section, len(lower)), probabilities, lower, upper, states)
 
 
@@ -90,7 +94,4 @@ def _read_rows(section: Section, key: str, states: int) -> Floats:
                         f"has {counted(len(checked[-1]), 'reward')} for "
                         f"{counted(states, 'state')}; give a row per arm"
                     )
-        rewards = np.array(checked)
-        if key == "rewards":
-            limits.require_sizeable(float(np.abs(rewards).max()))
-    return rewards
+    return np.array(checked)

@@ -1,6 +1,8 @@
 """A study as the keys of its file, in plain lists and numbers."""
 
 import os
+from collections.abc import Container
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -11,35 +13,38 @@ from ..bandits import Bandit
 from ..reading.scenario import FORMAT
 from ..scenario import TIES, Player, Scenario
 from ..study import PlotOptions, Study
+from .source import Address
 
 Keys = dict[str, Any]
 
 
-def document_of(study: Study, folder: Path) -> Keys:
-    """What all panels agree on is written once."""
+def document_of(study: Study, folder: Path, typed: Container[Address] = ()) -> Keys:
+    """What panels agree on is written once. A key that was `typed` stays, even if it is idle."""
     panels = [_panel_keys(panel, folder) for panel in study.panels]
-    document = {"format": FORMAT, "title": study.title} | (
-        {"caption": study.caption} if study.caption else {}
-    )
-    shared = _common(panels)
-    bandit = _common([panel["bandit"] for panel in panels])
-    document |= {
-        key: value for key, value in shared.items() if key in ("rounds", "runs", "seed", "ties")
+    caption = {"caption": study.caption} if study.caption else {}
+    shared = _shared(panels, (), typed)
+    kind = panels[0]["bandit"]["kind"]
+    alike = [panel["bandit"] for panel in panels if panel["bandit"]["kind"] == kind]
+    document = {"format": FORMAT, "title": study.title, **caption} | {
+        key: shared[key] for key in ("rounds", "runs", "seed", "ties") if key in shared
     }
     if study.plot:
         usual = asdict(PlotOptions())
         document["plot"] = {
-            k: v for k, v in asdict(study.plot).items() if v != usual[k] or k == "show"
+            key: value
+            for key, value in asdict(study.plot).items()
+            if value != usual[key] or key == "show" or ("plot", key) in typed
         }
-    if "kind" in bandit:
-        document["bandit"] = bandit
+    document["bandit"] = _shared(alike, ("bandit",), typed)
     if "policy" in shared:
         document["policy"] = shared["policy"]
     if len(panels) > 1 or study.panels[0].title != study.title:
         document["panel"] = [
-            _overrides(keys, document) | {"title": panel.title}
-            for panel, keys in zip(study.panels, panels, strict=True)
+            {"title": panel.title} | _overrides(keys, document, ("panel", index), typed)
+            for index, (panel, keys) in enumerate(zip(study.panels, panels, strict=True))
         ]
+    if document.get("ties") == TIES[0] and ("ties",) not in typed:
+        del document["ties"]
     return document
 
 
@@ -60,24 +65,19 @@ def plain_data(value: Any) -> Any:
 
 
 def _panel_keys(scenario: Scenario, folder: Path) -> Keys:
-    keys: Keys = {"rounds": scenario.rounds, "runs": scenario.runs, "seed": scenario.seed}
-    if scenario.ties != TIES[0]:
-        keys["ties"] = scenario.ties
+    keys = {key: getattr(scenario, key) for key in ("rounds", "runs", "seed", "ties")}
     players = [*map(_player_keys, scenario.players)]
     return keys | {"bandit": _bandit_keys(scenario.bandit, folder), "policy": players}
 
 
 def _bandit_keys(bandit: Bandit, folder: Path) -> Keys:
+    keys: Keys = plain_data(bandit.link or bandit.spec())
     if not bandit.link:
-        keys: Keys = plain_data(bandit.spec())
         return keys
-    file = bandit.link["file"]
-    nearby = file.drive == folder.absolute().drive
-    return bandit.link | {
-        "file": Path(
-            os.path.relpath(os.path.realpath(file), os.path.realpath(folder)) if nearby else file
-        ).as_posix()
-    }
+    file = Path(os.path.realpath(bandit.link["file"].parent), bandit.link["file"].name)
+    with suppress(ValueError):  # no path leads to another drive
+        file = Path(os.path.relpath(file, os.path.realpath(folder)))
+    return keys | {"kind": "table", "file": file.as_posix()}
 
 
 def _player_keys(player: Player) -> Keys:
@@ -85,20 +85,24 @@ def _player_keys(player: Player) -> Keys:
     return {"kind": player.policy.kind, **plain_data(dict(player.given)), **name}
 
 
-def _common(tables: list[Keys]) -> Keys:
-    return {
+def _shared(tables: list[Keys], address: Address, typed: Container[Address]) -> Keys:
+    """Of the keys that all have, those that agree or were typed, with their commonest value."""
+    shared = {}
+    for key in tables[0]:
+        values = [table.get(key) for table in tables]
+        agreed = values.count(values[0]) == len(values)
+        if agreed or (None not in values and (*address, key) in typed):
+            shared[key] = max(values, key=values.count)
+    return shared
+
+
+def _overrides(own: Keys, shared: Keys, address: Address, typed: Container[Address]) -> Keys:
+    overrides = {
         key: value
-        for key, value in tables[0].items()
-        if all(t.get(key) == value for t in tables[1:])
+        for key, value in own.items()
+        if shared.get(key) != value or (*address, key) in typed
     }
-
-
-def _overrides(panel: Keys, document: Keys) -> Keys:
-    own: Keys = {"title": ""} | {
-        key: value for key, value in panel.items() if document.get(key) != value
-    }
-    if "bandit" in own:
-        own["bandit"] = {
-            k: v for k, v in own["bandit"].items() if k not in document.get("bandit", {})
-        }
-    return own
+    if "bandit" in overrides and own["bandit"]["kind"] == shared["bandit"]["kind"]:
+        bandits = own["bandit"], shared["bandit"]
+        overrides["bandit"] = _overrides(*bandits, (*address, "bandit"), typed)
+    return overrides

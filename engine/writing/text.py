@@ -1,146 +1,91 @@
 """A study's text. What has not changed stays as its author typed it, and no comment is lost."""
 
-import json
-import re
 from collections import Counter
-from collections.abc import MutableMapping, MutableSequence
-from difflib import SequenceMatcher
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
-
-from ..errors import InputError
-from ..reading.toml import as_typed, parse_toml
+from .. import limits
+from ..errors import located
+from ..reading.toml import as_typed
 from ..saving import replacing
 from ..study import Study
 from .document import Keys, document_of
+from .source import Address, Source, Statement, comments
+from .values import content, key_text, matched, statement_text
 
-_STRING_OR_COMMENT = re.compile(
-    r'"""(?:\\.|[^\\])*?""""{0,2}|\'\'\'.*?\'\'\'\'{0,2}|"(?:\\.|[^"\\\n])*"|\'[^\'\n]*\'|(#[^\n]*)',
-    re.DOTALL,
-)
-# tomlkit needs minutes for a large table, so long lists pass through it as a stand-in.
-_LONG_LIST = 200
-_LONG_LIST_TEXT = re.compile(rf'\[(?:\s*(?:[-+\w.]+|"[^"\\\n#]*")\s*,){{{_LONG_LIST},}}+[^][#]*\]')
-_ROWS = ("rewards", "lower", "upper")
+_NEW = Statement()
 
 
 def save(study: Study, path: Path) -> str:
     """Atomically. Returns the text."""
     text = text_of(study, path.parent)
+    data = text.encode()
+    with located(f"{path}: cannot be written"):
+        limits.require_at_most(len(data), limits.FILE_BYTES, "bytes")
     with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8")
+        draft.write_bytes(data)
     return text
 
 
 def text_of(study: Study, folder: Path) -> str:
-    long_lists: list[list[Any]] = []
-    wanted = _with_stand_ins(document_of(study, folder), long_lists)
     original = as_typed(study.text)
-    text = _patched(_LONG_LIST_TEXT.sub('""', original), wanted) or _patched("", wanted)
-    lost = _comments(original) - _comments(text)
-    text = "\n".join((text.rstrip("\n"), *[""] * bool(lost), *lost.elements(), ""))
-    return re.sub(r'"\\u0001(\d+)"', lambda found: _list_text(long_lists[int(found[1])]), text)
+    source = Source(original)
+    keys, tables = _body(source, (), document_of(study, folder, source.spellings), (), ())
+    text = source.opening + keys.lstrip("\n") + tables + source.closing
+    if lost := Counter(comments(original)) - Counter(comments(text)):
+        text = "\n".join((text.rstrip("\n"), "", *lost.elements(), ""))
+    return text.replace("\n", "\r\n") if "\r\n" in study.text else text
 
 
-def _patched(original: str, wanted: Keys) -> str:
-    """Empty if the original is laid out in a way that tomlkit cannot edit faithfully."""
-    try:
-        document = tomlkit.parse(original)
-        _patch_table(document, wanted)
-        text = tomlkit.dumps(document)
-        return text if _lower_keys(parse_toml(text)) == wanted else ""
-    except (TOMLKitError, InputError, ValueError, KeyError):
-        if not original:
-            raise
-        return ""
+def _body(
+    source: Source, address: Address, table: Keys, header: tuple[str, ...], dots: tuple[str, ...]
+) -> tuple[str, str]:
+    """A table's own lines, and the tables under it. `address` is where it was in the source."""
+    order = {at[-1]: place for place, at in enumerate(source.spellings) if at[:-1] == address}
+    lines = tables = ""
+    for key in sorted(table, key=lambda key: order.get(key, len(source.spellings))):
+        at, value = (*address, key), table[key]
+        names = (*dots, key_text(source.spellings.get(at, key)))
+        old = source.statements.get(at, _NEW)
+        is_new_component = address[-1:] == ("latent",) and at not in source.spellings
+        if old.code or is_new_component or not _is_tables(value):
+            start = old.start if old.code and old.dots == len(dots) else f"{'.'.join(names)} ="
+            lines += statement_text(start, key, value, old)
+        elif isinstance(value, list):
+            tables += "".join(_listed(source, at, value, (*header, *names)))
+        elif value and (at in source.dotted or (dots and at not in source.spellings)):
+            own, under = _body(source, at, value, header, names)
+            lines, tables = lines + own, tables + under
+        else:
+            tables += _table(source, at, value, (*header, *names))
+    return lines, tables
 
 
-def _patch_table(table: MutableMapping[str, Any], wanted: Keys) -> None:
-    typed = {key.strip().lower(): key for key in table}
-    for key in typed.keys() - wanted.keys():
-        del table[typed[key]]
-    for key, value in wanted.items():
-        if not (key in typed and _patch(table[typed[key]], value)):
-            table[typed.get(key, key)] = _item(key, value)
+def _is_tables(value: Any) -> bool:
+    return isinstance(value[0] if isinstance(value, list) else value, dict)
 
 
-def _patch(item: Any, value: Any) -> bool:
-    """Returns whether `item` could be brought to `value` where it stands."""
-    if isinstance(item, MutableMapping) and isinstance(value, dict):
-        _patch_table(item, value)
-        return True
-    if not (isinstance(item, MutableSequence) and isinstance(value, list)):
-        return bool(item == value)
-    if value and isinstance(value[0], dict):
-        _align(item, value)
-    if len(item) != len(value):
-        return False
-    for index, element in enumerate(value):
-        if not _patch(item[index], element):
-            item[index] = element
-    return True
-
-
-def _align(tables: MutableSequence[Any], wanted: list[Keys]) -> None:
-    """Add and remove policies so that each one that stays keeps its own comments."""
-    old, new = (
-        [repr(sorted(_lower_keys(t).items())) for t in side]
-        for side in (_unwrapped(tables), wanted)
+def _listed(
+    source: Source, address: Address, tables: list[Keys], header: tuple[str, ...]
+) -> Iterator[str]:
+    """A policy keeps its comments if it keeps its kind, and a panel even if it is renamed."""
+    was = matched(
+        source.tables(address),
+        tables,
+        content,
+        lambda keys: keys.get("title") or keys.get("kind"),
+        lambda keys: keys.get("kind"),
     )
-    for _, start, stop, first, last in reversed(SequenceMatcher(None, old, new).get_opcodes()):
-        kept = min(stop - start, last - first)
-        for index in reversed(range(start + kept, stop)):
-            del tables[index]
-        for keys in reversed(wanted[first + kept : last]):
-            tables.insert(start + kept, keys)
+    for index, keys in enumerate(tables):
+        yield _table(source, (*address, was.get(index, -1)), keys, header)
 
 
-def _unwrapped(tables: Any) -> list[Keys]:
-    plain: list[Keys] = tables.unwrap()
-    return plain
-
-
-def _item(key: str, value: Any) -> Any:
-    """Laid out as in the manual: a row per arm, and a line per component."""
-    if key in _ROWS:
-        return tomlkit.item(value).multiline(True)
-    if key == "latent":
-        latent = tomlkit.table()
-        for name, keys in value.items():
-            latent[name] = tomlkit.inline_table()
-            latent[name].update(keys)
-        return latent
-    if key == "bandit":
-        _patch_table(bandit := tomlkit.table(), value)
-        return bandit
-    return value
-
-
-def _with_stand_ins(value: Any, long_lists: list[list[Any]]) -> Any:
-    if isinstance(value, dict):
-        return {key: _with_stand_ins(item, long_lists) for key, item in value.items()}
-    if not isinstance(value, list):
-        return value
-    if len(value) <= _LONG_LIST:
-        return [_with_stand_ins(item, long_lists) for item in value]
-    long_lists.append(value)
-    return f"\x01{len(long_lists) - 1}"
-
-
-def _list_text(items: list[Any]) -> str:
-    if isinstance(items[0], str):
-        return json.dumps(items, ensure_ascii=False)
-    return repr(items)
-
-
-def _lower_keys(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key.strip().lower(): _lower_keys(item) for key, item in value.items()}
-    return [*map(_lower_keys, value)] if isinstance(value, list) else value
-
-
-def _comments(text: str) -> Counter[str]:
-    return Counter(comment.rstrip() for comment in _STRING_OR_COMMENT.findall(text) if comment)
+def _table(source: Source, address: Address, keys: Keys, header: tuple[str, ...]) -> str:
+    lines, tables = _body(source, address, keys, header, ())
+    old, name = source.statements.get(address, _NEW), ".".join(header)
+    if old is _NEW and tables and not lines:
+        return tables
+    brackets = f"[[{name}]]" if isinstance(address[-1], int) else f"[{name}]"
+    blank = "" if old.above.startswith("\n") else "\n"
+    return blank + old.above + brackets + old.end + lines + tables

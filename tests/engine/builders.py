@@ -1,12 +1,16 @@
 """Short ways to set up and play a scenario."""
 
+import re
+
 import numpy as np
 
+from engine.analysis import analyze
 from engine.bandits import Bernoulli, Table
 from engine.chance import Chance
 from engine.game import Game
 from engine.moment import narrate
 from engine.policies import KINDS
+from engine.reading.bandit import read_bandit
 from engine.reading.scenario import parse_study
 from engine.rules import default_arm_names
 from engine.scenario import Player, Scenario
@@ -35,6 +39,42 @@ def coins(*means):
 
 def drawn_coins(arms, per_run):
     return Bernoulli(default_arm_names(arms), per_run=per_run)
+
+
+def bounded(lower, upper, probabilities=None):
+    chances = probabilities or [1 / len(lower[0])] * len(lower[0])
+    return read_bandit({"kind": "table", "probabilities": chances, "lower": lower, "upper": upper})
+
+
+def gaussian(**keys):
+    return read_bandit({"kind": "gaussian", **keys})
+
+
+def formulas(*rewards, **latent):
+    """Any x, y or z that is used and not given is uniform on [0, 1]."""
+    used = sorted(set(re.findall(r"\b[xyz]\b", " ".join(rewards)))) or ([] if latent else ["x"])
+    latent = {name: uniform() for name in used} | latent
+    return read_bandit({"kind": "formula", "rewards": rewards, "latent": latent})
+
+
+def uniform(low=0, high=1):
+    return {"distribution": "uniform", "low": low, "high": high}
+
+
+def beta(a, b, **ends):
+    return {"distribution": "beta", "a": a, "b": b, **ends}
+
+
+def normal(mean, sd, low, high):
+    return {"distribution": "normal", "mean": mean, "sd": sd, "low": low, "high": high}
+
+
+def discrete(*values, **keys):
+    return {"distribution": "discrete", "values": values, **keys}
+
+
+def truth_of(bandit):
+    return analyze(bandit, Chance(1, range(1)))
 
 
 def parse_scenario(text):

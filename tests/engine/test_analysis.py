@@ -1,16 +1,9 @@
 import numpy as np
 import pytest
 
-from engine.analysis import analyze
-from engine.chance import Chance
-
 from . import exact
-from .builders import PAPER_PROBABILITIES, coins, table
+from .builders import PAPER_PROBABILITIES, coins, table, truth_of
 from .random_tables import UNITS, cases
-
-
-def truth_of(bandit):
-    return analyze(bandit, Chance(1, range(1)))
 
 
 @pytest.mark.parametrize(
@@ -61,8 +54,8 @@ def test_a_state_of_probability_zero_counts_in_pseudo_rewards_and_in_the_range()
 @pytest.mark.parametrize("offset", [0, 1e9, 1e9 / 3])
 def test_rewards_that_differ_by_round_off_are_one_reward(offset):
     bandit = table([[offset + 0.3, np.nextafter(offset + 0.3, np.inf)], [offset, offset + 0.2]])
-    assert bandit.fitting_states(0, 0).tolist() == [True, True]
-    assert bandit.fitting_states(0, 1).tolist() == [True, False]
+    assert bandit.fitting_states(np.array([0]), 0).tolist() == [True, True]
+    assert bandit.fitting_states(np.array([0]), 1).tolist() == [True, False]
 
 
 def test_every_worse_bernoulli_arm_is_competitive():

@@ -12,9 +12,14 @@ from engine.recording import Recording
 from engine.scenario import Player
 
 from .builders import (
+    beta,
+    bounded,
     coins,
+    discrete,
     drawn_coins,
     finish,
+    formulas,
+    gaussian,
     paper_case,
     pulled_arms,
     solo,
@@ -30,6 +35,9 @@ BANDITS = {
     "coins": coins(0.3, 0.5, 0.5, 0.8),
     "coins drawn once": drawn_coins(3, per_run=False),
     "coins drawn per run": drawn_coins(3, per_run=True),
+    "bounds": bounded([[0, 1], [0, 1], [2, 0.5]], [[2, 3], [0.5, 2], [2, 0.7]]),
+    "formulas": formulas("x*a", "0.5*(x >= 0.3) + y/4", "sin(3*y)", x=beta(2, 3), a=discrete(1, 2)),
+    "gaussian per run": gaussian(arms=3, draw="per-run", sd=0.5),
 }
 ODD = {
     "one arm": (table([[1, 2]]), 12),
@@ -42,6 +50,13 @@ ODD = {
     "the largest rewards": (table([[1e100, -1e100], [0, 1e100]]), 12),
     "the smallest rewards": (table([[1e-100, 0], [5e-324, 1e-100]]), 12),
     "fewer rounds than arms": (coins(0.1, 0.2, 0.3, 0.4, 0.5), 3),
+    "bounds that meet": (bounded([[1, 0], [0, 1]], [[1, 0], [0, 1]]), 12),
+    "bounds with an offset": (bounded([[1e9, 1e9 + 1], [1e9, 1e9]], [[1e9 + 1, 1e9 + 2]] * 2), 12),
+    "constant formulas": (formulas("7", "7"), 12),
+    "formulas of 0 and 1": (formulas("x > 0.3", "x < 0.5"), 12),
+    "formulas with an offset": (formulas("1e9 + x", "1e9 + x^2"), 12),
+    "one gaussian": (gaussian(means=[1e9]), 12),
+    "nearly certain gaussians": (gaussian(means=[-1, 0, 2, 2], sd=1e-9), 12),
     "one round": (paper_case(1), 1),
     "100 coins": (drawn_coins(100, per_run=True), 110),
     "200 arms": (table(np.random.default_rng(1).integers(0, 9, (200, 6))), 5),

@@ -1,0 +1,153 @@
+"""A scenario file as its author typed it: each statement, and the comments that belong to it."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+Address = tuple[str | int, ...]
+"""Keys in lower case, and an index after "policy" or "panel"."""
+
+_TOKEN = re.compile(
+    r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?\'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|#[^\n]*'''
+    r"""|[][{}=\n]|[^][{}=\n#"']+""",
+    re.DOTALL,
+)
+_DEPTH = {"[": 1, "{": 1, "]": -1, "}": -1}
+_LISTS = ("policy", "panel")
+_WORDS = ("kind", "distribution", "draw", "ties", "show", "spread")
+_LONGEST_WORTH_PARSING = 100_000
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`above + start + code + end` is its text. A header has no `code`."""
+
+    above: str = ""
+    start: str = ""
+    code: str = ""
+    end: str = "\n"
+    dots: int = 0
+    value: Any = None
+    """As the reader takes it, or None if writing it anew is quicker than reading it."""
+
+
+class Source:
+    def __init__(self, text: str) -> None:
+        self.statements: dict[Address, Statement] = {}
+        self.spellings: dict[Address, str] = {}
+        """Of every key and table, in the file's order."""
+        self.dotted: set[Address] = set()
+        self.opening = above = ""
+        table: Address = ()
+        for tokens in _lines(text):
+            line = "".join(tokens)
+            if line.lstrip()[:1] in ("", "#"):
+                above += line
+                continue
+            if not self.statements and "\n\n" in above:
+                opening, blank, above = above.rpartition("\n\n")
+                self.opening = opening + blank
+            if line.lstrip().startswith("["):
+                table = self._add_header(above, tokens)
+            else:
+                self._add_key(table, above, tokens)
+            above = ""
+        self.closing = above
+
+    def tables(self, address: Address) -> list[dict[str | int, Any]]:
+        """The plain keys of each table in a list of them."""
+        return [
+            {at[-1]: s.value for at, s in self.statements.items() if at[:-1] == (*address, index)}
+            for index in range(self._count(address))
+        ]
+
+    def _add_header(self, above: str, tokens: list[str]) -> Address:
+        header, end = _without_end(tokens)
+        address = self._address((), _keys(header), new=header.lstrip().startswith("[["))
+        self.statements[address] = Statement(above, header, end=end)
+        return address
+
+    def _add_key(self, table: Address, above: str, tokens: list[str]) -> None:
+        split = tokens.index("=") + 1
+        start, (code, end) = "".join(tokens[:split]), _without_end(tokens[split:])
+        *parents, key = _keys(start + "0")
+        parent = self._address(table, parents)
+        self.dotted |= {parent[:length] for length in range(len(table) + 1, len(parent) + 1)}
+        address = (*parent, key.strip().lower())
+        self.spellings[address] = key
+        value = None
+        if len(code) <= _LONGEST_WORTH_PARSING:
+            (value,) = _as_read({key: tomllib.loads(f"value ={code}")["value"]}).values()
+        if isinstance(value, dict):
+            self.spellings |= {(*address, inner): inner for inner in value}
+        self.statements[address] = Statement(above, start, code, end, len(parents), value)
+
+    def _address(self, address: Address, keys: list[str], new: bool = False) -> Address:
+        for number, key in enumerate(keys, start=1):
+            address = (*address, key.strip().lower())
+            self.spellings[address] = key
+            if address[-1] in _LISTS and "latent" not in address:
+                count = self._count(address)
+                address = (*address, count if new and number == len(keys) else max(count - 1, 0))
+                self.spellings[address] = key
+        return address
+
+    def _count(self, address: Address) -> int:
+        return sum(at[:-1] == address for at in self.spellings)
+
+
+def comments(text: str) -> list[str]:
+    return [token.rstrip() for token in _TOKEN.findall(text) if token[0] == "#"]
+
+
+def comments_by_item(code: str) -> Iterator[tuple[int, bool, str]]:
+    """Of a list: the item that each comment is about, and whether it follows it on one line."""
+    depth = commas = 0
+    on_line: int | None = None
+    for token in _TOKEN.findall(code):
+        if token[0] == "#":
+            yield (commas if on_line is None else on_line), on_line is not None, token.rstrip()
+        elif token == "\n":
+            on_line = None
+        elif depth == 1 and token[0] not in "\"'":
+            *before, after = token.split(",")
+            commas += len(before)
+            on_line = commas if after.strip() else commas - 1 if before else on_line
+        elif depth:
+            on_line = commas
+        depth += _DEPTH.get(token, 0)
+
+
+def _lines(text: str) -> Iterator[list[str]]:
+    """The tokens of each line. An open bracket continues a line."""
+    tokens, depth = [], 0
+    for token in _TOKEN.findall(text if text.endswith("\n") or not text else text + "\n"):
+        tokens.append(token)
+        depth += _DEPTH.get(token, 0)
+        if token == "\n" and not depth:
+            yield tokens
+            tokens = []
+
+
+def _without_end(tokens: list[str]) -> tuple[str, str]:
+    line = "".join(tokens)
+    code = "".join(tokens[: -2 if tokens[-2][0] == "#" else -1]).rstrip()
+    return code, line[len(code) :]
+
+
+def _keys(statement: str) -> list[str]:
+    keys, value = [], tomllib.loads(statement)
+    while isinstance(value, dict) and value:
+        ((key, value),) = value.items()
+        keys.append(key)
+    return keys
+
+
+def _as_read(value: Any, key: str = "") -> Any:
+    if isinstance(value, dict):
+        return {k.strip().lower(): _as_read(item, k.strip().lower()) for k, item in value.items()}
+    if isinstance(value, list):
+        return [*map(_as_read, value)]
+    return value.strip().lower() if key in _WORDS and isinstance(value, str) else value
