@@ -7,7 +7,15 @@ import pytest
 
 from engine import library
 
-from .builders import PAPER_PROBABILITIES, PAPER_REWARDS, finish, pulled_arms, start, story
+from .builders import (
+    PAPER_PROBABILITIES,
+    PAPER_REWARDS,
+    finish,
+    pulled_arms,
+    start,
+    story,
+    truth_of,
+)
 
 
 @pytest.mark.parametrize("number", [1, 2, 3])
@@ -61,3 +69,35 @@ def test_greedy_gets_stuck_and_a_little_exploring_does_not():
 
 def test_two_coins_are_called_coins():
     assert story(library.load("two-coins"))[0].steps[-2].title.startswith("Pull Coin ")
+
+
+@pytest.mark.parametrize(
+    ("name", "best", "ruled_out"),
+    [
+        ("pricing", "€4", ["€2"]),
+        ("transmit-power", "0.4 W", ["0.1 W", "1 W", "2 W"]),
+        ("ad-selection", "Travel", ["Pension"]),
+        ("sun-and-wind", "Hybrid", ["Solar"]),
+        ("noisy-harvest", "Wheat", ["Millet"]),
+        ("no-invertible-arm", "Arm 1", ["Arm 2", "Arm 3"]),
+        ("independent-vector", "Arm 2", []),
+    ],
+)
+def test_a_model_rules_out_what_its_caption_says_and_opens_on_a_typical_run(name, best, ruled_out):
+    scenario = library.load(name)
+    names, truth = scenario.bandit.rules.names, truth_of(scenario.bandit)
+    exposed = truth.pseudo_gaps > 0
+    assert [names[arm] for arm in truth.best] == [best]
+    assert [names[arm] for arm in np.flatnonzero(exposed)] == ruled_out
+    games = [start(scenario, range(128), player=player) for player in (0, 1)]
+    for t in (50, 1000):
+        for game in games:
+            game.play_until(t)
+            low, high = np.quantile(game.regret, [0.2, 0.8])
+            assert low <= game.regret[0] <= high
+    c_ucb, ucb1 = (game.policy.pulls[exposed].mean(axis=1) for game in games)
+    assert (c_ucb < 0.7 * ucb1).all()
+
+
+def test_no_arm_of_that_model_is_invertible():
+    assert all(len(set(row)) < 5 for row in library.load("no-invertible-arm").bandit.rewards)

@@ -12,6 +12,8 @@ from .builders import pulled_arms, start
 
 ROOT = Path(__file__).parents[2]
 BUILT_INS = ["case-1", "case-2", "case-3", "five-arms", "greedy-gets-stuck", "two-coins"]
+BUILT_INS += ["ad-selection", "independent-vector", "no-invertible-arm", "noisy-harvest"]
+BUILT_INS += ["pricing", "sun-and-wind", "transmit-power"]
 BUILT_INS += ["paper-fig-3", *(f"report-fig-{n}" for n in (1, 2, 4, "5-6")), "two-arms-theory"]
 
 
