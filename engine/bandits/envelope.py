@@ -32,13 +32,9 @@ class Envelope:
             "pseudo-rewards (arms × each arm's levels)",
         )
         self.edges: Floats = np.concatenate(edges)
+        by_cell = np.ascontiguousarray(upper.T)
         self.table: Floats = np.concatenate(
-            [
-                _highest(
-                    own.searchsorted(start, "right") - 1, own.searchsorted(end) - 1, upper, len(own)
-                )
-                for own, start, end in zip(edges, starts, ends, strict=True)
-            ]
+            [_highest(*spans, by_cell) for spans in zip(edges, starts, ends, strict=True)]
         )
         # A reward that round-off puts where no cell fits rules nothing out.
         self._occurs = self.table[:, 0] > -np.inf
@@ -101,19 +97,21 @@ def _edges(arm: int, starts: Floats, ends: Floats, flat: Flags, most: int | None
     return np.unique(np.append(edges, 2 * arm - 0.5))
 
 
-def _highest(first: Ints, last: Ints, upper: Floats, levels: int) -> Floats:
-    """For each level, each arm's highest `upper` among the cells that span it, (levels, arms).
+def _highest(edges: Floats, starts: Floats, ends: Floats, by_cell: Floats) -> Floats:
+    """For each level, each arm's highest bound among the cells that span it, (levels, arms).
 
     Two blocks of 2ⁿ levels cover any span. Blocks hand their maxima down to their two halves.
     """
-    highest = np.full((len(upper), levels), -np.inf)
+    first, last = edges.searchsorted(starts, "right") - 1, edges.searchsorted(ends) - 1
+    highest = np.full((len(edges), by_cell.shape[1]), -np.inf)
     sizes = np.frexp(last - first + 1)[1] - 1
     for size in range(sizes.max(), -1, -1):
         block, cells = 1 << size, np.flatnonzero(sizes == size)
-        np.maximum(highest[:, block:], highest[:, :-block].copy(), out=highest[:, block:])
-        blocks = first[cells], last[cells] - block + 1
-        for row, bounds in zip(highest, upper, strict=True):
-            values = bounds[cells]
-            for start in blocks:
-                np.maximum.at(row, start, values)
-    return np.ascontiguousarray(highest.T)
+        np.maximum(highest[block:], highest[:-block].copy(), out=highest[block:])
+        for blocks in (first[cells], last[cells] - block + 1)[: 1 + bool(size)]:
+            order = np.argsort(blocks)
+            runs = np.flatnonzero(np.diff(blocks[order], prepend=-1))
+            rows = blocks[order[runs]]
+            maxima = np.maximum.reduceat(by_cell.take(cells[order], axis=0), runs)
+            highest[rows] = np.maximum(highest[rows], maxima)
+    return highest

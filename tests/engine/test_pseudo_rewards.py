@@ -7,6 +7,10 @@ import pytest
 
 from engine.analysis import against
 from engine.chance import Chance
+from engine.formulas.cover import cover
+from engine.formulas.operations import Range, evaluate
+from engine.formulas.switches import with_switches
+from engine.formulas.syntax import parse
 
 from .builders import beta, bounded, discrete, formulas, normal, truth_of, uniform
 from .random_formulas import random_formula
@@ -41,6 +45,19 @@ def test_no_formula_pays_more_than_its_pseudo_reward(seed):
     bandit = formulas(*texts, x=x, a=uniform(-1, 2) if seed % 9 == 0 else discrete(-1, 0.5, 2))
     for _, pseudo, paid in pulls(bandit):
         assert (pseudo >= paid - bandit.rules.round_off()).all(), texts
+
+
+def test_bounds_hold_on_a_wide_box():
+    """A fine grid would hide a bound that is a little short."""
+    rng, points = random.Random(1), np.random.default_rng(1)
+    for _ in range(600):
+        text = random_formula(rng)
+        tree = with_switches(parse(text, "xa"), "xa")
+        box = {name: Range(*np.sort(points.uniform(-2, 3, (2, 1)), axis=0)) for name in "xa"}
+        with np.errstate(all="ignore"):
+            bounds = cover([tree], box)
+        values = evaluate(tree, {name: points.uniform(*side, 200) for name, side in box.items()})
+        assert bounds.lower.min() <= values.min() <= values.max() <= bounds.upper.max(), text
 
 
 @pytest.mark.parametrize("seed", range(45))
