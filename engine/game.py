@@ -1,6 +1,5 @@
 """The one stepping loop: a policy against a bandit, in all runs of a cohort at once."""
 
-from collections.abc import Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -8,10 +7,10 @@ import numpy as np
 
 from .analysis import gaps
 from .arrays import Floats, Ints, constant
-from .bandits import Tabular
 from .chance import Chance, Numbers
 from .policies.policy import Pull, Setting, State
 from .scenario import Player, Scenario
+from .script import Script
 
 
 class Checkpoint(NamedTuple):
@@ -22,9 +21,9 @@ class Checkpoint(NamedTuple):
 
 class Game:
     def __init__(
-        self, scenario: Scenario, player: Player, chance: Chance, dictated: Sequence[int] = ()
+        self, scenario: Scenario, player: Player, chance: Chance, script: Script | None = None
     ) -> None:
-        """`dictated` replaces the first states that a table would draw."""
+        """A `script` is for a single run."""
         self.bandit = bandit = scenario.bandit
         random_ties, parameters = scenario.ties == "random", scenario.parameters(player)
         self.policy = player.policy(
@@ -35,15 +34,14 @@ class Game:
         self._runs = len(chance.runs)
         self.realised_regret: Floats = np.zeros(self._runs)
         self._outcomes = bandit.outcomes(chance)
-        self._dictated = dictated
+        self._script = script
         self._row, self._columns = constant(self._runs), np.arange(self._runs)
         self._best = self.gaps.argmin(axis=0)
         self._best_cell = self._best * self._row + self._columns
 
     def outcome(self, t: int) -> Numbers:
-        if t <= len(self._dictated) and isinstance(self.bandit, Tabular):
-            return self.bandit.in_state(self._outcomes[t], self._dictated[t - 1])
-        return self._outcomes[t]
+        fixed = self._script.outcome(t) if self._script else None
+        return self._outcomes[t] if fixed is None else fixed
 
     def choose(self) -> Ints:
         return self.policy.choose(self.round + 1)

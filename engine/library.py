@@ -1,20 +1,25 @@
-"""Finding a scenario: a built-in's name, a scenario file or a reward table."""
+"""Finding a scenario or a lesson, by a built-in's name or a file's."""
 
 import os
 import tomllib
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .errors import InputError, located
 from .fields import one_of
 from .figures import counted
 from .reading.bandit import read_bandit
-from .reading.scenario import DEFAULT_PLAYERS, parse_study
-from .reading.section import LONGEST_TEXT, one_line
+from .reading.scenario import DEFAULT_PLAYERS, read_study
+from .reading.section import LONGEST_TEXT, Section, one_line
 from .reading.tables import spec_of_table
 from .reading.text import read_text
+from .reading.toml import parse_toml
 from .scenario import Scenario
 from .study import Study
+
+if TYPE_CHECKING:
+    from .lessons.lesson import Lesson
 
 RESOURCES = Path(__file__).resolve().parents[1] / "resources"
 SHELVES = ("scenarios", "models", "figures")
@@ -38,19 +43,59 @@ def panel_of(study: Study, number: int) -> Scenario:
     return study.panels[number - 1]
 
 
+def lessons() -> dict[str, tuple[str, str, int]]:
+    """The title, the question and the number of beats of each built-in lesson, by name."""
+    files = {
+        name: tomllib.loads(path.read_text("utf-8")) for name, path in _files(("lessons",)).items()
+    }
+    return {
+        name: (keys["title"], keys["question"], len(keys["beat"])) for name, keys in files.items()
+    }
+
+
 def load_study(source: str | Path = DEFAULT) -> Study:
+    study = _load(source, lesson_allowed=False)
+    assert isinstance(study, Study)
+    return study
+
+
+def load_any(source: str | Path) -> "Study | Lesson":
+    return _load(source, lesson_allowed=True)
+
+
+def _load(source: str | Path, lesson_allowed: bool) -> "Study | Lesson":
     path = Path(source)
     # Path.is_file raises on a name that is too long.
     if isinstance(source, str) and source == path.stem and not os.path.isfile(path):  # noqa: PTH113
-        files = _files(SHELVES)
+        files = _files((*SHELVES, "lessons"))
         path = files[one_of(source, files, "scenario")]
-        return parse_study(path.read_text("utf-8"), path.parent)
+        return _parse(path.read_text("utf-8"), path, lesson_allowed)
     with located(str(source)):
-        text, title = read_text(path), one_line(path.stem[:LONGEST_TEXT]) or "Untitled"
-        if path.suffix.lower() in TABLE_SUFFIXES:
-            bandit = read_bandit(spec_of_table(text))
-            return Study.of(Scenario(title, bandit, DEFAULT_PLAYERS))
-        return replace(parse_study(text, path.parent, title), path=path.absolute())
+        found = _parse(read_text(path), path, lesson_allowed)
+        return (
+            replace(found, path=path.absolute())
+            if isinstance(found, Study) and found.text
+            else found
+        )
+
+
+def _parse(text: str, path: Path, lesson_allowed: bool) -> "Study | Lesson":
+    title = one_line(path.stem[:LONGEST_TEXT]) or "Untitled"
+    if path.suffix.lower() in TABLE_SUFFIXES:
+        return Study.of(Scenario(title, read_bandit(spec_of_table(text)), DEFAULT_PLAYERS))
+    document = Section(parse_toml(text))
+    if "beat" not in document:
+        return replace(read_study(document, path.parent, title), text=text)
+    if not lesson_allowed:
+        raise InputError("this is a lesson, and a scenario is needed here")
+    from .lessons.reading import read_lesson  # it brings in the experiment, which few commands need
+
+    def find(wanted: object) -> Study:
+        if not isinstance(wanted, str):
+            return read_study(Section(wanted), path.parent, title)
+        return load_study(path.parent / one_line(wanted) if Path(wanted).suffix else wanted)
+
+    return read_lesson(document, title, find)
 
 
 def _files(shelves: tuple[str, ...]) -> dict[str, Path]:

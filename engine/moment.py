@@ -9,6 +9,7 @@ from .chance import Numbers
 from .explanation import Step
 from .figures import Figures, reward_text
 from .game import Game
+from .policies.human import Human
 from .policies.policy import Policy
 from .rules import Rules
 
@@ -58,12 +59,18 @@ class Moment:
 
 
 def narrate(game: Game, given_arm: int | None = None) -> Moment:
-    """Play the next round of a single run and tell it. `given_arm` is a person's pull."""
+    """Play the next round of a single run and tell it. `given_arm` overrules the policy."""
     policy, bandit, t = game.policy, game.bandit, game.round + 1
-    arms = game.choose() if given_arm is None else np.array([given_arm])
-    arm, outcome = int(arms[0]), game.outcome(t)
-    figures = Figures.for_rewards(policy.rules, policy.comparisons(t, arm))
-    *reasons, pull = policy.explain(t, arm, figures)
+    chosen = (
+        int(game.choose()[0]) if given_arm is None or not isinstance(policy, Human) else given_arm
+    )
+    arm = chosen if given_arm is None else given_arm
+    arms, outcome = np.array([arm]), game.outcome(t)
+    figures = Figures.for_rewards(policy.rules, policy.comparisons(t, chosen))
+    *reasons, pull = policy.explain(t, chosen, figures)
+    if arm != chosen:
+        instead = f"{policy.title} would have pulled {policy.names[chosen]},\n{pull.title}."
+        pull = replace(pull, title="as a what-if", text=instead)
     pull = replace(pull, title=f"Pull {policy.names[arm]}, {pull.title}")
     before, payouts = Books.of(policy), bandit.payouts(outcome)[:, 0]
     finer = _showing_change(figures, policy.rules, before, arm, payouts[arm])

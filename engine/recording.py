@@ -1,16 +1,16 @@
 """One player's run, kept so that any round of it can be shown again exactly."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
 from . import limits
 from .arrays import Floats, Ints
+from .chance import Numbers
 from .game import Game, pseudo_regret
 from .moment import Books, Moment, narrate
-from .policies.human import Human
 from .scenario import Player, Scenario
+from .script import Script
 from .tally import BYTES_PER_ARM_AND_ROUND, WORD, Tally
 
 _CHECKPOINT_BUDGET_BYTES = 60_000_000
@@ -22,19 +22,30 @@ class Recording:
     """One thread may extend it while another reads the rounds up to `length`."""
 
     def __init__(
-        self, scenario: Scenario, player: Player, run: int = 1, dictated: Sequence[int] = ()
+        self,
+        scenario: Scenario,
+        player: Player,
+        run: int = 1,
+        script: Script | None = None,
+        choices: Numbers | None = None,
     ) -> None:
+        """`choices` are its first pulls, whatever the policy would choose."""
         self.player = player
         self.rounds = scenario.rounds
         self.length = 0
-        self._game = Game(scenario, player, scenario.chance(run), dictated)
-        self._replay = Game(scenario, player, scenario.chance(run), dictated)
+        self._choices = np.empty(0) if choices is None else choices
+        self._game = Game(scenario, player, scenario.chance(run), script)
+        self._replay = Game(scenario, player, scenario.chance(run), script)
         arms = scenario.bandit.rules.arms
         self.arms = np.zeros(self.rounds, np.uint8)
         self.pulled = Tally(arms, self.rounds)
         self.candidate = Tally(arms, self.rounds)
+        self.is_event = np.zeros(self.rounds + 1, bool)
+        """The rounds in which some arm's standing changed."""
+        self._standing = self._game.policy.standing()
         self._realised = np.zeros(self.rounds + 1)
         self._checkpoints = [self._game.save()]
+        self._standings = [self._standing]
         self.opening = Books.of(self._game.policy)
         state = self._checkpoints[0].policy.values()
         size = sum(array.nbytes + _ARRAY_OVERHEAD_BYTES for array in state)
@@ -48,6 +59,10 @@ class Recording:
         candidates = np.empty((count, game.policy.arms), bool)
         for row in range(count):
             arm = game.choose() if given_arm is None else np.array([given_arm])
+            if game.round < len(self._choices):
+                arm = self._choices[game.round : game.round + 1].astype(np.intp)
+            was, self._standing = self._standing, game.policy.standing()
+            self.is_event[game.round + 1] = was != self._standing
             candidates[row] = game.policy.candidates[:, 0]
             game.play(arm)
             self.arms[start + row] = arm[0]
@@ -56,7 +71,28 @@ class Recording:
         self.candidate.write(start, candidates)
         if count and game.round % self._interval == 0:
             self._checkpoints.append(game.save())
+            self._standings.append(self._standing)
         self.length = game.round
+
+    def take_over(self, other: "Recording", shared_rounds: int) -> None:
+        """Start from what `other` has recorded, as far as it is sure to be the same."""
+        kept = max(min(shared_rounds, other.length) - 1, 0) // self._interval
+        if not kept:
+            return
+        self._checkpoints, end = other._checkpoints[: kept + 1], kept * self._interval
+        self.arms[:end] = other.arms[:end]
+        self.is_event[: end + 1], self._realised[: end + 1] = (
+            other.is_event[: end + 1],
+            other._realised[: end + 1],
+        )
+        self.pulled.copy_from(other.pulled, end)
+        self.candidate.copy_from(other.candidate, end)
+        self._game.restore(self._checkpoints[-1])
+        self._standing, self.length = other._standings[kept], end
+        self._standings = other._standings[: kept + 1]
+
+    def outcomes(self, rounds: int) -> Numbers:
+        return np.array([self._replay.outcome(t) for t in range(1, rounds + 1)])
 
     def complete(self, last_round: int) -> None:
         while self.length < min(last_round, self.rounds):
@@ -75,10 +111,10 @@ class Recording:
             game.restore(checkpoint)
         for arm in self.arms[game.round : t - 1, None].astype(np.intp):
             game.play(arm)
-        return narrate(game, int(self.arms[t - 1]) if self.player.policy is Human else None)
+        return narrate(game, int(self.arms[t - 1]))
 
 
 def require_room_to_record(scenario: Scenario) -> None:
-    per_round = 1 + 8 + 2 * scenario.bandit.rules.arms * BYTES_PER_ARM_AND_ROUND
+    per_round = 2 + 8 + 2 * scenario.bandit.rules.arms * BYTES_PER_ARM_AND_ROUND
     each = scenario.rounds * per_round + _CHECKPOINT_BUDGET_BYTES
     limits.require_memory(len(scenario.players) * each, "to record these rounds, arms and policies")

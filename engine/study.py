@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from .pose import SavedMoment
 from .scenario import Scenario
 
 PLOTS = ("regret", "reward", "best-arm", "pulls", "competitive", "distribution", "functions")
@@ -34,13 +35,16 @@ class Study:
     """The file as it was read or last saved, whose comments a save keeps."""
     path: Path | None = field(default=None, compare=False)
     """Where Save writes."""
+    moment: SavedMoment | None = field(default=None, compare=False)
+    """Where it opens, if it was saved in mid-run."""
 
     @classmethod
     def of(cls, scenario: Scenario) -> "Study":
         return cls(scenario.title, (scenario,))
 
     def overridden(self, **settings: Any) -> "Study":
-        return replace(self, panels=tuple(replace(panel, **settings) for panel in self.panels))
+        panels = tuple(replace(panel, **settings) for panel in self.panels)
+        return replace(self, panels=panels, moment=None) if settings else self
 
     def revised(self, index: int, revision: Scenario) -> "Study":
         """With one panel edited. The other panels follow in whatever they had in common with it."""
@@ -56,4 +60,4 @@ class Study:
         # A built-in's caption would no longer be true. A user's own is theirs to keep.
         keeps_caption = self.path or replace(revision, seed=old.seed) == old
         caption = self.caption if keeps_caption else ""
-        return replace(self, title=title, panels=tuple(panels), caption=caption)
+        return replace(self, title=title, panels=tuple(panels), caption=caption, moment=None)

@@ -23,6 +23,14 @@ class Tally:
         self._bits[word] |= np.bitwise_or.reduce(flags.astype(np.uint64) << places)
         self._before[word + 1] = self._before[word] + np.bitwise_count(self._bits[word])
 
+    def copy_from(self, other: "Tally", rounds: int) -> None:
+        """Its first `rounds`, which must fill whole words."""
+        words = rounds // WORD
+        self._bits[:words], self._before[: words + 1] = (
+            other._bits[:words],
+            other._before[: words + 1],
+        )
+
     def upto(self, rounds: Ints) -> Ints:
         """How often each arm was flagged up to each of `rounds`, (arms, len(rounds))."""
         word, bit = np.divmod(rounds, WORD)

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from .. import limits
 from ..arrays import Cells, Floats, Ints
 from ..chance import Chance, Numbers, Stream
 from ..rules import Rules, default_arm_names
@@ -31,6 +32,10 @@ class Bandit(ABC):
         named = self.rules.names != default_arm_names(self.rules.arms)
         optional = {"names": self.rules.names if named else (), "unit": self.unit}
         return self._own_keys() | {key: value for key, value in optional.items() if value}
+
+    def could_give(self, outcomes: Numbers) -> bool:
+        """Whether outcomes read from a file, one for each run, are safe to play."""
+        return bool((np.abs(outcomes.astype(float)) <= 10 * limits.MAGNITUDE).all())
 
     def ceilings(self, arm: int) -> tuple[Floats, Floats]:
         """Rewards of `arm` in order, and for each all arms' pseudo-rewards, as people read them."""

@@ -46,6 +46,10 @@ class Tabular(Bandit):
     def fitting_states(self, outcome: Numbers, arm: int) -> Flags:
         """The states in which `arm` could have paid what it paid, in a single run."""
 
+    def could_give(self, outcomes: Numbers) -> bool:
+        states = np.atleast_2d(outcomes)[-1]
+        return super().could_give(outcomes) and bool(((states >= 0) & (states < self.states)).all())
+
     def state_name(self, state: int) -> str:
         return self._state_names[state] if self._state_names else default_state_name(state)
 

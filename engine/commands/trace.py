@@ -14,6 +14,7 @@ from ..figures import Figures, counted
 from ..game import Game
 from ..moment import narrate
 from ..scenario import Scenario
+from ..script import Script
 from .output import print_json
 
 _JSON_BYTES_PER_ROUND, _JSON_BYTES_PER_ARM = 160, 20
@@ -57,8 +58,10 @@ def print_preview(scenario: Scenario, run: int, why_no_window: str) -> None:
 
 
 def _games(scenario: Scenario, run: int, dictated: Sequence[int] = ()) -> dict[str, Game]:
+    bandit, chance = scenario.bandit, scenario.chance(run)
+    script = Script.of_states(bandit, chance, dictated) if isinstance(bandit, Tabular) else None
     return {
-        name: Game(scenario, player, scenario.chance(run), dictated)
+        name: Game(scenario, player, chance, script)
         for name, player in zip(scenario.names, scenario.players, strict=True)
     }
 

@@ -47,6 +47,9 @@ class Correlated(IndexPolicy):
         self.candidates.ravel()[cell] = True
         return np.where(self.candidates, index, -np.inf)
 
+    def standing(self) -> bytes:
+        return super().standing() + self.reference.tobytes()
+
     def comparisons(self, t: int, arm: int) -> Iterable[tuple[float, float]]:
         yield from super().comparisons(t, arm)
         if not self.candidates.all():

@@ -99,6 +99,10 @@ class Policy(ABC):
         bar = self.totals.take(cell) - self.pulls.take(cell) * self.rules.round_off(t)
         return np.greater_equal(self.pseudo_totals.take(cell, axis=0).T, bar, order="C")
 
+    def standing(self) -> bytes:
+        """After `choose`, whatever makes the round an event if it changes."""
+        return self.candidates.tobytes()
+
     def save(self) -> State:
         arrays = vars(self).items()
         return {name: value.copy() for name, value in arrays if isinstance(value, np.ndarray)}

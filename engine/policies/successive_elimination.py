@@ -32,6 +32,7 @@ class SuccessiveElimination(Policy):
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
         self.width = self.rules.spread * math.sqrt(2 * math.log(setting.rounds))
+        self.radius: Floats = np.full(self.pulls.shape, np.nan)
         self.waiting: Flags = self.candidates.copy()
         self.dropped_after: Ints = np.zeros(self.pulls.shape, np.intp)
 
@@ -41,13 +42,12 @@ class SuccessiveElimination(Policy):
     def learn(self, pull: Pull) -> None:
         super().learn(pull)
         self.waiting.ravel()[pull.cell] = False
+        self.radius.ravel()[pull.cell] = self.width / np.sqrt(self.pulls.take(pull.cell))
         swept = ~np.logical_or.reduce(self.waiting)
         if not swept.any():
             return
-        # At the end of a sweep, all active arms have as many pulls as the one just pulled.
-        radius = self.width / np.sqrt(self.pulls.take(pull.cell))
-        best = np.maximum.reduce(np.where(self.candidates, self.means, -np.inf))
-        dropped = self.means < best - 2 * radius - self.rules.round_off(pull.t)
+        best = np.maximum.reduce(np.where(self.candidates, self.means - self.radius, -np.inf))
+        dropped = self.means + self.radius < best - self.rules.round_off(pull.t)
         dropped &= self.candidates
         dropped &= swept
         if dropped.any():
@@ -78,7 +78,7 @@ class SuccessiveElimination(Policy):
         )
         statuses.update(dict.fromkeys(self._just_dropped(t), stays))
         measured = replace(judged, statuses=tuple(statuses.values()))
-        if t > 1:
+        if t > 1 and np.isfinite(lower[active]).any():
             leader = self._leader()
             judged = replace(judged, line=Line("best lower bound", lower[leader], leader))
         if active.sum() == 1:
@@ -93,8 +93,7 @@ class SuccessiveElimination(Policy):
         ]
 
     def _bounds(self) -> tuple[Floats, Floats]:
-        pulls, means = self.pulls[:, 0], self.means[:, 0]
-        radius = np.where(pulls > 0, self.width / np.sqrt(np.maximum(pulls, 1)), np.nan)
+        means, radius = self.means[:, 0], self.radius[:, 0]
         return means - radius, means + radius
 
     def _leader(self) -> int:

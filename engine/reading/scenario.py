@@ -14,26 +14,30 @@ from ..policies import KINDS
 from ..scenario import ROUNDS, RUNS, SEED, TIES, Player, Scenario
 from ..study import PLOTS, SPREADS, PlotOptions, Study
 from .bandit import read_bandit
+from .pose import read_moment
 from .section import Section
 from .toml import parse_toml
 
 FORMAT = 1
 DEFAULT_PLAYERS = (Player(KINDS["c-ucb"]), Player(KINDS["ucb1"]))
 _PANEL_KEYS = ("title", "rounds", "runs", "seed", "ties", "bandit", "policy")
-_KEYS = ("format", *_PANEL_KEYS, "caption", "plot", "panel")
+_KEYS = ("format", *_PANEL_KEYS, "caption", "plot", "panel", "moment")
 
 T = TypeVar("T")
 
 
 def parse_study(text: str, folder: Path = Path(), default_title: str = "Untitled") -> Study:
     """`folder` is where a reward table that the scenario names is looked for."""
-    document = Section(parse_toml(text))
-    _check_format(document)
+    return replace(read_study(Section(parse_toml(text)), folder, default_title), text=text)
+
+
+def read_study(document: Section, folder: Path, default_title: str) -> Study:
+    check_format(document)
     document.allow_only(_KEYS)
     title, caption = document.text("title", default_title), document.text("caption")
     shared = {"players": DEFAULT_PLAYERS, **_read_settings(document)}
     with located("[plot]"):
-        plot = _read_plot(Section(document["plot"])) if "plot" in document else None
+        plot = read_plot(Section(document["plot"])) if "plot" in document else None
 
     @cache
     def shared_bandit() -> Bandit:
@@ -44,14 +48,19 @@ def parse_study(text: str, folder: Path = Path(), default_title: str = "Untitled
         bandit = _read_bandit(document, panel, folder) if "bandit" in panel else shared_bandit()
         return Scenario(panel.text("title"), bandit, **shared | _read_settings(panel))
 
-    if "panel" not in document:
-        return Study(title, (Scenario(title, shared_bandit(), **shared),), caption, plot, text)
-    panels = _read_each(document["panel"], "panel", limits.PANELS, "panels", read_panel)
-    titled = (replace(p, title=p.title or f"Panel {n}") for n, p in enumerate(panels, start=1))
-    return Study(title, tuple(titled), caption, plot, text)
+    if "panel" in document:
+        untitled = read_each(document["panel"], "panel", limits.PANELS, "panels", read_panel)
+        panels = tuple(
+            replace(p, title=p.title or f"Panel {n}") for n, p in enumerate(untitled, start=1)
+        )
+    else:
+        panels = (Scenario(title, shared_bandit(), **shared),)
+    with located("[moment]"):
+        moment = read_moment(Section(document["moment"]), panels) if "moment" in document else None
+    return Study(title, panels, caption, plot, moment=moment)
 
 
-def _check_format(document: Section) -> None:
+def check_format(document: Section) -> None:
     version = document.number(Number("format", low=1, whole=True)) if "format" in document else 1
     if version > FORMAT:
         raise InputError(
@@ -68,9 +77,7 @@ def _read_settings(section: Section) -> dict[str, Any]:
         settings["ties"] = section.choice("ties", TIES)
     if "policy" in section:
         tables = section["policy"]
-        settings["players"] = _read_each(
-            tables, "policy", limits.POLICIES, "policies", _read_player
-        )
+        settings["players"] = read_each(tables, "policy", limits.POLICIES, "policies", _read_player)
     return settings
 
 
@@ -83,7 +90,7 @@ def _read_bandit(document: Section, panel: Section, folder: Path) -> Bandit:
         return read_bandit(own.values if len(kinds) > 1 else base.values | own.values, folder)
 
 
-def _read_each(
+def read_each(
     value: object, key: str, limit: int, plural: str, read: Callable[[Section], T]
 ) -> tuple[T, ...]:
     tables = value if isinstance(value, list) else [value]
@@ -110,7 +117,7 @@ def _read_player(section: Section) -> Player:
     return Player(policy, given, section.text("name"))
 
 
-def _read_plot(section: Section) -> PlotOptions:
+def read_plot(section: Section) -> PlotOptions:
     section.allow_only([field.name for field in fields(PlotOptions)])
     choices = {"show": PLOTS, "spread": SPREADS}
     options: dict[str, Any] = {

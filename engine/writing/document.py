@@ -13,6 +13,7 @@ from ..bandits import Bandit
 from ..reading.scenario import FORMAT
 from ..scenario import TIES, Player, Scenario
 from ..study import PlotOptions, Study
+from .moment import moment_keys
 from .source import Address
 
 Keys = dict[str, Any]
@@ -43,6 +44,8 @@ def document_of(study: Study, folder: Path, typed: Container[Address] = ()) -> K
             {"title": panel.title} | _overrides(keys, document, ("panel", index), typed)
             for index, (panel, keys) in enumerate(zip(study.panels, panels, strict=True))
         ]
+    if study.moment:
+        document["moment"] = moment_keys(study.moment)
     if document.get("ties") == TIES[0] and ("ties",) not in typed:
         del document["ties"]
     return document

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import tomlkit
 
 from engine.bandits.bandit import Spec
 from engine.errors import InputError, located
@@ -16,6 +15,7 @@ from engine.formulas.syntax import NAME
 from engine.reading.section import one_line
 from engine.reading.toml import parse_toml
 from engine.writing.document import plain_data
+from engine.writing.values import literal
 
 from . import edits
 from .typed_numbers import read_typed, written
@@ -187,7 +187,7 @@ class LatentSheet(InputSheet):
             plain_data(keys).items(),
             key=lambda item: (item[0] == "unit", item[0] in ("low", "high")),
         )
-        parameters = ", ".join(f"{key} = {tomlkit.item(value).as_string()}" for key, value in last)
+        parameters = ", ".join(f"{key} = {literal(value)}" for key, value in last)
         return (self._names[row - 1], distribution, parameters)[column]
 
     def arm(self, row: int, column: int) -> int | None:

@@ -14,6 +14,7 @@ from engine.reading.bandit import read_bandit
 from engine.reading.scenario import parse_study
 from engine.rules import default_arm_names
 from engine.scenario import Player, Scenario
+from engine.script import Script
 
 PAPER_REWARDS = [[1, 2, 3, 4, 6], [2, 4, 2, 4, 4], [3, 5, 5, 1, 2]]
 PAPER_PROBABILITIES = {
@@ -95,7 +96,9 @@ def race(bandit, *kinds, **settings):
 
 
 def start(scenario, runs=range(1), dictated=(), player=0):
-    return Game(scenario, scenario.players[player], Chance(scenario.seed, runs), dictated)
+    chance = Chance(scenario.seed, runs)
+    script = Script.of_states(scenario.bandit, chance, dictated) if len(dictated) else None
+    return Game(scenario, scenario.players[player], chance, script)
 
 
 def finish(scenario, runs=range(1), player=0):

@@ -6,6 +6,7 @@ from engine.errors import InputError
 from engine.policies.human import Human
 from engine.recording import Recording, require_room_to_record
 from engine.scenario import Player, Scenario
+from engine.script import Script
 from engine.tally import WORD, Tally
 
 from .builders import PAPER_REWARDS, drawn_coins, paper_case, solo, story
@@ -48,7 +49,11 @@ def test_sparse_checkpoints_show_the_same_rounds(monkeypatch):
 def test_a_persons_pulls_are_recorded_and_told():
     scenario = Scenario("Test", paper_case(2), (Player(Human),), rounds=4)
     arms, states = [2, 0, 0, 1], [0, 4, 1, 3]
-    recording = Recording(scenario, scenario.players[0], dictated=states)
+    recording = Recording(
+        scenario,
+        scenario.players[0],
+        script=Script.of_states(scenario.bandit, scenario.chance(), states),
+    )
     for arm in arms:
         recording.extend(1, given_arm=arm)
     for t in (4, 1, 3, 2):

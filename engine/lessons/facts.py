@@ -1,0 +1,188 @@
+"""The numbers that a beat can quote. docs/lessons.md lists them."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..analysis import Analysis, analyze
+from ..errors import InputError
+from ..experiment import PolicyResult, Result
+from ..experiment.plan import marks
+from ..explanation import Marks, Scene
+from ..fields import one_of
+from ..moment import Moment
+from ..pose import Pose
+from ..recording import Recording
+from ..scenario import Scenario
+from ..study import Study
+from ..theory import theory_of
+
+
+class NotReadyError(Exception):
+    """The run or the experiment has not come that far yet."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """`recordings` are those of the pose's panel and run. Results count once they are whole."""
+
+    study: Study
+    pose: Pose
+    recordings: Sequence[Recording] = ()
+    results: Sequence[Result | None] = ()
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.study.panels[self.pose.panel]
+
+    @cached_property
+    def truth(self) -> Analysis:
+        return analyze(self.scenario.bandit, self.scenario.chance(self.pose.run))
+
+    @cached_property
+    def moment(self) -> Moment:
+        return self.recording(self.pose.policy or 0).moment(self.pose.round)
+
+    @property
+    def scene(self) -> Scene:
+        return self.moment.steps[-1].scene
+
+    def recording(self, player: int) -> Recording:
+        if not self.recordings or self.recordings[player].length < self.pose.round:
+            raise NotReadyError
+        return self.recordings[player]
+
+    def regret(self, player: int, realised: bool) -> float:
+        return float(self.recording(player).regret(np.array([self.pose.round]), realised)[0])
+
+    def average(self, player: int) -> PolicyResult:
+        result = self.results[self.pose.panel] if self.results else None
+        if not result or result.reached < self.scenario.rounds:
+            raise NotReadyError
+        return result.policies[player]
+
+    def halfway(self, player: int) -> float:
+        rounds = marks(self.scenario.rounds)
+        return float(np.interp(rounds[-1] / 2, rounds, self.average(player).regret.mean))
+
+    def theory(self, player: int) -> float:
+        predictions = theory_of(self.scenario, np.array([self.scenario.rounds])).predictions
+        return next((float(p.values[0]) for p in predictions if p.player == player), math.nan)
+
+
+def _mark(marks: Marks | None, arm: int) -> float:
+    return float(marks.values[arm]) if marks else math.nan
+
+
+def _was_candidate(source: Source, arm: int) -> float:
+    tally, t = source.recording(source.pose.policy or 0).candidate, source.pose.round
+    return float(np.diff(tally.upto(np.array([t - 1, t]))[arm])[0])
+
+
+Getter = Callable[..., float]
+# Each name is followed by a number for each letter of its key: a for an arm, p for a policy.
+_ALWAYS: dict[str, dict[str, Getter]] = {
+    "": {
+        "round": lambda s: s.pose.round,
+        "rounds": lambda s: s.scenario.rounds,
+        "runs": lambda s: s.scenario.runs,
+        "b": lambda s: s.scenario.bandit.rules.spread,
+        "best": lambda s: s.truth.best[0] + 1,
+        "competitive": lambda s: len(s.truth.competitive),
+    },
+    "a": {
+        "true_mean": lambda s, arm: s.truth.means[arm],
+        "gap": lambda s, arm: s.truth.gaps[arm],
+        "pseudo_gap": lambda s, arm: s.truth.pseudo_gaps[arm],
+    },
+    "p": {"theory": Source.theory},
+}
+_OF_A_ROUND: dict[str, dict[str, Getter]] = {
+    "": {
+        "pulled": lambda s: s.moment.arm + 1,
+        "reward": lambda s: s.moment.reward,
+        "reference": lambda s: s.scene.line.arm + 1 if s.scene.line else math.nan,
+        "line": lambda s: s.scene.line.value if s.scene.line else math.nan,
+    },
+    "a": {
+        "pulls": lambda s, arm: s.moment.before.pulls[arm],
+        "pulls_after": lambda s, arm: s.moment.after.pulls[arm],
+        "total": lambda s, arm: s.moment.before.totals[arm],
+        "mean": lambda s, arm: _mark(s.scene.means, arm),
+        "mean_after": lambda s, arm: s.moment.after.means[arm],
+        "index": lambda s, arm: _mark(s.scene.upper, arm),
+        "lower": lambda s, arm: _mark(s.scene.lower, arm),
+        "sample": lambda s, arm: _mark(s.scene.samples, arm),
+        "at_best": lambda s, arm: _mark(s.scene.ceilings, arm),
+        "pseudo": lambda s, arm: s.moment.pseudo_rewards[arm],
+        "paid": lambda s, arm: s.moment.payouts[arm],
+        "candidate": _was_candidate,
+    },
+    "p": {
+        "regret": lambda s, player: s.regret(player, realised=False),
+        "realised": lambda s, player: s.regret(player, realised=True),
+    },
+}
+_OF_AN_EXPERIMENT: dict[str, dict[str, Getter]] = {
+    "p": {
+        "average": lambda s, player: s.average(player).regret.mean[-1],
+        "error": lambda s, player: s.average(player).regret.se[-1],
+        "halfway": Source.halfway,
+        "average_realised": lambda s, player: s.average(player).realised_regret.mean[-1],
+        "least": lambda s, player: s.average(player).regret.final.min(),
+        "median": lambda s, player: np.quantile(
+            s.average(player).regret.final, 0.5, method="lower"
+        ),
+        "most": lambda s, player: s.average(player).regret.final.max(),
+        "best_share": lambda s, player: s.average(player).best_arm.mean[-1],
+    },
+    "pa": {
+        "average_pulls": lambda s, player, arm: s.average(player).pulls.mean[arm, -1],
+        "candidate_share": lambda s, player, arm: s.average(player).candidate.mean[arm, -1],
+    },
+    "pp": {
+        "wins": lambda s, one, other: np.mean(
+            s.average(one).regret.final < s.average(other).regret.final
+        )
+    },
+}
+
+
+def fact(name: str, study: Study, pose: Pose) -> Callable[[Source], float]:
+    """How to find a name such as mean_2, or panel3_average_1."""
+    parts = re.fullmatch(r"(?:panel(\d)_)?(.*?)((?:_\d{1,3})*)", name)
+    assert parts
+    panel = int(parts[1]) - 1 if parts[1] else pose.panel
+    if not 0 <= panel < len(study.panels):
+        raise InputError(f"{name}: there is no such panel")
+    has_round = (
+        pose.screen == "stage" and pose.round and pose.policy is not None and panel == pose.panel
+    )
+    groups = [
+        _ALWAYS,
+        *[_OF_A_ROUND] * bool(has_round),
+        *[_OF_AN_EXPERIMENT] * (pose.screen == "experiment"),
+    ]
+    known = {
+        word: (kinds, get)
+        for group in groups
+        for kinds, own in group.items()
+        for word, get in own.items()
+    }
+    kinds, get = known[one_of(parts[2], known, "fact for this beat")]
+    scenario, indices = study.panels[panel], [int(number) - 1 for number in parts[3].split("_")[1:]]
+    counts = {"a": scenario.bandit.rules.arms, "p": len(scenario.players)}
+    if len(indices) != len(kinds) or not all(
+        0 <= i < counts[k] for i, k in zip(indices, kinds, strict=True)
+    ):
+        nouns = {"a": f"an arm from 1 to {counts['a']}", "p": f"a policy from 1 to {counts['p']}"}
+        raise InputError(
+            f"{name}: {parts[2]} takes {' and '.join(nouns[k] for k in kinds) or 'no number'}"
+        )
+    if panel == pose.panel:
+        return lambda source: float(get(source, *indices))
+    return lambda source: float(get(replace(source, pose=replace(pose, panel=panel)), *indices))

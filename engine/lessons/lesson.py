@@ -1,0 +1,35 @@
+"""A lesson as data."""
+
+from dataclasses import dataclass
+
+from ..pose import PANELS, Pose
+from ..study import Study
+from .speech import Expression, Speech
+
+TARGETS = {
+    "stage": PANELS,
+    "experiment": ("plot", "results"),
+    "bandit": ("graph", "sheet", "verdict", "preview"),
+}
+"""What a beat can point at on each screen. On the Stage, a machine's number will do too."""
+
+
+@dataclass(frozen=True, eq=False)
+class Beat:
+    study: Study
+    pose: Pose
+    speech: Speech
+    formula: str = ""
+    """LaTeX."""
+    point: str | int = ""
+    play: float = 0
+    """Rounds a second, if the run plays by itself."""
+    claims: tuple[Expression, ...] = ()
+    """What the words assume of the run. Each must be true."""
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    title: str
+    question: str
+    beats: tuple[Beat, ...]

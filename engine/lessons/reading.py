@@ -1,0 +1,88 @@
+"""A lesson from the keys of its file."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from .. import limits
+from ..errors import InputError, located
+from ..fields import Number, describe
+from ..pose import Pose
+from ..reading.pose import POSE_KEYS, read_pose
+from ..reading.scenario import check_format, read_each, read_plot
+from ..reading.section import Section
+from ..scenario import ROUNDS, RUNS, SEED
+from ..study import Study
+from .lesson import TARGETS, Beat, Lesson
+from .speech import Expression, Speech
+
+_LONGEST_SPEECH = 600
+_OVERRIDES = (ROUNDS, RUNS, SEED)
+_KEYS = (
+    "say",
+    "formula",
+    "point",
+    "play",
+    "claims",
+    "scenario",
+    "plot",
+    *POSE_KEYS,
+    *(f.key for f in _OVERRIDES),
+)
+
+
+def read_lesson(document: Section, title: str, find: Callable[[object], Study]) -> Lesson:
+    """`find` gives the study for a beat's `scenario`."""
+    check_format(document)
+    document.allow_only(("format", "title", "question", "beat"))
+    study: Study | None = None
+
+    def read_beat(section: Section) -> Beat:
+        nonlocal study
+        section.allow_only(_KEYS)
+        if "scenario" in section or not study:
+            wanted = section["scenario"]
+            with located("scenario"):
+                study = replace(find(wanted), path=None, moment=None)
+        # Beats that change nothing share their scenarios, and so their runs and experiments.
+        if overrides := {f.key: section.number(f) for f in _OVERRIDES if f.key in section}:
+            study = study.overridden(**overrides)
+        return _read_beat(section, study)
+
+    beats = read_each(document["beat"], "beat", limits.BEATS, "beats", read_beat)
+    return Lesson(document.text("title", title), document.text("question"), beats)
+
+
+def _read_beat(section: Section, study: Study) -> Beat:
+    pose = read_pose(section, study.panels)
+    with located("plot"):
+        study = (
+            replace(study, plot=read_plot(Section(section["plot"]))) if "plot" in section else study
+        )
+    say, claims = section["say"], section.items("claims") if "claims" in section else ()
+    with located("say"):
+        if not isinstance(say, str) or not 0 < len(say) <= _LONGEST_SPEECH:
+            raise InputError(
+                f"must be text of up to {_LONGEST_SPEECH} characters, not {describe(say)}"
+            )
+        speech = Speech(" ".join(say.split()), study, pose)
+    with located("claims"):
+        checked = tuple(Expression(str(claim), study, pose) for claim in claims)
+    play = section.number(Number("play", low=0.1, high=10_000)) if "play" in section else 0
+    return Beat(
+        study,
+        pose,
+        speech,
+        section.text("formula"),
+        _read_point(section, study, pose),
+        play,
+        checked,
+    )
+
+
+def _read_point(section: Section, study: Study, pose: Pose) -> str | int:
+    if "point" not in section:
+        return ""
+    if pose.screen == "stage" and not isinstance(section["point"], str):
+        arms = study.panels[pose.panel].bandit.rules.arms
+        return int(section.number(Number("point", "", 1, arms, whole=True))) - 1
+    return section.choice("point", pose.show if pose.screen == "stage" else TARGETS[pose.screen])

@@ -1,0 +1,20 @@
+"""A beat's numbers, worked out with no window."""
+
+from collections.abc import Callable, Sequence
+
+from ..experiment import Result, run
+from ..recording import Recording
+from ..scenario import Scenario
+from .facts import Source
+from .lesson import Beat
+
+
+def rehearse(beat: Beat, average: Callable[[Scenario], Result] = run) -> Source:
+    pose, scenario = beat.pose, beat.study.panels[beat.pose.panel]
+    recordings = [Recording(scenario, player, pose.run) for player in scenario.players]
+    for recording in recordings:
+        recording.complete(pose.round)
+    results: Sequence[Result] = (
+        [*map(average, beat.study.panels)] if pose.screen == "experiment" else ()
+    )
+    return Source(beat.study, pose, recordings, results)

@@ -1,0 +1,146 @@
+"""The keys that say what is in view, and a scenario's `[moment]`."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+import numpy as np
+
+from .. import limits
+from ..chance import Numbers
+from ..errors import InputError, located
+from ..fields import Number, one_of
+from ..packing import unpack
+from ..policies.human import Human
+from ..pose import PAGES, PANELS, PERSON, SCREENS, Pose, SavedMoment
+from ..scenario import RUN, Scenario
+from ..script import Script
+from .section import Section, numbers
+
+POSE_KEYS = tuple(field.name for field in fields(Pose))
+_MOMENT_KEYS = ("outcomes", "choices", "own_pulls", "rivals_revealed", "what_if")
+
+
+def read_pose(section: Section, panels: tuple[Scenario, ...]) -> Pose:
+    def count(key: str, low: int, high: int, default: int) -> int:
+        return (
+            int(section.number(Number(key, "", low, high, whole=True)))
+            if key in section
+            else default
+        )
+
+    panel = count("panel", 1, len(panels), 1) - 1
+    scenario = panels[panel]
+    policy = (
+        find_policy(scenario, section["policy"], "policy")
+        if "policy" in section
+        else scenario.featured
+    )
+    outline = (Human if policy is None else scenario.players[policy].policy).outline
+    show = (
+        section.items("show")
+        if section.values.get("show", PANELS) != [] and "show" in section
+        else []
+    )
+    flags: dict[str, Any] = {
+        key: section.flag(key)
+        for key in ("truth", "realised", "hints", "predict")
+        if key in section
+    }
+    with located("show"):
+        shown = (
+            tuple(one_of(name, PANELS, "panel") for name in show) if "show" in section else PANELS
+        )
+    return Pose(
+        screen=section.choice("screen", SCREENS, SCREENS[0]),
+        panel=panel,
+        run=int(section.number(RUN)) if "run" in section else 1,
+        policy=policy,
+        round=count("round", 0, scenario.rounds, 0),
+        step=count("step", 1, len(outline), 0),
+        show=shown,
+        page=section.choice("page", PAGES, PAGES[0]),
+        **flags,
+    )
+
+
+def find_policy(scenario: Scenario, wanted: object, what: str) -> int | None:
+    """By number, name or kind. None is the person."""
+    known: dict[str, int | None] = {str(index + 1): index for index in range(len(scenario.players))}
+    for index, player in enumerate(scenario.players):
+        for word in (scenario.names[index].lower(), player.policy.kind):
+            known.setdefault(word, index)
+    known.setdefault(PERSON, None)
+    return known[one_of(str(wanted), known, what)]
+
+
+def read_moment(section: Section, panels: tuple[Scenario, ...]) -> SavedMoment:
+    section.allow_only((*POSE_KEYS, *_MOMENT_KEYS))
+    pose = read_pose(section, panels)
+    scenario = panels[pose.panel]
+    original = Script(_outcomes(section, "outcomes", scenario), _choices(section, scenario))
+    with located("what_if"):
+        branch = (
+            _read_branch(Section(section["what_if"]), scenario, original)
+            if "what_if" in section
+            else None
+        )
+    with located("own_pulls"):
+        own_pulls = (
+            _arms(section["own_pulls"], scenario)
+            if "own_pulls" in section
+            else np.empty(0, np.uint8)
+        )
+    return SavedMoment(
+        pose,
+        original,
+        branch,
+        own_pulls,
+        "rivals_revealed" in section and section.flag("rivals_revealed"),
+    )
+
+
+def _read_branch(section: Section, scenario: Scenario, original: Script) -> Script:
+    section.allow_only(("rounds", "choices", "swapped", "outcomes"))
+    rounds, swapped = (_rounds(section, key, scenario) for key in ("rounds", "swapped"))
+    outcomes = _outcomes(section, "outcomes", scenario)
+    if not rounds or len(outcomes) != len(swapped):
+        raise InputError("needs its rounds, and an outcome for each round in swapped")
+    swaps = dict(zip(swapped, outcomes, strict=True))
+    return replace(
+        original, choices=_choices(section, scenario), swaps=swaps, what_ifs=tuple(sorted(rounds))
+    )
+
+
+def _rounds(section: Section, key: str, scenario: Scenario) -> list[int]:
+    items = section.items(key) if key in section else []
+    with located(key):
+        return [*map(int, numbers(items, Number(key, "", 1, scenario.rounds, whole=True), "item"))]
+
+
+def _outcomes(section: Section, key: str, scenario: Scenario) -> Numbers:
+    if key not in section:
+        return np.empty(0)
+    bandit = scenario.bandit
+    like = bandit.outcomes(scenario.chance())[1]
+    with located(key):
+        outcomes = unpack(
+            section[key], like, min(scenario.rounds, limits.SAVED_NUMBERS // like.size)
+        )
+        if len(outcomes) and not bandit.could_give(np.concatenate(outcomes, axis=-1)):
+            raise InputError("they do not fit this bandit")
+    return outcomes
+
+
+def _choices(section: Section, scenario: Scenario) -> dict[int, Numbers]:
+    texts = section.items("choices") if "choices" in section else []
+    with located("choices"):
+        if texts and len(texts) != len(scenario.players):
+            raise InputError("there must be one for each policy")
+        return {index: _arms(text, scenario) for index, text in enumerate(texts)}
+
+
+def _arms(text: object, scenario: Scenario) -> Numbers:
+    arms = unpack(text, np.zeros((), np.uint8), scenario.rounds)
+    if (arms >= scenario.bandit.rules.arms).any():
+        raise InputError("they do not fit this bandit")
+    return arms

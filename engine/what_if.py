@@ -1,0 +1,64 @@
+"""Another pull or another outcome at a past round, and the run that follows from it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from .bandits import Bandit, Table
+from .chance import Chance, Numbers
+from .figures import reward_text
+from .moment import Moment
+from .recording import Recording
+from .script import Script
+
+_MOST_STATES, _DRAWS, _QUANTILES = 12, 256, (0, 0.25, 0.5, 0.75, 1)
+
+
+def with_pull(
+    script: Script, recordings: Sequence[Recording], t: int, player: int, arm: int
+) -> Script:
+    script = _cut(script, recordings, t)
+    script.choices[player][-1] = arm
+    return script
+
+
+def with_outcome(
+    script: Script, recordings: Sequence[Recording], t: int, outcome: Numbers
+) -> Script:
+    script = _cut(script, recordings, t)
+    return replace(script, swaps={**script.swaps, t: outcome})
+
+
+def other_outcomes(bandit: Bandit, chance: Chance, moment: Moment) -> dict[str, Numbers]:
+    """A few that the round could have had instead, in words."""
+    arm, name = moment.arm, bandit.rules.names[moment.arm]
+    if isinstance(bandit, Table) and bandit.states <= _MOST_STATES:
+        paid = (reward_text(reward, bandit.rules) for reward in bandit.rewards[arm])
+        words = [f"X had been {bandit.state_name(s)}: {name} pays {r}" for s, r in enumerate(paid)]
+        others = (state for state in range(bandit.states) if state != moment.outcome[0])
+        return {words[state]: bandit.in_state(moment.outcome, state) for state in others}
+    stream = bandit.outcomes(chance)
+    draws = sorted(
+        (stream[t] for t in range(1, _DRAWS + 1)), key=lambda drawn: bandit.payouts(drawn)[arm, 0]
+    )
+    found = {}
+    for drawn in (draws[round(share * (_DRAWS - 1))] for share in _QUANTILES):
+        kept = np.arange(bandit.rules.arms)[:, None] != arm
+        outcome = drawn if bandit.correlated else np.where(kept, moment.outcome, drawn)
+        if (reward := bandit.payouts(outcome)[arm, 0]) != moment.reward:
+            found[f"{name} had paid {reward_text(reward, bandit.rules)}"] = outcome
+    return found
+
+
+def _cut(script: Script, recordings: Sequence[Recording], t: int) -> Script:
+    """Everything up to round t's pulls stays as it was, and later what-ifs are dropped."""
+    return replace(
+        script,
+        choices={
+            index: recording.arms[: min(t, recording.length)].copy()
+            for index, recording in enumerate(recordings)
+        },
+        swaps={at: outcome for at, outcome in script.swaps.items() if at <= t},
+        what_ifs=(*(at for at in script.what_ifs if at < t), t),
+    )
