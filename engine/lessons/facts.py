@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from ..analysis import Analysis, analyze
+from ..arrays import Floats
 from ..errors import InputError
 from ..experiment import PolicyResult, Result
 from ..experiment.plan import marks
@@ -65,13 +66,23 @@ class Source:
             raise NotReadyError
         return result.policies[player]
 
-    def halfway(self, player: int) -> float:
+    def halfway(self, curve: Floats) -> float:
         rounds = marks(self.scenario.rounds)
-        return float(np.interp(rounds[-1] / 2, rounds, self.average(player).regret.mean))
+        return float(np.interp(rounds[-1] / 2, rounds, curve))
 
-    def theory(self, player: int) -> float:
+    def theory(self, player: int, bound: bool = False) -> float:
+        """The policy's first theory curve, or its upper bound, at the last round."""
         predictions = theory_of(self.scenario, np.array([self.scenario.rounds])).predictions
-        return next((float(p.values[0]) for p in predictions if p.player == player), math.nan)
+        own = (p for p in predictions if p.player == player)
+        wanted = (p for p in own if not bound or p.kind.value == "upper bound")
+        return next((float(p.values[0]) for p in wanted), math.nan)
+
+    def pulls_by(self, player: int, arm: int) -> float:
+        return float(self.recording(player).pulled.upto(np.array([self.pose.round]))[arm, 0])
+
+    def last_pull(self, arm: int) -> float:
+        arms = self.recording(self.pose.policy or 0).arms[: self.pose.round]
+        return float((np.flatnonzero(arms == arm) + 1).max(initial=0))
 
 
 def _mark(marks: Marks | None, arm: int) -> float:
@@ -90,6 +101,7 @@ _ALWAYS: dict[str, dict[str, Getter]] = {
         "round": lambda s: s.pose.round,
         "rounds": lambda s: s.scenario.rounds,
         "runs": lambda s: s.scenario.runs,
+        "arms": lambda s: s.scenario.bandit.rules.arms,
         "b": lambda s: s.scenario.bandit.rules.spread,
         "best": lambda s: s.truth.best[0] + 1,
         "competitive": lambda s: len(s.truth.competitive),
@@ -99,7 +111,7 @@ _ALWAYS: dict[str, dict[str, Getter]] = {
         "gap": lambda s, arm: s.truth.gaps[arm],
         "pseudo_gap": lambda s, arm: s.truth.pseudo_gaps[arm],
     },
-    "p": {"theory": Source.theory},
+    "p": {"theory": Source.theory, "bound": lambda s, player: s.theory(player, bound=True)},
 }
 _OF_A_ROUND: dict[str, dict[str, Getter]] = {
     "": {
@@ -121,17 +133,20 @@ _OF_A_ROUND: dict[str, dict[str, Getter]] = {
         "pseudo": lambda s, arm: s.moment.pseudo_rewards[arm],
         "paid": lambda s, arm: s.moment.payouts[arm],
         "candidate": _was_candidate,
+        "last_pull": Source.last_pull,
     },
     "p": {
         "regret": lambda s, player: s.regret(player, realised=False),
         "realised": lambda s, player: s.regret(player, realised=True),
+        "won": lambda s, player: s.recording(player).moment(s.pose.round).after.totals.sum(),
     },
+    "pa": {"pulls_by": Source.pulls_by},
 }
 _OF_AN_EXPERIMENT: dict[str, dict[str, Getter]] = {
     "p": {
         "average": lambda s, player: s.average(player).regret.mean[-1],
         "error": lambda s, player: s.average(player).regret.se[-1],
-        "halfway": Source.halfway,
+        "halfway": lambda s, player: s.halfway(s.average(player).regret.mean),
         "average_realised": lambda s, player: s.average(player).realised_regret.mean[-1],
         "least": lambda s, player: s.average(player).regret.final.min(),
         "median": lambda s, player: np.quantile(
@@ -142,6 +157,7 @@ _OF_AN_EXPERIMENT: dict[str, dict[str, Getter]] = {
     },
     "pa": {
         "average_pulls": lambda s, player, arm: s.average(player).pulls.mean[arm, -1],
+        "halfway_pulls": lambda s, player, arm: s.halfway(s.average(player).pulls.mean[arm]),
         "candidate_share": lambda s, player, arm: s.average(player).candidate.mean[arm, -1],
     },
     "pp": {
