@@ -21,6 +21,7 @@ from ..recording import Recording
 from ..scenario import Scenario
 from ..study import Study
 from ..theory import theory_of
+from ..theory.prediction import Kind
 
 
 class NotReadyError(Exception):
@@ -74,7 +75,7 @@ class Source:
         """The policy's first theory curve, or its upper bound, at the last round."""
         predictions = theory_of(self.scenario, np.array([self.scenario.rounds])).predictions
         own = (p for p in predictions if p.player == player)
-        wanted = (p for p in own if not bound or p.kind.value == "upper bound")
+        wanted = (p for p in own if not bound or p.kind is Kind.BOUND)
         return next((float(p.values[0]) for p in wanted), math.nan)
 
     def pulls_by(self, player: int, arm: int) -> float:
