@@ -67,9 +67,9 @@ class Source:
             raise NotReadyError
         return result.policies[player]
 
-    def halfway(self, curve: Floats) -> float:
+    def partway(self, curve: Floats, share: float = 0.5) -> float:
         rounds = marks(self.scenario.rounds)
-        return float(np.interp(rounds[-1] / 2, rounds, curve))
+        return float(np.interp(rounds[-1] * share, rounds, curve))
 
     def theory(self, player: int, bound: bool = False) -> float:
         """The policy's first theory curve, or its upper bound, at the last round."""
@@ -147,7 +147,8 @@ _OF_AN_EXPERIMENT: dict[str, dict[str, Getter]] = {
     "p": {
         "average": lambda s, player: s.average(player).regret.mean[-1],
         "error": lambda s, player: s.average(player).regret.se[-1],
-        "halfway": lambda s, player: s.halfway(s.average(player).regret.mean),
+        "halfway": lambda s, player: s.partway(s.average(player).regret.mean),
+        "quarter": lambda s, player: s.partway(s.average(player).regret.mean, 0.25),
         "average_realised": lambda s, player: s.average(player).realised_regret.mean[-1],
         "least": lambda s, player: s.average(player).regret.final.min(),
         "median": lambda s, player: np.quantile(
@@ -158,7 +159,7 @@ _OF_AN_EXPERIMENT: dict[str, dict[str, Getter]] = {
     },
     "pa": {
         "average_pulls": lambda s, player, arm: s.average(player).pulls.mean[arm, -1],
-        "halfway_pulls": lambda s, player, arm: s.halfway(s.average(player).pulls.mean[arm]),
+        "halfway_pulls": lambda s, player, arm: s.partway(s.average(player).pulls.mean[arm]),
         "candidate_share": lambda s, player, arm: s.average(player).candidate.mean[arm, -1],
     },
     "pp": {

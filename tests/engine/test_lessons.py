@@ -154,6 +154,7 @@ def test_facts_of_an_experiment_match_pencil_work(pencil):
         "error_3": 0,
         "most_2": 1.5,
         "halfway_3": 4.5,
+        "quarter_3": 2.25,
         "average_pulls_3_2": 7,
         "halfway_pulls_3_2": 2,
         "best_share_3": 1,
