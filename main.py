@@ -38,15 +38,19 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(arguments: argparse.Namespace) -> None:
     from engine import library
     from engine.commands.analyze import print_analysis
-    from engine.commands.arguments import study_from
+    from engine.commands.arguments import WINDOW, study_from
     from engine.commands.interrupts import interrupts_noted
     from engine.commands.listing import print_list
     from engine.commands.trace import print_preview, print_trace
+    from engine.study import Study
 
     if arguments.command == "list":
         print_list(arguments.json)
         return
-    study, panel = study_from(arguments), arguments.panel or 1
+    takes_lessons = arguments.command in (WINDOW, "snapshot")
+    found = (library.load_any if takes_lessons else library.load_study)(arguments.scenario)
+    study = study_from(arguments, found) if isinstance(found, Study) else found.beats[0].study
+    shown, panel = study if isinstance(found, Study) else found, arguments.panel or 1
     scenario = library.panel_of(study, panel)
     match arguments.command:
         case "analyze":
@@ -67,7 +71,7 @@ def _run(arguments: argparse.Namespace) -> None:
         case "snapshot":
             from gui.snapshot import save_snapshot
 
-            save_snapshot(study, panel - 1, arguments)
+            save_snapshot(shown, panel - 1, arguments)
         case _:
             fall_back = partial(print_preview, scenario, arguments.run)
             try:
@@ -75,7 +79,7 @@ def _run(arguments: argparse.Namespace) -> None:
             except ImportError as error:  # one of Qt's system libraries is missing
                 fall_back(str(error))
             else:
-                open_window(study, panel - 1, arguments.run, fall_back)
+                open_window(shown, panel - 1, arguments.run, fall_back)
 
 
 if __name__ == "__main__":

@@ -91,8 +91,11 @@ class Recording:
         self._standing, self.length = other._standings[kept], end
         self._standings = other._standings[: kept + 1]
 
+    def outcome(self, t: int) -> Numbers:
+        return self._replay.outcome(t)
+
     def outcomes(self, rounds: int) -> Numbers:
-        return np.array([self._replay.outcome(t) for t in range(1, rounds + 1)])
+        return np.array([self.outcome(t) for t in range(1, rounds + 1)])
 
     def complete(self, last_round: int) -> None:
         while self.length < min(last_round, self.rounds):

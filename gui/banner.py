@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from .controls import Button, Label
+from .controls import Button, Entry, Label
 from .layout import ACROSS, Stack
 from .pen import Pen
 
@@ -15,7 +15,7 @@ _HINT_MILLISECONDS = 4000
 
 
 class Banner(Stack):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, low: bool = False) -> None:
         super().__init__(parent, ACROSS, gap=0.8, margins=(1, 0.7))
         self.message = Label(self)
         self.message.setWordWrap(True)
@@ -24,7 +24,7 @@ class Banner(Stack):
         self.box.addWidget(self.message, 1)
         self._answers = Stack(self, ACROSS, gap=0.3)
         self.box.addWidget(self._answers)
-        self._is_error = False
+        self._low, self._is_error = low, False
         self._timer = QTimer(self, singleShot=True, interval=_HINT_MILLISECONDS)
         self._timer.timeout.connect(self.hide)
         self.hide()
@@ -34,9 +34,18 @@ class Banner(Stack):
         self._timer.stop()
         self._show(text, is_error=True)
 
-    def ask(self, question: str, answers: Mapping[str, Callable[[], object]]) -> None:
+    def ask(
+        self, question: str, answers: Mapping[str, Callable[[], object]], field: Entry | None = None
+    ) -> None:
         self._timer.stop()
         self._show(question, is_error=False, answers=answers)
+        if field:
+            field.set_look(self.look)
+            self._answers.box.insertWidget(0, field)
+            field.returnPressed.connect(partial(self._answer, next(iter(answers.values()))))
+            field.show()
+            field.setFocus()
+            self.place()
 
     def hint(self, text: str) -> None:
         self._timer.start()
@@ -46,7 +55,12 @@ class Banner(Stack):
         window = self.window()
         width = min(self.look.px(44), window.width() - self.look.px(2))
         height = min(self.heightForWidth(width), window.height() // 2)
-        self.setGeometry((window.width() - width) // 2, self.look.px(3), width, height)
+        self.setGeometry(
+            (window.width() - width) // 2,
+            window.height() - height - self.look.px(9) if self._low else self.look.px(3),
+            width,
+            height,
+        )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -4,12 +4,14 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from .glossary import definitions
+from .guarded import Guarded
 from .lettering import as_tooltip
 from .pen import Pen, Written
 from .theme import Look
 
 
-class Styled(QWidget):
+class Styled(Guarded, QWidget):
     look = Look()
 
     def set_look(self, look: Look) -> None:
@@ -26,6 +28,10 @@ def apply_look(root: QWidget, look: Look) -> None:
     for widget in (root, *root.findChildren(QWidget)):
         if hasattr(widget, "set_look"):
             widget.set_look(look)
+
+
+def show_tip(widget: QWidget, event: QHelpEvent, text: str) -> None:
+    QToolTip.showText(event.globalPos(), as_tooltip(text), widget)
 
 
 class Canvas(Styled):
@@ -45,6 +51,15 @@ class Canvas(Styled):
     def tip(self, at: QPointF) -> str:
         return ""
 
+    def words_at(self, at: QPointF) -> str:
+        """The word under the pointer, with its neighbours, as terms can be phrases."""
+        for words, box, _ in self.written:
+            if box.contains(at):
+                place = int(len(words) * (at.x() - box.left()) / box.width())
+                before, after = words[:place].split(" "), words[place:].split(" ")
+                return " ".join(before[-3:]) + " ".join(after[:3])
+        return ""
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             pen, area = Pen(painter, self.look), QRectF(self.rect())
@@ -54,7 +69,8 @@ class Canvas(Styled):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
-            QToolTip.showText(event.globalPos(), as_tooltip(self.tip(QPointF(event.pos()))), self)
+            at = QPointF(event.pos())
+            show_tip(self, event, definitions(self.words_at(at)) or self.tip(at))
             return True
         return super().event(event)
 

@@ -4,17 +4,19 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit, QMenu, QSizePolicy, QWidget
 
-from .canvas import Styled
+from .canvas import Styled, show_tip
+from .glossary import definitions
+from .guarded import Guarded
 from .lettering import as_tooltip, face
 from .pen import CENTRE, Pen
 from .theme import Look, label_on
 
 
-class Button(QAbstractButton):
+class Button(Guarded, QAbstractButton):
     """A pill that fills with its colour when checked, and cuts its words short when squeezed."""
 
     look = Look()
@@ -65,6 +67,12 @@ class Button(QAbstractButton):
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint().boundedTo(QSize(self.look.px(2.6), self.look.px(1.8)))
 
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and not self.toolTip():
+            show_tip(self, event, definitions(self.words) or self.words)
+            return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.click()  # Space belongs to play and pause
@@ -77,7 +85,10 @@ class Button(QAbstractButton):
             painter.setOpacity(1 if self.isEnabled() else 0.4)
             self.draw(pen, area)
             if self.hasFocus():
-                pen.box(area, None, area.height() / 2, pen.palette.gold, 2)
+                pen.box(area.adjusted(1, 1, -1, -1), None, self.corner(area), pen.palette.gold, 3)
+
+    def corner(self, area: QRectF) -> float:
+        return area.height() / 2
 
     def draw(self, pen: Pen, area: QRectF) -> None:
         palette = pen.palette
@@ -137,8 +148,7 @@ class Tabs(Styled):
             button.hide()
             button.deleteLater()
         self.buttons = [
-            Button(self, name, partial(self.chosen.emit, index), tip=name)
-            for index, name in enumerate(names)
+            Button(self, name, partial(self.chosen.emit, index)) for index, name in enumerate(names)
         ]
         for button in self.buttons:
             button.show()
@@ -192,6 +202,12 @@ class Label(QLabel):
 
     def set_look(self, look: Look) -> None:
         self.setFont(face(look.px(self._size), self._bold).font)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            show_tip(self, event, definitions(self.text()))
+            return True
+        return super().event(event)
 
 
 class Entry(QLineEdit):

@@ -1,8 +1,8 @@
 """Commands, their keys, and the sheet that lists them."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations, pairwise
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QAction, QKeySequence, QMouseEvent
@@ -74,28 +74,39 @@ class KeySheet(Canvas):
 
     def draw(self, pen: Pen, area: QRectF) -> None:
         em, palette = pen.em, pen.palette
-        lines: list[tuple[str, str]] = []
-        starts = []
-        for title, commands in self._groups.items():
-            starts.append(len(lines))
-            lines += [("", title), *((c.key_names, c.label) for c in commands if c.label)]
-        split = min(starts, key=lambda start: max(start, len(lines) - start))
-        rows = max(split, len(lines) - split)
-        pitch = min(1.75 * em, (area.height() - 7 * em) / (rows + math.ceil(len(starts) / 2)))
-        width = min(30 * em, area.width() / 2 - em)
-        top = (area.height() - pitch * (rows + 1)) / 2
-        pen.text("Keys", area.center().x(), top - 1.6 * em, CENTRE, bold=True, size=1.5)
-        for side, column in enumerate((lines[:split], lines[split:])):
-            x, y = area.center().x() + (side - 1) * width + 9 * em, top
-            for keys, label in column:
-                y += pitch * (1 if keys or y == top else 1.5)
-                pen.text(keys, x - em, y, RIGHT, bold=True)
-                colour = palette.text if keys else palette.quiet
-                pen.text(label, x, y, colour=colour, bold=not keys, room=width - 9 * em)
-        pen.text(
-            "Esc or ? closes this",
-            area.center().x(),
-            area.bottom() - 1.2 * em,
-            CENTRE,
-            palette.quiet,
+        groups = [
+            [("", title), *((c.key_names, c.label) for c in commands if c.label)]
+            for title, commands in self._groups.items()
+        ]
+        columns = _balanced(groups, 3 if area.width() >= 62 * em else 2)
+        rows, width = max(map(len, columns)), min(30 * em, (area.width() - em) / len(columns))
+        pitch = min(1.7 * em, (area.height() - 4.5 * em) / rows)
+        top, left = (
+            (area.height() - pitch * rows) / 2 + 1.4 * em,
+            (area.width() - width * len(columns)) / 2,
         )
+        pen.text(
+            "Keys (Esc closes this)", area.center().x(), top - 2 * em, CENTRE, bold=True, size=1.3
+        )
+        for place, column in enumerate(columns):
+            x = left + place * width + 7.3 * em
+            for row, (keys, label) in enumerate(column):
+                y = top + row * pitch
+                pen.text(keys, x - 0.7 * em, y, RIGHT, bold=True)
+                if keys:
+                    pen.text(label, x, y, room=width - 7.3 * em)
+                else:
+                    pen.text(
+                        label, x - 4 * em, y, colour=palette.quiet, bold=True, room=width - 3.3 * em
+                    )
+
+
+def _balanced(groups: list[list[tuple[str, str]]], count: int) -> list[list[tuple[str, str]]]:
+    """Whole groups in their order, with a blank line after each, in columns as short as can be."""
+
+    def cut_at(cuts: tuple[int, ...]) -> list[list[tuple[str, str]]]:
+        spans = pairwise((0, *cuts, len(groups)))
+        return [[line for group in groups[a:b] for line in (*group, ("", ""))] for a, b in spans]
+
+    ways = map(cut_at, combinations(range(len(groups) + 1), count - 1))
+    return min(ways, key=lambda columns: max(map(len, columns)))

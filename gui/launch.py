@@ -9,6 +9,7 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 from types import TracebackType
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QStandardPaths, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
@@ -18,18 +19,25 @@ from engine.study import Study
 from .experiment.preload import preload
 from .window import SMALLEST, Window
 
+if TYPE_CHECKING:
+    from engine.lessons.lesson import Lesson
+
 _WARM_UP_MILLISECONDS = 150
 
 
-def open_window(study: Study, panel: int, run: int, without_display: Callable[[str], None]) -> None:
+def open_window(
+    shown: "Study | Lesson", panel: int, run: int, without_display: Callable[[str], None]
+) -> None:
     application = _start_qt(without_display)
-    window = Window(study, panel, run, _data_folder())
+    window = Window(shown, panel, run, _data_folder())
 
     def show_error(
         kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
         traceback.print_exception(kind, error, trace)
-        window.banner.error(f"Something went wrong, but you can carry on: {error!r}")
+        message = f"Something went wrong, but you can carry on: {error!r}"
+        if message != window.banner.message.text() or window.banner.isHidden():
+            QTimer.singleShot(0, window, lambda: window.banner.error(message))  # not in mid-paint
 
     sys.excepthook = show_error
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not hear Ctrl-C inside Qt's loop

@@ -2,6 +2,7 @@
 
 import html
 import re
+import textwrap
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
@@ -11,6 +12,7 @@ from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF
 from engine.library import RESOURCES
 
 FAMILY = "Inter"
+_TOOLTIP_WIDTH = 64
 HAT = "\N{COMBINING CIRCUMFLEX ACCENT}"
 # "Arm 2", "at best 3.11 < 3.38", "= 4.78" and whatever is in brackets each stay on one line.
 _BREAKS = re.compile(r"(?<=[:.]) |(?<![<≤≥→=±])(?<!\bat) (?![\d<≤≥→(±])(?![^()]*\))")
@@ -89,4 +91,5 @@ def face(pixels: int, bold: bool = False) -> Face:
 
 def as_tooltip(text: str) -> str:
     """Qt reads markup in tooltips, so users' text is escaped."""
-    return f'<p style="white-space:pre">{html.escape(text)}</p>' if text else ""
+    lines = "\n".join(textwrap.fill(line, _TOOLTIP_WIDTH) for line in text.splitlines())
+    return f'<p style="white-space:pre">{html.escape(lines)}</p>' if text else ""

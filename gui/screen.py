@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QRect, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.errors import InputError
@@ -30,6 +30,13 @@ class Screen(Canvas):
 
     def refresh(self) -> None:
         raise NotImplementedError
+
+    def turn_page(self, by: int) -> None:
+        """What a clicker does outside a lesson."""
+
+    def target(self, name: str | int) -> tuple[QWidget, QRect] | None:
+        """What a lesson's beat means by `name`."""
+        return None
 
     def background(self) -> str:
         return self.look.palette.page
@@ -62,3 +69,7 @@ class Screen(Canvas):
     def button(self, name: str, words: str = "") -> Button:
         command = self.command(name)
         return Button(self, words or command.label, command.run, command.tip)
+
+
+def whole(widget: QWidget | None) -> tuple[QWidget, QRect] | None:
+    return (widget, widget.rect()) if widget else None

@@ -2,18 +2,28 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from engine import limits
+from engine.bandits import Independent
+from engine.errors import InputError
+from engine.pose import Pose
+from engine.reading.bandit import read_bandit
 from engine.scenario import Scenario
-from engine.study import Study
+from engine.script import Script
+from engine.study import PlotOptions, Study
 
 from .editor.model import Editor
 from .experiment.model import Lab
 from .experiment.pool import Pool
+from .stage import posing
 from .stage.model import Stage
 
-STAGE, EXPERIMENT, BANDIT = SCREENS = ("Stage", "Experiment", "Bandit")
-_EDITED = " (edited)"
+if TYPE_CHECKING:
+    from engine.lessons.facts import Source
+    from engine.lessons.lesson import Beat, Lesson
+
+STAGE, EXPERIMENT, BANDIT, LESSONS = SCREENS = ("Stage", "Experiment", "Bandit", "Lessons")
 
 
 class Session:
@@ -27,6 +37,10 @@ class Session:
         self.editor = Editor(self.stage.scenario.bandit)
         self.screen = EXPERIMENT if study.plot else STAGE
         self.saved: Study | None = study
+        self.lesson: Lesson | None = None
+        self.beat_number = 0
+        if study.moment:
+            self.open(study)
 
     @property
     def study(self) -> Study:
@@ -39,24 +53,98 @@ class Session:
             return True
         return self.study.overridden(seed=0) != self.saved.overridden(seed=0)
 
-    def open(self, study: Study, panel: int = 0) -> None:
-        self.stage.open(study.panels[panel])
-        self.lab.open(study, panel)
+    @property
+    def beat(self) -> "Beat | None":
+        return self.lesson.beats[self.beat_number] if self.lesson else None
+
+    def open(self, shown: "Study | Lesson", panel: int = 0) -> None:
+        if not isinstance(shown, Study):
+            self._set_beat(shown, 0)
+            return
+        moment = shown.moment
+        self._take(
+            shown, moment.pose if moment else Pose(panel=panel), moment.original if moment else None
+        )
+        self.leave_lesson()
+        self.screen = EXPERIMENT if shown.plot else STAGE if self.screen == LESSONS else self.screen
+        if moment:
+            posing.restore(self.stage, moment)
+            self.screen = moment.pose.screen.capitalize()
+
+    def go_to_beat(self, number: int) -> None:
+        if self.lesson:
+            self._set_beat(self.lesson, number)
+
+    def leave_lesson(self) -> None:
+        if self.lesson:
+            self.stage.hidden_panels = frozenset()
+        self.lesson = None
+
+    def beat_source(self, beat: "Beat") -> "Source":
+        """What is known so far of the beat's own run, unless the user has wandered off it."""
+        from engine.lessons.facts import Source
+
+        race = self.stage.original or self.stage.race
+        on_run = race.is_plain(beat.study.panels[beat.pose.panel], beat.pose.run)
+        results = self.lab.findings().results if self.study.panels is beat.study.panels else ()
+        return Source(beat.study, beat.pose, race.recordings if on_run else (), results)
+
+    def current_pose(self) -> Pose:
+        screen = STAGE if self.screen == LESSONS else self.screen
+        return posing.pose_of(self.stage, screen.lower(), self.lab.panel)
+
+    def take_pose(self, pose: Pose) -> None:
+        self.choose_panel(pose.panel, pose.run)
+        posing.take_pose(self.stage, pose)
+        self.lab.policy = pose.policy or 0
+        self.switch(pose.screen.capitalize())
+
+    def with_moment(self) -> Study:
+        """The study, to open again exactly here."""
+        study, stage = self.to_save(), self.stage
+        bandit = stage.scenario.bandit
+        if isinstance(bandit, Independent) and bandit.fixed_means is None and not bandit.per_run:
+            # Drawn means come from the random streams too.
+            keys = {k: v for k, v in bandit.spec().items() if k not in ("arms", "draw")}
+            fixed = read_bandit(keys | {"means": bandit.means(stage.scenario.chance())[:, 0]})
+            study = study.revised(self.lab.panel, replace(stage.scenario, bandit=fixed))
+        return replace(study, moment=posing.moment_of(stage, self.current_pose()))
+
+    def _take(self, study: Study, pose: Pose, script: Script | None = None) -> None:
+        self.stage.open(study.panels[pose.panel], pose.run, script)
+        self.lab.open(study, pose.panel)
         self.editor.open(self.stage.scenario.bandit)
         self.saved = study
-        self.screen = EXPERIMENT if study.plot else self.screen
+
+    def _set_beat(self, lesson: "Lesson", number: int) -> None:
+        """Whatever the user did since the last beat is undone, but finished work is not redone."""
+        beat, stage = lesson.beats[number], self.stage
+        if self.study.panels is not beat.study.panels or self.unsaved:
+            self._take(beat.study, beat.pose)
+        stage.return_to_original()
+        self.lesson, self.beat_number = lesson, number
+        self.take_pose(beat.pose)
+        options = beat.study.plot or PlotOptions()
+        self.lab.options = replace(options, realised=options.realised or beat.pose.realised)
+        if self.lab.job and self.lab.job.stopped:
+            self.lab.job.go_on()
+        if beat.play:
+            stage.playhead.play_at(beat.play, stage.track)
+        for upcoming in lesson.beats[number + 1 : number + 2]:
+            stage.prepare(
+                upcoming.study.panels[upcoming.pose.panel], upcoming.pose.run, upcoming.pose.round
+            )
 
     def revise(self, scenario: Scenario) -> None:
         old = self.stage.scenario
-        # A built-in's title may describe a bandit that is gone.
-        is_built_in = self.study.text and not self.study.path
-        if (
-            is_built_in
-            and scenario.bandit is not old.bandit
-            and self.saved
-            and old.title in [p.title for p in self.saved.panels]
-        ):
-            scenario = replace(scenario, title=old.title + _EDITED)
+        # A built-in's title may describe what is no longer there.
+        several = len(self.study.panels) > 1
+        changed = scenario.bandit is not old.bandit or (several and scenario.runs != old.runs)
+        titles = [panel.title for panel in self.saved.panels] if self.saved else []
+        if self.study.text and not self.study.path and changed and scenario.title in titles:
+            scenario = replace(
+                scenario, title=f"Panel {self.lab.panel + 1}" if several else "My bandit"
+            )
         try:
             self.stage.revise(scenario)
             self.lab.revise(self.study.revised(self.lab.panel, scenario))
@@ -69,7 +157,9 @@ class Session:
         return replace(self.study, plot=self.lab.options) if with_plot else self.study
 
     def mark_saved(self, study: Study, path: Path, text: str) -> None:
-        self.lab.study = replace(self.study, plot=study.plot, path=path, text=text)
+        self.lab.study = replace(
+            self.study, plot=study.plot, path=path, text=text, moment=study.moment
+        )
         self.saved = study
 
     def new_seed(self) -> None:
@@ -77,6 +167,10 @@ class Session:
         self.revise(replace(scenario, seed=(scenario.seed + 1) % (limits.SEED + 1)))
 
     def choose_panel(self, panel: int, run: int = 1) -> None:
+        if panel >= len(self.study.panels):  # chosen from a menu that outlived its study
+            return
+        if panel != self.lab.panel and self.editor.error:
+            raise InputError(f"Mend or undo this panel’s bandit first: {self.editor.error}")
         if panel != self.lab.panel or run != self.stage.run:
             self.stage.open(self.study.panels[panel], run)
         if panel != self.lab.panel:
@@ -92,6 +186,7 @@ class Session:
         """One of the experiment's runs, at the round that the experiment has reached."""
         result = self.lab.findings().results[panel]
         self.choose_panel(panel, run)
+        self.stage.return_to_original()
         self.stage.view(self.stage.policies[policy])
         self.stage.jump(result.reached if result else 0)
         self.stage.realised = self.lab.options.realised

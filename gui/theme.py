@@ -78,6 +78,10 @@ class Look:
             return cls(palette, max(math.ceil(height / 45), int(min(height / 41, width / 70))))
         return cls(palette, max(14, round(min(height / 49, width / 70))))
 
+    def enlarged(self, alone: bool) -> "Look":
+        """For a panel that has the window to itself."""
+        return Look(self.palette, self.px(1.5)) if alone else self
+
     def px(self, ems: float) -> int:
         return round(ems * self.em)
 

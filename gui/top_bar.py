@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QGuiApplication, QScreen
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine import library
@@ -16,11 +16,12 @@ from .layout import ACROSS, DOWN, Bar, Stack, arrange
 from .session import SCREENS, STAGE, Session
 
 _SUBMENUS = {"models": "More bandits", "figures": "Figures"}
-_MENU_GROUPS = (("save", "save as", "import"), ("theme", "motion", "keys"), ("quit",))
 
 
 class TopBar(QWidget):
     panel_chosen = Signal(int)
+    wants_exports = Signal(QMenu)
+    display_chosen = Signal(QScreen)
 
     def __init__(
         self,
@@ -69,9 +70,26 @@ class TopBar(QWidget):
                 menu_text(f"{path.name}, in {path.parent.name}"), partial(self._desk.open, path)
             )
         recent.setEnabled(not recent.isEmpty())
-        for group in _MENU_GROUPS:
-            menu.addActions([self._actions[name] for name in group])
-            menu.addSeparator()
+        self._add_actions(menu, "save", "save as", "moment", "import")
+        exports = menu.addMenu("Export")
+        exports.aboutToShow.connect(partial(self._fill_exports, exports))
+        menu.addSeparator()
+        displays = menu.addMenu("Present on")
+        for number, display in enumerate(QGuiApplication.screens(), start=1):
+            words = (
+                f"{display.name() or number}, {display.size().width()} × {display.size().height()}"
+            )
+            displays.addAction(menu_text(words), partial(self.display_chosen.emit, display))
+        self._add_actions(menu, "theme", "motion", "keys")
+        menu.addSeparator()
+        self._add_actions(menu, "quit")
+
+    def _fill_exports(self, menu: QMenu) -> None:
+        if menu.isEmpty():
+            self.wants_exports.emit(menu)
+
+    def _add_actions(self, menu: QMenu, *names: str) -> None:
+        menu.addActions([self._actions[name] for name in names])
 
     def _offer_panels(self, menu: QMenu) -> None:
         for index, panel in enumerate(self._session.study.panels):

@@ -1,59 +1,89 @@
 """The window: its top bar, the screen in view, the side panel and what floats above them."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QTableView, QWidget
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, QTimer
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QResizeEvent,
+    QScreen,
+    QShowEvent,
+)
+from PySide6.QtWidgets import QLabel, QStackedWidget, QTableView, QWidget
 
 from engine.bandits.bandit import Spec
 from engine.errors import InputError
+from engine.quests import Quest
 from engine.study import Study
 
 from .banner import Banner
 from .canvas import apply_look
+from .chore import Chores
 from .controls import Entry
 from .files.desk import Desk
-from .keys import Command, KeySheet
+from .guarded import Guarded
+from .keys import KeySheet
 from .layout import ACROSS, DOWN, Stack, arrange
+from .lessons.pointer import Pointer
 from .screen import Screen
-from .session import BANDIT, EXPERIMENT, SCREENS, STAGE, Session
+from .search import find_run
+from .session import BANDIT, EXPERIMENT, LESSONS, SCREENS, STAGE, Session
 from .settings.panel import Settings
 from .stage.screen import StageScreen
 from .style_sheet import style_sheet
-from .theme import DARK, LIGHT, Look
+from .theme import DARK, LIGHT, Look, Palette
 from .top_bar import TopBar
+from .window_commands import window_commands
 
 if TYPE_CHECKING:
+    from engine.lessons.lesson import Lesson
+
     from .editor.screen import EditorScreen
     from .experiment.screen import ExperimentScreen
+    from .export.menu import Exports
+    from .lessons.screen import LessonsScreen
+    from .lessons.strip import Strip
 
 S = TypeVar("S", bound=Screen)
 SMALLEST = (960, 640)
+_ZOOM_STEP, _MOST_ZOOM = 1.1, 3
 
 
-class Window(QWidget):
+class Window(Guarded, QWidget):
     def __init__(
-        self, study: Study, panel: int = 0, run: int = 1, data: Path | None = None
+        self, shown: "Study | Lesson", panel: int = 0, run: int = 1, data: Path | None = None
     ) -> None:
         """`data` is the folder for recent files and unsaved work."""
-        session = Session(study, panel, run)
+        session = Session(shown if isinstance(shown, Study) else shown.beats[0].study, panel, run)
         super().__init__()
         self.session, self.stage = session, session.stage
         self.dark = self.presenting = False
         self.look: Look | None = None
+        self._zoom, self._stage_look = 0, Look()
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setMinimumSize(*SMALLEST)
         self.banner, self._may_close = Banner(self), False
         self.desk = Desk(self, session, self.banner, data)
-        self.commands = self._commands()
-        self._actions = {name: command.bind(self) for name, command in self.commands.items()}
+        self.chores = Chores(self)
+        self.commands = window_commands(self)
+        named = {
+            name: command for group in self.commands.values() for name, command in group.items()
+        }
+        self._actions = {name: command.bind(self) for name, command in named.items()}
+        self.top_bar = TopBar(self, session, self.desk, named, self._actions)
         self._build()
         self._connect()
+        if not isinstance(shown, Study):
+            from .lessons.typeset import typeset_ahead
+
+            typeset_ahead(shown)
+            session.open(shown)
         self.mirror()
         self.setFocus()
 
@@ -63,8 +93,8 @@ class Window(QWidget):
         from .experiment.screen import ExperimentScreen
 
         screen = self._add_screen(ExperimentScreen(self, self.session.lab))
-        screen.panel_chosen.connect(self._changing(self.session.choose_panel))
-        screen.watch.connect(self._changing(self.session.watch))
+        screen.panel_chosen.connect(self.changing(self.session.choose_panel))
+        screen.watch.connect(self.changing(self.session.watch))
         return screen
 
     @cached_property
@@ -72,15 +102,49 @@ class Window(QWidget):
         from .editor.screen import EditorScreen
 
         screen = self._add_screen(EditorScreen(self, self.session))
-        screen.drafted.connect(self._changing(lambda: None))
+        screen.drafted.connect(self.changing(lambda: None))
         screen.wants_import.connect(self.desk.ask_to_import)
         return screen
 
+    @cached_property
+    def lessons_screen(self) -> "LessonsScreen":
+        from .lessons.screen import LessonsScreen
+
+        screen = self._add_screen(LessonsScreen(self))
+        screen.chosen.connect(self.desk.open)
+        return screen
+
+    @cached_property
+    def strip(self) -> "Strip":
+        from .lessons.strip import Strip
+
+        strip = Strip(self, self.session)
+        self._rows.addWidget(strip)
+        strip.lower()
+        apply_look(strip, self.look or Look())
+        strip.turned.connect(self.turn_page)
+        strip.left.connect(self.changing(self.session.leave_lesson))
+        return strip
+
+    @cached_property
+    def exports(self) -> "Exports":
+        from .export.menu import Exports
+
+        return Exports(self)
+
     @property
     def screen_in_view(self) -> Screen:
-        if self.session.screen == STAGE:
-            return self.stage_screen
-        return self.experiment_screen if self.session.screen == EXPERIMENT else self.editor_screen
+        screens: dict[str, Callable[[], Screen]] = {
+            STAGE: lambda: self.stage_screen,
+            EXPERIMENT: lambda: self.experiment_screen,
+            BANDIT: lambda: self.editor_screen,
+            LESSONS: lambda: self.lessons_screen,
+        }
+        return screens[self.session.screen]()
+
+    @property
+    def palette_in_use(self) -> Palette:
+        return DARK if self.dark else LIGHT
 
     def mirror(self) -> None:
         session, stage = self.session, self.stage
@@ -89,8 +153,50 @@ class Window(QWidget):
         if not self.settings.isHidden():
             self.settings.show_scenario(stage.scenario, stage.truth, stage.truth_shown)
         self._screens.setCurrentWidget(self.screen_in_view)
+        self.stage_screen.evidence.points_to_lessons = not session.lesson
+        self.restyle()
         self.screen_in_view.refresh()
+        if session.lesson or "strip" in vars(self):
+            self.stage_screen.refresh()  # which also records the next beat ahead
+            self.strip.refresh()
+        self.pointer.set_active(session.lesson is not None)
         self.desk.keep()
+
+    def turn_page(self, by: int) -> None:
+        """The clicker drives the lesson if there is one, and otherwise the screen."""
+        session, lesson = self.session, self.session.lesson
+        if not self._blank.isHidden():
+            self.toggle_blank()
+        elif not lesson or session.screen == LESSONS:
+            self.screen_in_view.perform(self.screen_in_view.turn_page, by)
+        elif session.beat_number + by < len(lesson.beats):
+            self._finish_typing()
+            self.changing(session.go_to_beat)(max(session.beat_number + by, 0))
+        else:
+            self.lessons_screen.follow(lesson.title)
+            session.leave_lesson()
+            self.changing(self.switch)(LESSONS)
+
+    def toggle_blank(self) -> None:
+        self.stage.playhead.pause()
+        self._blank.setVisible(self._blank.isHidden())
+        self._blank.raise_()
+
+    def zoom(self, notches: int) -> None:
+        """With 0, back to the usual size."""
+        self._zoom = min(max(self._zoom + notches, -_MOST_ZOOM), _MOST_ZOOM) if notches else 0
+        self.restyle()
+
+    def present_on(self, display: QScreen) -> None:
+        if self.presenting:
+            self.toggle_presenting()
+        self.setWindowState(Qt.WindowState.WindowNoState)
+        self.setScreen(display)
+        self.move(display.geometry().topLeft())
+        self.toggle_presenting()
+
+    def open_menu(self) -> None:
+        self.top_bar.title.click()
 
     def toggle_truth(self) -> None:
         self.show_truth(not self.stage.truth_shown)
@@ -122,14 +228,19 @@ class Window(QWidget):
         self.mirror()
 
     def restyle(self) -> None:
-        palette = DARK if self.dark else LIGHT
-        look = Look.for_window(self.width(), self.height(), palette, self.presenting)
+        look = Look.for_window(self.width(), self.height(), self.palette_in_use, self.presenting)
+        look = Look(look.palette, look.px(_ZOOM_STEP**self._zoom))
         if look != self.look:
-            self.look = look
+            self.look = self._stage_look = look
             self.setStyleSheet(style_sheet(look))
             apply_look(self, look)
-        self.key_sheet.setGeometry(self.rect())
-        self.banner.place()
+        if (stage_look := look.enlarged(bool(self.stage.enlarged))) != self._stage_look:
+            self._stage_look = stage_look
+            apply_look(self.stage_screen, stage_look)
+        for cover in (self.key_sheet, self._blank):
+            cover.setGeometry(self.rect())
+        for banner in (self.banner, self.chores.banner):
+            banner.place()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.mirror()
@@ -163,6 +274,7 @@ class Window(QWidget):
             return
         for timer in self.findChildren(QTimer):
             timer.stop()
+        self.chores.cancel()
         self.desk.close()
         self.session.close()
 
@@ -175,102 +287,100 @@ class Window(QWidget):
         if self.session.editor.busy:
             self.editor_screen.collect(patience=None)
 
-    def _after_typing(self, action: Callable[[], object]) -> Callable[[], None]:
+    def after_typing(self, action: Callable[[], object]) -> Callable[[], None]:
         def run() -> None:
             self._finish_typing()
             action()
 
         return run
 
-    def _switch(self, screen: str) -> None:
+    def switch(self, screen: str) -> None:
         self._finish_typing()
         self.session.switch(screen)
 
     def _edit(self, spec: Spec) -> None:
-        self._switch(BANDIT)
+        self.switch(BANDIT)
         self.editor_screen.change(spec)
 
-    def _commands(self) -> dict[str, Command]:
-        switch = self._changing(self._switch)
-        screens = {
-            name: Command(
-                "" if number > 1 else "Stage, Experiment, Bandit",
-                (f"Ctrl+{number}",),
-                partial(switch, name),
-                "Ctrl+1, 2, 3",
-            )
-            for number, name in enumerate(SCREENS, start=1)
-        }
-        return {
-            **screens,
-            "screen": Command(
-                "Stage or Experiment",
-                ("X",),
-                lambda: switch(EXPERIMENT if self.session.screen == STAGE else STAGE),
-            ),
-            "truth": Command("Reveal truth", ("T",), self.toggle_truth),
-            "present": Command("Present", ("F", "F5", "Shift+F5"), self.toggle_presenting, "F, F5"),
-            "settings": Command("Settings", ("S",), self.toggle_settings),
-            "open": Command("Open a file…", ("Ctrl+O",), self.desk.ask_to_open),
-            "save": Command("Save", ("Ctrl+S",), self._after_typing(self.desk.save)),
-            "save as": Command(
-                "Save as…", ("Ctrl+Shift+S",), self._after_typing(self.desk.save_as)
-            ),
-            "import": Command("Import a reward table…", ("Ctrl+I",), self.desk.ask_to_import),
-            "theme": Command("Dark theme", ("D",), self.toggle_theme),
-            "motion": Command("Reduce motion", ("Shift+M",), self.toggle_motion),
-            "keys": Command("Keys", ("?", "F1"), self._toggle_key_sheet),
-            "escape": Command("Close what is open", ("Esc",), self._escape),
-            "quit": Command("Quit", ("Ctrl+Q",), self.close),
-        }
-
     def _build(self) -> None:
-        self.top_bar = TopBar(self, self.session, self.desk, self.commands, self._actions)
         self._screens = QStackedWidget(self)
         self.stage_screen = self._add_screen(StageScreen(self, self.stage))
         self.settings = Settings(self)
         self.settings.hide()
         body = Stack(self, ACROSS, (self._screens, 1), self.settings, gap=0)
-        arrange(self, DOWN, self.top_bar, (body, 1))
-        self.key_sheet = KeySheet(self)
+        self._rows = arrange(self, DOWN, self.top_bar, (body, 1))
+        self.pointer = Pointer(self, self._pointed_at)
+        self.key_sheet, self._blank = KeySheet(self), QLabel(self)
+        self._blank.setStyleSheet("background: black")
+        self._blank.hide()
 
     def _add_screen(self, screen: S) -> S:
         self._screens.addWidget(screen)
         if self.look:
             apply_look(screen, self.look)
-        screen.revised.connect(self._changing(self.session.revise))
-        screen.new_seed.connect(self._changing(self.session.new_seed))
+        screen.revised.connect(self.changing(self.session.revise))
+        screen.new_seed.connect(self.changing(self.session.new_seed))
         screen.failed.connect(self.banner.error)
         screen.hinted.connect(self.banner.hint)
         return screen
 
     def _connect(self) -> None:
-        changing = self._changing
+        changing = self.changing
         self.settings.revised.connect(changing(self.session.revise))
         self.settings.failed.connect(self.banner.error)
         self.settings.arms.reveal.connect(self.show_truth)
         self.top_bar.panel_chosen.connect(changing(self.session.choose_panel))
-        self.top_bar.screens.chosen.connect(changing(lambda index: self._switch(SCREENS[index])))
+        self.top_bar.screens.chosen.connect(changing(lambda index: self.switch(SCREENS[index])))
+        self.top_bar.wants_exports.connect(lambda menu: self.exports.fill(menu))  # noqa: PLW0108
+        self.top_bar.display_chosen.connect(self.present_on)
+        self.stage_screen.resized_type.connect(self.restyle)
+        self.stage_screen.wants_run.connect(self._find_run)
+        self.chores.finished.connect(self._tell)
+        self.chores.failed.connect(self.banner.error)
         self.desk.changed.connect(self.mirror)
         self.desk.drafted.connect(changing(self._edit))
 
-    def _changing(self, change: Callable[..., None]) -> Callable[..., None]:
+    def changing(self, change: Callable[..., None]) -> Callable[..., None]:
         def attempt(*arguments: object) -> None:
             try:
                 change(*arguments)
                 self.banner.hide()
+                self._warn_of_draft()
             except InputError as error:
                 self.banner.error(str(error))
             self.mirror()
 
         return attempt
 
-    def _toggle_key_sheet(self) -> None:
-        groups = {**self.screen_in_view.commands, "The window": self.commands}
+    def _warn_of_draft(self) -> None:
+        if self.session.editor.error and self.session.screen != BANDIT:
+            self.banner.error(
+                "The edited bandit has an error, so this is the last one that had none."
+            )
+
+    def _find_run(self, quest: Quest) -> None:
+        self.chores.start("Searching", find_run(self.session, quest))
+
+    def _tell(self, news: str) -> None:
+        self.mirror()
+        self.banner.ask(news, {"Close": lambda: None})
+
+    def _pointed_at(self) -> QRect | None:
+        beat = self.session.beat
+        on_screen = beat and beat.pose.screen == self.session.screen.lower()
+        found = self.screen_in_view.target(beat.point) if beat and on_screen else None
+        if not found or not found[0].isVisible():
+            return None
+        return found[1].translated(found[0].mapTo(self, QPoint()))
+
+    def toggle_key_sheet(self) -> None:
+        groups = self.screen_in_view.commands | self.commands
         self.key_sheet.toggle({title: list(group.values()) for title, group in groups.items()})
 
-    def _escape(self) -> None:
-        if isinstance(entry := self.focusWidget(), Entry):
+    def escape(self) -> None:
+        if not self._blank.isHidden():
+            self.toggle_blank()
+        elif isinstance(entry := self.focusWidget(), Entry):
             entry.cancel()
         elif isinstance(self.focusWidget(), QTableView) and self.banner.isHidden():
             self.setFocus()
@@ -280,5 +390,8 @@ class Window(QWidget):
             self.banner.hide()
         elif not self.settings.isHidden():
             self.toggle_settings()
+        elif self.stage.enlarged:
+            self.stage.enlarged = ""
+            self.mirror()
         elif self.presenting:
             self.toggle_presenting()

@@ -17,6 +17,7 @@ _ROUND = Number("round", "Round to show; 0 is before the first pull", 0, limits.
 _STEP = Number("step", "Step of that round, by default its last", 1, 9, whole=True)
 _PANEL = Number("panel", "Which panel, from 1", 1, limits.PANELS, whole=True)
 _JOBS = Number("jobs", "Processes to use, by default one for each core", 1, limits.JOBS, whole=True)
+_BEAT = Number("beat", "Beat of a lesson, by default its first", 1, limits.BEATS, whole=True)
 _STATE = Number("state", low=1, high=limits.STATES, whole=True)
 _PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".pdf")
 _PICTURE_HELP = "a .png, .jpg, .svg or .pdf"
@@ -63,7 +64,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     for sub in (listing, analyze, trace, run):
         sub.add_argument("--json", action="store_true", help="print JSON")
     snapshot = command(
-        "snapshot", "save a picture of the window; needs no display", RUN, _ROUND, _STEP
+        "snapshot", "save a picture of the window; needs no display", RUN, _ROUND, _STEP, _BEAT
     )
     snapshot.add_argument(
         "-o",
@@ -89,10 +90,11 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args(argv if named else [WINDOW, *argv])
 
 
-def study_from(arguments: argparse.Namespace) -> Study:
+def study_from(arguments: argparse.Namespace, study: Study) -> Study:
+    """With the options that override its file."""
     given = {key: getattr(arguments, key) for key in ("rounds", "runs", "seed")}
     overrides = {key: value for key, value in given.items() if value is not None}
-    study = library.load_study(arguments.scenario).overridden(**overrides)
+    study = study.overridden(**overrides)
     if show := getattr(arguments, "show", None):
         study = replace(study, plot=replace(study.plot or PlotOptions(), show=show))
     return study

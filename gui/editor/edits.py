@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Collection
 
 import numpy as np
 
@@ -103,16 +104,20 @@ def starter(distribution: str) -> Spec:
     return {"distribution": distribution} | keys[distribution]
 
 
-def with_probability(spec: Spec, state: int, probability: float) -> Spec:
-    """The other states keep their proportions."""
-    others = np.delete(spec["probabilities"], state)
-    if not len(others):
+def with_probability(spec: Spec, state: int, probability: float, pinned: Collection[int]) -> Spec:
+    """The other states keep their proportions. The `pinned` ones stay, while any other can give."""
+    old = spec["probabilities"]
+    if len(old) == 1:
         return spec | {"probabilities": np.ones(1)}
-    grain = grain_of(len(others) + 1)
-    own = round(min(max(probability, 0), 1) * grain)
-    return spec | {
-        "probabilities": np.insert(_apportioned(others, grain - own), state, own) / grain
-    }
+    grain = grain_of(len(old))
+    counts = np.rint(np.clip(old, 0, 1) * grain)
+    counts[state] = round(min(max(probability, 0), 1) * grain)
+    others = np.arange(len(old)) != state
+    free = others & ~np.isin(np.arange(len(old)), list(pinned))
+    if not free.any() or counts[~free].sum() > grain:
+        free = others
+    counts[free] = _apportioned(old[free], grain - int(counts[~free].sum()))
+    return spec | {"probabilities": counts / grain}
 
 
 def rescaled(probabilities: Floats) -> Floats:
@@ -146,7 +151,7 @@ def as_kind(spec: Spec, kind: str, means: Floats) -> Spec:
         )
         return {"kind": "table"} | kept | rows
     if kind == "Formulas":
-        peaks = tuple(f"1 - abs(x - {(arm + 1) / (arms + 2):.2g})" for arm in range(arms))
+        peaks = tuple(f"1 - abs(x - {(arm + 0.2) / arms:.3g})" for arm in range(arms))
         return {"kind": "formula", "rewards": peaks, "latent": {"x": starter("uniform")}} | kept
     if kind == "Bernoulli" and not ((means >= 0) & (means <= 1)).all():
         means = np.linspace(0.3, 0.7, arms).round(3)

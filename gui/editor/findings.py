@@ -10,7 +10,7 @@ from engine.scenario import Scenario
 
 from .sheets import Sheet
 
-_MOST_REWARDS = 200
+MOST_REWARDS = 200
 
 
 class AnalysisSheet(Sheet):
@@ -47,7 +47,7 @@ class PseudoRewardSheet(Sheet):
         self._rules, (rewards, ceilings) = table.rules, table.ceilings(source)
         self._arms = [source, *(arm for arm in range(table.rules.arms) if arm != source)]
         self._values = ceilings[
-            np.unique(np.linspace(0, len(rewards) - 1, _MOST_REWARDS).round().astype(np.intp))
+            np.unique(np.linspace(0, len(rewards) - 1, MOST_REWARDS).round().astype(np.intp))
         ]
         self.shape = len(self._arms), 1 + len(self._values)
 

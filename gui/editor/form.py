@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 from engine.arrays import Floats
 from engine.bandits.bandit import Spec
 from engine.errors import InputError, located
+from engine.policies.ranking import list_arms
 from engine.reading.bandit import SD
 from engine.reading.table_numbers import is_number
 from engine.reading.tables import spec_of_table
@@ -27,12 +28,13 @@ _MOST_COMPONENT_ROWS, _HEADER_LINES = 4, 5
 
 class Form(Card):
     edited = Signal(object)
-    """A function that gives the new keys, or raises InputError."""
+    """The new keys."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.spec: Spec = {}
         self.wanted_ems = 0.0
+        self._remove: dict[str, Button] = {}
         self._means: Floats
         self.sheet, self.latent = (
             SheetView(self, "Sheet", True),
@@ -70,16 +72,17 @@ class Form(Card):
             DOWN,
             Stack(self, DOWN, tools, (self.sheet, 1), self.latent, self._fault, margins=(0.2, 0.1)),
         )
+        self.sheet.selectionModel().selectionChanged.connect(self._name_targets)
         for view in (self.sheet, self.latent):
             view.typed.connect(
                 lambda row, column, text, view=view: self._put(view, row, column, [[text]])
             )
         self._draw.chosen.connect(
-            lambda index: self.edited.emit(
+            lambda index: self._attempt(
                 lambda: edits.with_draw(self.spec, [*_DRAWS.values()][index], self._means)
             )
         )
-        self._sd.entered.connect(lambda typed: self.edited.emit(lambda: self._with_sd(typed)))
+        self._sd.entered.connect(lambda typed: self._attempt(lambda: self._with_sd(typed)))
 
     def show_spec(self, spec: Spec, error: InputError | None, means: Floats) -> None:
         self.spec, self._means, kind, fault = (
@@ -110,6 +113,7 @@ class Form(Card):
             for view in (self.sheet, self.latent)
             if view.sheet and not view.isHidden()
         )
+        self._name_targets()
         self.wanted_ems = 6.5 + ROW_EMS * rows
         self.restyle()
 
@@ -127,27 +131,43 @@ class Form(Card):
         rows, columns = view.selection()
         if rows and text.strip() and not _is_whole_table(text):
             cells = [
-                [cell.removeprefix("'") for cell in line.split("\t")]
+                [cell.removeprefix("'") for cell in line.split(_separator(text, view))]
                 for line in text.strip("\r\n").splitlines()
             ]
             self._put(view, rows[0], columns[0], cells)
         else:
-            self.edited.emit(lambda: _table_from(text))
+            self._attempt(lambda: _table_from(text))
+
+    def _attempt(self, edit: Callable[[], Spec]) -> bool:
+        try:
+            spec = edit()
+        except InputError as error:
+            self.problem.setText(str(error))
+            self._fault.show()
+            return False
+        self.edited.emit(spec)
+        return True
+
+    def _name_targets(self) -> None:
+        """The − button says which arm it would remove."""
+        arms = edits.arm_names(self.spec)
+        gone = sorted(set(range(len(arms))) - set(self._kept_arms()))
+        self._remove["Arm"].set_words(f"− {list_arms(arms, gone)}")
 
     def _focused(self) -> SheetView:
         return self.latent if self.latent.hasFocus() else self.sheet
 
     def _put(self, view: SheetView, row: int, column: int, cells: list[list[str]]) -> None:
         if isinstance(sheet := view.sheet, InputSheet):
-            self.edited.emit(lambda: sheet.with_cells(row, column, cells))
+            taken = self._attempt(lambda: sheet.with_cells(row, column, cells))
+            view.refused = not taken and view.state() == view.State.EditingState
 
     def _button(self, words: str, edit: Callable[[], Spec]) -> Button:
-        return Button(self, words, lambda: self.edited.emit(edit))
+        return Button(self, words, lambda: self._attempt(edit))
 
     def _pair(self, noun: str, add: Callable[[], Spec], remove: Callable[[], Spec]) -> Stack:
-        return Stack(
-            self, ACROSS, self._button(f"+ {noun}", add), self._button(f"− {noun}", remove), gap=0.2
-        )
+        self._remove[noun] = self._button(f"− {noun}", remove)
+        return Stack(self, ACROSS, self._button(f"+ {noun}", add), self._remove[noun], gap=0.2)
 
     def _add_arm(self) -> Spec:
         return edits.with_arms(self.spec, list(range(edits.arm_count(self.spec) + 1)))
@@ -155,10 +175,13 @@ class Form(Card):
     def _add_state(self) -> Spec:
         return edits.with_states(self.spec, list(range(len(self.spec["probabilities"]) + 1)))
 
-    def _remove_arms(self) -> Spec:
+    def _kept_arms(self) -> list[int]:
         rows, columns = self.sheet.selection()
         selected, offset = (columns, 2) if self.spec["kind"] == "table" else (rows, 1)
-        return edits.with_arms(self.spec, _unselected(edits.arm_count(self.spec), selected, offset))
+        return _unselected(edits.arm_count(self.spec), selected, offset)
+
+    def _remove_arms(self) -> Spec:
+        return edits.with_arms(self.spec, self._kept_arms())
 
     def _remove_states(self) -> Spec:
         count = len(self.spec["probabilities"])
@@ -178,6 +201,13 @@ def _unselected(count: int, selected: range, offset: int) -> list[int]:
     """If none is selected, all but the last."""
     kept = [index for index in range(count) if index + offset not in selected]
     return kept[:-1] if len(kept) == count else kept
+
+
+def _separator(text: str, view: SheetView) -> str:
+    """Spreadsheets use tabs. A line's only comma is a decimal one, and formulas have their own."""
+    if "\t" in text or not isinstance(view.sheet, StatesSheet):
+        return "\t"
+    return ";" if ";" in text else "," if text.strip().splitlines()[0].count(",") > 1 else "\t"
 
 
 def _is_whole_table(text: str) -> bool:

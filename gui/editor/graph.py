@@ -51,10 +51,22 @@ class Graph(Canvas):
         self._shown: tuple[Spec, Bandit, int] | None = None
         self._drag: _Drag | None = None
         self._last: object = None
+        self._drawn: Spec = {}
+        """The keys that `columns` are of, which lag behind until the next paint."""
+        self._dragged_to: Spec | None = None
+        self._pinned: set[int] = set()
+        """Bars that were just dragged stay put, so that any P(X) can be set bar by bar."""
 
     def show_bandit(self, spec: Spec, bandit: Bandit, arm: int) -> None:
+        if spec is not self._dragged_to:
+            self._pinned.clear()
         self._shown = spec, bandit, arm
         self.update()
+
+    @property
+    def has_picture(self) -> bool:
+        spec = self._shown[0] if self._shown else {}
+        return "arms" not in spec and len(spec.get("probabilities", ())) <= MOST_STATES
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._drag, self._last = self._handle_at(event.position()), None
@@ -69,7 +81,10 @@ class Graph(Canvas):
             return
         if drag.arm is None:
             spec = edits.with_probability(
-                drag.spec, drag.state, (self.bars.bottom() - y) / self.bars.height() * drag.tallest
+                drag.spec,
+                drag.state,
+                (self.bars.bottom() - y) / self.bars.height() * drag.tallest,
+                self._pinned,
             )
             value = spec["probabilities"][drag.state]
         else:
@@ -80,9 +95,12 @@ class Graph(Canvas):
             spec[drag.key][(drag.arm,) if drag.key == "means" else (drag.arm, drag.state)] = value
         if value != self._last:
             continuing, self._last = self._last is not None, value
+            self._dragged_to = spec
             self.dragged.emit(spec, continuing)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._drag and self._drag.arm is None:
+            self._pinned.add(self._drag.state)
         self._drag = None
         self.update()
 
@@ -111,6 +129,7 @@ class Graph(Canvas):
         labels = room_for_labels(pen, area, names, with_values=False)
         span = self._drag.span if self._drag else _span(spec)
         axes = make_axes(pen, area.adjusted(0.8 * em, 0, 0, -below), (0, 1), span, labels)
+        self._drawn = spec
         self.columns = Columns(axes, lower.shape[1], arms, "rewards" not in spec)
         axes.draw_levels(pen)
         self.columns.draw_rewards(
@@ -143,13 +162,18 @@ class Graph(Canvas):
                 mix(palette.track, palette.card, 0.4),
             )
             bar = QRectF(x - width / 2, top, width, bars.bottom() - top)
-            pen.fill(bar, palette.gold if held else mix(palette.quiet, palette.card, 0.45))
+            pen.fill(
+                bar,
+                palette.gold
+                if held
+                else mix(palette.quiet, palette.card, 0.15 if state in self._pinned else 0.5),
+            )
             pen.fill(QRectF(bar.left(), top - 0.1 * em, width, 0.2 * em), palette.text)
             wordings = plain(chance), Figures(2)(chance), ""
             pen.text(wordings, x, top - 0.75 * em, CENTRE, bold=held, room=columns.width - 3)
 
     def _handle_at(self, at: QPointF) -> _Drag | None:
-        if not self.columns or not self._shown:
+        if not self.columns or not self._shown or self._shown[0] is not self._drawn:
             return None
         spec, columns, em = self._shown[0], self.columns, self.look.em
         state = int((at.x() - columns.axes.area.left()) // columns.width)

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QRect, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.bandits.bandit import Spec
@@ -11,7 +12,7 @@ from engine.bandits.bandit import Spec
 from ..canvas import Card
 from ..controls import Button, Tabs
 from ..layout import ACROSS, DOWN, Bar, Stack, arrange
-from ..screen import Screen
+from ..screen import Screen, whole
 from ..session import Session
 from . import edits
 from .form import Form
@@ -19,6 +20,7 @@ from .graph import Graph
 from .preview import Preview
 from .verdict import Verdict
 
+_LEAST_EMS_FOR_TWO_COLUMNS = 54
 _PATIENCE_SECONDS, _POLL_MILLISECONDS = 0.025, 16
 
 
@@ -52,7 +54,7 @@ class EditorScreen(Screen):
         }
         self._build()
         on = self.performing
-        self.form.edited.connect(on(lambda edit: self.change(edit())))
+        self.form.edited.connect(on(self.change))
         self.graph.dragged.connect(on(self.change))
         self.kinds.chosen.connect(on(self._choose_kind))
         self.verdict.source_chosen.connect(on(self._choose_source))
@@ -74,7 +76,14 @@ class EditorScreen(Screen):
             self.timer.stop()
         elif not self.timer.isActive():
             self.timer.start()
-        state = editor.spec, editor.error, stage.scenario, self._source
+        if (
+            not editor.past
+            and not editor.future
+            and self._shown
+            and self._shown[0] is not editor.spec
+        ):
+            self._source = None  # another study was opened
+        state = editor.spec, editor.error, editor.busy, stage.scenario, self._source
         if len(self._shown) and all(
             now is was for now, was in zip(state, self._shown, strict=True)
         ):
@@ -86,14 +95,25 @@ class EditorScreen(Screen):
         self.form.show_spec(editor.spec, editor.error, stage.truth.means)
         self.graph.show_bandit(editor.spec, stage.scenario.bandit, source)
         self.verdict.show_truth(
-            stage.scenario, stage.run, stage.truth, source, editor.error is not None
+            stage.scenario, stage.run, stage.truth, source, editor.error is not None, editor.busy
         )
-        self._left.box.setStretchFactor(self.form, min(round(0.8 * self.form.wanted_ems), 20))
-        self._right.box.setStretchFactor(
-            self.verdict, min(round(0.8 * self.verdict.wanted_ems), 38)
-        )
+        self._left.box.setStretchFactor(self.form, min(round(self.form.wanted_ems), 22))
+        self._right.box.setStretchFactor(self.verdict, min(round(self.verdict.wanted_ems), 40))
+        self._left.box.setStretchFactor(self._picture, 22 if self.graph.has_picture else 4)
         self._undo.setEnabled(bool(editor.past))
         self._redo.setEnabled(bool(editor.future))
+
+    def target(self, name: str | int) -> tuple[QWidget, QRect] | None:
+        parts = {
+            "graph": self.graph,
+            "sheet": self.form,
+            "verdict": self.verdict,
+            "preview": self.preview,
+        }
+        return whole(parts.get(str(name)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._right.setVisible(self.width() >= self.look.px(_LEAST_EMS_FOR_TWO_COLUMNS))
 
     def _poll(self) -> None:
         self.collect(0)
@@ -107,7 +127,10 @@ class EditorScreen(Screen):
     def _choose_kind(self, index: int) -> None:
         spec, kind = self.editor.spec, edits.KINDS[index]
         if kind != edits.kind_of(spec):
-            self.change(edits.as_kind(spec, kind, self.session.stage.truth.means))
+            # Coming back to a kind brings back its numbers, unless the arms have changed.
+            earlier = (s for s in reversed(self.editor.past) if edits.kind_of(s) == kind)
+            same = next((s for s in earlier if edits.arm_names(s) == edits.arm_names(spec)), None)
+            self.change(same or edits.as_kind(spec, kind, self.session.stage.truth.means))
 
     def _choose_source(self, arm: int | None) -> None:
         self._source = arm
@@ -121,12 +144,12 @@ class EditorScreen(Screen):
         )
         tools = Stack(self, ACROSS, self.kinds, None, margins=(0.3, 0.1))
         footer = Bar(self, self._undo, self._redo, None, *files, rule_above=True)
-        picture = Card(self)
+        picture = self._picture = Card(self)
         arrange(picture, DOWN, tools, (self.graph, 1))
         self.verdict = Verdict(self)
         self.preview = Preview(self, self.session.preview)
         left = self._left = Stack(self, DOWN, (picture, 22), self.form, gap=0.5)
-        right = self._right = Stack(self, DOWN, self.verdict, (self.preview, 16), gap=0.5)
+        right = self._right = Stack(self, DOWN, self.verdict, (self.preview, 13), gap=0.5)
         for part in (left, right, picture, self.form, self.verdict, self.preview):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         body = Stack(self, ACROSS, (left, 51), (right, 49), gap=0.5, margins=(0.6, 0.55))

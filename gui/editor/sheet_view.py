@@ -12,23 +12,24 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QSizePolicy, QTableView, QWidget
 
 from engine.experiment.export import as_text
 from engine.reading.table_numbers import is_number
 
+from ..guarded import Guarded
 from ..lettering import as_tooltip, face
 from ..theme import Look, mix
 from .sheets import Sheet
 
 Index = QModelIndex | QPersistentModelIndex
 ROW_EMS = 1.45
-_SAMPLED_ROWS, _WIDEST_EMS = 12, 9
+_SAMPLED_ROWS, _ROWS_ALWAYS_SHOWN, _WIDEST_EMS = 12, 5, 9
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
 
 
-class SheetView(QTableView):
+class SheetView(Guarded, QTableView):
     typed = Signal(int, int, str)
     look = Look()
 
@@ -38,6 +39,9 @@ class SheetView(QTableView):
         self.setObjectName("own")
         self.sheet: Sheet | None = None
         self.editable = editable
+        self.refused = False
+        """What was just typed was not taken, so the cursor stays on its cell."""
+        self._first_tabbed: int | None = None
         self._model = _Model(self)
         self.setModel(self._model)
         for header in (self.horizontalHeader(), self.verticalHeader()):
@@ -61,8 +65,15 @@ class SheetView(QTableView):
 
     def show_sheet(self, sheet: Sheet) -> None:
         current = self.currentIndex()
-        if self.sheet and self.sheet.shape == sheet.shape:
+        was = self.sheet.shape if self.sheet and type(self.sheet) is type(sheet) else (0, 0)
+        if was == sheet.shape:
             self.sheet = sheet
+        elif (was[0] + 1, was[1]) == sheet.shape:  # a reset would close the cell being typed in
+            self._model.beginInsertRows(
+                QModelIndex(), self._model.rowCount(), self._model.rowCount()
+            )
+            self.sheet = sheet
+            self._model.endInsertRows()
         else:
             self._model.beginResetModel()
             self.sheet = sheet
@@ -87,7 +98,7 @@ class SheetView(QTableView):
     def selected_text(self) -> str:
         """As a spreadsheet copies it."""
         (rows, columns), text = self.selection(), io.StringIO()
-        for row in rows if self.sheet else ():
+        for row in rows[: self.sheet.shape[0] - rows.start] if self.sheet else ():
             assert self.sheet
             cells = (self.sheet.text(row, column) for column in columns)
             csv.writer(text, dialect="excel-tab").writerow(
@@ -110,12 +121,22 @@ class SheetView(QTableView):
             self._go_down()
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        hints = QAbstractItemDelegate.EndEditHint
+        hint, self.refused = hints.NoHint if self.refused else hint, False
+        if hint == hints.EditNextItem and self._first_tabbed is None:
+            self._first_tabbed = self.currentIndex().column()
         super().closeEditor(editor, hint)
-        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache:  # Enter was pressed
+        if hint == hints.SubmitModelCache:  # Enter was pressed
             self._go_down()
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._first_tabbed = None
+        super().mousePressEvent(event)
+
     def _go_down(self) -> None:
-        self.go_to(self.currentIndex().row() + 1, self.currentIndex().column())
+        """After a row typed with Tab, back to where it began."""
+        current, column, self._first_tabbed = self.currentIndex(), self._first_tabbed, None
+        self.go_to(current.row() + 1, current.column() if column is None else column)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -129,9 +150,14 @@ class SheetView(QTableView):
         def width_of(row: int, column: int) -> float:
             return face(em, sheet.arm(row, column) is not None).width(sheet.text(row, column))
 
-        rows = range(min(sheet.shape[0], _SAMPLED_ROWS))
+        self.setMinimumHeight(
+            min(sheet.shape[0], _ROWS_ALWAYS_SHOWN) * self.look.px(ROW_EMS) + self.look.px(0.6)
+        )
+        rows = range(0, sheet.shape[0], -(-sheet.shape[0] // _SAMPLED_ROWS))
         widths = [
-            min(max(width_of(row, column) for row in rows), _WIDEST_EMS * em) + 0.4 * em + 6
+            min(max(width_of(row, column) for row in rows), _WIDEST_EMS * em)
+            + (0.4 + (sheet.shape[0] > _SAMPLED_ROWS)) * em
+            + 6
             for column in range(sheet.shape[1])
         ]
         spare = max(self.viewport().width() - 1 - sum(widths), 0)
@@ -150,7 +176,8 @@ class _Model(QAbstractTableModel):
         self._view = view
 
     def rowCount(self, parent: Index | None = None) -> int:
-        return self._view.sheet.shape[0] if self._view.sheet else 0
+        sheet = self._view.sheet
+        return sheet.shape[0] + sheet.grows if sheet else 0
 
     def columnCount(self, parent: Index | None = None) -> int:
         return self._view.sheet.shape[1] if self._view.sheet else 0
@@ -164,6 +191,8 @@ class _Model(QAbstractTableModel):
         sheet, look, cell = self._view.sheet, self._view.look, (index.row(), index.column())
         if not sheet or not index.isValid():
             return None
+        if cell[0] == sheet.shape[0]:  # the blank row, in which typing adds one
+            return "" if role in (_Role.DisplayRole, _Role.EditRole) else None
         match role:
             case _Role.DisplayRole | _Role.EditRole:
                 return sheet.text(*cell)

@@ -27,6 +27,7 @@ class Sheet(ABC):
     """Row 0 is the header."""
 
     shape: tuple[int, int]
+    grows = False
     wide_column: int | None = None
     """It holds text, and takes the room that the others leave."""
 
@@ -62,7 +63,7 @@ class InputSheet(Sheet):
                 if text.strip() and not inside:
                     raise InputError("The cells do not fit there.")
                 if inside and grown.is_editable(row, column) and text != grown.text(row, column):
-                    with located(f"Row {row + 1}, column {column + 1}"):
+                    with located(f"{grown.text(0, column)}, in the row of {grown.text(row, 0)}"):
                         grown.enter(draft, row, column, text.strip())
         return draft
 
@@ -80,6 +81,8 @@ class InputSheet(Sheet):
 
 class StatesSheet(InputSheet):
     """As in a CSV: a row for each state and a column for each arm. A range reads "2 to 4"."""
+
+    grows = True
 
     def __init__(self, spec: Spec, fault: tuple[str, ...] = ()) -> None:
         super().__init__(spec, fault)
@@ -137,6 +140,8 @@ class StatesSheet(InputSheet):
 
 class ArmsSheet(InputSheet):
     """A row for each arm, with its mean or its formula."""
+
+    grows = True
 
     def __init__(self, spec: Spec, fault: tuple[str, ...] = ()) -> None:
         super().__init__(spec, fault)

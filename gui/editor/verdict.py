@@ -14,7 +14,7 @@ from ..controls import Label, MenuButton, menu_text
 from ..layout import ACROSS, DOWN, Stack, arrange
 from ..pen import Pen
 from ..pictures.ceilings import draw_ceilings
-from .findings import AnalysisSheet, PseudoRewardSheet
+from .findings import MOST_REWARDS, AnalysisSheet, PseudoRewardSheet
 from .sheet_view import ROW_EMS, SheetView
 
 _PICTURE_EMS = 11
@@ -51,14 +51,19 @@ class Verdict(Card):
         arrange(self, DOWN, self._parts)
 
     def show_truth(
-        self, scenario: Scenario, run: int, truth: Analysis, source: int, stale: bool
+        self, scenario: Scenario, run: int, truth: Analysis, source: int, stale: bool, busy: bool
     ) -> None:
         bandit = scenario.bandit
         self._names = bandit.rules.names
         self.conclusion.setText(truth.conclusion)
         notes = {
+            "Updating…": busy,
             "This is the last bandit that had no error.": stale,
             f"These are the means of run {run:,}.": bandit.per_run,
+            f"The verdict is still by the pulls of {self._names[truth.best[0]]}.": source
+            != truth.best[0],
+            f"Only {MOST_REWARDS} of its rewards are listed.": isinstance(bandit, Table)
+            and len(bandit.ceilings(source)[0]) > MOST_REWARDS,
             "Independent arms say nothing of each other.": not bandit.correlated,
         }
         self.caveats.setText(

@@ -38,8 +38,8 @@ def experiment_commands(screen: "ExperimentScreen") -> dict[str, dict[str, Comma
             "new seed": command("New seed", "N", screen.new_seed.emit),
         },
         "The plot": {
-            "next plot": command("Next plot", "Right PgDown", partial(turn_plot, 1)),
-            "previous plot": command("Previous plot", "Left PgUp", partial(turn_plot, -1)),
+            "next plot": command("Next plot", "Right", partial(turn_plot, 1)),
+            "previous plot": command("Previous plot", "Left", partial(turn_plot, -1)),
             "realised": command("Pseudo or realised regret", "R", partial(lab.toggle, "realised")),
             "spread": command("Spread", "I", next_spread),
             "singles": command("Single runs", "U", partial(lab.toggle, "singles")),

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,7 +13,7 @@ from engine.study import SPREADS
 from ..canvas import Card
 from ..controls import Entry, Label, Tabs
 from ..layout import ACROSS, DOWN, Bar, Stack, arrange
-from ..screen import Screen
+from ..screen import Screen, whole
 from .captions import PLOT_NAMES
 from .commands import experiment_commands
 from .figure import Figure
@@ -66,6 +66,12 @@ class ExperimentScreen(Screen):
             self.timer.stop()
         elif not self.timer.isActive():
             self.timer.start()
+
+    def turn_page(self, by: int) -> None:
+        self.command("next plot" if by > 0 else "previous plot").run()
+
+    def target(self, name: str | int) -> tuple[QWidget, QRect] | None:
+        return whole({"plot": self.figure, "results": self._table_card}.get(str(name)))
 
     def toggle_table(self) -> None:
         self._table_card.setVisible(self._table_card.isHidden())

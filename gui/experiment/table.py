@@ -8,6 +8,7 @@ from engine.experiment import Result
 from engine.figures import Figures, regret_text, with_error
 
 from ..canvas import Canvas
+from ..lettering import Face
 from ..pen import RIGHT, Pen
 from ..theme import colour_slots
 from .figure import MOST_IN_A_ROW
@@ -56,22 +57,14 @@ class ResultsTable(Canvas):
         ]
         for heading, right, width in zip(_header(findings), rights, widths, strict=True):
             pen.text(heading, right, pitch / 2, RIGHT, pen.palette.quiet, room=width - 0.4 * em)
+        names = _names(findings, rows, pen.face(bold=True), rights[0] - widths[0] - 0.5 * em)
         for number, (panel, policy) in enumerate(rows, start=1):
             scenario, result = findings.study.panels[panel], findings.results[panel]
             row = QRectF(0, number * pitch, area.width(), pitch)
             y, room = row.center().y(), rights[0] - widths[0] - 0.5 * em
             if (panel, policy) == (findings.panel, findings.policy):
                 pen.box(row, pen.palette.glow, 0.35 * em)
-            name, bold = scenario.names[policy], pen.face(bold=True)
-            if rows[0][0] != rows[-1][0] and scenario.title != name:
-                title = scenario.title.partition(":")[0]
-                name = bold.fit(
-                    (
-                        f"{title}: {name}",
-                        title if len(scenario.players) == 1 else f"{panel + 1}: {name}",
-                    ),
-                    room,
-                )
+            name, bold = names[number - 1], pen.face(bold=True)
             colour = pen.look.player(colour_slots(scenario)[policy])
             pen.text(bold.squeeze(name, room), 0.5 * em, y, colour=colour, bold=True)
             for (words, run), right, width in zip(
@@ -91,6 +84,21 @@ def _rows(findings: Findings) -> list[tuple[int, int]]:
     ]
     few = len(rows) <= _MOST_ROWS_FOR_ALL_PANELS and len(findings.study.panels) <= MOST_IN_A_ROW
     return [row for row in rows if few or row[0] == findings.panel]
+
+
+def _names(findings: Findings, rows: list[tuple[int, int]], font: Face, room: float) -> list[str]:
+    """One wording for all rows: the fullest that fits."""
+    panels = findings.study.panels
+    parts = [
+        (panels[p].title.partition(":")[0], p + 1, panels[p].names[policy]) for p, policy in rows
+    ]
+    if rows[0][0] == rows[-1][0]:
+        return [name for _, _, name in parts]
+    full = [f"{title}: {name}" for title, _, name in parts]
+    if max(map(font.width, full)) <= room:
+        return full
+    alone = len(rows) == len(panels)
+    return [title if alone else f"Panel {number}: {name}" for title, number, name in parts]
 
 
 def _header(findings: Findings) -> list[tuple[str, ...]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -21,7 +22,11 @@ from ..session import BANDIT, Session
 from .errands import Errands
 from .recovery import Recovery, Work
 
+if TYPE_CHECKING:
+    from engine.lessons.lesson import Lesson
+
 _TABLES = "*.csv *.tsv *.txt"
+_SCENARIOS = "Scenarios (*.toml)"
 _MOST_RECENT = 6
 
 
@@ -54,7 +59,9 @@ class Desk(QObject):
 
     def ask_to_open(self) -> None:
         self._ask_for_file(
-            "Open a scenario", f"Scenarios and reward tables (*.toml {_TABLES})", self.open
+            "Open a scenario or a lesson",
+            f"Scenarios, lessons and tables (*.toml {_TABLES})",
+            self.open,
         )
 
     def ask_to_import(self) -> None:
@@ -68,35 +75,71 @@ class Desk(QObject):
         self._ask_for_file("Import a reward table", f"Reward tables ({_TABLES})", start)
 
     def open(self, source: str | Path) -> None:
-        def take(study: Study) -> None:
+        def take(study: "Study | Lesson") -> None:
             self._session.open(study)
             self._remember(source if isinstance(source, Path) else None)
             self._banner.hide()
             self.changed.emit()
 
         # Read first, so that nothing is given up for a file that does not open.
-        self.errands.run(
-            partial(library.load_study, source), lambda study: self.when_safe(partial(take, study))
-        )
+        self.errands.run(partial(_load, source), lambda study: self.when_safe(partial(take, study)))
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         path = self._session.study.path
-        if path:
+        if path and _changed_on_disk(self._session.study):
+            answers: dict[str, Callable[[], object]] = {
+                "Overwrite": partial(self._write, then, path),
+                "Save as…": partial(self.save_as, then),
+                "Cancel": lambda: None,
+            }
+            self._banner.ask(f"{path.name} was changed by another program.", answers)
+        elif path:
             self._write(then, path)
         else:
             self.save_as(then)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         if self._is_valid():
-            name = (
-                "-".join(re.findall(r"\w+", self._session.study.title.lower()))[:60] or "scenario"
+            self.ask_where("Save the scenario", _SCENARIOS, partial(self._write, then))
+
+    def save_moment(self) -> None:
+        """As a copy: the scenario's own file stays the one that Save writes."""
+        try:
+            study = self._session.with_moment()
+        except InputError as error:
+            self._banner.error(f"Not saved: {error}")
+            return
+
+        def write(path: Path) -> None:
+            def done(_: str) -> None:
+                self._remember(path)
+                self._banner.hint(f"Saved as {path.name}.")
+
+            self.errands.run(partial(save, study, path), done)
+
+        if self._is_valid():
+            self.ask_where(
+                "Save this moment",
+                _SCENARIOS,
+                write,
+                f"-round-{self._session.stage.playhead.round}",
             )
-            self._ask_for_file(
-                "Save the scenario",
-                "Scenarios (*.toml)",
-                partial(self._write, then),
-                f"{name}.toml",
-            )
+
+    def ask_where(
+        self, title: str, kinds: str, then: Callable[[Path], None], ending: str = ""
+    ) -> None:
+        """The name gets the ending of the kind that is chosen."""
+        dialog = self._dialog(title, kinds, then)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+
+        def follow(kind: str) -> None:
+            dialog.setDefaultSuffix(kind.partition("*.")[2].partition(")")[0])
+
+        dialog.filterSelected.connect(follow)
+        follow(kinds)
+        words = re.findall(r"\w+", self._session.study.title.lower())
+        dialog.selectFile(("-".join(words)[:60] or "scenario") + ending)
+        dialog.open()
 
     def when_safe(self, action: Callable[[], object]) -> None:
         """Do something that would lose unsaved changes, once the user has said what to do."""
@@ -195,19 +238,31 @@ class Desk(QObject):
             self._settings.setValue("recent", [*map(str, paths)][:_MOST_RECENT])
             self._settings.sync()
 
-    def _ask_for_file(
-        self, title: str, kinds: str, then: Callable[[Path], None], new_name: str = ""
-    ) -> None:
+    def _ask_for_file(self, title: str, kinds: str, then: Callable[[Path], None]) -> None:
+        dialog = self._dialog(title, f"{kinds};;All files (*)", then)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.open()
+
+    def _dialog(self, title: str, kinds: str, then: Callable[[Path], None]) -> QFileDialog:
         near = self._session.study.path or next(iter(self.recent()), None)
-        dialog = QFileDialog(
-            self._window, title, str(near.parent if near else ""), f"{kinds};;All files (*)"
-        )
-        if new_name:
-            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-            dialog.setDefaultSuffix("toml")
-            dialog.selectFile(new_name)
-        else:
-            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog = QFileDialog(self._window, title, str(near.parent if near else ""), kinds)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.fileSelected.connect(lambda name: then(Path(name)))
-        dialog.open()
+        return dialog
+
+
+def _load(source: str | Path) -> "Study | Lesson":
+    found = library.load_any(source)
+    if not isinstance(found, Study):
+        from ..lessons.typeset import typeset_ahead
+
+        with located(str(source)):
+            typeset_ahead(found)
+    return found
+
+
+def _changed_on_disk(study: Study) -> bool:
+    try:
+        return study.path is not None and read_text(study.path) != study.text
+    except InputError:  # it is gone, so there is nothing to overwrite
+        return False

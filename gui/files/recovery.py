@@ -38,6 +38,7 @@ class Recovery:
         record = {
             "text": text_of(study, self._folder),
             "path": str(study.path or ""),
+            "opened_as": study.text,
             "panel": work.panel,
             "draft": plain_data(work.draft),
         }
@@ -61,7 +62,8 @@ class Recovery:
             try:
                 record = json.loads(file.read_text("utf-8"))
                 study, draft = parse_study(record["text"], self._folder), record["draft"]
-                study = replace(study, path=Path(record["path"]) if record["path"] else None)
+                path = Path(record["path"]) if record["path"] else None
+                study = replace(study, path=path, text=record["opened_as"])
                 return Work(study, record["panel"], draft and _with_arrays(draft))
             except (OSError, ValueError, KeyError, TypeError) as error:
                 raise InputError(f"cannot be restored: {error}") from None

@@ -6,7 +6,16 @@ from PySide6.QtCore import QRectF
 from engine.bandits import Bandit
 
 from ..pen import Pen
-from .common import Seen, arms_shown, draw_labels, draw_line, draw_ring, make_axes, room_for_labels
+from .common import (
+    Seen,
+    arms_shown,
+    draw_labels,
+    draw_line,
+    draw_ring,
+    line_width,
+    make_axes,
+    room_for_labels,
+)
 
 _MOST_LEVELS = 300
 
@@ -39,7 +48,7 @@ def draw_ceilings(
     for arm in arms_shown(rules.arms, seen):
         if arm != source:
             ys = axes.down(np.minimum(ceilings[rows, arm], span[1])).repeat(2)[:-1]
-            draw_line(pen, xs, ys, pen.look.arm(arm), 0.13 * em)
+            draw_line(pen, xs, ys, pen.look.arm(arm), line_width(pen, arm, rules.arms))
             lone = np.flatnonzero(np.isfinite(ys[:-1:2]) & (np.diff(xs)[::2] < 1e-6))
             for at in (
                 zip(xs[2 * lone].tolist(), ys[2 * lone].tolist(), strict=True)

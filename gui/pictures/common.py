@@ -37,6 +37,11 @@ def arms_shown(arms: int, seen: Seen | None) -> list[int]:
     return shown
 
 
+def line_width(pen: Pen, order: int, count: int) -> float:
+    """Earlier arms are drawn wider, so that each shows where curves coincide."""
+    return pen.em * (0.1 + 0.22 * (count - 1 - order) / max(count - 1, 1) if count <= 5 else 0.11)
+
+
 def named(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
 

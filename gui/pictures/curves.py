@@ -15,6 +15,7 @@ from .common import (
     draw_level,
     draw_line,
     draw_ring,
+    line_width,
     make_axes,
     named,
     room_for_labels,
@@ -48,8 +49,8 @@ def draw_curves(pen: Pen, area: QRectF, formula: Formula, seen: Seen | None) -> 
     heights = {}
     for arm in arms:
         ys, colour = axes.down(sketch.values[arm]), pen.look.arm(arm)
-        width = 0.2 if seen and arm == seen.arm else 0.06 if dotted else 0.13
-        draw_line(pen, xs, ys, colour, width * em, None if dotted else _unbroken(ys, em))
+        width = 0.06 * em if dotted else line_width(pen, arms.index(arm), len(arms))
+        draw_line(pen, xs, ys, colour, width, None if dotted else _unbroken(ys, em))
         for at in zip(xs.tolist(), ys.tolist(), strict=True) if dotted else ():
             pen.dot(at, 0.25 * em, colour)
         heights[arm] = float(ys[-1])

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..lettering import face
 from ..pen import Pen
+from ..theme import readable
 from .axes import Axes
 from .data import Curve
 
@@ -50,7 +51,7 @@ def _write(pen: Pen, curve: Curve, prefix: str, x: float, y: float, room: float)
     room -= pen.face().width(value) + _BETWEEN_EMS * em
     names = [prefix + name for name in curve.names]
     name = next((name for name in names if font.width(name) <= room), font.squeeze(names[-1], room))
-    end = pen.text(name, x, y, colour=curve.colour, bold=True).right()
+    end = pen.text(name, x, y, colour=readable(curve.colour, pen.palette.card), bold=True).right()
     pen.text(
         value, end + _BETWEEN_EMS * em, y, room=room + pen.face().width(value) + _BETWEEN_EMS * em
     )

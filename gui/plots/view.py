@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from ..guarded import Guarded
 from ..lettering import face
 from ..pen import Pen, Written, polygon
 from ..theme import Look
@@ -19,7 +20,7 @@ TITLE_EMS = 1.7
 _BAND_OPACITY = 0.18
 
 
-class PlotView(pg.GraphicsView):  # type: ignore[misc]
+class PlotView(Guarded, pg.GraphicsView):  # type: ignore[misc]
     clicked = Signal()
     look = Look()
     plot: Plot | None = None

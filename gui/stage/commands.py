@@ -34,11 +34,9 @@ def stage_commands(screen: "StageScreen") -> dict[str, dict[str, Command]]:
     return {
         "Moving": {
             "play": command("Play or pause", "Space", stage.toggle_play),
-            "next step": held(
-                "One step on", "Right PgDown", lambda: playhead.next_step(stage.track)
-            ),
+            "next step": held("One step on", "Right", lambda: playhead.next_step(stage.track)),
             "previous step": held(
-                "One step back", "Left PgUp", lambda: playhead.previous_step(stage.track)
+                "One step back", "Left", lambda: playhead.previous_step(stage.track)
             ),
             "next round": held("One round on", "Down", lambda: playhead.next_round(stage.track)),
             "previous round": held("One round back", "Up", playhead.previous_round),
@@ -57,14 +55,25 @@ def stage_commands(screen: "StageScreen") -> dict[str, dict[str, Command]]:
             **digits,
             "hints": command("Pseudo-rewards as hints", "H", stage.toggle_hints),
         },
+        "Taking part": {
+            "predict": command("Predict the next pull", "Q", screen.predict),
+            "explore": command("What if… and Find a run", "I", lambda: screen.explore.click()),  # noqa: PLW0108
+            "original": command("Back to the original", "O", stage.return_to_original),
+            "next event": held("Next event", "]", partial(screen.go_to_event, 1)),
+            "previous event": held("Previous event", "[", partial(screen.go_to_event, -1)),
+        },
         "Showing": {
             "regret kind": command(
                 "Pseudo or realised regret", "R", lambda: stage.show_realised(not stage.realised)
             ),
             "next table": command("Table, matrix or pulls", "M", screen.inspector.next_page),
         },
-        "Hide or show a panel": {
+        "Hide a panel; with Shift, enlarge it": {
             name: command(name.capitalize(), key, partial(screen.toggle_panel, name))
+            for name, key in _PANEL_KEYS.items()
+        }
+        | {
+            f"enlarge {name}": command("", f"Shift+{key}", partial(screen.enlarge, name))
             for name, key in _PANEL_KEYS.items()
         },
     }

@@ -26,6 +26,7 @@ class Evidence(Panel):
         super().__init__(parent, "Evidence")
         self._eased: tuple[object, float, float] | None = None
         self._plot = QRectF()
+        self.points_to_lessons = True
 
     def depends_on(self, frame: Frame) -> tuple[object, ...]:
         return *super().depends_on(frame), frame.statuses
@@ -77,6 +78,19 @@ class Evidence(Panel):
                 size=1.15,
                 room=plot.width(),
             )
+            if self.points_to_lessons and not person and plot.height() > 5 * em:
+                pen.fill(
+                    QRectF(plot.left(), centre.y() + em, plot.width(), 1.6 * em), pen.palette.card
+                )
+                words = "New here? The Lessons tab tells the whole story."
+                pen.text(
+                    words,
+                    centre.x(),
+                    centre.y() + 1.8 * em,
+                    CENTRE,
+                    pen.palette.quiet,
+                    room=plot.width(),
+                )
 
     def _scale(self, frame: Frame, most_steps: int) -> Scale:
         target = Scale.around(*_extent(frame), most_steps, grain=2)

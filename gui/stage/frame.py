@@ -1,6 +1,6 @@
 """Everything that the Stage shows at one instant. Each panel is a function of this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -34,12 +34,16 @@ class Frame:
     racer: Racer
     rivals: tuple[Racer, ...]
     """The others, unless they are hidden."""
+    originals: tuple[Racer, ...]
+    """The policies as they ran before any what-if."""
     moment: Moment | None
     """None before the first round."""
     steps_left: int
     progress: float
     stepping: bool
     """The round is being taken one step at a time."""
+    asking: bool
+    """The room is guessing the pull."""
     fast: bool
     statuses: tuple[Status | None, ...]
     truth: Analysis | None
@@ -48,6 +52,7 @@ class Frame:
     game_length: int
     """The round at which a person's game ends and the rivals come out."""
     secret: bool
+    page: str
 
     @property
     def policy(self) -> type[Policy]:
@@ -75,6 +80,8 @@ class Frame:
 
     @property
     def scene(self) -> Scene:
+        if self.asking:  # all the evidence, but not who won
+            return replace(self.last_scene, statuses=self.statuses)
         return scene_of(self.moment, self.steps_left, len(self.names))
 
     @property

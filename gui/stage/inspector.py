@@ -1,5 +1,6 @@
 """The card that holds the reward table or picture, the matrix or the ledger."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from engine.bandits import Table
@@ -16,6 +17,8 @@ from .reward_table import RewardTable
 
 
 class Inspector(Card):
+    page_chosen = Signal(str)
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.pages: dict[str, Panel] = {
@@ -25,18 +28,15 @@ class Inspector(Card):
             "Pulls": Ledger(self),
         }
         self.tabs = Tabs(self)
-        self.tabs.chosen.connect(lambda index: self._choose(self._offered[index]))
+        self.tabs.chosen.connect(self._choose)
         self._stack = QStackedWidget(self)
         for page in self.pages.values():
             self._stack.addWidget(page)
         self._footer = Stack(self, ACROSS, None, self.tabs)
         arrange(self, DOWN, (self._stack, 1), self._footer)
-        self._wanted = "Table"
         self._offered: list[str] = []
-        self._frame: Frame | None = None
 
     def show_frame(self, frame: Frame) -> None:
-        self._frame = frame
         correlated = frame.scenario.bandit.correlated
         withheld = frame.racer.index is None and not frame.shows_pseudo_rewards
         explained = correlated and (not withheld or frame.truth is not None)
@@ -47,7 +47,11 @@ class Inspector(Card):
             "Pulls": True,
         }
         self._offered = [name for name, offered in offers.items() if offered]
-        name = self._wanted if self._wanted in self._offered else self._offered[0]
+        name = (
+            frame.page.capitalize()
+            if frame.page.capitalize() in self._offered
+            else self._offered[0]
+        )
         self.tabs.set_names(self._offered)
         self.tabs.show_chosen(self._offered.index(name))
         self._footer.setVisible(len(self._offered) > 1)
@@ -56,9 +60,7 @@ class Inspector(Card):
 
     def next_page(self) -> None:
         shown = list(self.pages)[self._stack.currentIndex()]
-        self._choose(self._offered[(self._offered.index(shown) + 1) % len(self._offered)])
+        self._choose((self._offered.index(shown) + 1) % len(self._offered))
 
-    def _choose(self, name: str) -> None:
-        self._wanted = name
-        if self._frame:
-            self.show_frame(self._frame)
+    def _choose(self, index: int) -> None:
+        self.page_chosen.emit(self._offered[index].lower().replace("picture", "table"))

@@ -1,35 +1,50 @@
 """The Stage's state, and everything that the user can ask of it."""
 
+import copy
+
+from engine import what_if
 from engine.analysis import analyze
+from engine.chance import Numbers
 from engine.explanation import Status
 from engine.moment import Moment
 from engine.policies.human import Human
-from engine.recording import Recording, require_room_to_record
+from engine.pose import PAGES
+from engine.recording import Recording
 from engine.scenario import Player, Scenario
+from engine.script import Script
 
 from .frame import Frame, Racer, scene_of
 from .playhead import LEARN, PULL, Playhead, Track
+from .race import Race
 from .recorder import Recorder
 
 LOOK_AHEAD = 50_000
 LONGEST_GAME, SHORT_GAME = 100, 50
+BEFORE_PULL = PULL + 1
 _STATUS_SECONDS = 0.5
 
 
 class Stage:
+    racer: Racer
     person: Racer
     rivals_revealed: bool
     _round_left: int
 
     def __init__(self, scenario: Scenario, run: int = 1) -> None:
         self.playhead = Playhead()
-        self.truth_shown = False
-        self.hints = self.realised = False
-        self._set_up(scenario, run)
-        self.racer = self.policies[scenario.featured]
+        self.truth_shown = self.hints = self.realised = False
+        self.hidden_panels: frozenset[str] = frozenset()
+        self.enlarged, self.page = "", PAGES[0]
+        self.recorder = Recorder()
+        self._upcoming: Race | None = None
+        try:
+            self.open(scenario, run)
+        except Exception:
+            self.close()
+            raise
 
-    def open(self, scenario: Scenario, run: int = 1) -> None:
-        self._replace(scenario, run)
+    def open(self, scenario: Scenario, run: int = 1, script: Script | None = None) -> None:
+        self._set_up(scenario, run, script)
         self.racer = self.policies[scenario.featured]
         self.truth_shown = False
         self.playhead.jump(0)
@@ -39,19 +54,28 @@ class Stage:
         old, person, index = self.scenario, self.person, self.racer.index
         player, revealed = self.racer.recording.player, self.rivals_revealed
         same_outcomes = scenario.bandit is old.bandit and scenario.seed == old.seed
-        self._replace(scenario, self.run if same_outcomes else 1)
+        self._set_up(scenario, self.run if same_outcomes else 1)
         if index is None:
             self.racer = self.person
         else:
             same = [racer for racer in self.policies if racer.recording.player is player]
             self.racer = (same or [self.policies[min(index, len(self.policies) - 1)]])[0]
         if same_outcomes:
-            for arm in person.recording.arms[: min(person.recording.length, scenario.rounds)]:
-                self.person.recording.extend(1, int(arm))
-            self.rivals_revealed = revealed
-            self.jump(self.playhead.round)
-        else:
-            self.playhead.jump(0)
+            self.replay_person(person.recording.arms[: person.recording.length], revealed)
+        self.jump(self.playhead.round if same_outcomes else 0)
+
+    def prepare(self, scenario: Scenario, run: int, rounds: int) -> None:
+        """Record another run in spare time, so that `open` has it at once."""
+        if not self.race.is_plain(scenario, run):
+            self._upcoming = Race(scenario, run)
+            self.recorder.side_job = self._upcoming.recordings, rounds
+
+    def twin(self) -> "Stage":
+        """The same run with a playhead of its own, paused where this one is."""
+        twin = copy.copy(self)
+        twin.playhead = Playhead()
+        twin.playhead.jump(self.playhead.round, self.playhead.steps_left)
+        return twin
 
     def close(self) -> None:
         self.recorder.close()
@@ -65,6 +89,10 @@ class Stage:
             self.playhead.jump(self._round_left)
         self.racer = racer
         self.playhead.steps_left = min(self.playhead.steps_left, self.track.steps - 1)
+
+    @property
+    def policies(self) -> list[Racer]:
+        return self.race.racers
 
     @property
     def next_policy(self) -> Racer:
@@ -100,30 +128,77 @@ class Stage:
             recording.extend(1, arm)
             self.playhead.next_round(self.track)
 
+    def replay_person(self, arms: Numbers, rivals_revealed: bool) -> None:
+        for arm in arms[: self.scenario.rounds].tolist():
+            self.person.recording.extend(1, arm)
+        self.rivals_revealed = rivals_revealed
+
     def restart(self) -> None:
         if self.racer is self.person:
             self.racer = self.person = self._new_person()
         self.playhead.jump(0)
 
-    def jump(self, to: int) -> None:
-        self.playhead.jump(max(0, min(to, self.track.last)))
+    def jump(self, to: int, steps_left: int = LEARN) -> None:
+        to = max(0, min(to, self.track.last))
+        self.playhead.jump(to, steps_left if to else LEARN)
+
+    def ask(self, t: int) -> None:
+        """Stop just before round t's pull, with the evidence in view and the answer hidden."""
+        if self.racer is not self.person:
+            self.jump(t, BEFORE_PULL)
+            self.asked = self.playhead.round
+
+    @property
+    def asking(self) -> bool:
+        playhead = self.playhead
+        return (playhead.round, playhead.steps_left) == (
+            self.asked,
+            BEFORE_PULL,
+        ) and not playhead.playing
+
+    def what_if_pulled(self, arm: int) -> None:
+        race, t = self.race, self.frame().round
+        self.branch(what_if.with_pull(race.script, race.recordings, t, self.racer.index or 0, arm))
+
+    def what_if_drawn(self, outcome: Numbers) -> None:
+        race, t = self.race, self.frame().round
+        self.branch(what_if.with_outcome(race.script, race.recordings, t, outcome))
+
+    def branch(self, script: Script, anew: bool = False) -> None:
+        """`anew` if it has more than one what-if that the run in view lacks."""
+        original = self.original or self.race
+        self._follow(
+            Race(self.scenario, self.run, script) if anew else self.race.branch(script), original
+        )
+        self.jump(script.what_ifs[-1])
+
+    def return_to_original(self) -> None:
+        if self.original:
+            self._follow(self.original, None)
 
     @property
     def track(self) -> Track:
         recording = self.racer.recording
         stopped = self.racer is self.person or recording in self.recorder.failures
         last = recording.length if stopped else recording.rounds
-        lengths = [] if self.racer is self.person else self.recorder.behind(last)
+        lengths = [] if self.racer is self.person else self.recorder.behind(self.recordings, last)
         recorded = min((behind.length for behind in lengths), default=last)
         return Track(len(recording.player.policy.outline), recorded, last)
 
     @property
-    def goal(self) -> int:
-        return self.playhead.round + LOOK_AHEAD
+    def recordings(self) -> list[Recording]:
+        return self.race.recordings + (self.original.recordings if self.original else [])
 
     @property
     def busy(self) -> bool:
-        return self.playhead.moving or bool(self.recorder.behind(self.goal))
+        goal = self.playhead.round + LOOK_AHEAD
+        behind = self.recorder.behind(self.recordings, goal) + self.recorder.behind(
+            *self.recorder.side_job
+        )
+        return self.playhead.moving or bool(behind)
+
+    def record_until(self, deadline: float) -> None:
+        self.recorder.allow(self.recordings, self.playhead.round, LOOK_AHEAD, deadline)
 
     def advance(self, seconds: float) -> None:
         self._status_age += seconds
@@ -131,15 +206,12 @@ class Stage:
 
     def new_failures(self) -> list[str]:
         """What went wrong in the worker since this was last asked."""
-        failed = [
-            racer
-            for racer in self.policies
-            if racer.recording in self.recorder.failures and racer not in self._reported
-        ]
+        failures = self.recorder.failures
+        failed = [r for r in self.policies if r.recording in failures and r not in self._reported]
         self._reported.update(failed)
         return [
             f"{racer.name} stopped after round {racer.recording.length:,}: "
-            f"{self.recorder.failures[racer.recording]!r}"
+            f"{failures[racer.recording]}"
             for racer in failed
         ]
 
@@ -159,10 +231,12 @@ class Stage:
             scenario=self.scenario,
             racer=self.racer,
             rivals=() if secret else tuple(rivals),
+            originals=tuple(self.original.racers) if self.original and not secret else (),
             moment=moment,
             steps_left=steps_left,
             progress=playhead.progress if arrived else 1.0,
             stepping=not playhead.whole_round and steps_left > LEARN,
+            asking=arrived and self.asking,
             fast=fast,
             statuses=self._steady_statuses(moment, steps_left, fast),
             truth=self.truth if self.truth_shown else None,
@@ -170,34 +244,37 @@ class Stage:
             shows_pseudo_rewards=self.hints if playing_person else uses_pseudo_rewards,
             game_length=self._game_length,
             secret=secret,
+            page=self.page,
         )
 
-    def _replace(self, scenario: Scenario, run: int) -> None:
-        old = self.recorder
-        self._set_up(scenario, run)
-        old.close()
-
-    def _set_up(self, scenario: Scenario, run: int) -> None:
+    def _set_up(self, scenario: Scenario, run: int, script: Script | None = None) -> None:
         # Whatever can fail comes first, so that a refusal leaves the Stage as it was.
-        require_room_to_record(scenario)
-        truth = analyze(scenario.bandit, scenario.chance(run))
-        recordings = [Recording(scenario, player, run) for player in scenario.players]
-        self.scenario, self.run, self.truth = scenario, run, truth
-        self.policies = [
-            Racer(scenario.names[index], index, recording)
-            for index, recording in enumerate(recordings)
-        ]
+        ready = self._upcoming
+        race = (
+            ready
+            if ready and not script and ready.is_plain(scenario, run)
+            else Race(scenario, run, script)
+        )
+        self.truth = analyze(scenario.bandit, scenario.chance(run))
+        self.scenario, self.run, self.race = scenario, run, race
+        self.original: Race | None = None
         self.person = self._new_person()
-        self.recorder = Recorder(recordings)
+        self._upcoming, self.recorder.side_job = None, ([], 0)
         self._reported: set[Racer] = set()
-        self._round_left = 0
+        self._round_left = self.asked = 0
         self._told: tuple[Racer, Moment] | None = None
         self._statuses: tuple[Racer, tuple[Status | None, ...]] | None = None
         self._status_age = 0.0
 
+    def _follow(self, race: Race, original: Race | None) -> None:
+        self.race, self.original = race, original
+        if self.racer.index is not None:
+            self.racer = race.racers[self.racer.index]
+
     def _new_person(self) -> Racer:
         self.rivals_revealed = False
-        return Racer(Human.title, None, Recording(self.scenario, Player(Human), self.run))
+        script = (self.original or self.race).script
+        return Racer(Human.title, None, Recording(self.scenario, Player(Human), self.run, script))
 
     @property
     def _game_length(self) -> int:
@@ -219,7 +296,7 @@ class Stage:
     ) -> tuple[Status | None, ...]:
         """At speed, statuses are held for a while, so that the badges never flicker."""
         if fast:  # and who won a single round is no news
-            steps_left = min(PULL + 1, self.track.steps - 1)
+            steps_left = min(BEFORE_PULL, self.track.steps - 1)
         held = self._statuses
         if not (fast and held and held[0] is self.racer and self._status_age < _STATUS_SECONDS):
             scene = scene_of(moment, steps_left, self.scenario.bandit.rules.arms)

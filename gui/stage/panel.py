@@ -28,7 +28,14 @@ class Panel(Canvas):
             self.update()
 
     def depends_on(self, frame: Frame) -> tuple[object, ...]:
-        return frame.round, frame.steps_left, frame.fast, frame.stepping, frame.shows_pseudo_rewards
+        return (
+            frame.round,
+            frame.steps_left,
+            frame.fast,
+            frame.stepping,
+            frame.asking,
+            frame.shows_pseudo_rewards,
+        )
 
     def is_lit(self, frame: Frame) -> bool:
         """Whether the step in progress happens in this panel."""

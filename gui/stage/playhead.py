@@ -79,6 +79,16 @@ class Playhead:
         self.play(track)
         self._rush = max((track.last - self.round) / RUSH_SECONDS, FASTEST_IN_DETAIL)
 
+    def play_at(self, rate: float, track: Track) -> None:
+        """Until the next pause, whatever the chosen speed."""
+        self.play(track)
+        self._rush = rate
+
+    def hold(self, t: int, steps_left: int, progress: float) -> None:
+        """Stand still, part of the way through a step's motion."""
+        self.jump(t, steps_left)
+        self.whole_round, self._elapsed = True, progress * _MOTION_SECONDS[steps_left]
+
     def set_speed(self, speed: float) -> None:
         self.speed, self._rush = speed, None
 

@@ -7,33 +7,34 @@ until the deadline that each frame gives it.
 import threading
 import time
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 from engine.recording import Recording
 
-_ROUNDS_AT_A_TIME = 16
+_ROUNDS_AT_A_TIME, _JUST_AHEAD = 16, 128
+
+Job = tuple[Sequence[Recording], int]
+"""Recordings, and the round that they should reach."""
 
 
 class Recorder:
-    def __init__(self, recordings: Sequence[Recording]) -> None:
-        self.failures: dict[Recording, Exception] = {}
-        self._recordings = recordings
-        self._goal = 0
+    def __init__(self) -> None:
+        self.failures: WeakKeyDictionary[Recording, str] = WeakKeyDictionary()
+        self.side_job: Job = [], 0
+        self._jobs: tuple[Job, ...] = ()
         self._deadline = 0.0
         self._closed = False
         self._wake = threading.Event()
         self._thread = threading.Thread(target=self._work, name="recorder", daemon=True)
         self._thread.start()
 
-    def behind(self, goal: int) -> list[Recording]:
-        return [
-            recording
-            for recording in self._recordings
-            if recording.length < min(goal, recording.rounds) and recording not in self.failures
-        ]
+    def behind(self, recordings: Sequence[Recording], goal: int) -> list[Recording]:
+        return [r for r in recordings if r.length < min(goal, r.rounds) and r not in self.failures]
 
-    def allow(self, goal: int, deadline: float) -> None:
-        """Record towards round `goal` until `time.perf_counter()` reaches `deadline`."""
-        self._goal, self._deadline = goal, deadline
+    def allow(self, recordings: Sequence[Recording], now: int, ahead: int, deadline: float) -> None:
+        """Record past round `now` until `time.perf_counter()` reaches `deadline`."""
+        self._jobs = (recordings, now + _JUST_AHEAD), self.side_job, (recordings, now + ahead)
+        self._deadline = deadline
         self._wake.set()
 
     def close(self) -> None:
@@ -49,11 +50,11 @@ class Recorder:
                 pass
 
     def _record_some(self) -> bool:
-        behind = self.behind(self._goal)
+        behind = next(filter(None, (self.behind(*job) for job in self._jobs)), None)
         if behind:
             recording = min(behind, key=lambda recording: recording.length)
             try:
                 recording.extend(_ROUNDS_AT_A_TIME)
             except Exception as error:
-                self.failures[recording] = error
+                self.failures[recording] = repr(error)
         return bool(behind)

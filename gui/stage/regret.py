@@ -1,5 +1,6 @@
 """The race: every player's cumulative regret up to the playhead."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,7 +15,7 @@ from ..layout import ACROSS, DOWN, Stack, arrange
 from ..plots.axes import y_range
 from ..plots.data import Curve, Plot
 from ..plots.view import PlotView
-from ..theme import colour_slots
+from ..theme import colour_slots, mix, readable
 from .frame import Frame, Racer
 
 _POINTS = 160
@@ -51,7 +52,15 @@ class Regret(Card):
         self._frame = frame
         racers = () if frame.secret else (frame.racer, *frame.rivals)
         ends = [min(frame.rounds_done, racer.recording.length) for racer in racers]
-        source = racers, ends, frame.horizon, frame.game_length, frame.realised, self.look
+        source = (
+            racers,
+            frame.originals,
+            ends,
+            frame.horizon,
+            frame.game_length,
+            frame.realised,
+            self.look,
+        )
         if source == self._drawn_from:
             return
         self._drawn_from = source
@@ -63,6 +72,22 @@ class Regret(Card):
             f"round {frame.game_length}."
         )
         curves = [self._curve(frame, racer, end) for racer, end in zip(racers, ends, strict=True)]
+        for racer in frame.originals:
+            curve = self._curve(frame, racer, min(frame.rounds_done, racer.recording.length))
+            if not any(
+                same.names == curve.names and np.array_equal(same.y, curve.y) for same in curves
+            ):
+                faint = readable(
+                    mix(curve.colour, self.look.palette.card, 0.55), self.look.palette.card, 2.5
+                )
+                curves.append(
+                    replace(
+                        curve,
+                        names=(f"{racer.name}, original", "original"),
+                        colour=faint,
+                        dashed=True,
+                    )
+                )
         # Room for the first few mistakes, or the axis would jump with each one.
         values = y_range(curves, log=False, least_top=frame.scenario.bandit.rules.spread)
         self.plot.show_plot(Plot(tuple(curves), (0, frame.horizon), values))

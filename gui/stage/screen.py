@@ -3,26 +3,30 @@
 import time
 from functools import partial
 
-from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.bandits import Table
 from engine.errors import located
 from engine.fields import Number
+from engine.pose import PANELS
 
 from ..canvas import Card
-from ..controls import Label, Tabs
+from ..controls import Label, MenuButton, Tabs
 from ..layout import ACROSS, DOWN, Bar, Stack, arrange
 from ..plots.end_labels import LABEL_EMS
-from ..screen import Screen
+from ..screen import Screen, whole
 from ..theme import Look, colour_slots
 from .commands import stage_commands
+from .events import go_to_event
 from .evidence import Evidence
+from .explore import fill_explore_menu
 from .frame import Racer
 from .inspector import Inspector
 from .machines import MOST_MACHINES, Machines
 from .model import Stage
+from .playhead import PULL
 from .regret import Regret
 from .steps import Steps
 from .timeline import Timeline
@@ -34,10 +38,13 @@ _LEAST_EMS_FOR_TWO_COLUMNS = 54
 
 
 class StageScreen(Screen):
+    wants_run = Signal(object)
+    """A quest."""
+    resized_type = Signal()
+
     def __init__(self, parent: QWidget, stage: Stage) -> None:
         super().__init__(parent, "Stage")
         self.stage = stage
-        self.hidden_panels: set[str] = set()
         self.inspector = Inspector(self)
         self.commands = stage_commands(self)
         self._build()
@@ -89,7 +96,7 @@ class StageScreen(Screen):
         QCoreApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
         QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
         least = time.perf_counter() + _LEAST_WORK_SECONDS
-        stage.recorder.allow(stage.goal, max(least, start + FRAME_SECONDS - _SPARE_SECONDS))
+        stage.record_until(max(least, start + FRAME_SECONDS - _SPARE_SECONDS))
 
     def view(self, racer: Racer) -> None:
         if self.stage.in_secret_game and racer is not self.stage.person:
@@ -101,15 +108,49 @@ class StageScreen(Screen):
             self.stage.view(racer)
 
     def pull(self, arm: int) -> None:
-        if self.stage.racer is self.stage.person or not self.stage.playhead.round:
+        if self.stage.asking:
+            self._guess(arm)
+        elif self.stage.racer is self.stage.person or not self.stage.playhead.round:
             self.stage.pull(arm)
         else:  # a stray click or key must not lose the lecturer's place
             self.hinted.emit("To pull the levers yourself, choose “You” above the machines.")
 
+    def predict(self) -> None:
+        stage = self.stage
+        if stage.racer is stage.person:
+            self.hinted.emit("Choose a policy to predict.")
+        else:
+            stage.ask(stage.playhead.round + (stage.playhead.steps_left <= PULL))
+
+    def go_to_event(self, direction: int) -> None:
+        self.hinted.emit(go_to_event(self.stage, direction))
+
+    def turn_page(self, by: int) -> None:
+        self.command("next step" if by > 0 else "previous step").run()
+
+    def target(self, name: str | int) -> tuple[QWidget, QRect] | None:
+        if isinstance(name, str):
+            return whole(self._panels().get(name))
+        bodies, margin = self.machines.bodies, self.look.px(0.25)
+        boxes = [body.toRect().adjusted(-margin, -margin, margin, margin) for body in bodies]
+        return (self.machines, boxes[name]) if name < len(boxes) else None
+
     def toggle_panel(self, name: str) -> None:
-        self.hidden_panels ^= {name}
-        if name in self.hidden_panels:
+        self.stage.hidden_panels ^= {name}
+        if name in self.stage.hidden_panels:
             self.hinted.emit(f"{self.command(name).key_names} brings back the {name}.")
+
+    def enlarge(self, name: str) -> None:
+        self.stage.enlarged = "" if self.stage.enlarged == name else name
+        self.resized_type.emit()
+
+    def _guess(self, arm: int) -> None:
+        stage, frame = self.stage, self.stage.frame()
+        if frame.moment and frame.asking and arm < len(frame.names):
+            pulled, reason = frame.moment.arm, frame.moment.steps[-2].title.removeprefix("Pull ")
+            verdict = "Right" if arm == pulled else f"Not {frame.names[arm]}"
+            self.hinted.emit(f"{verdict}: {stage.racer.name} pulls {reason}.")
+            stage.playhead.next_round(stage.track)
 
     def ask_for_round(self) -> None:
         self.stage.playhead.pause()
@@ -124,11 +165,21 @@ class StageScreen(Screen):
     def _build(self) -> None:
         self.tabs = Tabs(self)
         self.hints = self.button("hints", "Hints")
+        self.original = self.button("original")
+        self.explore = MenuButton(self, "Explore", partial(fill_explore_menu, self))
         self.run_number = Label(self, bold=True)
         self.machines, self.evidence = Machines(self), Evidence(self)
         self._arena = Card(self)
         header = Stack(
-            self, ACROSS, self.tabs, None, self.run_number, self.hints, margins=(0.3, 0.1)
+            self,
+            ACROSS,
+            self.tabs,
+            None,
+            self.run_number,
+            self.original,
+            self.hints,
+            self.explore,
+            margins=(0.3, 0.1),
         )
         self._arena_box = arrange(self._arena, DOWN, header, self.machines, self.evidence)
         self.regret = Regret(self)
@@ -138,8 +189,10 @@ class StageScreen(Screen):
         self._main = Stack(self, ACROSS, (self._arena, 62), (self._side, 38), gap=0.5)
         self.steps, self.timeline = Steps(self), Timeline(self)
         self.transport = Transport(self, self.command)
-        self._footer = Bar(self, self.transport, (self.timeline, 1), rule_above=True)
-        body = Stack(self, DOWN, (self._main, 1), self.steps, gap=0.5, margins=(0.6, 0.55))
+        self._footer = Bar(self, self.transport, (self.timeline, 1000), None, rule_above=True)
+        body = self._body = Stack(
+            self, DOWN, (self._main, 1), self.steps, gap=0.5, margins=(0.6, 0.55)
+        )
         arrange(self, DOWN, (body, 1), self._footer)
 
     def _connect(self) -> None:
@@ -151,6 +204,7 @@ class StageScreen(Screen):
         self.timeline.scrubbed.connect(on(stage.jump))
         self.transport.speed_chosen.connect(on(stage.playhead.set_speed))
         self.transport.round.entered.connect(on(self._go_to))
+        self.inspector.page_chosen.connect(on(partial(setattr, stage, "page")))
         self.regret.reveal.connect(on(stage.reveal_rivals))
         self.regret.kinds.chosen.connect(on(lambda index: stage.show_realised(bool(index))))
 
@@ -160,7 +214,7 @@ class StageScreen(Screen):
 
     def _arrange(self) -> None:
         stage = self.stage
-        hidden = frozenset(self.hidden_panels)
+        hidden = stage.hidden_panels, stage.enlarged
         state = stage.racer, stage.hints, stage.truth_shown, self.look, self.size(), hidden
         if state != self._arranged_for:
             self._arranged_for = state
@@ -179,23 +233,36 @@ class StageScreen(Screen):
         self.tabs.show_chosen(racers.index(stage.racer))
         self.run_number.setText(f"Run {stage.run:,}")
         self.run_number.setVisible(stage.run > 1)
+        self.original.setVisible(stage.original is not None)
         self.hints.setVisible(stage.racer is stage.person and stage.scenario.bandit.correlated)
         self.hints.show_checked(stage.hints)
 
+    def _panels(self) -> dict[str, QWidget]:
+        panels = (
+            self.machines,
+            self.evidence,
+            self.regret,
+            self.inspector,
+            self.steps,
+            self.timeline,
+        )
+        return dict(zip(PANELS, panels, strict=True))
+
     def _show_panels(self) -> None:
         """Panels give way before any text would have to shrink."""
-        narrow = self.width() < _LEAST_EMS_FOR_TWO_COLUMNS * self.look.em
-        hidden = self.hidden_panels | ({"evidence", "table"} if narrow else set())
-        panels = {
-            "machines": self.machines,
-            "evidence": self.evidence,
-            "regret": self.regret,
-            "table": self.inspector,
-            "words": self.steps,
-            "timeline": self.timeline,
-        }
-        for name, panel in panels.items():
+        alone, hidden = self.stage.enlarged, self.stage.hidden_panels
+        narrow = self.width() < _LEAST_EMS_FOR_TWO_COLUMNS * self.look.em and not alone
+        hidden = (
+            frozenset(PANELS) - {alone}
+            if alone
+            else hidden | ({"evidence", "table"} if narrow else set())
+        )
+        for name, panel in self._panels().items():
             panel.setVisible(name not in hidden)
+        self._main.setVisible(alone not in ("words", "timeline"))
+        self._footer.setVisible(alone in ("", "timeline"))
+        self.transport.setVisible(not alone)
+        self._body.setVisible(alone != "timeline")
         has_side = not {"regret", "table"} <= hidden
         self._arena.setVisible(not {"machines", "evidence"} <= hidden or not has_side)
         self._side.setVisible(has_side)
@@ -216,7 +283,10 @@ class StageScreen(Screen):
             self.inspector, round(1.4 * rows) + (9 if correlated else 6) + 4 * pictured
         )
         self.regret.setMinimumHeight(look.px(5.4 + LABEL_EMS * len(stage.policies)))
-        self.steps.make_room(self.width() / look.em, rules)
+        self.steps.make_room(self.width() / look.em, rules, stage.enlarged == "words")
         self.machines.make_room(rules.arms, stage.truth_shown)
         timeline = min(look.px(3.6 + 1.15 * rules.arms), round(0.2 * self.height()))
-        self._footer.setFixedHeight(max(look.px(6.7), timeline))
+        self.transport.in_one_row = "timeline" in stage.hidden_panels
+        self.transport.restyle()
+        usual = look.px(3.7) if "timeline" in stage.hidden_panels else max(look.px(6.7), timeline)
+        self._footer.setFixedHeight(self.height() if stage.enlarged == "timeline" else usual)

@@ -27,12 +27,12 @@ class Steps(Panel):
     def background(self) -> str:
         return self.look.palette.page
 
-    def make_room(self, ems: float, rules: Rules) -> None:
+    def make_room(self, ems: float, rules: Rules, alone: bool) -> None:
         """Narrow cards, long names and long numbers need more lines, as the words never shrink."""
         number = len(plain(rules.origin + rules.high, Figures.for_rewards(rules).decimals))
         excess = max(number - 3, 0) + max(max(map(len, rules.names)) - 6, 0) / 2
         ems /= 1 + min(excess / 14, 0.7)
-        self._lines = 2 if ems >= 76 else 3 if ems >= 55 else 4
+        self._lines = 9 if alone else 2 if ems >= 76 else 3 if ems >= 55 else 4
         self.setFixedHeight(self.look.px((self._lines + 1) * _LINE_EMS + 0.9))
 
     def depends_on(self, frame: Frame) -> tuple[object, ...]:
@@ -41,17 +41,18 @@ class Steps(Panel):
         )
 
     def tip(self, at: QPointF) -> str:
-        cards = _cards(self.frame) if self.frame else []
-        return "\n\n".join(f"{title}\n{text}" for title, text, _ in cards)
+        if not self.frame or not any(written.words.endswith("…") for written in self.written):
+            return ""
+        return "\n\n".join(f"{title}\n{text}" for title, text, _ in _cards(self.frame))
 
     def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
         cards, gap, left = _cards(frame), _GAP_EMS * pen.em, 0.0
         # By the whole round's words, so that no card moves from one step to the next.
-        texts = [text for _, text, _ in _cards(replace(frame, steps_left=LEARN))]
+        texts = [text for _, text, _ in _cards(replace(frame, steps_left=LEARN, asking=False))]
         widths = self._widths(pen, texts, area.width() - gap * (len(cards) - 1))
         for index, ((title, text, told), width) in enumerate(zip(cards, widths, strict=True)):
             card = QRectF(round(left), 0, round(width), area.height()).adjusted(1, 1, -1, -1)
-            _draw_card(pen, card, told and index == frame.step)
+            _draw_card(pen, card, told and index == frame.step + frame.asking)
             x, y, room = card.left() + _PADDING_EMS * pen.em, 1.1 * pen.em, _room(width, pen)
             titles = title, title.rpartition(", ")[0] or title
             pen.text(titles, x, y, colour=pen.palette.quiet, bold=True, room=room)
@@ -91,6 +92,8 @@ def _cards(frame: Frame) -> list[tuple[str, str, bool]]:
             f"It paid {frame.plain(frame.learnt.reward)}.\n{frame.learnt.change}",
             True,
         )
+    if frame.asking:
+        cards[-2] = "Which arm will it pull?", "Click a machine, or press its number.", True
     cards = [(f"{n}  {title}", text, told) for n, (title, text, told) in enumerate(cards, start=1)]
     if frame.racer.index is None:
         cards.append(_rivals(frame))

@@ -50,6 +50,7 @@ class IconButton(Button):
 
 class Transport(Stack):
     speed_chosen = Signal(float)
+    in_one_row = False
 
     def __init__(self, parent: QWidget, command: Callable[[str], Command]) -> None:
         super().__init__(parent, DOWN, gap=0.35)
@@ -84,7 +85,8 @@ class Transport(Stack):
 
     def restyle(self) -> None:
         super().restyle()
-        self.setFixedWidth(self.look.px(21.6))
+        self.setFixedWidth(self.look.px(43 if self.in_one_row else 21.6))
+        self.box.setDirection(ACROSS if self.in_one_row else DOWN)
         self.rate.setFixedSize(self.look.px(4.4), self.look.px(1.5))
 
     def show_playhead(self, playhead: Playhead, shown_round: int) -> None:

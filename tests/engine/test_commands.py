@@ -86,7 +86,9 @@ def test_more_outcomes_than_rounds_lengthen_the_run(cli, write):
 
 
 def test_options_override_the_file():
-    (scenario,) = study_from(parse(["--rounds", "7", "--runs", "8", "--seed", "0"])).panels
+    (scenario,) = study_from(
+        parse(["--rounds", "7", "--runs", "8", "--seed", "0"]), library.load_study()
+    ).panels
     assert (scenario.rounds, scenario.runs, scenario.seed) == (7, 8, 0)
 
 

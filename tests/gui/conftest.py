@@ -7,6 +7,7 @@ import pytest
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 from engine import library
+from engine.scenario import Scenario
 from engine.study import Study
 from gui.window import Window
 from tests.gui.user import User
@@ -18,9 +19,9 @@ def launch(qtbot, tmp_path):
     threads, windows = set(threading.enumerate()), []
 
     def launch(scenario=library.DEFAULT, size=(1920, 1080)):
-        study = library.load_study(scenario) if isinstance(scenario, str) else scenario
+        study = library.load_any(scenario) if isinstance(scenario, str) else scenario
         window = Window(
-            study if isinstance(study, Study) else Study.of(study), data=tmp_path / "data"
+            Study.of(study) if isinstance(study, Scenario) else study, data=tmp_path / "data"
         )
         windows.append(window)
         qtbot.addWidget(window, before_close_func=Window.close_anyway)

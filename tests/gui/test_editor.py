@@ -121,8 +121,9 @@ def test_probabilities_may_be_wrong_while_they_are_typed(user):
 def test_a_bad_cell_is_refused_with_its_place(user, typed, cause):
     before = sheet(user)
     user.type_cell(2, 3, typed)
-    assert user.message.startswith("Row 3, column 4")
-    assert cause in user.message
+    assert user.editor.form.problem.text().startswith("Arm 2, in the row of x₂")
+    assert cause in user.editor.form.problem.text()
+    assert user.editor.form.sheet.currentIndex().row() == 2
     assert sheet(user) == before
 
 
@@ -131,12 +132,57 @@ def test_arms_and_states_come_and_go(user):
     user.click("+ State")
     assert sheet(user)[6] == ["x₆", "0", "6", "4", "2", "2"]
     user.click_cell(1, 2)
-    user.click("− Arm")
+    user.click("− Arm 1")
     user.click("− State")
     assert sheet(user)[1] == ["x₁", "0.2222", "4", "5", "5"]
     for _ in range(3):
-        user.click("− Arm")
-    assert "at least one arm" in user.message
+        user.click("− Arm 1")
+    assert "at least one arm" in user.editor.form.problem.text()
+
+
+def test_a_row_typed_under_the_last_adds_a_state(user):
+    view = user.click_cell(6, 1)
+    for text, key in (("0", "Tab"), ("7", "Tab"), ("8", "Return")):
+        QTest.keyClicks(view.focusWidget(), text)
+        user.press(key)
+        user.settle()
+    assert sheet(user)[6] == ["x₆", "0", "7", "8", "2"]
+    assert (view.currentIndex().row(), view.currentIndex().column()) == (7, 1)
+
+
+def test_case_3_is_reached_bar_by_bar(user):
+    for state, probability in ((1, 0.3), (0, 0.05), (2, 0.3), (3, 0.05)):
+        user.settle()
+        user.click_at(user.editor.graph, bar(user, state, probability))
+    assert column(user, "pseudo-gap") == ["−0.05", "−0.1", "0"]
+
+
+def test_a_look_at_another_kind_loses_nothing(user):
+    before = sheet(user)
+    for kind in ("Bernoulli", "Formulas", "Table"):
+        user.click(kind)
+        assert "several arms" not in user.editor.verdict.conclusion.text()
+    assert sheet(user) == before
+
+
+def test_the_pointer_may_move_before_an_undo_is_painted(user):
+    user.click("+ State")
+    user.settle()
+    graph = user.editor.graph
+    last = graph.columns.box(5).center().toPoint()
+    user.editor.command("undo").run()
+    QTest.mouseMove(graph, last)
+    QTest.mouseClick(graph, LEFT, pos=last)
+    assert len(sheet(user)) == 6
+
+
+def test_a_draft_is_not_lost_to_another_panel(editing):
+    user = editing("paper-fig-3")
+    user.type_cell(1, 1, "0.5")
+    user.click("Case 1")
+    user.choose("Case 2: one competitive")
+    assert "Mend or undo" in user.message
+    assert sheet(user)[1][1] == "0.5"
 
 
 def test_pasted_cells_grow_the_sheet_and_copy_back(user):

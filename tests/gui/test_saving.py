@@ -153,3 +153,11 @@ def test_an_open_windows_work_is_not_offered_to_another(user, launch, tmp_path):
     other = launch()
     other.window.desk.offer_recovery()
     assert not other.message
+
+
+def test_a_file_that_another_program_changed_is_not_overwritten_unasked(user, path):
+    path.write_text(HAND_WRITTEN + "# new\n")
+    user.press("Ctrl+S")
+    assert "changed by another program" in user.message
+    user.click("Cancel")
+    assert path.read_text().endswith("# new\n")

@@ -88,7 +88,7 @@ def test_text_keeps_its_contrast(palette):
 def test_the_keys_are_listed_and_none_has_two_jobs(user):
     user.press("?")
     listed = user.read(user.window.key_sheet)
-    assert {"Space", "Play or pause", "→, Page Down", "New seed", "Go to a round"} <= set(listed)
+    assert {"Space", "Play or pause", "Page Down", "New seed", "Go to a round"} <= set(listed)
     actions = user.window.actions() + user.screen.actions()
     keys = [key.toString() for action in actions for key in action.shortcuts()]
     assert len(keys) == len(set(keys)) > 40
@@ -111,3 +111,10 @@ def test_each_panel_hides_with_one_key(user, key, panel):
     assert not getattr(user.screen, panel).isVisible()
     user.press(key)
     assert getattr(user.screen, panel).isVisible()
+
+
+def test_an_error_in_a_handler_is_reported_and_does_not_crash(user, qtbot, monkeypatch):
+    monkeypatch.setattr(type(user.screen.machines), "_arm_at", lambda *_: 1 / 0)
+    with qtbot.captureExceptions() as errors:
+        user.click_machine(1)
+    assert [kind for kind, *_ in errors] == [ZeroDivisionError]

@@ -78,7 +78,8 @@ class User:
         self.settle()
         model = view.model()
         columns = range(model.columnCount())
-        return [[model.index(row, c).data() for c in columns] for row in range(model.rowCount())]
+        rows = ([model.index(row, c).data() for c in columns] for row in range(model.rowCount()))
+        return [row for row in rows if any(row)]
 
     def come_back(self):
         QApplication.processEvents()

@@ -1,0 +1,74 @@
+"""A range of rounds as an animated GIF."""
+
+import io
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from PySide6.QtGui import QImage
+
+from engine.saving import replacing
+
+from ..chore import Steps
+from ..stage.model import Stage
+from ..stage.playhead import LEARN, PULL
+from ..theme import Palette
+from .slide import lay_out, stage_slide
+
+SIZE = (1280, 720)
+_MOST_FRAMES = 150
+_ROUND_IN_MOTION = (
+    *((PULL, share, 90) for share in (0.15, 0.35, 0.6, 1)),
+    (LEARN, 0.5, 120),
+    (LEARN, 1, 1100),
+)
+"""The step, how far its motion has come, and the milliseconds that it is shown."""
+
+
+def save_animation(stage: Stage, palette: Palette, rounds: range, path: Path) -> Steps:
+    """Few rounds show their pulls; many are sampled."""
+    if len(rounds) * len(_ROUND_IN_MOTION) <= _MOST_FRAMES:
+        plan = [(t, *frame) for t in rounds for frame in _ROUND_IN_MOTION]
+    else:
+        sampled = np.unique(np.linspace(rounds[0], rounds[-1], _MOST_FRAMES).round()).tolist()
+        plan = [(int(t), LEARN, 1, 350) for t in sampled]
+    frames: list[Image.Image] = []
+    with stage_slide(stage, palette, size=SIZE) as screen:
+        for t, steps_left, progress, _ in plan:
+            while screen.stage.track.recorded < min(t, screen.stage.track.last):
+                screen.stage.jump(t)
+                screen.refresh()
+                yield len(frames) / (len(plan) + 1)
+            screen.stage.playhead.hold(t, steps_left, progress)
+            screen.refresh()
+            screen.timer.stop()
+            lay_out()
+            frames.append(_as_frame(screen.grab().toImage()))
+            yield len(frames) / (len(plan) + 1)
+    data, durations = io.BytesIO(), [milliseconds for *_, milliseconds in plan]
+    encoder = ThreadPoolExecutor(1, thread_name_prefix="encoder")
+    encoding = encoder.submit(
+        frames[0].save,
+        data,
+        "GIF",
+        save_all=True,
+        append_images=frames[1:],
+        duration=durations,
+        loop=0,
+    )
+    encoder.shutdown(wait=False)
+    while not encoding.done():
+        yield len(frames) / (len(plan) + 1)
+    encoding.result()
+    with replacing(path) as draft:
+        draft.write_bytes(data.getvalue())
+    return f"Saved as {path.name}."
+
+
+def _as_frame(picture: QImage) -> Image.Image:
+    picture = picture.scaled(*SIZE).convertToFormat(QImage.Format.Format_RGB888)
+    image = Image.frombytes(
+        "RGB", SIZE, bytes(picture.constBits()), "raw", "RGB", picture.bytesPerLine()
+    )
+    return image.quantize(method=Image.Quantize.FASTOCTREE)

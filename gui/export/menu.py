@@ -1,0 +1,127 @@
+"""The Export menu, for whichever screen is in view."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from engine.errors import InputError
+from engine.fields import Number
+from engine.pose import PANELS
+
+from ..chore import Steps
+from ..controls import Entry
+from ..session import EXPERIMENT, STAGE
+from ..theme import Look
+from .picture import PICTURES, save_picture
+from .slide import figure_slide, lay_out, stage_slide
+from .tables import save_curves, save_rounds
+
+if TYPE_CHECKING:
+    from ..window import Window
+
+_FIGURE_EM, _ROUNDS_IN_A_GIF = 26, 10
+
+
+class Exports:
+    def __init__(self, window: "Window") -> None:
+        self._window, self._session = window, window.session
+
+    def fill(self, menu: QMenu) -> None:
+        on_stage = self._session.screen == STAGE
+        for words, action in (
+            ("Save a picture", self.save_picture),
+            ("Copy a picture", self.copy_picture),
+        ):
+            if on_stage:
+                page = menu.addMenu(f"{words} of")
+                page.addAction("The whole Stage", partial(action, ""))
+                for panel in PANELS:
+                    page.addAction(f"The {panel}", partial(action, panel))
+            else:
+                menu.addAction(words, partial(action, ""))
+        if on_stage:
+            menu.addAction("Rounds as an animated GIF…", self._ask_for_animation)
+            menu.addAction("Rounds as CSV…", self._ask_for_rounds)
+        elif self._session.screen == EXPERIMENT:
+            results = self._session.lab.findings().results
+            menu.addAction(
+                "Curves as CSV…", lambda: self._save("CSV (*.csv)", partial(save_curves, results))
+            )
+
+    def save_picture(self, panel: str) -> None:
+        def write(path: Path) -> Steps:
+            yield 0
+            with self._slide(panel) as slide:
+                save_picture(slide, path)
+            return f"Saved as {path.name}."
+
+        self._save(PICTURES, write)
+
+    def copy_picture(self, panel: str) -> None:
+        with self._slide(panel) as slide:
+            QApplication.clipboard().setImage(slide.grab().toImage())
+        self._window.banner.hint("The picture is on the clipboard.")
+
+    @contextmanager
+    def _slide(self, panel: str) -> Iterator[QWidget]:
+        session, palette = self._session, self._window.palette_in_use
+        if session.screen == STAGE:
+            with stage_slide(session.stage, palette, panel) as screen:
+                lay_out()
+                yield screen
+        elif session.screen == EXPERIMENT:
+            with figure_slide(session.lab.findings(), Look(palette, _FIGURE_EM)) as figure:
+                yield figure
+        else:
+            yield self._window.screen_in_view
+
+    def _ask_for_animation(self) -> None:
+        from .animation import save_animation  # Pillow is slow to import
+
+        stage = self._session.stage
+        first = max(min(stage.playhead.round, stage.track.last - _ROUNDS_IN_A_GIF + 1), 1)
+        write = partial(save_animation, stage.twin(), self._window.palette_in_use)
+        self._ask_for_range(first, first + _ROUNDS_IN_A_GIF - 1, "GIF (*.gif)", write)
+
+    def _ask_for_rounds(self) -> None:
+        stage = self._session.stage
+        self._ask_for_range(
+            1,
+            stage.playhead.round or stage.track.last,
+            "CSV (*.csv)",
+            partial(save_rounds, stage.twin()),
+        )
+
+    def _ask_for_range(
+        self, first: int, last: int, kinds: str, write: Callable[[range, Path], Steps]
+    ) -> None:
+        banner, most = self._window.banner, self._session.stage.track.last
+        entry, typed = Entry(banner, "Rounds to export", ems=11), [f"{first} to {min(last, most)}"]
+        entry.show_value(typed[0])
+        entry.textEdited.connect(typed.append)
+        entry.entered.connect(entry.show_value)
+
+        def go_on() -> None:
+            try:
+                self._save(kinds, partial(write, _rounds(typed[-1], most)))
+            except InputError as error:
+                banner.error(f"Rounds to export: {error}")
+
+        banner.ask("Which rounds?", {"Export": go_on, "Cancel": lambda: None}, entry)
+
+    def _save(self, kinds: str, write: Callable[[Path], Steps]) -> None:
+        start = self._window.chores.start
+        self._window.desk.ask_where(
+            "Export", kinds, lambda path: start(f"Writing {path.name}", write(path))
+        )
+
+
+def _rounds(typed: str, most: int) -> range:
+    field = Number("round", "", 1, most, whole=True)
+    ends = [int(field.parse(end)) for end in re.split(r"to|\.\.|[-–]", typed.lower(), maxsplit=1)]
+    return range(min(ends), max(ends) + 1)

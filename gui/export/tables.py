@@ -1,0 +1,55 @@
+"""A run's rounds, or an experiment's curves, as CSV."""
+
+import csv
+from collections.abc import Sequence
+from pathlib import Path
+
+from engine.errors import InputError
+from engine.experiment import Result
+from engine.experiment.export import write_csv
+from engine.round_table import HEADER, round_rows
+from engine.saving import replacing
+
+from ..chore import Steps
+from ..stage.model import Stage
+from ..theme import LIGHT
+from .slide import stage_slide
+
+_ROUNDS_AT_A_TIME = 500
+
+
+def save_rounds(stage: Stage, rounds: range, path: Path) -> Steps:
+    """Of the players that are in view: a person's hidden rivals stay hidden."""
+    with (
+        stage_slide(stage, LIGHT) as screen,
+        replacing(path) as draft,
+        draft.open("w", encoding="utf-8", newline="") as file,
+    ):
+        twin, writer = screen.stage, csv.writer(file)
+        racers = sorted(
+            (screen.frame.racer, *screen.frame.rivals), key=lambda racer: racer.index or 0
+        )
+        writer.writerow(HEADER)
+        for start in range(0, len(rounds), _ROUNDS_AT_A_TIME):
+            part = rounds[start : start + _ROUNDS_AT_A_TIME]
+            while twin.recorder.behind(twin.recordings, part[-1]):
+                twin.jump(part[-1])
+                screen.refresh()
+                yield start / len(rounds)
+            for racer in racers:
+                if own := range(part.start, min(part.stop, racer.recording.length + 1)):
+                    writer.writerows(
+                        round_rows(twin.scenario.bandit, racer.name, racer.recording, own)
+                    )
+            yield start / len(rounds)
+    return f"Saved as {path.name}."
+
+
+def save_curves(results: Sequence[Result | None], path: Path) -> Steps:
+    ready = [result for result in results if result]
+    if not ready:
+        raise InputError("The experiment has no results yet.")
+    yield 0
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        write_csv(ready, file)
+    return f"Saved as {path.name}."

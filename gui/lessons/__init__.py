@@ -1,0 +1,1 @@
+"""Choosing a lesson, and the strip that tells it."""

@@ -1,0 +1,99 @@
+"""The beat's words and formula, under whichever screen it has set."""
+
+from PySide6.QtCore import QByteArray, QRectF, QTimer, Signal
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QWidget
+
+from ..canvas import Canvas
+from ..controls import Button, Label
+from ..layout import ACROSS, DOWN, Stack, arrange
+from ..pen import Pen
+from ..session import Session
+from ..theme import mix
+from .typeset import POINTS, typeset
+
+_SIZES, _LINE, _TEXT_EMS, _FORMULA_SHARE = (1.3, 1.2, 1.1, 1), 1.3, 5.3, 0.36
+
+
+class Strip(Canvas):
+    turned = Signal(int)
+    left = Signal()
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, "Lesson")
+        self._session = session
+        self._shown: tuple[object, str, bool] = None, "", True
+        self.title, self.place = Label(self, bold=True), Label(self)
+        self.title.setMinimumWidth(1)
+        self.place.setObjectName("quiet")
+        self.back = Button(self, "Back", lambda: self.turned.emit(-1), "Page Up")
+        self.next = Button(self, "Next", lambda: self.turned.emit(1), "Page Down")
+        leave = Button(self, "Leave the lesson", self.left.emit)
+        header = Stack(
+            self,
+            ACROSS,
+            self.title,
+            self.place,
+            None,
+            self.back,
+            self.next,
+            leave,
+            gap=0.5,
+            margins=(0.8, 0.35),
+        )
+        arrange(self, DOWN, header, None)
+        self.timer = QTimer(self, interval=30)
+        self.timer.timeout.connect(self.refresh)
+
+    def refresh(self) -> None:
+        """Numbers that are not there yet are filled in as they come, and then stay."""
+        session, lesson = self._session, self._session.lesson
+        self.setVisible(lesson is not None)
+        if lesson and not (self._shown[0] is session.beat and self._shown[2]):
+            beat, last = lesson.beats[session.beat_number], len(lesson.beats)
+            self._shown = beat, *beat.speech.words(session.beat_source(beat))
+            self.title.setText(lesson.title)
+            self.place.setText(f"{session.beat_number + 1} of {last}")
+            self.back.setEnabled(session.beat_number > 0)
+            self.next.set_words("Next" if session.beat_number + 1 < last else "More lessons")
+            self.setAccessibleDescription(self._shown[1])
+            self.update()
+        if not lesson or self._shown[2]:
+            self.timer.stop()
+        else:
+            self.timer.start()
+
+    def background(self) -> str:
+        return mix(self.look.palette.glow, self.look.palette.card, 0.6)
+
+    def restyle(self) -> None:
+        self.setFixedHeight(self.look.px(2.5 + _TEXT_EMS))
+
+    def draw(self, pen: Pen, area: QRectF) -> None:
+        em, beat = pen.em, self._session.beat
+        pen.fill(QRectF(0, 0, area.width(), 2), pen.palette.gold)
+        area = area.adjusted(0.8 * em, 2.3 * em, -0.8 * em, -0.3 * em)
+        if beat and beat.formula:
+            area.setRight(_draw_formula(pen, area, beat.formula) - 1.5 * em)
+        for size in _SIZES:
+            font, lines = pen.face(size=size), int(area.height() / (size * _LINE * em))
+            if font.holds(self._shown[1], area.width(), lines):
+                break
+        for row, line in enumerate(font.wrap(self._shown[1], area.width(), lines)):
+            pen.text(line, area.left(), area.top() + (row + 0.55) * size * _LINE * em, size=size)
+
+
+def _draw_formula(pen: Pen, area: QRectF, latex: str) -> float:
+    """At the right of `area`. Returns its left edge."""
+    drawing = QSvgRenderer(QByteArray(typeset(latex).replace("#000000", pen.palette.text).encode()))
+    size = drawing.viewBoxF().size()
+    scale = min(
+        1.35 * pen.em / POINTS,
+        _FORMULA_SHARE * area.width() / max(size.width(), 1),
+        area.height() / max(size.height(), 1),
+    )
+    box = QRectF(0, 0, scale * size.width(), scale * size.height())
+    box.moveCenter(area.center())
+    box.moveRight(area.right() - 0.4 * pen.em)
+    drawing.render(pen.painter, box)
+    return box.left()

@@ -1,0 +1,28 @@
+"""LaTeX as SVG outlines."""
+
+from functools import lru_cache
+
+from engine.errors import InputError, located
+from engine.lessons.lesson import Lesson
+
+POINTS = 24
+
+
+@lru_cache(maxsize=512)
+def typeset(latex: str) -> str:
+    """In black, for type of POINTS."""
+    from ziamath.config import config  # slow to import
+    from ziamath.zmath import Latex
+
+    config.svg2 = False  # Qt draws SVG Tiny only
+    try:
+        return str(Latex(latex, size=POINTS, color="#000000").svg())
+    except Exception as error:  # its parsers share no base class
+        raise InputError(f"is not LaTeX that can be typeset ({type(error).__name__})") from None
+
+
+def typeset_ahead(lesson: Lesson) -> None:
+    for number, beat in enumerate(lesson.beats, start=1):
+        with located(f"[[beat]] {number}"), located("formula"):
+            if beat.formula:
+                typeset(beat.formula)

@@ -1,0 +1,45 @@
+"""All policies' recordings of one run."""
+
+from typing import Self
+
+import numpy as np
+
+from engine.recording import Recording, require_room_to_record
+from engine.scenario import Scenario
+from engine.script import Script
+
+from .frame import Racer
+
+
+class Race:
+    def __init__(self, scenario: Scenario, run: int, script: Script | None = None) -> None:
+        require_room_to_record(scenario)
+        self.scenario, self.run, self.script = scenario, run, script or Script()
+        self.recordings = [
+            Recording(scenario, player, run, script, self.script.choices.get(index))
+            for index, player in enumerate(scenario.players)
+        ]
+        self.racers = [
+            Racer(scenario.names[index], index, recording)
+            for index, recording in enumerate(self.recordings)
+        ]
+
+    def is_plain(self, scenario: Scenario, run: int) -> bool:
+        """Whether it is that run, as its seed gives it."""
+        return self.scenario is scenario and self.run == run and not self.script.choices
+
+    def branch(self, script: Script) -> Self:
+        """The run that follows from a script which differs only from its last what-if on."""
+        race = type(self)(self.scenario, self.run, script)
+        for new, old in zip(race.recordings, self.recordings, strict=True):
+            new.take_over(old, script.what_ifs[-1] - 1)
+        return race
+
+    def choices(self, rounds: int) -> dict[int, np.ndarray]:
+        """Up to that round, as far as they are known."""
+        known = (r.arms[: r.length] for r in self.recordings)
+        longest = (
+            max(arms, self.script.choices.get(index, arms), key=len)
+            for index, arms in enumerate(known)
+        )
+        return {index: arms[:rounds].copy() for index, arms in enumerate(longest)}

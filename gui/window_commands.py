@@ -1,0 +1,70 @@
+"""The keys that work on every screen."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from .keys import Command
+from .session import EXPERIMENT, SCREENS, STAGE
+
+if TYPE_CHECKING:
+    from .window import Window
+
+
+def window_commands(window: "Window") -> dict[str, dict[str, Command]]:
+    session, desk, typed = window.session, window.desk, window.after_typing
+    switch, turn = window.changing(window.switch), window.turn_page
+    screens = {
+        name: Command(
+            "" if number > 1 else "Choose a screen",
+            (f"Ctrl+{number}",),
+            partial(switch, name),
+            "Ctrl+1 … 4",
+        )
+        for number, name in enumerate(SCREENS, start=1)
+    }
+    return {
+        "Presenting": {
+            "forward": Command(
+                "Next beat, step or plot", ("PgDown",), partial(turn, 1), repeats=True
+            ),
+            "back": Command("Back again", ("PgUp",), partial(turn, -1), repeats=True),
+            "present": Command(
+                "Present", ("F", "F5", "Shift+F5"), window.toggle_presenting, "F, F5"
+            ),
+            "blank": Command("Blank the screen", ("B", "."), window.toggle_blank, "B"),
+            "larger": Command(
+                "Text larger, smaller, as usual",
+                ("Ctrl++", "Ctrl+="),
+                partial(window.zoom, 1),
+                "Ctrl + − 0",
+            ),
+            "smaller": Command("", ("Ctrl+-",), partial(window.zoom, -1)),
+            "usual": Command("", ("Ctrl+0",), partial(window.zoom, 0)),
+            "theme": Command("Dark theme", ("D",), window.toggle_theme),
+            "motion": Command("Reduce motion", ("Shift+M",), window.toggle_motion),
+        },
+        "The window": {
+            **screens,
+            "screen": Command(
+                "Stage or Experiment",
+                ("X",),
+                lambda: switch(EXPERIMENT if session.screen == STAGE else STAGE),
+            ),
+            "truth": Command("Reveal truth", ("T",), window.toggle_truth),
+            "settings": Command("Settings", ("S",), window.toggle_settings),
+            "menu": Command("The menu", ("F10",), window.open_menu),
+            "keys": Command("Keys", ("?", "F1"), window.toggle_key_sheet),
+            "escape": Command("Close what is open", ("Esc",), window.escape),
+            "quit": Command("Quit", ("Ctrl+Q",), window.close),
+        },
+        "Files": {
+            "open": Command("Open a file…", ("Ctrl+O",), desk.ask_to_open),
+            "save": Command("Save", ("Ctrl+S",), typed(desk.save)),
+            "save as": Command("Save as…", ("Ctrl+Shift+S",), typed(desk.save_as)),
+            "moment": Command("Save this moment…", ("Ctrl+Shift+M",), typed(desk.save_moment)),
+            "import": Command("Import a reward table…", ("Ctrl+I",), desk.ask_to_import),
+            "picture": Command(
+                "Save a picture…", ("Ctrl+E",), lambda: window.exports.save_picture("")
+            ),
+        },
+    }

@@ -1,0 +1,108 @@
+"""Exports, read back by other libraries."""
+
+import csv
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+from PySide6.QtWidgets import QApplication
+
+from engine import library
+from engine.reading.bandit import read_bandit
+from tests.gui.test_experiment import SMALL, regrets
+from tests.gui.test_numbers import GAPS, history
+
+
+def export(user, *entries):
+    user.press("F10")
+    user.choose("Export", *entries)
+
+
+def finish_as(user, path):
+    user.name_file(path)
+    user.qtbot.waitUntil(lambda: not user.window.chores.busy, timeout=60_000)
+    assert user.message == f"Saved as {path.name}."
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize("subject", ["The whole Stage", "The regret", "The words", "The timeline"])
+def test_a_picture_has_slide_size_whatever_the_windows(launch, tmp_path, subject):
+    user = launch(size=(1024, 768))
+    user.go_to(40)
+    before = user.picture()
+    export(user, "Save a picture of", subject)
+    finish_as(user, tmp_path / "slide.png")
+    with Image.open(tmp_path / "slide.png") as image:
+        assert image.size == (1920, 1080)
+        assert len(image.getcolors(10**6)) > 50
+    user.press("Esc")
+    assert user.picture() == before
+
+
+def test_an_svg_keeps_names_as_text(launch, tmp_path):
+    bandit = read_bandit({"kind": "bernoulli", "means": [0.2, 0.8], "names": ["<b>x</b>", "価格"]})
+    user = launch(replace(SMALL, bandit=bandit))
+    user.go_to(9)
+    export(user, "Save a picture of", "The machines")
+    finish_as(user, tmp_path / "slide.svg")
+    texts = {
+        "".join(node.itertext()).strip()
+        for node in ElementTree.parse(tmp_path / "slide.svg").iter()
+    }
+    assert {"<b>x</b>", "価格"} <= texts
+
+
+def test_a_picture_goes_to_the_clipboard(user):
+    export(user, "Copy a picture of", "The evidence")
+    assert QApplication.clipboard().image().size().toTuple() == (1920, 1080)
+    QApplication.clipboard().clear()
+
+
+def test_rounds_become_an_animation(user, tmp_path):
+    export(user, "Rounds as an animated GIF…")
+    user.type_into("Rounds to export", "4 to 5")
+    finish_as(user, tmp_path / "pulls.gif")
+    with Image.open(tmp_path / "pulls.gif") as image:
+        assert (image.size, image.n_frames) == ((1280, 720), 12)
+
+
+def test_a_cancelled_export_leaves_nothing(launch, tmp_path):
+    user = launch(replace(library.load(), rounds=900_000))
+    export(user, "Rounds as CSV…")
+    user.click("Export")
+    user.name_file(tmp_path / "rounds.csv")
+    user.qtbot.waitUntil(lambda: "%" in user.window.chores.banner.message.text())
+    user.click("Cancel")
+    assert not list(tmp_path.glob("*.csv"))
+
+
+def test_rounds_as_csv(user, tmp_path):
+    user.go_to(30)
+    export(user, "Rounds as CSV…")
+    user.click("Export")
+    finish_as(user, tmp_path / "rounds.csv")
+    rows = [row for row in rows_of(tmp_path / "rounds.csv") if row["policy"] == "UCB1"]
+    rounds = history(30, player=1)
+    assert [(int(row["arm"]) - 1, float(row["reward"])) for row in rows] == [
+        (arm, paid[arm]) for arm, paid in rounds
+    ]
+    assert float(rows[-1]["regret"]) == pytest.approx(sum(GAPS[arm] for arm, _ in rounds))
+
+
+def test_an_experiments_curves_and_picture(launch, tmp_path):
+    user = launch(SMALL)
+    user.press("X")
+    user.settle()
+    export(user, "Curves as CSV…")
+    finish_as(user, tmp_path / "curves.csv")
+    assert float(rows_of(tmp_path / "curves.csv")[-1]["regret"]) == pytest.approx(
+        regrets(SMALL, 1).mean()
+    )
+    user.press("Ctrl+E")
+    finish_as(user, tmp_path / "figure.pdf")
+    assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")

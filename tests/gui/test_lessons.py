@@ -1,0 +1,125 @@
+"""Lessons in the window, driven by a clicker."""
+
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import QApplication, QToolTip
+
+from engine import library
+from tests.gui.test_layout import faults
+from tests.gui.test_numbers import GAPS, history
+from tests.gui.test_window import drop
+
+LESSON = r"""title = "Mine"
+[[beat]]
+scenario = "case-2"
+rounds = 300
+runs = 5
+round = 40
+show = ["machines", "regret"]
+point = 2
+say = "C-UCB has lost {regret_1} so far."
+formula = '\Delta_k'
+
+[[beat]]
+screen = "experiment"
+say = "On average {average_1:0}."
+"""
+
+
+@pytest.fixture
+def in_lesson(user, tmp_path, qtbot):
+    (tmp_path / "mine.toml").write_text(LESSON)
+    drop(user, tmp_path / "mine.toml")
+    qtbot.waitUntil(lambda: user.window.session.lesson is not None, timeout=20_000)
+    return user
+
+
+def speech(user):
+    user.qtbot.waitUntil(lambda: not user.window.strip.timer.isActive(), timeout=60_000)
+    return user.prose(user.window.strip)
+
+
+def test_a_beat_sets_the_window_and_quotes_the_engine(in_lesson):
+    user = in_lesson
+    assert speech(user) == f"C-UCB has lost {sum(GAPS[arm] for arm, _ in history(40)):.2f} so far."
+    assert user.round == 40
+    assert not user.screen.evidence.isVisible()
+    machines = user.screen.machines
+    second = machines.mapTo(user.window, machines.bodies[1].center().toPoint())
+    user.qtbot.waitUntil(lambda: user.window.pointer.geometry().contains(second))
+    user.press("PgDown")
+    assert "…" not in speech(user)
+    assert user.experiment.isVisible()
+
+
+def test_the_next_beat_recovers_from_wandering_off(in_lesson, qtbot):
+    user = in_lesson
+    speech(user)
+    user.picture()
+    user.window.pointer.follow()  # now that its machine has been laid out
+    picture = user.picture()
+    user.press("N", "T", "P", "E", "R", "Shift+C", "Ctrl+3")
+    user.type_cell(1, 2, "9")
+    user.press("PgDown", "PgUp")
+    speech(user)
+    qtbot.waitUntil(lambda: user.picture() == picture)
+
+
+def test_a_damaged_lesson_names_its_beat_and_key(user, tmp_path, qtbot):
+    (tmp_path / "bad.toml").write_text(LESSON.replace(r"\Delta_k", "x^"))
+    drop(user, tmp_path / "bad.toml")
+    qtbot.waitUntil(lambda: bool(user.message), timeout=20_000)
+    assert "[[beat]] 1: formula" in user.message
+
+
+@pytest.mark.parametrize("name", library.lessons())
+def test_every_beat_is_drawn_whole_with_only_the_clicker(launch, name):
+    user, found = launch(name, size=(1024, 768)), []
+    for number, beat in enumerate(user.window.session.lesson.beats, start=1):
+        if beat.play:
+            user.press("Space")
+        found += [f"beat {number}: cut short"] * ("…" in speech(user))
+        found += [f"beat {number}: {fault}" for fault in faults(user)]
+        user.press("PgDown")
+    assert not found, "\n".join(found)
+    assert user.window.lessons_screen.isVisible()
+
+
+def test_the_clicker_starts_a_lesson_from_the_list(user, qtbot):
+    assert "Lessons" in user.prose(user.screen.evidence)
+    user.click("Lessons")
+    user.press("PgDown")
+    qtbot.waitUntil(lambda: user.window.session.lesson is not None, timeout=20_000)
+    assert user.window.strip.place.text().startswith("1 of")
+    user.click("Leave the lesson")
+    assert user.screen.timeline.isVisible()
+    assert not user.window.strip.isVisible()
+
+
+def test_hovering_over_a_term_defines_it(user):
+    user.go_to(5)
+    machines = user.screen.machines
+    user.settle()
+    badge = next(written for written in machines.written if "Ruled out" in written.words)
+    at = badge.box.center().toPoint()
+    QApplication.sendEvent(machines, QHelpEvent(QEvent.Type.ToolTip, at, machines.mapToGlobal(at)))
+    assert "Ruled out for now" in QToolTip.text()
+    assert "At best" in QToolTip.text()
+    QToolTip.hideText()
+
+
+def test_zoom_enlarging_and_blanking(user):
+    user.go_to(9)
+    usual = user.screen.look.em
+    user.press("Ctrl+=")
+    assert user.screen.look.em > usual
+    user.press("Ctrl+0", "Shift+C")
+    user.settle()
+    assert user.screen.regret.width() > 0.95 * user.window.width()
+    assert not list(faults(user))
+    user.press("Esc", "B")
+    assert user.picture().pixelColor(900, 500).name() == "#000000"
+    user.press("PgDown")
+    assert (user.round, user.screen.look.em) == (9, usual)
+    assert user.picture().pixelColor(900, 5).name() == "#ffffff"

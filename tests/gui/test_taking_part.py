@@ -1,0 +1,136 @@
+"""Predicting, what-ifs, events, unusual runs and saved moments."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine import chance, library
+from engine.policies import KINDS
+from engine.scenario import Player
+from engine.what_if import other_outcomes
+from tests.engine.builders import PAPER_REWARDS, coins, finish, solo, start
+from tests.gui.test_numbers import GAPS, history, is_shown
+
+
+def explore(user, *entries):
+    user.click("Explore")
+    user.choose(*entries)
+
+
+def test_a_prediction_hides_the_answer_until_the_guess(user):
+    user.go_to(4)
+    user.press("Q")
+    assert user.round == 5
+    assert "Which arm will it pull?" in user.prose()
+    assert "index 10.89" in user.read(user.screen.evidence)
+    assert "Pull Arm 3" not in user.everything()
+    user.click_machine(1)
+    assert user.message == "Not Arm 1: C-UCB pulls Arm 3, the highest index left."
+    assert "Pull Arm 3" in user.prose()
+    user.press("Q", str(history(6)[-1][0] + 1))
+    assert user.message.startswith("Right")
+
+
+@pytest.mark.parametrize("t", [5, 700])
+def test_another_pull_plays_on_from_there_and_one_key_returns(user, t):
+    user.go_to(t + 60)
+    original = user.picture()
+    user.go_to(t)
+    game, forced = start(library.load()), (history(t)[-1][0] + 1) % 3
+    game.play_until(t - 1)
+    game.play(np.array([forced]))
+    game.play_until(t + 60)
+    explore(user, f"What if, in round {t}…", f"C-UCB had pulled Arm {forced + 1}")
+    assert f"Pull Arm {forced + 1}, as a what-if" in user.prose()
+    user.go_to(t + 60)
+    plot = user.screen.regret.plot
+    assert is_shown(game.regret[0], [user.beside(plot, "C-UCB")])
+    faint = next(curve for curve in plot.plot.curves if curve.dashed)
+    assert faint.y[-1] == pytest.approx(sum(GAPS[arm] for arm, _ in history(t + 60)))
+    user.press("O")
+    assert user.picture() == original
+
+
+def test_another_outcome_changes_the_round_for_every_policy(user):
+    user.go_to(5)
+    explore(user, "What if, in round 5…", "X had been x₄: Arm 3 pays 1")
+    assert "It paid 1:" in user.prose()
+    user.press("P")
+    assert f"It paid {PAPER_REWARDS[history(5, player=1)[-1][0]][3]}." in user.prose()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_policy_plays_on_after_any_forced_pull(launch, kind):
+    user = launch(solo(coins(0.05, 0.95, 0.5), kind, rounds=900))
+    for t in (1, 2, 3, 600):
+        user.go_to(t)
+        other = (user.screen.frame.moment.arm + 2) % 3
+        user.screen.perform(user.stage.what_if_pulled, other)
+        assert f"Pull Arm {other + 1}, as a what-if" in user.prose()
+        user.go_to(t + 1)
+        assert "nan" not in user.everything()
+    user.go_to(900)
+    assert user.round == 900
+
+
+def test_events_are_the_rounds_where_a_standing_changes(user):
+    game, standings = start(library.load()), []
+    for _ in range(60):
+        arm = game.choose()
+        standings.append((game.policy.candidates.ravel().tolist(), int(game.policy.reference[0])))
+        game.play(arm)
+    events = [t + 1 for t in range(1, 60) if standings[t] != standings[t - 1]][:6]
+    user.go_to(60)
+    user.press("Home")
+    for t in events:
+        user.press("]")
+        assert user.round == t
+        assert t != 5 or "Arm 1 and Arm 2: ruled out for now" in user.message
+    user.press("[")
+    assert user.round == events[-2]
+    user.press("P", "]")
+    assert "no events" in user.message
+
+
+def test_a_search_opens_an_unlucky_run_and_says_how_rare_it_is(launch, qtbot):
+    scenario = solo(coins(0.4, 0.6), "explore-then-commit", rounds=200, pulls=5)
+    wrong = finish(scenario, range(1024)).policy.committed == 0
+    user = launch(scenario)
+    explore(user, "Find a run where…", "Explore-then-commit commits to the wrong arm")
+    qtbot.waitUntil(lambda: bool(user.message), timeout=30_000)
+    assert f"in {wrong.sum()} of 1,024 runs" in user.message
+    assert wrong[int(re.search(r"Run (\d+)", user.message)[1]) - 1]
+    assert "Pull Arm 1, the one committed to" in user.prose()
+
+
+def test_a_search_can_be_cancelled(user):
+    explore(user, "Find a run where…", "C-UCB loses to UCB1")
+    user.click("Cancel")
+    assert not user.window.chores.busy
+    assert (user.round, user.stage.run) == (0, 1)
+
+
+@pytest.mark.parametrize("name", ["case-2", "five-arms", "noisy-harvest", "pricing"])
+def test_a_saved_moment_reopens_exactly_even_if_the_random_streams_change(
+    launch, tmp_path, monkeypatch, name
+):
+    scenario = replace(
+        library.load(name), rounds=400, players=(Player(KINDS["c-ucb"]), Player(KINDS["ucb1"]))
+    )
+    user = launch(scenario, size=(1280, 800))
+    user.go_to(20)
+    user.screen.perform(user.stage.what_if_pulled, (user.screen.frame.moment.arm + 1) % 3)
+    user.go_to(30)
+    others = other_outcomes(scenario.bandit, scenario.chance(), user.screen.frame.moment)
+    user.screen.perform(user.stage.what_if_drawn, next(iter(others.values())))
+    user.go_to(300)
+    user.press("T", "R", "M", "W", "Esc", "Left", "Ctrl+Shift+M")
+    user.name_file(tmp_path / "moment.toml")
+    user.press("Esc")
+    picture, race = user.picture(), user.read(user.screen.regret.plot)
+    assert launch(library.load_study(tmp_path / "moment.toml"), (1280, 800)).picture() == picture
+    monkeypatch.setattr(chance, "TILE_NUMBERS_PER_RUN", 100)
+    later = launch(library.load_study(tmp_path / "moment.toml"), (1280, 800))
+    assert later.read(later.screen.regret.plot) == race
