@@ -57,9 +57,11 @@ class Figures:
         size = rules.high - rules.low or abs(rules.origin)
         return cls.telling_apart(pairs, cls.for_size(size).decimals)
 
-    def refined(self, is_enough: Callable[["Figures"], bool]) -> "Figures":
+    def refined(
+        self, is_enough: Callable[["Figures"], bool], most: int = _MOST_EXTRA_DIGITS
+    ) -> "Figures":
         """These figures with as few more decimals as `is_enough` asks for, if any will do."""
-        finer = (Figures(self.decimals + extra) for extra in range(_MOST_EXTRA_DIGITS + 1))
+        finer = (Figures(self.decimals + extra) for extra in range(most + 1))
         return next(filter(is_enough, finer), self)
 
     def round(self, value: float) -> float:

@@ -14,8 +14,10 @@ from engine.library import RESOURCES
 FAMILY = "Inter"
 _TOOLTIP_WIDTH = 64
 HAT = "\N{COMBINING CIRCUMFLEX ACCENT}"
-# "Arm 2", "at best 3.11 < 3.38", "= 4.78" and whatever is in brackets each stay on one line.
-_BREAKS = re.compile(r"(?<=[:.]) |(?<![<≤≥→=±])(?<!\bat) (?![\d<≤≥→(±])(?![^()]*\))")
+# "Arm 2", "at best 3.11 < 3.38", "= 4.78", "N = 5" and what is in brackets stay on one line.
+_BREAKS = re.compile(
+    r"(?<=[:.]) |(?<![<≤≥→=±])(?<!\bat)(?<!\b[A-Z](?= =)) (?![\d<≤≥→(±])(?![^()]*\))"
+)
 
 
 @cache

@@ -19,6 +19,8 @@ from .theme import Look
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 Point = tuple[float, float]
 
+_MOST_GROWTH = 1.7
+
 
 class Written(NamedTuple):
     words: str
@@ -56,6 +58,13 @@ class Pen:
         self.palette = look.palette
         self.em = look.em
         self.written: list[Written] = []
+
+    def grown_to(self, area: QRectF, width_ems: float, height_ems: float) -> "Pen":
+        """With larger type, if `area` has room to spare for a drawing of that size."""
+        em = min(area.width() / width_ems, area.height() / height_ems, _MOST_GROWTH * self.em)
+        pen = Pen(self.painter, Look(self.palette, max(self.em, int(em))))
+        pen.written = self.written
+        return pen
 
     def face(self, bold: bool = False, size: float = 1) -> Face:
         return face(round(self.em * max(size, 1)), bold)

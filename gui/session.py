@@ -77,7 +77,7 @@ class Session:
 
     def leave_lesson(self) -> None:
         if self.lesson:
-            self.stage.hidden_panels = frozenset()
+            self.stage.hidden_panels, self.lab.table_shown = frozenset(), True
         self.lesson = None
 
     def beat_source(self, beat: "Beat") -> "Source":
@@ -126,6 +126,7 @@ class Session:
         self.take_pose(beat.pose)
         options = beat.study.plot or PlotOptions()
         self.lab.options = replace(options, realised=options.realised or beat.pose.realised)
+        self.lab.table_shown = beat.point != "plot"
         if self.lab.job and self.lab.job.stopped:
             self.lab.job.go_on()
         if beat.play:

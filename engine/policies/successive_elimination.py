@@ -64,7 +64,7 @@ class SuccessiveElimination(Policy):
         lower, upper = (bound + self.rules.origin for bound in self._bounds())
         if self.pulls[arm, 0]:
             mean, radius = self.observed_means()[arm], (upper[arm] - lower[arm]) / 2
-            figures = figures.refined(partial(_adds_up, mean, radius))
+            figures = figures.refined(partial(_adds_up, mean, radius), most=2)
         stays = Status(Tone.IN, "Active", "In")
         statuses = dict.fromkeys(range(self.arms), stays)
         for dropped in np.flatnonzero(~active).tolist():

@@ -17,6 +17,7 @@ class Lab:
 
     def __init__(self, study: Study, pool: Pool, panel: int = 0) -> None:
         self.job: Job | None = None
+        self.table_shown = True
         self._pool = pool
         self._abandoned: list[Job] = []
         self.open(study, panel)

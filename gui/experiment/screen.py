@@ -48,6 +48,7 @@ class ExperimentScreen(Screen):
         if not self.isVisible():
             self.timer.stop()
             return
+        self._table_card.setVisible(lab.table_shown)
         lab.start_if_new()
         job = lab.job
         # Asked first, so that whatever the job did last is still shown.
@@ -74,7 +75,7 @@ class ExperimentScreen(Screen):
         return whole({"plot": self.figure, "results": self._table_card}.get(str(name)))
 
     def toggle_table(self) -> None:
-        self._table_card.setVisible(self._table_card.isHidden())
+        self.lab.table_shown = not self.lab.table_shown
 
     def watch_notable(self, which: str) -> None:
         findings = self.findings

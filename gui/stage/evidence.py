@@ -1,5 +1,7 @@
 """The evidence under the machines: the chart, its gauge and its key."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QWidget
@@ -45,7 +47,7 @@ class Evidence(Panel):
         em, scene = pen.em, frame.scene
         numbered = len(frame.names) > MOST_MACHINES
         plot = area.adjusted(AXIS_EMS * em, 1.6 * em, -0.3 * em, -(3.6 if numbered else 2.95) * em)
-        if frame.last_scene.gauge:
+        if gauged := frame.last_scene.gauge is not None:
             if scene.gauge:
                 strip = QRectF(plot.left(), area.top(), plot.width() - 0.5 * em, GAUGE_EMS * em)
                 settled = not (frame.fast and scene.gauge.by_chance)
@@ -53,9 +55,9 @@ class Evidence(Panel):
             plot.setTop(plot.top() + GAUGE_EMS * em)
         self._plot = plot
         if plot.height() < _LEAST_PLOT_EMS * em:
-            if frame.last_scene.gauge:  # which then explains the pull by itself
-                return
-            plot.setBottom(area.bottom() - (2.1 if numbered else 0.6) * em)
+            plot.setBottom(area.bottom() - (2.1 if numbered else 1.2 if gauged else 0.6) * em)
+        if gauged and plot.height() < _LEAST_PLOT_EMS * em:  # the gauge alone explains the pull
+            return
         chart = Chart(pen, plot, self._scale(frame, int(plot.height() / em / 1.9)), frame)
         chart.draw()
         if frame.moment and plot.bottom() < area.bottom() - 2.5 * em:
@@ -138,8 +140,11 @@ class Evidence(Panel):
 
 
 def _extent(frame: Frame) -> tuple[float, float]:
-    """The values that the axis must hold, the same for every step of a round."""
+    """The values that the axis must hold. They are those of the whole round, so it keeps still."""
     rules, scene = frame.scenario.bandit.rules, frame.last_scene
+    # Until the indices come, the axis is close enough to tell a diamond from the line.
+    close = frame.stepping and scene.ceilings and scene.line and not frame.scene.upper
+    scene = replace(scene, upper=None) if close else scene
     statuses = frame.statuses if frame.fast else scene.statuses
     out = np.array([status is not None and status.tone is Tone.OUT for status in statuses])
     values = [marks.values for marks in (scene.means, scene.lower, scene.ceilings) if marks]
@@ -151,7 +156,7 @@ def _extent(frame: Frame) -> tuple[float, float]:
         values.append(scene.beliefs.values.ravel())
     if scene.samples and not frame.fast:
         values.append(scene.samples.values)
-    if not (scene.upper or scene.beliefs) or np.isnan(scene.means.values).any():
+    if not (scene.upper or scene.beliefs or close) or np.isnan(scene.means.values).any():
         values.append(np.array([rules.low, rules.high]) + rules.origin)
     finite = np.concatenate(values)
     finite = finite[np.isfinite(finite)]

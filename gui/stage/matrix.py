@@ -13,7 +13,7 @@ from engine.figures import Figures
 from ..pen import CENTRE, Pen
 from ..theme import Palette, channels, mix
 from .frame import Frame
-from .grid import TIGHTEST_ROW_EMS, Grid, draw_heading
+from .grid import LOOSEST_ROW_EMS, TIGHTEST_ROW_EMS, Grid, draw_heading
 from .panel import Panel
 
 
@@ -53,6 +53,8 @@ class Matrix(Panel):
         if Grid.rows_in(area, em) != arms + 1:
             area.setBottom(area.bottom() - TIGHTEST_ROW_EMS * em)
             _draw_key(pen, area.left(), area.bottom() + 0.65 * em, area.width())
+        pen = pen.grown_to(area, 7.1 + 3.6 * arms, LOOSEST_ROW_EMS * (arms + 1))
+        em = pen.em
         roomy = area.width() > (7 + 3.6 * arms) * em
         header = min(max(area.height() / (arms + 1), TIGHTEST_ROW_EMS * em), 2 * em)
         grid = Grid(area.adjusted(0, header, 0, 0), em, arms, arms, (7 if roomy else 2) * em)

@@ -12,7 +12,7 @@ from engine.figures import plain
 from ..pen import CENTRE, Pen
 from ..pictures.states import states_to_show
 from .frame import Frame
-from .grid import Grid, draw_heading
+from .grid import LOOSEST_ROW_EMS, Grid, draw_heading
 from .panel import arm_wordings
 from .picture import Inference
 
@@ -29,13 +29,17 @@ class RewardTable(Inference):
         self.update()
 
     def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
-        table, em, palette = frame.scenario.bandit, pen.em, pen.palette
+        table, palette = frame.scenario.bandit, pen.palette
         if not isinstance(table, Table):
             return
         area = draw_heading(
             pen, area, self.heading(frame, "What each arm pays in each hidden state")
         )
         extra_rows = 2 if frame.truth else 1
+        longest = max(len(frame.plain(r)) for r in table.rewards[:, :_SAMPLED_STATES][:10].flat)
+        width = 0.6 * max(map(len, frame.names)) + 5 + max(2.4, 0.6 * longest + 0.9) * table.states
+        pen = pen.grown_to(area, width, LOOSEST_ROW_EMS * (len(frame.names) + 2))
+        em = pen.em
         arms = self._arms(frame, Grid.rows_in(area, em) - extra_rows)
         font = pen.face(bold=True)
         label = min(max(font.width(frame.names[arm]) for arm in arms), 6 * em) + 0.4 * em

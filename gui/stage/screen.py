@@ -35,6 +35,7 @@ from .transport import Transport
 FRAME_SECONDS = 0.016
 _LEAST_WORK_SECONDS, _SPARE_SECONDS, _LONGEST_FRAME_SECONDS = 0.002, 0.0015, 0.1
 _LEAST_EMS_FOR_TWO_COLUMNS = 54
+_FEW_ARMS = 3
 
 
 class StageScreen(Screen):
@@ -267,7 +268,8 @@ class StageScreen(Screen):
         self._arena.setVisible(not {"machines", "evidence"} <= hidden or not has_side)
         self._side.setVisible(has_side)
         self._main.box.setDirection(DOWN if narrow else ACROSS)
-        self._main.box.setStretchFactor(self._side, 70 if narrow else 38)
+        few = self.stage.scenario.bandit.rules.arms <= _FEW_ARMS and "evidence" in hidden
+        self._main.box.setStretchFactor(self._side, 70 if narrow else 56 if few else 38)
 
     def _share_out_room(self) -> None:
         stage, look, rules = self.stage, self.look, self.stage.scenario.bandit.rules

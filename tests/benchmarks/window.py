@@ -1,6 +1,6 @@
 """Times the real window at 1920×1080. It needs a screen of that size, such as Xvfb's.
 
-python -m tests.benchmarks.window [frames] [busy] [jumps] [experiment] [drags] [start]
+python -m tests.benchmarks.window [frames] [busy] [jumps] [experiment] [drags] [beats] [start]
 """
 
 import compileall
@@ -270,6 +270,35 @@ def drags():
         window.close_anyway()
 
 
+def beats():
+    """Every beat of every lesson, with a second to read each."""
+    window = TimedWindow(library.load("case-2"))
+    warm_up(window)
+    wait(2)
+    session, answers, rounds, curves = window.session, {}, {}, {}
+    for name in library.lessons():
+        window.desk.open(name)
+        while window.desk.errands.busy:
+            wait(0.01)
+        for number in range(2, len(session.lesson.beats) + 1):
+            wait(1)
+            beat, start = f"{name[:2]}.{number}", time.perf_counter()
+            answers[beat] = answer_ms(window, lambda: press(window, "PgDown"))
+            if session.screen == "Experiment":
+                while not all(window.experiment_screen.findings.results):
+                    wait(0.002)
+                QApplication.processEvents()
+                curves[beat] = 1000 * (time.perf_counter() - start)
+            elif session.screen == "Stage":
+                while window.stage_screen.frame.round < session.beat.pose.round:
+                    wait(0.002)
+                rounds[beat] = 1000 * (time.perf_counter() - start)
+    for what, times in (("answer", answers), ("its round", rounds), ("first curve", curves)):
+        worst = ", ".join(f"{times[b]:.0f} ({b})" for b in sorted(times, key=times.get)[-3:])
+        print(f"{len(times)} beats, {what}: median {np.median([*times.values()]):.0f} ms, {worst}")
+    window.close_anyway()
+
+
 EXIT_ON_FIRST_FRAME = """
 import os
 from PySide6.QtCore import QEvent, QObject, QTimer
@@ -317,6 +346,6 @@ def start():
 
 if __name__ == "__main__":
     application = QApplication([])
-    parts = {part.__name__: part for part in (jumps, frames, busy, experiment, drags, start)}
+    parts = {part.__name__: part for part in (jumps, frames, busy, experiment, drags, beats, start)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -28,7 +28,8 @@ say = "On average {average_1:0}."
 
 
 @pytest.fixture
-def in_lesson(user, tmp_path, qtbot):
+def in_lesson(launch, tmp_path, qtbot):
+    user = launch(size=(1280, 800))  # Qt's edges of larger digits vary from paint to paint
     (tmp_path / "mine.toml").write_text(LESSON)
     drop(user, tmp_path / "mine.toml")
     qtbot.waitUntil(lambda: user.window.session.lesson is not None, timeout=20_000)

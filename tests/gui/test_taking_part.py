@@ -2,16 +2,20 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from engine import chance, library
+from engine.errors import InputError
 from engine.policies import KINDS
 from engine.scenario import Player
 from engine.what_if import other_outcomes
 from tests.engine.builders import PAPER_REWARDS, coins, finish, solo, start
 from tests.gui.test_numbers import GAPS, history, is_shown
+
+SAVED_MOMENT = Path(__file__).parent / "saved" / "moment.toml"
 
 
 def explore(user, *entries):
@@ -134,3 +138,30 @@ def test_a_saved_moment_reopens_exactly_even_if_the_random_streams_change(
     monkeypatch.setattr(chance, "TILE_NUMBERS_PER_RUN", 100)
     later = launch(library.load_study(tmp_path / "moment.toml"), (1280, 800))
     assert later.read(later.screen.regret.plot) == race
+
+
+def test_a_moment_saved_in_format_1_opens_to_the_same_pulls(launch):
+    """The file stands for users' own: never save it anew."""
+    user = launch(str(SAVED_MOMENT))
+    assert (user.round, user.stage.truth_shown) == (50, True)
+    pulls = "10222222211112212001000120211021221010221012012211"
+    assert "".join(map(str, user.stage.racer.recording.arms[:50])) == pulls
+    assert f"{sum(GAPS[int(arm)] for arm in pulls):.2f}" in user.read(user.screen.regret.plot)
+    user.press("O")
+    assert user.stage.racer.recording.arms[:50].tolist() == [arm for arm, _ in history(50)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("eJx1jgEK", "eJx1jgE", "outcomes: is damaged"),
+        ("eJwlicc", "eJwl!", "choices"),
+        ("round = 50", "round = 61", "round"),
+        ("swapped = [30]", "swapped = [30, 31]", "what_if"),
+        ('[[policy]]\nkind = "ucb1"', "", "choices"),
+    ],
+)
+def test_a_damaged_moment_names_its_key(tmp_path, old, new, cause):
+    (tmp_path / "bad.toml").write_text(SAVED_MOMENT.read_text().replace(old, new))
+    with pytest.raises(InputError, match=f"moment.*{cause}"):
+        library.load_study(tmp_path / "bad.toml")
