@@ -24,6 +24,8 @@ class Pose:
     step: int = 0
     """From 1; with 0, the round's last."""
     show: tuple[str, ...] = PANELS
+    enlarged: str = ""
+    """The panel that fills the window, if one does."""
     page: str = PAGES[0]
     truth: bool = False
     realised: bool = False

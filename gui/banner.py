@@ -51,6 +51,11 @@ class Banner(Stack):
         self._timer.start()
         self._show(text, is_error=False)
 
+    def drop_hint(self) -> None:
+        if self._timer.isActive():
+            self._timer.stop()
+            self.hide()
+
     def place(self) -> None:
         window = self.window()
         width = min(self.look.px(44), window.width() - self.look.px(2))

@@ -52,6 +52,10 @@ class Button(Guarded, QAbstractButton):
         self.updateGeometry()
         self.update()
 
+    def keep_whole(self) -> None:
+        """Its neighbours give way instead."""
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
     def show_checked(self, checked: bool) -> None:
         """Mirror a state that is kept elsewhere."""
         self.setCheckable(True)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPainterPath
 
 from engine.library import RESOURCES
 
@@ -41,6 +41,7 @@ class Face:
         self._metrics = QFontMetricsF(self.font)
         self.middle = self._metrics.capHeight() / 2
         self.width = lru_cache(maxsize=4096)(self._measure)
+        self.outline = lru_cache(maxsize=512)(self._trace)
 
     def fit(self, wordings: str | Sequence[str], room: float) -> str:
         """The first of `wordings` that fits, or else the last one cut short."""
@@ -81,6 +82,12 @@ class Face:
                 else:
                     lines.append(words)
         return lines
+
+    def _trace(self, words: str) -> QPainterPath:
+        path = QPainterPath()
+        path.setFillRule(Qt.FillRule.WindingFill)
+        path.addText(0, 0, self.font, words)
+        return path
 
     def _measure(self, words: str) -> float:
         return self._metrics.horizontalAdvance(words.replace(HAT, ""))

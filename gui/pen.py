@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QImage, QPaintEngine, QPainter, QPen, QPolygonF
 
 from engine.arrays import Floats
 
@@ -20,6 +20,8 @@ LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 Point = tuple[float, float]
 
 _MOST_GROWTH = 1.7
+_OUTLINE_PIXELS = 64
+"""From this size Qt traces each letter anew in every paint, and not always alike."""
 
 
 class Written(NamedTuple):
@@ -91,7 +93,7 @@ class Pen:
             self.painter.setFont(font.font)
             self.painter.setPen(stroke(colour or self.palette.text))
             baseline = round(y + font.middle)
-            self.painter.drawText(QPointF(left, baseline), words.replace(HAT, ""))
+            self._letter(font, words.replace(HAT, ""), QPointF(left, baseline))
             if HAT in words:  # the font would put it beside a Greek letter
                 before = words.partition(HAT)[0]
                 middle = left + font.width(before) - font.width(before[-1]) / 2
@@ -151,12 +153,26 @@ class Pen:
         rows, columns, _ = colours.shape
         data = colours.tobytes()
         image = QImage(data, columns, rows, 3 * columns, QImage.Format.Format_RGB888)
+        if not self._on_pixels:
+            # Viewers of SVG and PDF blur what they stretch.
+            self.painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+            image = image.scaled(round(2 * rect.width()), round(2 * rect.height()))
         self.painter.drawImage(rect.toRect(), image.convertToFormat(QImage.Format.Format_RGB32))
 
     def diamond(self, at: Point, radius: float, fill: str, outline: str | None) -> None:
         x, y = at
         corners = ((x - radius, y), (x, y - radius), (x + radius, y), (x, y + radius))
         self.shape(corners, fill, outline, radius / 4.5)
+
+    @property
+    def _on_pixels(self) -> bool:
+        return self.painter.paintEngine().type() == QPaintEngine.Type.Raster
+
+    def _letter(self, font: Face, words: str, at: QPointF) -> None:
+        if font.pixels >= _OUTLINE_PIXELS and self._on_pixels:
+            self.painter.fillPath(font.outline(words).translated(at), self.painter.pen().brush())
+        else:
+            self.painter.drawText(at, words)
 
     def _use(self, fill: str | QBrush | None, outline: str | None, width: float) -> None:
         self.painter.setPen(stroke(outline, width))

@@ -21,6 +21,7 @@ class Screen(Canvas):
     new_seed = Signal()
     failed = Signal(str)
     hinted = Signal(str)
+    acting = Signal()
 
     def __init__(self, parent: QWidget, name: str) -> None:
         super().__init__(parent, name)
@@ -42,6 +43,7 @@ class Screen(Canvas):
         return self.look.palette.page
 
     def perform(self, action: Callable[..., object], *arguments: object) -> None:
+        self.acting.emit()
         try:
             action(*arguments)
         except InputError as error:

@@ -43,6 +43,7 @@ def find_run(session: Session, quest: quests.Quest) -> Steps:
         policy=quest.players[0],
         round=int(rounds[run]),
         step=0,
+        predict=False,
     )
     session.take_pose(pose)
     share = f"{happened.sum():,} of {searched} ({happened.mean():.1%})"

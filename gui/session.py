@@ -39,6 +39,7 @@ class Session:
         self.saved: Study | None = study
         self.lesson: Lesson | None = None
         self.beat_number = 0
+        self._is_moment = False
         if study.moment:
             self.open(study)
 
@@ -101,7 +102,7 @@ class Session:
 
     def with_moment(self) -> Study:
         """The study, to open again exactly here."""
-        study, stage = self.to_save(), self.stage
+        study, stage = self._with_plot(), self.stage
         bandit = stage.scenario.bandit
         if isinstance(bandit, Independent) and bandit.fixed_means is None and not bandit.per_run:
             # Drawn means come from the random streams too.
@@ -114,7 +115,7 @@ class Session:
         self.stage.open(study.panels[pose.panel], pose.run, script)
         self.lab.open(study, pose.panel)
         self.editor.open(self.stage.scenario.bandit)
-        self.saved = study
+        self.saved, self._is_moment = study, study.moment is not None
 
     def _set_beat(self, lesson: "Lesson", number: int) -> None:
         """Whatever the user did since the last beat is undone, but finished work is not redone."""
@@ -153,6 +154,10 @@ class Session:
             self.editor.follow(self.stage.scenario.bandit)
 
     def to_save(self) -> Study:
+        """A file that was opened as a moment stays one: the present one."""
+        return self.with_moment() if self._is_moment else self._with_plot()
+
+    def _with_plot(self) -> Study:
         """Saved from the Experiment, a study opens there again, with the same plot."""
         with_plot = self.study.plot or self.screen == EXPERIMENT
         return replace(self.study, plot=self.lab.options) if with_plot else self.study

@@ -42,6 +42,8 @@ class TopBar(QWidget):
             for name in ("truth", "present", "settings", "keys")
         }
         self.buttons["keys"].set_words("?")
+        for button in self.buttons.values():
+            button.keep_whole()
         left = Stack(self, ACROSS, self.title, self.panel, None)
         right = Stack(self, ACROSS, None, *self.buttons.values(), gap=0.3)
         arrange(self, DOWN, Bar(self, (left, 1), self.screens, (right, 1)))

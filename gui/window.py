@@ -14,7 +14,7 @@ from PySide6.QtGui import (
     QScreen,
     QShowEvent,
 )
-from PySide6.QtWidgets import QLabel, QStackedWidget, QTableView, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTableView, QWidget
 
 from engine.bandits.bandit import Spec
 from engine.errors import InputError
@@ -22,6 +22,7 @@ from engine.quests import Quest
 from engine.study import Study
 
 from .banner import Banner
+from .blank import Blank
 from .canvas import apply_look
 from .chore import Chores
 from .controls import Entry
@@ -165,9 +166,7 @@ class Window(Guarded, QWidget):
     def turn_page(self, by: int) -> None:
         """The clicker drives the lesson if there is one, and otherwise the screen."""
         session, lesson = self.session, self.session.lesson
-        if not self._blank.isHidden():
-            self.toggle_blank()
-        elif not lesson or session.screen == LESSONS:
+        if not lesson or session.screen == LESSONS:
             self.screen_in_view.perform(self.screen_in_view.turn_page, by)
         elif session.beat_number + by < len(lesson.beats):
             self._finish_typing()
@@ -177,10 +176,9 @@ class Window(Guarded, QWidget):
             session.leave_lesson()
             self.changing(self.switch)(LESSONS)
 
-    def toggle_blank(self) -> None:
+    def blank(self) -> None:
         self.stage.playhead.pause()
-        self._blank.setVisible(self._blank.isHidden())
-        self._blank.raise_()
+        self._blank.cover()
 
     def zoom(self, notches: int) -> None:
         """With 0, back to the usual size."""
@@ -228,12 +226,13 @@ class Window(Guarded, QWidget):
         self.mirror()
 
     def restyle(self) -> None:
-        look = Look.for_window(self.width(), self.height(), self.palette_in_use, self.presenting)
-        look = Look(look.palette, look.px(_ZOOM_STEP**self._zoom))
+        usual = Look.for_window(self.width(), self.height(), self.palette_in_use, self.presenting)
+        look = Look(usual.palette, usual.px(_ZOOM_STEP**self._zoom))
         if look != self.look:
             self.look = self._stage_look = look
             self.setStyleSheet(style_sheet(look))
             apply_look(self, look)
+            self.key_sheet.set_look(usual)  # which already fills the window
         if (stage_look := look.enlarged(bool(self.stage.enlarged))) != self._stage_look:
             self._stage_look = stage_look
             apply_look(self.stage_screen, stage_look)
@@ -310,9 +309,7 @@ class Window(Guarded, QWidget):
         body = Stack(self, ACROSS, (self._screens, 1), self.settings, gap=0)
         self._rows = arrange(self, DOWN, self.top_bar, (body, 1))
         self.pointer = Pointer(self, self._pointed_at)
-        self.key_sheet, self._blank = KeySheet(self), QLabel(self)
-        self._blank.setStyleSheet("background: black")
-        self._blank.hide()
+        self.key_sheet, self._blank = KeySheet(self), Blank(self)
 
     def _add_screen(self, screen: S) -> S:
         self._screens.addWidget(screen)
@@ -322,6 +319,7 @@ class Window(Guarded, QWidget):
         screen.new_seed.connect(self.changing(self.session.new_seed))
         screen.failed.connect(self.banner.error)
         screen.hinted.connect(self.banner.hint)
+        screen.acting.connect(self.banner.drop_hint)
         return screen
 
     def _connect(self) -> None:
@@ -378,9 +376,7 @@ class Window(Guarded, QWidget):
         self.key_sheet.toggle({title: list(group.values()) for title, group in groups.items()})
 
     def escape(self) -> None:
-        if not self._blank.isHidden():
-            self.toggle_blank()
-        elif isinstance(entry := self.focusWidget(), Entry):
+        if isinstance(entry := self.focusWidget(), Entry):
             entry.cancel()
         elif isinstance(self.focusWidget(), QTableView) and self.banner.isHidden():
             self.setFocus()

@@ -31,7 +31,7 @@ def window_commands(window: "Window") -> dict[str, dict[str, Command]]:
             "present": Command(
                 "Present", ("F", "F5", "Shift+F5"), window.toggle_presenting, "F, F5"
             ),
-            "blank": Command("Blank the screen", ("B", "."), window.toggle_blank, "B"),
+            "blank": Command("Blank the screen", ("B", "."), window.blank, "B"),
             "larger": Command(
                 "Text larger, smaller, as usual",
                 ("Ctrl++", "Ctrl+="),

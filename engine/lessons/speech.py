@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -56,6 +57,14 @@ class Speech:
                 return WAITING
 
         return _BRACES.sub(fill, self.text), not waiting
+
+
+def first_false(claims: Iterable[Expression], source: Source) -> tuple[str, bool]:
+    """The claim's text, if any is false, and whether that is known yet."""
+    try:
+        return next((claim.text for claim in claims if claim.value(source) != 1), ""), True
+    except NotReadyError:
+        return "", False
 
 
 def _written(value: float, style: str | None, source: Source) -> str:

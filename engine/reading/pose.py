@@ -58,6 +58,7 @@ def read_pose(section: Section, panels: tuple[Scenario, ...]) -> Pose:
         round=count("round", 0, scenario.rounds, 0),
         step=count("step", 1, len(outline), 0),
         show=shown,
+        enlarged=section.choice("enlarged", PANELS, PANELS[0]) if "enlarged" in section else "",
         page=section.choice("page", PAGES, PAGES[0]),
         **flags,
     )

@@ -21,8 +21,9 @@ def moment_keys(moment: SavedMoment) -> dict[str, Any]:
         | counted
         | {"show": list(pose.show), "rivals_revealed": moment.rivals_revealed}
     )
-    if not pose.step:
-        del keys["step"]
+    for key in ("step", "enlarged"):
+        if not keys[key]:
+            del keys[key]
     keys |= {"outcomes": pack(moment.original.outcomes), "choices": _choices(moment.original)}
     if len(moment.own_pulls):
         keys["own_pulls"] = pack(moment.own_pulls)

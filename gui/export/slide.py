@@ -29,9 +29,10 @@ def stage_slide(
     look = Look(palette, round(size[1] / _ROWS_OF_TEXT)).enlarged(bool(twin.enlarged))
     with _holder(look, size) as holder:
         screen = StageScreen(holder, twin)
-        screen.explore.hide()
         _show(holder, screen, look)
         screen.refresh()
+        for button in (screen.explore, screen.original):
+            button.hide()
         try:
             yield screen
         finally:

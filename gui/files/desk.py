@@ -216,7 +216,11 @@ class Desk(QObject):
         return not error
 
     def _write(self, then: Callable[[], object], path: Path) -> None:
-        study = self._session.to_save()
+        try:
+            study = self._session.to_save()
+        except InputError as error:
+            self._banner.error(f"Not saved: {error}")
+            return
 
         def done(text: str) -> None:
             self._session.mark_saved(study, path, text)

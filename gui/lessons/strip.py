@@ -4,6 +4,8 @@ from PySide6.QtCore import QByteArray, QRectF, QTimer, Signal
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
 
+from engine.lessons.speech import first_false
+
 from ..canvas import Canvas
 from ..controls import Button, Label
 from ..layout import ACROSS, DOWN, Stack, arrange
@@ -25,6 +27,7 @@ class Strip(Canvas):
         self._shown: tuple[object, str, bool] = None, "", True
         self.title, self.place = Label(self, bold=True), Label(self)
         self.title.setMinimumWidth(1)
+        self.place.setMinimumWidth(1)
         self.place.setObjectName("quiet")
         self.back = Button(self, "Back", lambda: self.turned.emit(-1), "Page Up")
         self.next = Button(self, "Next", lambda: self.turned.emit(1), "Page Down")
@@ -51,9 +54,13 @@ class Strip(Canvas):
         self.setVisible(lesson is not None)
         if lesson and not (self._shown[0] is session.beat and self._shown[2]):
             beat, last = lesson.beats[session.beat_number], len(lesson.beats)
-            self._shown = beat, *beat.speech.words(session.beat_source(beat))
+            source = session.beat_source(beat)
+            words, said = beat.speech.words(source)
+            false, checked = first_false(beat.claims, source)
+            self._shown = beat, words, said and checked
             self.title.setText(lesson.title)
-            self.place.setText(f"{session.beat_number + 1} of {last}")
+            warning = f"  ·  These words assume {false}, which is false here" if false else ""
+            self.place.setText(f"{session.beat_number + 1} of {last}{warning}")
             self.back.setEnabled(session.beat_number > 0)
             self.next.set_words("Next" if session.beat_number + 1 < last else "More lessons")
             self.setAccessibleDescription(self._shown[1])

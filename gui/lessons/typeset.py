@@ -17,8 +17,8 @@ def typeset(latex: str) -> str:
     config.svg2 = False  # Qt draws SVG Tiny only
     try:
         return str(Latex(latex, size=POINTS, color="#000000").svg())
-    except Exception as error:  # its parsers share no base class
-        raise InputError(f"is not LaTeX that can be typeset ({type(error).__name__})") from None
+    except Exception:  # its parsers share no base class
+        raise InputError("is not LaTeX that can be typeset") from None
 
 
 def typeset_ahead(lesson: Lesson) -> None:

@@ -50,7 +50,7 @@ class Evidence(Panel):
         if gauged := frame.last_scene.gauge is not None:
             if scene.gauge:
                 strip = QRectF(plot.left(), area.top(), plot.width() - 0.5 * em, GAUGE_EMS * em)
-                settled = not (frame.fast and scene.gauge.by_chance)
+                settled = not ((frame.fast or frame.asking) and scene.gauge.by_chance)
                 draw_gauge(pen, strip, scene.gauge, frame.names, settled)
             plot.setTop(plot.top() + GAUGE_EMS * em)
         self._plot = plot

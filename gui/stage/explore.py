@@ -25,7 +25,7 @@ def fill_explore_menu(screen: "StageScreen", menu: QMenu) -> None:
 
     add("predict")
     what_if = menu.addMenu(f"What if, in round {frame.round:,}…" if frame.round else "What if…")
-    what_if.setEnabled(frame.moment is not None and frame.racer.index is not None)
+    what_if.setEnabled(bool(frame.moment) and frame.racer.index is not None and not frame.asking)
     if frame.moment:
         for arm, name in enumerate(frame.names):
             if arm != frame.moment.arm:

@@ -80,9 +80,15 @@ class Frame:
 
     @property
     def scene(self) -> Scene:
-        if self.asking:  # all the evidence, but not who won
-            return replace(self.last_scene, statuses=self.statuses)
+        if self.asking:  # all the evidence, but not who won, nor the luck that would tell
+            return replace(self.last_scene, statuses=self.statuses, samples=None)
         return scene_of(self.moment, self.steps_left, len(self.names))
+
+    @property
+    def hides_luck(self) -> bool:
+        """Whether the room is guessing a pull that chance decides."""
+        scene = self.last_scene
+        return self.asking and bool(scene.samples or (scene.gauge and scene.gauge.by_chance))
 
     @property
     def last_scene(self) -> Scene:

@@ -1,6 +1,7 @@
 """The Stage's state, and everything that the user can ask of it."""
 
 import copy
+from dataclasses import replace
 
 from engine import what_if
 from engine.analysis import analyze
@@ -25,6 +26,8 @@ _STATUS_SECONDS = 0.5
 
 
 class Stage:
+    scenario: Scenario
+    run: int
     racer: Racer
     person: Racer
     rivals_revealed: bool
@@ -52,6 +55,9 @@ class Stage:
     def revise(self, scenario: Scenario) -> None:
         """Take an edited scenario. On the same outcomes, the round and a person's game are kept."""
         old, person, index = self.scenario, self.person, self.racer.index
+        if replace(scenario, title=old.title, runs=old.runs) == old:  # what-ifs still hold
+            self.scenario = scenario
+            return
         player, revealed = self.racer.recording.player, self.rivals_revealed
         same_outcomes = scenario.bandit is old.bandit and scenario.seed == old.seed
         self._set_up(scenario, self.run if same_outcomes else 1)

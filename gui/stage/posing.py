@@ -16,9 +16,8 @@ def pose_of(stage: Stage, screen: str, panel: int) -> Pose:
         policy=stage.racer.index,
         round=playhead.round,
         step=stage.track.steps - playhead.steps_left if playhead.steps_left else 0,
-        show=(stage.enlarged,)
-        if stage.enlarged
-        else tuple(p for p in PANELS if p not in stage.hidden_panels),
+        show=tuple(panel for panel in PANELS if panel not in stage.hidden_panels),
+        enlarged=stage.enlarged,
         page=stage.page,
         truth=stage.truth_shown,
         realised=stage.realised,
@@ -31,17 +30,9 @@ def take_pose(stage: Stage, pose: Pose) -> None:
     """The Stage must have the pose's run open."""
     person = pose.policy is None
     stage.view(stage.person if pose.policy is None else stage.policies[pose.policy])
-    stage.hidden_panels, stage.enlarged, stage.page = (
-        frozenset(PANELS) - set(pose.show),
-        "",
-        pose.page,
-    )
-    stage.truth_shown, stage.realised, stage.hints, stage.asked = (
-        pose.truth,
-        pose.realised,
-        pose.hints,
-        0,
-    )
+    stage.hidden_panels = frozenset(PANELS) - set(pose.show)
+    stage.enlarged, stage.page, stage.asked = pose.enlarged, pose.page, 0
+    stage.truth_shown, stage.realised, stage.hints = pose.truth, pose.realised, pose.hints
     steps = stage.track.steps
     stage.jump(pose.round or stage.track.last * person, steps - (pose.step or steps))
     if pose.predict and pose.round:

@@ -28,13 +28,13 @@ from .machines import MOST_MACHINES, Machines
 from .model import Stage
 from .playhead import PULL
 from .regret import Regret
+from .room import TWO_COLUMNS_EMS, given_way
 from .steps import Steps
 from .timeline import Timeline
 from .transport import Transport
 
 FRAME_SECONDS = 0.016
 _LEAST_WORK_SECONDS, _SPARE_SECONDS, _LONGEST_FRAME_SECONDS = 0.002, 0.0015, 0.1
-_LEAST_EMS_FOR_TWO_COLUMNS = 54
 _FEW_ARMS = 3
 
 
@@ -148,9 +148,10 @@ class StageScreen(Screen):
     def _guess(self, arm: int) -> None:
         stage, frame = self.stage, self.stage.frame()
         if frame.moment and frame.asking and arm < len(frame.names):
-            pulled, reason = frame.moment.arm, frame.moment.steps[-2].title.removeprefix("Pull ")
-            verdict = "Right" if arm == pulled else f"Not {frame.names[arm]}"
-            self.hinted.emit(f"{verdict}: {stage.racer.name} pulls {reason}.")
+            step = frame.moment.steps[-2]
+            verdict = "Right" if arm == frame.moment.arm else f"Not {frame.names[arm]}"
+            choice, reason = step.title.removeprefix("Pull "), " ".join(step.text.split())
+            self.hinted.emit(f"{verdict}: {stage.racer.name} pulls {choice}. {reason}")
             stage.playhead.next_round(stage.track)
 
     def ask_for_round(self) -> None:
@@ -166,8 +167,10 @@ class StageScreen(Screen):
     def _build(self) -> None:
         self.tabs = Tabs(self)
         self.hints = self.button("hints", "Hints")
-        self.original = self.button("original")
+        self.original = self.button("original", "Original")
         self.explore = MenuButton(self, "Explore", partial(fill_explore_menu, self))
+        self.original.keep_whole()
+        self.explore.keep_whole()
         self.run_number = Label(self, bold=True)
         self.machines, self.evidence = Machines(self), Evidence(self)
         self._arena = Card(self)
@@ -250,13 +253,12 @@ class StageScreen(Screen):
         return dict(zip(PANELS, panels, strict=True))
 
     def _show_panels(self) -> None:
-        """Panels give way before any text would have to shrink."""
-        alone, hidden = self.stage.enlarged, self.stage.hidden_panels
-        narrow = self.width() < _LEAST_EMS_FOR_TWO_COLUMNS * self.look.em and not alone
+        alone = self.stage.enlarged
+        narrow = self.width() < TWO_COLUMNS_EMS * self.look.em and not alone
         hidden = (
             frozenset(PANELS) - {alone}
             if alone
-            else hidden | ({"evidence", "table"} if narrow else set())
+            else given_way(self.stage.hidden_panels, self.height() / self.look.em, narrow)
         )
         for name, panel in self._panels().items():
             panel.setVisible(name not in hidden)
@@ -288,7 +290,7 @@ class StageScreen(Screen):
         self.steps.make_room(self.width() / look.em, rules, stage.enlarged == "words")
         self.machines.make_room(rules.arms, stage.truth_shown)
         timeline = min(look.px(3.6 + 1.15 * rules.arms), round(0.2 * self.height()))
-        self.transport.in_one_row = "timeline" in stage.hidden_panels
+        self.transport.in_one_row = self.timeline.isHidden()
         self.transport.restyle()
-        usual = look.px(3.7) if "timeline" in stage.hidden_panels else max(look.px(6.7), timeline)
+        usual = look.px(3.7) if self.timeline.isHidden() else max(look.px(6.7), timeline)
         self._footer.setFixedHeight(self.height() if stage.enlarged == "timeline" else usual)

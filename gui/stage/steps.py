@@ -84,6 +84,7 @@ def _room(width: float, pen: Pen) -> float:
 def _cards(frame: Frame) -> list[tuple[str, str, bool]]:
     """Each step's title and text, and whether it has happened. The rest are in general terms."""
     happened = frame.moment.steps[: frame.step + 1] if frame.moment and not frame.fast else ()
+    happened = happened[:-1] if frame.hides_luck else happened
     cards = [(step.title, step.text, True) for step in happened]
     cards += [(rule.title, rule.text, False) for rule in frame.policy.outline[len(happened) :]]
     if frame.racer.index is None and frame.learnt and not frame.shows_pseudo_rewards:

@@ -28,8 +28,7 @@ say = "On average {average_1:0}."
 
 
 @pytest.fixture
-def in_lesson(launch, tmp_path, qtbot):
-    user = launch(size=(1280, 800))  # Qt's edges of larger digits vary from paint to paint
+def in_lesson(user, tmp_path, qtbot):
     (tmp_path / "mine.toml").write_text(LESSON)
     drop(user, tmp_path / "mine.toml")
     qtbot.waitUntil(lambda: user.window.session.lesson is not None, timeout=20_000)
@@ -75,12 +74,18 @@ def test_a_damaged_lesson_names_its_beat_and_key(user, tmp_path, qtbot):
 
 
 @pytest.mark.parametrize("name", library.lessons())
-def test_every_beat_is_drawn_whole_with_only_the_clicker(launch, name):
-    user, found = launch(name, size=(1024, 768)), []
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
+def test_every_beat_is_drawn_whole_with_only_the_clicker(launch, name, size):
+    user, found = launch(name, size), []
+    user.window.presenting = size[0] > 1024
+    user.window.restyle()
     for number, beat in enumerate(user.window.session.lesson.beats, start=1):
         if beat.play:
             user.press("Space")
         found += [f"beat {number}: cut short"] * ("…" in speech(user))
+        assert beat.pose.screen != "stage" or all(
+            user.screen.target(panel)[0].isVisible() for panel in beat.pose.show
+        )
         found += [f"beat {number}: {fault}" for fault in faults(user)]
         user.press("PgDown")
     assert not found, "\n".join(found)
@@ -124,3 +129,30 @@ def test_zoom_enlarging_and_blanking(user):
     user.press("PgDown")
     assert (user.round, user.screen.look.em) == (9, usual)
     assert user.picture().pixelColor(900, 5).name() == "#ffffff"
+
+
+def test_a_key_on_a_blank_screen_only_lifts_it(user):
+    user.go_to(9)
+    user.press("B", "N")
+    assert (user.round, user.stage.scenario.seed) == (9, library.load("case-2").seed)
+    user.press("Down")
+    assert user.round == 10
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
+def test_panels_give_way_to_larger_text(launch, size):
+    user = launch(size=size)
+    user.go_to(13)
+    user.window.presenting = True
+    for _ in range(3):
+        user.press("Ctrl+=")
+        user.settle()
+        assert not list(faults(user))
+
+
+def test_a_beat_says_when_its_claim_is_false(user, tmp_path, qtbot):
+    (tmp_path / "odd.toml").write_text(LESSON.replace("point = 2", 'claims = ["best == 1"]'))
+    drop(user, tmp_path / "odd.toml")
+    qtbot.waitUntil(lambda: user.window.session.lesson is not None, timeout=20_000)
+    speech(user)
+    assert "assume best == 1, which is false" in user.window.strip.place.text()

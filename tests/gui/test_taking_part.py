@@ -31,7 +31,7 @@ def test_a_prediction_hides_the_answer_until_the_guess(user):
     assert "index 10.89" in user.read(user.screen.evidence)
     assert "Pull Arm 3" not in user.everything()
     user.click_machine(1)
-    assert user.message == "Not Arm 1: C-UCB pulls Arm 3, the highest index left."
+    assert user.message.startswith("Not Arm 1: C-UCB pulls Arm 3, the highest index left. ")
     assert "Pull Arm 3" in user.prose()
     user.press("Q", str(history(6)[-1][0] + 1))
     assert user.message.startswith("Right")
@@ -165,3 +165,33 @@ def test_a_damaged_moment_names_its_key(tmp_path, old, new, cause):
     (tmp_path / "bad.toml").write_text(SAVED_MOMENT.read_text().replace(old, new))
     with pytest.raises(InputError, match=f"moment.*{cause}"):
         library.load_study(tmp_path / "bad.toml")
+
+
+def test_saving_an_opened_moment_keeps_its_what_ifs_and_the_round_in_view(launch, tmp_path):
+    path = tmp_path / "moment.toml"
+    path.write_text(SAVED_MOMENT.read_text())
+    user = launch(str(path))
+    user.go_to(55)
+    pulls = user.stage.racer.recording.arms[:55].tolist()
+    user.press("S")
+    user.type_into("Title", "Next week")
+    user.press("Shift+C", "Ctrl+S")
+    user.qtbot.waitUntil(lambda: user.message.startswith("Saved"))
+    later = launch(str(path))
+    assert (later.stage.scenario.title, later.round) == ("Next week", 55)
+    assert (later.stage.race.script.what_ifs, later.stage.enlarged) == ((20, 30), "regret")
+    assert later.stage.racer.recording.arms[:55].tolist() == pulls
+
+
+def test_a_prediction_hides_the_luck_and_owns_up_to_a_tie(launch):
+    user = launch("two-coins")
+    user.press("Q")
+    user.settle()
+    user.press("2")
+    assert "Tied with Coin 2" in user.message
+    user.press("P")
+    assert not user.message
+    user.go_to(12)
+    assert "draws" in user.prose()
+    user.press("Q")
+    assert not re.search(r"draws|sample \d", user.everything())
