@@ -38,7 +38,7 @@ class Session:
         self.screen = EXPERIMENT if study.plot else STAGE
         self.saved: Study | None = study
         self.lesson: Lesson | None = None
-        self.beat_number = 0
+        self.beat_number = self.openings = 0
         self._is_moment = False
         if study.moment:
             self.open(study)
@@ -115,6 +115,7 @@ class Session:
         self.stage.open(study.panels[pose.panel], pose.run, script)
         self.lab.open(study, pose.panel)
         self.editor.open(self.stage.scenario.bandit)
+        self.openings += 1
         self.saved, self._is_moment = study, study.moment is not None
 
     def _set_beat(self, lesson: "Lesson", number: int) -> None:

@@ -217,13 +217,14 @@ class Desk(QObject):
 
     def _write(self, then: Callable[[], object], path: Path) -> None:
         try:
-            study = self._session.to_save()
+            study, opening = self._session.to_save(), self._session.openings
         except InputError as error:
             self._banner.error(f"Not saved: {error}")
             return
 
         def done(text: str) -> None:
-            self._session.mark_saved(study, path, text)
+            if opening == self._session.openings:  # or Save would put another scenario in this file
+                self._session.mark_saved(study, path, text)
             self._remember(path)
             self._banner.hint(f"Saved as {path.name}.")
             self.changed.emit()

@@ -161,3 +161,13 @@ def test_a_file_that_another_program_changed_is_not_overwritten_unasked(user, pa
     assert "changed by another program" in user.message
     user.click("Cancel")
     assert path.read_text().endswith("# new\n")
+
+
+def test_a_scenario_that_opens_during_a_save_does_not_take_over_the_file(launch, path):
+    user = launch(library.load_study(path))
+    user.window.desk.open("two-coins")
+    user.press("Ctrl+S")
+    user.qtbot.waitUntil(lambda: not user.window.desk.errands.busy)
+    assert user.window.session.study.title == "Two coins"
+    assert user.window.session.study.path is None
+    assert library.load(path).title == "Mine"
