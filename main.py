@@ -38,10 +38,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(arguments: argparse.Namespace) -> None:
     from engine import library
     from engine.commands.analyze import print_analysis
-    from engine.commands.arguments import WINDOW, study_from
+    from engine.commands.arguments import WINDOW, names_a_file, study_from
     from engine.commands.interrupts import interrupts_noted
     from engine.commands.listing import print_list
     from engine.commands.trace import print_preview, print_trace
+    from engine.errors import InputError, report
     from engine.study import Study
 
     if arguments.command == "list":
@@ -49,6 +50,8 @@ def _run(arguments: argparse.Namespace) -> None:
         return
     takes_lessons = arguments.command in (WINDOW, "snapshot")
     found = (library.load_any if takes_lessons else library.load_study)(arguments.scenario)
+    if not isinstance(found, Study) and any(map(names_a_file, arguments.policy)):
+        raise InputError("--policy: your own policy needs a scenario, and this is a lesson")
     study = study_from(arguments, found) if isinstance(found, Study) else found.beats[0].study
     shown, panel = study if isinstance(found, Study) else found, arguments.panel or 1
     scenario = library.panel_of(study, panel)
@@ -63,11 +66,12 @@ def _run(arguments: argparse.Namespace) -> None:
             with interrupts_noted():
                 from engine.commands.run import run_study
             study = replace(study, panels=(scenario,)) if arguments.panel else study
-            results = run_study(study, arguments)
+            study, results, failures = run_study(study, arguments)
             if arguments.plot:
                 from gui.snapshot import save_plot
 
                 save_plot(study, results, arguments.plot)
+            report(failures)
         case "snapshot":
             from gui.snapshot import save_snapshot
 

@@ -1,7 +1,8 @@
 """The errors that users are meant to read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 
 class InputError(ValueError):
@@ -11,8 +12,22 @@ class InputError(ValueError):
     """The parts of the place, outermost first, for an editor to point at."""
 
 
+class PolicyError(InputError):
+    """A student's policy cannot go on. The other policies can."""
+
+    def __init__(self, message: str, path: Path | None = None) -> None:
+        super().__init__(message)
+        self.path = path
+
+
 class WorkerLostError(RuntimeError):
     """A worker process ended in mid-task."""
+
+
+def report(failures: Sequence[str]) -> None:
+    """For the end of a command, once the policies that did not fail have had their say."""
+    if failures:
+        raise InputError("\n".join(failures))
 
 
 @contextmanager

@@ -57,22 +57,25 @@ class Recording:
         game, start = self._game, self.length
         count = min(most, WORD - start % WORD, self.rounds - start)
         candidates = np.empty((count, game.policy.arms), bool)
-        for row in range(count):
-            arm = game.choose() if given_arm is None else np.array([given_arm])
-            if game.round < len(self._choices):
-                arm = self._choices[game.round : game.round + 1].astype(np.intp)
-            was, self._standing = self._standing, game.policy.standing()
-            self.is_event[game.round + 1] = was != self._standing
-            candidates[row] = game.policy.candidates[:, 0]
-            game.play(arm)
-            self.arms[start + row] = arm[0]
-            self._realised[game.round] = game.realised_regret[0]
-        self.pulled.write(start, self.arms[start : game.round, None] == np.arange(game.policy.arms))
-        self.candidate.write(start, candidates)
-        if count and game.round % self._interval == 0:
-            self._checkpoints.append(game.save())
-            self._standings.append(self._standing)
-        self.length = game.round
+        try:
+            for row in range(count):
+                arm = game.choose() if given_arm is None else np.array([given_arm])
+                if game.round < len(self._choices):
+                    arm = self._choices[game.round : game.round + 1].astype(np.intp)
+                was, self._standing = self._standing, game.policy.standing()
+                self.is_event[game.round + 1] = was != self._standing
+                candidates[row] = game.policy.candidates[:, 0]
+                game.play(arm)
+                self.arms[start + row] = arm[0]
+                self._realised[game.round] = game.realised_regret[0]
+            if count and game.round % self._interval == 0:
+                self._checkpoints.append(game.save())
+                self._standings.append(self._standing)
+        finally:  # if the policy fails, the rounds that led up to it can still be seen
+            arms = self.arms[start : game.round, None]
+            self.pulled.write(start, arms == np.arange(game.policy.arms))
+            self.candidate.write(start, candidates[: len(arms)])
+            self.length = game.round
 
     def take_over(self, other: "Recording", shared_rounds: int) -> None:
         """Start from what `other` has recorded, as far as it is sure to be the same."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from engine import limits
 from engine.bandits import Independent
 from engine.errors import InputError
+from engine.own import roster, watchdog
 from engine.pose import Pose
 from engine.reading.bandit import read_bandit
 from engine.scenario import Scenario
@@ -42,6 +43,9 @@ class Session:
         self._is_moment = False
         if study.moment:
             self.open(study)
+        else:
+            for path in roster.programs(study):
+                self.view_policy(path)
 
     @property
     def study(self) -> Study:
@@ -52,7 +56,8 @@ class Session:
         """A new seed alone is not worth a question in front of a class."""
         if self.editor.error or self.editor.busy or not self.saved:
             return True
-        return self.study.overridden(seed=0) != self.saved.overridden(seed=0)
+        now, saved = (roster.without(s).overridden(seed=0) for s in (self.study, self.saved))
+        return now != saved
 
     @property
     def beat(self) -> "Beat | None":
@@ -109,7 +114,8 @@ class Session:
             keys = {k: v for k, v in bandit.spec().items() if k not in ("arms", "draw")}
             fixed = read_bandit(keys | {"means": bandit.means(stage.scenario.chance())[:, 0]})
             study = study.revised(self.lab.panel, replace(stage.scenario, bandit=fixed))
-        return replace(study, moment=posing.moment_of(stage, self.current_pose()))
+        moment = posing.moment_of(stage, self.current_pose())
+        return replace(roster.without(study), moment=roster.built_ins_only(moment, stage.scenario))
 
     def _take(self, study: Study, pose: Pose, script: Script | None = None) -> None:
         self.stage.open(study.panels[pose.panel], pose.run, script)
@@ -140,6 +146,8 @@ class Session:
 
     def revise(self, scenario: Scenario) -> None:
         old = self.stage.scenario
+        if all(map(roster.path_of, scenario.players)):
+            raise InputError("Keep one built-in policy, as a scenario cannot be saved without any.")
         # A built-in's title may describe what is no longer there.
         several = len(self.study.panels) > 1
         changed = scenario.bandit is not old.bandit or (several and scenario.runs != old.runs)
@@ -154,9 +162,19 @@ class Session:
         finally:
             self.editor.follow(self.stage.scenario.bandit)
 
+    def recast(self, study: Study) -> None:
+        """Take the same study with a student's policy added, reloaded or removed."""
+        self.stage.revise(study.panels[self.lab.panel])
+        self.lab.revise(study)
+
+    def view_policy(self, path: Path) -> None:
+        paths = [*map(roster.path_of, self.stage.scenario.players)]
+        self.lab.policy = paths.index(path)
+        self.stage.view(self.stage.policies[self.lab.policy])
+
     def to_save(self) -> Study:
-        """A file that was opened as a moment stays one: the present one."""
-        return self.with_moment() if self._is_moment else self._with_plot()
+        """A file that was opened as a moment stays one: the present one. It never names code."""
+        return self.with_moment() if self._is_moment else roster.without(self._with_plot())
 
     def _with_plot(self) -> Study:
         """Saved from the Experiment, a study opens there again, with the same plot."""
@@ -194,7 +212,11 @@ class Session:
         result = self.lab.findings().results[panel]
         self.choose_panel(panel, run)
         self.stage.return_to_original()
-        self.stage.view(self.stage.policies[policy])
+        # The experiment may have left out a policy that failed.
+        players = self.stage.scenario.players
+        shown = self.lab.findings().study.panels[panel].players[policy]
+        index = policy if players[policy] == shown else players.index(shown)
+        self.stage.view(self.stage.policies[index])
         self.stage.jump(result.reached if result else 0)
         self.stage.realised = self.lab.options.realised
         self.lab.policy, self.screen = policy, STAGE
@@ -205,3 +227,4 @@ class Session:
         self.pool.dismiss()
         self.lab.close()
         self.preview.close()
+        watchdog.wait_until_idle()

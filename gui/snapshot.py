@@ -3,12 +3,14 @@
 import argparse
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
-from engine.errors import InputError, located
+from engine.commands.arguments import names_a_file
+from engine.errors import InputError, PolicyError, located, report
 from engine.experiment import Result
 from engine.experiment.plan import marks
 from engine.lessons.lesson import Lesson
@@ -35,10 +37,13 @@ def save_snapshot(shown: Study | Lesson, panel: int, arguments: argparse.Namespa
     try:
         session = window.session
         _pose(session, arguments)
-        if session.screen == EXPERIMENT:
-            _finish(session.lab)
+        failures = _finish(session.lab) if session.screen == EXPERIMENT else []
         for recording in session.stage.recordings:
-            recording.complete(session.stage.playhead.round)
+            try:
+                recording.complete(session.stage.playhead.round)
+            except PolicyError as error:
+                session.stage.recorder.failures[recording] = str(error)
+                failures.append(str(error))
         window.dark, window.presenting = arguments.theme == "dark", arguments.present
         window.resize(*arguments.size)
         window.show()
@@ -50,6 +55,7 @@ def save_snapshot(shown: Study | Lesson, panel: int, arguments: argparse.Namespa
         save_picture(window, arguments.output)
     finally:
         window.close()
+    report(failures)
 
 
 def save_plot(study: Study, results: Sequence[Result], path: Path) -> None:
@@ -65,12 +71,19 @@ def _start_qt() -> None:
         QApplication(["banditorium", "-platform", "offscreen"])
 
 
-def _finish(lab: Lab) -> None:
+def _finish(lab: Lab) -> list[str]:
+    """Returns why any policies were left out."""
     lab.start()
-    if lab.job:
-        lab.job.join()
-    if problem := lab.new_problem():
-        raise InputError(problem)
+    failures: list[str] = []
+    while True:
+        if lab.job:
+            lab.job.join()
+        problem = lab.new_problem()
+        if lab.problem:
+            raise InputError(lab.problem)
+        if not problem:
+            return failures
+        failures.append(problem)
 
 
 def _pose(session: Session, arguments: argparse.Namespace) -> None:
@@ -89,9 +102,9 @@ def _pose(session: Session, arguments: argparse.Namespace) -> None:
                 f"--round: {arguments.round:,} is past the scenario's {scenario.rounds:,} rounds"
             )
         pose = replace(pose, screen="stage", round=arguments.round, step=0)
-    if arguments.policy:
+    for name in filterfalse(names_a_file, arguments.policy):
         with located("--policy"):
-            pose = replace(pose, policy=find_policy(scenario, arguments.policy, "policy"))
+            pose = replace(pose, policy=find_policy(scenario, name, "policy"))
     pose = replace(
         pose, screen=arguments.screen or pose.screen, truth=pose.truth or arguments.truth
     )

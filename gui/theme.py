@@ -101,9 +101,12 @@ class Look:
 
 def colour_slots(scenario: Scenario) -> list[int]:
     """A kind of policy has one colour everywhere; a second of its kind takes a spare one."""
-    kinds = [list(KINDS).index(player.policy.kind) for player in scenario.players]
+    slots = {kind: slot for slot, kind in enumerate(KINDS)}
+    kinds = [slots.get(player.policy.kind, -1) for player in scenario.players]
     spare = (slot for slot in reversed(range(len(_POLICIES))) if slot not in kinds)
-    return [next(spare) if kind in kinds[:index] else kind for index, kind in enumerate(kinds)]
+    return [
+        next(spare) if kind in (-1, *kinds[:index]) else kind for index, kind in enumerate(kinds)
+    ]
 
 
 @cache

@@ -21,6 +21,7 @@ _SUBMENUS = {"models": "More bandits", "figures": "Figures"}
 class TopBar(QWidget):
     panel_chosen = Signal(int)
     wants_exports = Signal(QMenu)
+    wants_policies = Signal(QMenu)
     display_chosen = Signal(QScreen)
 
     def __init__(
@@ -75,6 +76,8 @@ class TopBar(QWidget):
         self._add_actions(menu, "save", "save as", "moment", "import")
         exports = menu.addMenu("Export")
         exports.aboutToShow.connect(partial(self._fill_exports, exports))
+        menu.addSeparator()
+        self.wants_policies.emit(menu)
         menu.addSeparator()
         displays = menu.addMenu("Present on")
         for number, display in enumerate(QGuiApplication.screens(), start=1):

@@ -27,6 +27,7 @@ from .canvas import apply_look
 from .chore import Chores
 from .controls import Entry
 from .files.desk import Desk
+from .files.workbench import Workbench
 from .guarded import Guarded
 from .keys import KeySheet
 from .layout import ACROSS, DOWN, Stack, arrange
@@ -71,6 +72,7 @@ class Window(Guarded, QWidget):
         self.setMinimumSize(*SMALLEST)
         self.banner, self._may_close = Banner(self), False
         self.desk = Desk(self, session, self.banner, data)
+        self.workbench = Workbench(self.desk, session, self.banner)
         self.chores = Chores(self)
         self.commands = window_commands(self)
         named = {
@@ -162,6 +164,7 @@ class Window(Guarded, QWidget):
             self.strip.refresh()
         self.pointer.set_active(session.lesson is not None)
         self.desk.keep()
+        self.workbench.mirror()
 
     def turn_page(self, by: int) -> None:
         """The clicker drives the lesson if there is one, and otherwise the screen."""
@@ -274,6 +277,7 @@ class Window(Guarded, QWidget):
         for timer in self.findChildren(QTimer):
             timer.stop()
         self.chores.cancel()
+        self.workbench.close()
         self.desk.close()
         self.session.close()
 
@@ -330,6 +334,7 @@ class Window(Guarded, QWidget):
         self.top_bar.panel_chosen.connect(changing(self.session.choose_panel))
         self.top_bar.screens.chosen.connect(changing(lambda index: self.switch(SCREENS[index])))
         self.top_bar.wants_exports.connect(lambda menu: self.exports.fill(menu))  # noqa: PLW0108
+        self.top_bar.wants_policies.connect(self.workbench.fill)
         self.top_bar.display_chosen.connect(self.present_on)
         self.stage_screen.resized_type.connect(self.restyle)
         self.stage_screen.wants_run.connect(self._find_run)

@@ -2,13 +2,16 @@
 
 import argparse
 import re
+import sys
 from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 
 from .. import library, limits
 from ..errors import InputError
 from ..fields import Number, one_of
+from ..own import program, roster
 from ..scenario import ROUNDS, RUN, RUNS, SEED
 from ..study import PLOTS, PlotOptions, Study
 
@@ -44,10 +47,10 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
             sub.add_argument(
                 f"--{field.key}", type=_argument(field.parse), metavar="N", help=field.help.lower()
             )
-        sub.set_defaults(run=1)
+        sub.set_defaults(run=1, policy=[])
         return sub
 
-    command(WINDOW, "open the window", RUN)
+    window = command(WINDOW, "open the window", RUN)
     listing = commands.add_parser("list", help="list the built-in scenarios")
     analyze = command("analyze", "print the truth about the bandit", RUN)
     trace = command("trace", "print one run, with the reason for each pull", RUN)
@@ -78,7 +81,20 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     for sub in (run, snapshot):
         sub.add_argument("--show", choices=PLOTS, type=str.lower, help="which plot to draw")
     snapshot.add_argument("--size", type=_argument(_size), default=(1920, 1080), metavar="WxH")
-    snapshot.add_argument("--policy", metavar="NAME", help="policy in view: name, kind or number")
+    snapshot.add_argument(
+        "--policy",
+        action="append",
+        metavar="NAME",
+        help="policy in view: name, kind or number; or a .py file of your own, which is run",
+    )
+    for sub in (window, trace, run):
+        sub.add_argument(
+            "--policy",
+            action="append",
+            type=_argument(_python_file),
+            metavar="FILE",
+            help="add your own policy, by running this .py file; can be repeated",
+        )
     snapshot.add_argument("--theme", choices=["light", "dark"], default="light", type=str.lower)
     snapshot.add_argument("--truth", action="store_true", help="reveal the truth")
     snapshot.add_argument("--present", action="store_true", help="use the larger type")
@@ -97,7 +113,20 @@ def study_from(arguments: argparse.Namespace, study: Study) -> Study:
     study = study.overridden(**overrides)
     if show := getattr(arguments, "show", None):
         study = replace(study, plot=replace(study.plot or PlotOptions(), show=show))
+    for name in filter(names_a_file, arguments.policy):
+        with redirect_stdout(sys.stderr):
+            study = roster.joined(study, program.load(Path(name)))
     return study
+
+
+def names_a_file(policy: str) -> bool:
+    return policy.lower().endswith(".py")
+
+
+def _python_file(name: str) -> str:
+    if not names_a_file(name):
+        raise InputError(f"{name}: a policy of your own is a file whose name ends in .py")
+    return name
 
 
 def _argument(read: Callable[[str], object]) -> Callable[[str], object]:

@@ -2,16 +2,19 @@
 
 import argparse
 import math
+import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, redirect_stdout
 
 from tqdm import tqdm
 
+from ..errors import PolicyError
 from ..experiment import Experiment, PolicyResult, Result, Workers
 from ..experiment.export import write_csv
 from ..experiment.workers import usable_cores
 from ..figures import Figures, counted, with_error
+from ..own import roster
 from ..saving import replacing, require_writable
 from ..scenario import Scenario
 from ..study import Study
@@ -21,10 +24,19 @@ from .output import print_json, print_table
 _PULLS_WORTH_A_PROCESS = 2_000_000
 
 
-def run_study(study: Study, arguments: argparse.Namespace) -> list[Result]:
+def run_study(study: Study, arguments: argparse.Namespace) -> tuple[Study, list[Result], list[str]]:
+    """Returns the study less any policies that failed, its results, and why those failed."""
     for path in filter(None, (arguments.csv, arguments.plot)):
         require_writable(path)
-    results = average(study.panels, arguments.jobs)
+    results: list[Result] = []
+    failures = []
+    while not results:
+        try:
+            with redirect_stdout(sys.stderr):  # a student's policy may print
+                results = average(study.panels, arguments.jobs)
+        except PolicyError as error:
+            study = roster.without(study, error.path)
+            failures.append(str(error))
     _print_results(results, arguments.json)
     if arguments.csv:
         with (
@@ -32,7 +44,7 @@ def run_study(study: Study, arguments: argparse.Namespace) -> list[Result]:
             draft.open("w", encoding="utf-8", newline="") as file,
         ):
             write_csv(results, file)
-    return results
+    return study, results, failures
 
 
 def average(panels: Sequence[Scenario], jobs: int | None) -> list[Result]:

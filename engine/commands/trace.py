@@ -2,14 +2,15 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 
 import numpy as np
 
 from .. import limits
 from ..bandits import Tabular
-from ..errors import InputError
+from ..errors import InputError, PolicyError, report
 from ..figures import Figures, counted
 from ..game import Game
 from ..moment import narrate
@@ -31,15 +32,22 @@ def print_trace(
     _check_states(scenario, dictated)
     last = rounds or len(dictated) or scenario.rounds
     games = _games(replace(scenario, rounds=max(scenario.rounds, last)), run, dictated)
+    failures: list[str] = []
     if as_json:
         each = _JSON_BYTES_PER_ROUND + _JSON_BYTES_PER_ARM * scenario.bandit.rules.arms
         limits.require_memory(len(games) * last * each, "for a JSON trace of this many rounds")
-        print_json({"policies": [_as_data(name, game, last) for name, game in games.items()]})
-        return
-    for name, game in games.items():
-        print(f"== {name} ==")
-        _print_rounds(game, last)
-        print(f"{_result(name, game)}\n")
+        policies = []
+        for name, game in games.items():
+            with _noting(failures), redirect_stdout(sys.stderr):  # a student's policy may print
+                policies.append(_as_data(name, game, last))
+        print_json({"policies": policies})
+    else:
+        for name, game in games.items():
+            print(f"== {name} ==")
+            with _noting(failures):
+                _print_rounds(game, last)
+            print(f"{_result(name, game)}\n")
+    report(failures)
 
 
 def print_preview(scenario: Scenario, run: int, why_no_window: str) -> None:
@@ -55,6 +63,14 @@ def print_preview(scenario: Scenario, run: int, why_no_window: str) -> None:
     for name, game in games.items():
         game.play_until(min(_PREVIEW_HORIZON, scenario.rounds))
         print(_result(name, game))
+
+
+@contextmanager
+def _noting(failures: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except PolicyError as error:
+        failures.append(str(error))
 
 
 def _games(scenario: Scenario, run: int, dictated: Sequence[int] = ()) -> dict[str, Game]:

@@ -95,6 +95,7 @@ def _interrupts_blocked() -> Iterator[None]:
 
 def _serve(pipe: Connection, yielding: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.stdout = sys.stderr  # what a student's policy prints is not a result
     if yielding and hasattr(os, "nice"):
         os.nice(10)
     with suppress(EOFError, OSError):

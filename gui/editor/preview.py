@@ -34,6 +34,8 @@ class Preview(Card):
         """Returns whether there is more to come."""
         lab = self._lab
         running = lab.job is not None and not lab.job.ended
+        lab.new_problem()
+        running = running or (lab.job is not None and not lab.job.ended)  # without a failed policy
         if not running and lab.job:
             self._findings = lab.findings()
         if not running and scenario is not self._started_for:
@@ -43,7 +45,7 @@ class Preview(Card):
             )
             lab.open(Study.of(small))
             lab.start()
-        self._draw(running, lab.new_problem() or lab.problem)
+        self._draw(running, lab.problem)
         return running
 
     def _draw(self, updating: bool, problem: str) -> None:

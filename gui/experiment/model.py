@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from engine.errors import InputError, WorkerLostError
+from engine.errors import InputError, PolicyError, WorkerLostError
+from engine.own import roster
 from engine.study import PlotOptions, Study
 
 from .findings import Findings
@@ -61,6 +62,9 @@ class Lab:
 
     def new_problem(self) -> str:
         """What kept the experiment from its end, the first time that it is asked."""
+        if self.job and isinstance(failure := self.job.error, PolicyError):
+            self.job = Job(roster.without(self.job.study, failure.path), self._pool.workers())
+            return f"Left out of the experiment. {failure}"
         if self.job and (error := self.job.error) and not self.problem:
             lost = isinstance(error, WorkerLostError)
             self.problem = f"The experiment stopped: {error if lost else repr(error)}"
@@ -70,9 +74,11 @@ class Lab:
         return self.problem if is_new else ""
 
     def findings(self) -> Findings:
-        job, panels = self.job, self.study.panels
+        job = self.job
+        study = self.study if not job or job.study.panels is self.study.panels else job.study
+        panels = study.panels
         return Findings(
-            study=self.study,
+            study=study,
             results=tuple(job.experiment.results) if job else (None,) * len(panels),
             theories=tuple(job.theories) if job else (),
             wanted=self.options,

@@ -56,6 +56,7 @@ class ExperimentScreen(Screen):
         resting = job is not None and job.at_rest and job.stopped
         if problem := lab.new_problem():
             self.failed.emit(problem)
+            running = running or lab.job is not job  # it began again, without a failed policy
         findings = self.findings = lab.findings()
         if not findings.is_like(self._shown):
             self._shown = findings
@@ -145,7 +146,8 @@ class ExperimentScreen(Screen):
 
     def _set_runs(self, typed: str) -> None:
         with located("Runs"):
-            self.revised.emit(replace(self.findings.scenario, runs=int(RUNS.parse(typed))))
+            scenario = self.lab.study.panels[self.lab.panel]
+            self.revised.emit(replace(scenario, runs=int(RUNS.parse(typed))))
 
     def _choose(self, panel: int, policy: int) -> None:
         self.lab.policy = policy

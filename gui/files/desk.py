@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from engine import library
 from engine.bandits.bandit import Spec
 from engine.errors import InputError, located
+from engine.own import roster
 from engine.reading.tables import spec_of_table
 from engine.reading.text import read_text
 from engine.study import Study
@@ -49,6 +50,8 @@ class Desk(QObject):
             if folder
             else None
         )
+        # Left to itself, Qt preselects the last file, and then ignores a typed path.
+        self._last_folder = Path.cwd()
         self._to_keep: Work | None = None
         self._kept: tuple[object, object] = session.study, session.editor.spec
         self._remember(session.study.path)
@@ -58,7 +61,7 @@ class Desk(QObject):
         return [Path(str(name)) for name in names] if isinstance(names, list) else []
 
     def ask_to_open(self) -> None:
-        self._ask_for_file(
+        self.ask_for_file(
             "Open a scenario or a lesson",
             f"Scenarios, lessons and tables (*.toml {_TABLES})",
             self.open,
@@ -72,13 +75,16 @@ class Desk(QObject):
         def start(path: Path) -> None:
             self.errands.run(partial(read, path), self.drafted.emit)
 
-        self._ask_for_file("Import a reward table", f"Reward tables ({_TABLES})", start)
+        self.ask_for_file("Import a reward table", f"Reward tables ({_TABLES})", start)
 
     def open(self, source: str | Path) -> None:
         def take(study: "Study | Lesson") -> None:
+            unloaded = " and ".join(own.name for own in roster.programs(self._session.study))
             self._session.open(study)
             self._remember(source if isinstance(source, Path) else None)
             self._banner.hide()
+            if unloaded:
+                self._banner.hint(f"Opening never runs code, so load {unloaded} again to use it.")
             self.changed.emit()
 
         # Read first, so that nothing is given up for a file that does not open.
@@ -112,8 +118,7 @@ class Desk(QObject):
 
         def write(path: Path) -> None:
             def done(_: str) -> None:
-                self._remember(path)
-                self._banner.hint(f"Saved as {path.name}.")
+                self._tell_saved(path)
 
             self.errands.run(partial(save, study, path), done)
 
@@ -126,7 +131,7 @@ class Desk(QObject):
             )
 
     def ask_where(
-        self, title: str, kinds: str, then: Callable[[Path], None], ending: str = ""
+        self, title: str, kinds: str, then: Callable[[Path], None], ending: str = "", name: str = ""
     ) -> None:
         """The name gets the ending of the kind that is chosen."""
         dialog = self._dialog(title, kinds, then)
@@ -138,7 +143,7 @@ class Desk(QObject):
         dialog.filterSelected.connect(follow)
         follow(kinds)
         words = re.findall(r"\w+", self._session.study.title.lower())
-        dialog.selectFile(("-".join(words)[:60] or "scenario") + ending)
+        dialog.selectFile(name or ("-".join(words)[:60] or "scenario") + ending)
         dialog.open()
 
     def when_safe(self, action: Callable[[], object]) -> None:
@@ -167,7 +172,9 @@ class Desk(QObject):
         self._kept = session.study, editor.spec
         draft = editor.spec if editor.error or editor.busy else None
         work = self._to_keep = (
-            Work(session.study, session.lab.panel, draft) if session.unsaved else None
+            Work(roster.without(session.study), session.lab.panel, draft)
+            if session.unsaved
+            else None
         )
 
         def write() -> None:
@@ -225,8 +232,7 @@ class Desk(QObject):
         def done(text: str) -> None:
             if opening == self._session.openings:  # or Save would put another scenario in this file
                 self._session.mark_saved(study, path, text)
-            self._remember(path)
-            self._banner.hint(f"Saved as {path.name}.")
+            self._tell_saved(path)
             self.changed.emit()
             then()
 
@@ -237,22 +243,40 @@ class Desk(QObject):
         elif self._is_valid():
             self.errands.run(partial(save, study, path), done)
 
+    def _tell_saved(self, path: Path) -> None:
+        self._remember(path)
+        if left_out := " and ".join(own.name for own in roster.programs(self._session.study)):
+            self._banner.ask(
+                f"Saved as {path.name}, without {left_out}: a scenario never holds or runs code. "
+                "After opening it, load your policy again.",
+                {"Close": lambda: None},
+            )
+        else:
+            self._banner.hint(f"Saved as {path.name}.")
+
     def _remember(self, path: Path | None) -> None:
         if path and self._settings:
             paths = dict.fromkeys((path.absolute(), *self.recent()))
             self._settings.setValue("recent", [*map(str, paths)][:_MOST_RECENT])
             self._settings.sync()
 
-    def _ask_for_file(self, title: str, kinds: str, then: Callable[[Path], None]) -> None:
+    def ask_for_file(self, title: str, kinds: str, then: Callable[[Path], None]) -> None:
         dialog = self._dialog(title, f"{kinds};;All files (*)", then)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.open()
 
     def _dialog(self, title: str, kinds: str, then: Callable[[Path], None]) -> QFileDialog:
         near = self._session.study.path or next(iter(self.recent()), None)
-        dialog = QFileDialog(self._window, title, str(near.parent if near else ""), kinds)
+        dialog = QFileDialog(
+            self._window, title, str(near.parent if near else self._last_folder), kinds
+        )
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(lambda name: then(Path(name)))
+
+        def take(name: str) -> None:
+            self._last_folder = Path(name).parent
+            then(Path(name))
+
+        dialog.fileSelected.connect(take)
         return dialog
 
 

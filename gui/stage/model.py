@@ -6,8 +6,10 @@ from dataclasses import replace
 from engine import what_if
 from engine.analysis import analyze
 from engine.chance import Numbers
+from engine.errors import PolicyError
 from engine.explanation import Status
 from engine.moment import Moment
+from engine.own.roster import path_of
 from engine.policies.human import Human
 from engine.pose import PAGES
 from engine.recording import Recording
@@ -216,7 +218,9 @@ class Stage:
         failed = [r for r in self.policies if r.recording in failures and r not in self._reported]
         self._reported.update(failed)
         return [
-            f"{racer.name} stopped after round {racer.recording.length:,}: "
+            f"{racer.name} stopped. {failures[racer.recording]}"
+            if path_of(racer.recording.player)
+            else f"{racer.name} stopped after round {racer.recording.length:,}: "
             f"{failures[racer.recording]}"
             for racer in failed
         ]
@@ -294,7 +298,12 @@ class Stage:
         if not t:
             return None
         if not self._told or self._told[0] is not self.racer or self._told[1].round != t:
-            self._told = self.racer, self.racer.recording.moment(t)
+            try:
+                self._told = self.racer, self.racer.recording.moment(t)
+            except PolicyError as error:  # a student's code that does not do the same thing twice
+                self.recorder.failures.setdefault(self.racer.recording, str(error))
+                self.playhead.jump(0)
+                return None
         return self._told[1]
 
     def _steady_statuses(

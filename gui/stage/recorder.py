@@ -9,6 +9,7 @@ import time
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
+from engine.errors import PolicyError
 from engine.recording import Recording
 
 _ROUNDS_AT_A_TIME, _JUST_AHEAD = 16, 128
@@ -55,6 +56,8 @@ class Recorder:
             recording = min(behind, key=lambda recording: recording.length)
             try:
                 recording.extend(_ROUNDS_AT_A_TIME)
+            except PolicyError as error:
+                self.failures[recording] = str(error)
             except Exception as error:
                 self.failures[recording] = repr(error)
         return bool(behind)

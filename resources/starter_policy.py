@@ -1,0 +1,26 @@
+"""My policy. Save this file, and Banditorium runs it again.
+
+ARMS COUNT FROM 0 HERE, as Python's lists do. With 3 arms, return 0, 1 or 2.
+The screen counts from 1, so its "Arm 1" is your 0.
+
+choose() is called once a round. List the arguments that you need, in any order:
+
+    t                       this round: 1, 2, 3, ...
+    pulls, means, totals    lists with a number for each arm, all 0 until it is pulled
+    last_arm, last_reward   what happened in the round before; None in round 1
+    rng                     random numbers: rng.random(), rng.integers(n), rng.beta(a, b)
+    memory                  a dict that lasts for one run; use it in place of globals
+    pseudo_means            [k][j] is the most that arm j can average, going by arm k's pulls
+    horizon, spread         the number of rounds; the widest range of any arm's rewards
+"""
+
+EPSILON = 0.1
+
+
+def choose(pulls, means, rng):
+    if 0 in pulls:  # try every arm once
+        return pulls.index(0)
+    if rng.random() < EPSILON:  # explore
+        return rng.integers(len(pulls))
+    best = means.index(max(means))  # exploit
+    return best, means  # a score for each arm is optional, and the Stage draws it
