@@ -40,7 +40,7 @@ def save_snapshot(shown: Study | Lesson, panel: int, arguments: argparse.Namespa
         failures = _finish(session.lab) if session.screen == EXPERIMENT else []
         for recording in session.stage.recordings:
             try:
-                recording.complete(session.stage.playhead.round)
+                recording.complete(max(session.stage.playhead.round, 1))
             except PolicyError as error:
                 session.stage.recorder.failures[recording] = str(error)
                 failures.append(str(error))

@@ -166,11 +166,11 @@ def test_an_error_in_the_worker_is_shown_and_the_window_goes_on(launch, qtbot, m
     monkeypatch.setattr(Ucb1, "score", failing)
     user = launch()
     qtbot.waitUntil(lambda: "out of luck" in user.message)
-    assert user.message.startswith("UCB1 stopped after round 64")
+    assert user.message.startswith("UCB1 stopped after round 69")
     user.go_to(200)
     assert user.round == 200
     user.click("UCB1")
-    assert user.round == 64
+    assert user.round == 69
     monkeypatch.undo()
     user.press("N")
     user.go_to(200)

@@ -160,3 +160,5 @@ def test_a_snapshots_option_takes_a_file_a_name_or_both(qapp, path, tmp_path, ca
     path.write_text(from_round_5("1 / 0"))
     assert picture(path, code=2) != mine
     assert "mine.py, line 4, round 5" in capsys.readouterr().err
+    path.write_text("def choose(:")
+    assert main(["snapshot", "case-2", "-o", str(tmp_path / "0.png"), "--policy", str(path)]) == 2
