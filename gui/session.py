@@ -164,7 +164,7 @@ class Session:
 
     def recast(self, study: Study) -> None:
         """Take the same study with a student's policy added, reloaded or removed."""
-        self.stage.revise(study.panels[self.lab.panel])
+        self.stage.recast(study.panels[self.lab.panel])
         self.lab.revise(study)
 
     def view_policy(self, path: Path) -> None:

@@ -54,7 +54,7 @@ class Stage:
         self.truth_shown = False
         self.playhead.jump(0)
 
-    def revise(self, scenario: Scenario) -> None:
+    def revise(self, scenario: Scenario, script: Script | None = None) -> None:
         """Take an edited scenario. On the same outcomes, the round and a person's game are kept."""
         old, person, index = self.scenario, self.person, self.racer.index
         if replace(scenario, title=old.title, runs=old.runs) == old:  # what-ifs still hold
@@ -62,7 +62,7 @@ class Stage:
             return
         player, revealed = self.racer.recording.player, self.rivals_revealed
         same_outcomes = scenario.bandit is old.bandit and scenario.seed == old.seed
-        self._set_up(scenario, self.run if same_outcomes else 1)
+        self._set_up(scenario, self.run if same_outcomes else 1, script)
         if index is None:
             self.racer = self.person
         else:
@@ -71,6 +71,14 @@ class Stage:
         if same_outcomes:
             self.replay_person(person.recording.arms[: person.recording.length], revealed)
         self.jump(self.playhead.round if same_outcomes else 0)
+
+    def recast(self, scenario: Scenario) -> None:
+        """Take other policies. A saved moment and what-ifs still hold for those that stay."""
+        original, race, t = self.original, self.race, self.playhead.round
+        self.revise(scenario, (original or race).script_for(scenario))
+        if original:
+            self.branch(race.script_for(scenario), anew=True)
+            self.jump(t)
 
     def prepare(self, scenario: Scenario, run: int, rounds: int) -> None:
         """Record another run in spare time, so that `open` has it at once."""

@@ -1,5 +1,6 @@
 """All policies' recordings of one run."""
 
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -34,6 +35,16 @@ class Race:
         for new, old in zip(race.recordings, self.recordings, strict=True):
             new.take_over(old, script.what_ifs[-1] - 1)
         return race
+
+    def script_for(self, scenario: Scenario) -> Script:
+        """Its script, with the pulls of only those players that are in `scenario` too."""
+        choices = {
+            place: arms
+            for index, arms in self.script.choices.items()
+            for place, player in enumerate(scenario.players)
+            if player is self.scenario.players[index]
+        }
+        return replace(self.script, choices=choices)
 
     def choices(self, rounds: int) -> dict[int, np.ndarray]:
         """Up to that round, as far as they are known."""

@@ -9,7 +9,7 @@ from engine import library
 from engine.own import adapter
 from main import main
 from tests.engine.test_own_policy import FORGETFUL, UCB1, from_round_5
-from tests.gui.test_taking_part import explore
+from tests.gui.test_taking_part import SAVED_MOMENT, explore
 from tests.gui.test_window import drop
 
 
@@ -135,6 +135,22 @@ def test_saving_leaves_out_only_the_code_and_opening_never_runs_it(user, path, t
     drop(user, path)
     wait_for(user, str(path))
     assert not ran.exists()
+
+
+def test_a_moment_keeps_its_what_if_through_a_load_and_a_save(launch, path, tmp_path):
+    copy = tmp_path / "copy.toml"
+    copy.write_bytes(SAVED_MOMENT.read_bytes())
+    before = library.load_study(copy).moment
+    user = launch(library.load_study(copy))
+    load(user, path, UCB1)
+    user.settle()
+    user.press("Ctrl+S")
+    wait_for(user, "without mine.py")
+    after = library.load_study(copy).moment
+    assert (after.pose.round, after.branch.what_ifs) == (before.pose.round, before.branch.what_ifs)
+    for new, old in ((after.original, before.original), (after.branch, before.branch)):
+        assert new.outcomes.tolist() == old.outcomes.tolist()
+        assert [*map(list, new.choices.values())] == [*map(list, old.choices.values())]
 
 
 def test_unsaved_work_is_kept_without_the_policy(user, path, tmp_path):
