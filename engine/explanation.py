@@ -56,7 +56,8 @@ class Gauge:
     """The stretch from 0 to 1, cut into named parts, and where this round fell on it."""
 
     parts: tuple[tuple[str, float], ...]
-    needle: float
+    needle: float | None
+    """None until the draw is made."""
     reading: str
     by_chance: bool
 
@@ -76,6 +77,8 @@ class Scene:
     line: Line | None = None
     gauge: Gauge | None = None
     caption: str = ""
+    of_rewards: bool = True
+    """False if the marks are in units of their own, and so cannot be set beside true means."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,8 @@ from . import limits
 from .errors import InputError
 from .figures import plain
 
+Value = float | str | bool
+
 
 @dataclass(frozen=True)
 class Number:
@@ -41,6 +43,39 @@ class Number:
         except ValueError:
             raise InputError(f"must be a number, not {describe(typed)}") from None
         return self.check(number)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One of a few words, or true or false. With `number`, it may be a number instead."""
+
+    key: str
+    help: str
+    options: tuple[str | bool, ...]
+    number: Number | None = None
+
+    def check(self, value: object) -> Value:
+        word = value.strip().lower() if isinstance(value, str) else value
+        if isinstance(word, str | bool):
+            if word in self.options:
+                return word
+        elif self.number:
+            return self.number.check(value)
+        known = ["a number"] * bool(self.number) + [*map(describe, self.options)]
+        raise InputError(f"must be {' or '.join(known)}, not {describe(value)}")
+
+    def parse(self, typed: str) -> Value:
+        word = typed.strip().strip('"').lower()
+        for option in self.options:
+            if word == as_typed(option):
+                return option
+        if self.number and re.search(r"\d", word):
+            return self.number.parse(typed)
+        return self.check(typed)
+
+
+def as_typed(value: Value) -> str:
+    return str(value).lower() if isinstance(value, str | bool) else plain(value)
 
 
 def one_of(value: object, known: Collection[str], what: str) -> str:

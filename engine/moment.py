@@ -83,7 +83,7 @@ def narrate(game: Game, given_arm: int | None = None) -> Moment:
         bandit.pseudo_rewards(outcome, arms, bandit.pay(outcome, arms, arms))[0]
         + policy.rules.origin
     )
-    paid = f"It paid {reward_text(payouts[arm], policy.rules)}"
+    paid = f"It paid {reward_text(payouts[arm], policy.rules)}{policy.verdict(figures)}"
     if policy.uses_pseudo_rewards:
         paid += _limits(policy.rules, arm, pseudo_rewards)
     learn = Step("Learn", f"{paid}.\n{change}", policy.scene_after(pull.scene))

@@ -8,8 +8,8 @@ from functools import cached_property
 from . import limits
 from .bandits import Bandit
 from .chance import Chance
-from .fields import Number
-from .policies.policy import Policy
+from .fields import Choice, Number, Value
+from .policies.policy import Parameter, Policy
 
 ROUNDS = Number("rounds", "Rounds in a run", 1, limits.ROUNDS, whole=True)
 RUNS = Number("runs", "Runs to average", 1, limits.RUNS, whole=True)
@@ -25,7 +25,7 @@ class Player:
     """A policy as a scenario lists it. `given` has only the parameters that were set."""
 
     policy: type[Policy]
-    given: Mapping[str, float] = field(default_factory=dict)
+    given: Mapping[str, Value] = field(default_factory=dict)
     name: str = ""
 
 
@@ -43,7 +43,7 @@ class Scenario:
         """The luck of one run, counted from 1."""
         return Chance(self.seed, range(run - 1, run))
 
-    def parameters(self, player: Player) -> dict[str, float]:
+    def parameters(self, player: Player) -> dict[str, Value]:
         defaults = {
             parameter.field.key: parameter.default(self.bandit.rules, self.rounds)
             for parameter in player.policy.parameters
@@ -76,10 +76,14 @@ class Scenario:
         for parameter in player.policy.parameters:
             if len({peer[parameter.field.key] for peer in peers}) > 1:
                 value = self.parameters(player)[parameter.field.key]
-                label = (
-                    ""
-                    if parameter.symbol in player.policy.title.split("-")
-                    else parameter.symbol + "="
-                )
-                words.append(f"{label}{value if parameter.field.whole else format(value, '.3g')}")
+                words.append(_setting_words(parameter, value, player.policy.title))
         return " ".join(words)
+
+
+def _setting_words(parameter: Parameter, value: Value, title: str) -> str:
+    field, symbol = parameter.field, parameter.symbol
+    if isinstance(value, bool):
+        return symbol if value else f"no {symbol}"
+    needs_no_label = symbol in title.split("-") or (isinstance(field, Choice) and not field.number)
+    exact = isinstance(value, str) or (isinstance(field, Number) and field.whole)
+    return ("" if needs_no_label else f"{symbol}=") + (str(value) if exact else f"{value:.3g}")

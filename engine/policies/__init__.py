@@ -3,6 +3,7 @@
 from .c_ucb import CUcb
 from .epsilon_greedy import EpsilonGreedy
 from .explore_then_commit import ExploreThenCommit
+from .gradient import Gradient
 from .policy import Policy
 from .successive_elimination import SuccessiveElimination
 from .thompson import Thompson
@@ -17,5 +18,6 @@ _ALL: tuple[type[Policy], ...] = (
     Ucb1,
     CUcb,
     Thompson,
+    Gradient,
 )
 KINDS = {policy.kind: policy for policy in _ALL}

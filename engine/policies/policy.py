@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Cells, Flags, Floats, Ints, constant
 from ..chance import Chance, Numbers
 from ..explanation import UNTRIED, Marks, Rule, Scene, Status, Step
-from ..fields import Number
+from ..fields import Choice, Number, Value
 from ..figures import Figures
 from ..rules import Rules
 from .ties import Picker
@@ -24,9 +24,9 @@ State = dict[str, Numbers]
 
 @dataclass(frozen=True)
 class Parameter:
-    field: Number
+    field: Number | Choice
     symbol: str
-    default: Callable[[Rules, int], float]
+    default: Callable[[Rules, int], Value]
     """From the rules and the number of rounds."""
 
 
@@ -36,7 +36,7 @@ class Setting:
     rounds: int
     chance: Chance
     random_ties: bool
-    parameters: Mapping[str, float]
+    parameters: Mapping[str, Value]
 
 
 class Pull(NamedTuple):
@@ -82,6 +82,11 @@ class Policy(ABC):
         rows = self.pulls.size if self.uses_pseudo_rewards else 0
         self.pseudo_totals: Floats = np.zeros((rows, self.arms))
 
+    @classmethod
+    def outline_for(cls, parameters: Mapping[str, Value]) -> tuple[Rule, ...]:
+        """`outline`, reworded where a parameter changes what a step does."""
+        return cls.outline
+
     @abstractmethod
     def choose(self, t: int) -> Ints: ...
 
@@ -123,6 +128,10 @@ class Policy(ABC):
         """What is known of `arm`, as a name and a value, to show how learning changed it."""
         mean = self.observed_means()[arm]
         return "mean", "none" if np.isnan(mean) else figures(mean)
+
+    def verdict(self, figures: Figures) -> str:
+        """After `learn`, words to follow "It paid 4": what the reward was measured against."""
+        return ""
 
     def scene_after(self, before: Scene) -> Scene:
         """The scene while learning. It keeps the numbers that decided the pull."""

@@ -36,7 +36,7 @@ class Ucb1(StandardErrors):
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
-        self.c = setting.parameters["c"]
+        self.c = float(setting.parameters["c"])
 
     def width(self, t: int) -> float:
         return self.c * math.sqrt(math.log(max(t - 1, 1)))

@@ -111,9 +111,9 @@ def _read_player(section: Section) -> Player:
         keys = {parameter.field.key for kind in KINDS.values() for parameter in kind.parameters}
         section.allow_only(("kind", "name", *sorted(keys)))
     policy = KINDS[section.choice("kind", KINDS)]
-    numbers = [parameter.field for parameter in policy.parameters]
-    section.allow_only(("kind", "name", *(field.key for field in numbers)))
-    given = {field.key: section.number(field) for field in numbers if field.key in section}
+    own = [parameter.field for parameter in policy.parameters]
+    section.allow_only(("kind", "name", *(field.key for field in own)))
+    given = {field.key: section.value(field) for field in own if field.key in section}
     return Player(policy, given, section.text("name"))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from .. import limits
 from ..arrays import Floats
 from ..errors import InputError, located
-from ..fields import Number, describe, one_of
+from ..fields import Choice, Number, Value, describe, one_of
 from ..figures import counted, plain
 
 LONGEST_TEXT = 200
@@ -48,6 +48,11 @@ class Section:
                 raise InputError(f'give "{key}" or "{other}", not both')
 
     def number(self, field: Number) -> float:
+        value = self[field.key]
+        with located(field.key):
+            return field.check(value)
+
+    def value(self, field: Number | Choice) -> Value:
         value = self[field.key]
         with located(field.key):
             return field.check(value)

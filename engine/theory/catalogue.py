@@ -6,8 +6,16 @@ from typing import NamedTuple
 
 from ..analysis import analyze
 from ..arrays import Floats, Ints
+from ..policies.epsilon_greedy import DECAYING
 from ..scenario import Scenario
-from .classic import elimination_bound, exploration_cost, lai_robbins, ucb1_bound, uniform_regret
+from .classic import (
+    decaying_cost,
+    elimination_bound,
+    exploration_cost,
+    lai_robbins,
+    ucb1_bound,
+    uniform_regret,
+)
 from .commitment import commitment_bound, commitment_regret
 from .correlated import corollary_1, theorem_3
 from .prediction import Kind, Prediction, Theory
@@ -32,6 +40,7 @@ _CURVES = {
     "c-ucb": (Curve(Kind.BOUND, "Corollary 1", corollary_1),),
     "thompson": (Curve(Kind.GUIDE, "Lai–Robbins", lai_robbins),),
 }
+_DECAYING = (Curve(Kind.GUIDE, "order t^(2/3) (K ln t)^(1/3)", decaying_cost),)
 _COMPARED_WITH_THEOREM_3 = ("ucb1", "c-ucb")
 
 
@@ -54,7 +63,8 @@ def _about_players(scenario: Scenario, problem: Problem) -> Iterator[Prediction 
         if player.policy.kind not in _CURVES:
             yield f"No theory for {name}: there is no formula for this policy."
         tuned = replace(problem, parameters=scenario.parameters(player))
-        for curve in _CURVES.get(player.policy.kind, ()):
+        decays = tuned.parameters.get("epsilon") == DECAYING
+        for curve in _DECAYING if decays else _CURVES.get(player.policy.kind, ()):
             noun = "exact curve" if curve.kind is Kind.EXACT else curve.kind.value
             yield _prediction_or_note(curve, tuned, index, f"{noun} for {name}")
 

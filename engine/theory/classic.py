@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ..arrays import Floats
+from ..policies.epsilon_greedy import SAMPLE_MEAN, decayed_epsilon
 from .problem import NoCurveError, Problem
 
 
@@ -14,10 +15,24 @@ def uniform_regret(problem: Problem) -> Floats:
 
 
 def exploration_cost(problem: Problem) -> Floats:
-    epsilon = problem.parameters["epsilon"]
+    _require_sample_means(problem)
+    epsilon = float(problem.parameters["epsilon"])
     if epsilon == 0:
         raise NoCurveError("with ε = 0 it can keep a worse arm for good")
     return epsilon * uniform_regret(problem)
+
+
+def decaying_cost(problem: Problem) -> Floats:
+    """Only an order is known. The mean gap stands in for the constant."""
+    _require_sample_means(problem)
+    epsilons = [decayed_epsilon(problem.rules.arms, t) for t in problem.rounds.tolist()]
+    guide: Floats = np.array(epsilons) * uniform_regret(problem)
+    return guide
+
+
+def _require_sample_means(problem: Problem) -> None:
+    if problem.parameters["step_size"] != SAMPLE_MEAN:
+        raise NoCurveError("with a constant step size the estimates never settle")
 
 
 def elimination_bound(problem: Problem) -> Floats:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from ..analysis import Analysis
 from ..arrays import Floats, Ints
+from ..fields import Value
 from ..policies.ucb1 import default_c
 from ..rules import Rules
 
@@ -23,7 +24,7 @@ class Problem:
     rounds: Ints
     """The values of t."""
     random_ties: bool
-    parameters: Mapping[str, float] = field(default_factory=dict)
+    parameters: Mapping[str, Value] = field(default_factory=dict)
 
     @property
     def positive_gaps(self) -> Floats:
@@ -35,5 +36,5 @@ class Problem:
             raise NoCurveError("it needs rewards of only 0 and 1")
 
     def require_default_c(self) -> None:
-        if not math.isclose(self.parameters["c"], default_c(self.rules, self.horizon)):
+        if not math.isclose(float(self.parameters["c"]), default_c(self.rules, self.horizon)):
             raise NoCurveError("it is proved for c = B·√2 only")

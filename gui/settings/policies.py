@@ -1,19 +1,24 @@
 """The policies and their parameters. The fields come from what each policy declares."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine import limits
-from engine.figures import plain
+from engine.fields import Choice, Value, as_typed
 from engine.policies import KINDS
+from engine.policies.policy import Parameter
 from engine.reading.section import LONGEST_TEXT, one_line
 from engine.scenario import Player, Scenario
 
 from ..canvas import apply_look
-from ..controls import Button, Entry, MenuButton
+from ..controls import Button, Entry, MenuButton, Tabs
 from .rows import Section
+
+Show = Callable[[Value, bool], None]
+"""Mirrors a value, and whether it was given or is the default."""
 
 
 class PoliciesSection(Section):
@@ -21,7 +26,7 @@ class PoliciesSection(Section):
         super().__init__(parent)
         self._built_for: object = None
         self._names: list[Entry] = []
-        self._parameters: list[dict[str, Entry]] = []
+        self._parameters: list[dict[str, Show]] = []
 
     def show_scenario(self, scenario: Scenario) -> None:
         self.scenario = scenario
@@ -31,9 +36,7 @@ class PoliciesSection(Section):
         for index, player in enumerate(scenario.players):
             self._names[index].show_value(scenario.names[index])
             for key, value in scenario.parameters(player).items():
-                entry = self._parameters[index][key]
-                entry.setPlaceholderText(plain(value))
-                entry.show_value(plain(value) if key in player.given else "")
+                self._parameters[index][key](value, key in player.given)
 
     def _build(self) -> None:
         self.clear()
@@ -55,19 +58,32 @@ class PoliciesSection(Section):
             self._names.append(name)
             self._parameters.append(
                 {
-                    parameter.field.key: self.add_number(
-                        f"{parameter.symbol}: {parameter.field.help}",
-                        parameter.field,
-                        partial(self._with_parameter, index, parameter.field.key),
-                        partial(self._with_parameter, index, parameter.field.key, None),
-                    )
-                    for parameter in player.policy.parameters
+                    each.field.key: self._add_parameter(index, each)
+                    for each in player.policy.parameters
                 }
             )
         add = MenuButton(self, "Add a policy", self._offer_policies)
         add.setEnabled(has_room)
         self.add_row(add, None)
         apply_look(self, self.look)
+
+    def _add_parameter(self, index: int, parameter: Parameter) -> Show:
+        field = parameter.field
+        caption = f"{parameter.symbol}: {field.help}"
+        revise = partial(self._with_parameter, index, field.key)
+        if isinstance(field, Choice) and not field.number:
+            options: tuple[Value, ...] = field.options
+            tabs = Tabs(self, [*map(as_typed, options)])
+            tabs.chosen.connect(lambda chosen: self.revised.emit(revise(options[chosen])))
+            self.add_row(self.caption(caption), tabs)
+            return lambda value, given: tabs.show_chosen(options.index(value))
+        entry = self.add_number(caption, field, revise, partial(revise, None))
+
+        def show(value: Value, given: bool) -> None:
+            entry.setPlaceholderText(as_typed(value))
+            entry.show_value(as_typed(value) if given else "")
+
+        return show
 
     def _offer_policies(self, menu: QMenu) -> None:
         end = len(self.scenario.players)
@@ -81,7 +97,7 @@ class PoliciesSection(Section):
     def _rename(self, index: int, name: str) -> None:
         self._replace(index, replace(self.scenario.players[index], name=one_line(name)))
 
-    def _with_parameter(self, index: int, key: str, value: float | None) -> Scenario:
+    def _with_parameter(self, index: int, key: str, value: Value | None) -> Scenario:
         player = self.scenario.players[index]
         given = {**player.given, key: value}
         return self._with(

@@ -1,16 +1,22 @@
 """The rows that the side panel is made of."""
 
 from collections.abc import Callable
+from typing import Protocol, TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.errors import InputError, located
-from engine.fields import Number
 from engine.scenario import Scenario
 
 from ..controls import Entry, Label
 from ..layout import ACROSS, DOWN, Stack
+
+T = TypeVar("T", covariant=True)
+
+
+class Field(Protocol[T]):
+    def parse(self, typed: str) -> T: ...
 
 
 class Section(Stack):
@@ -40,8 +46,8 @@ class Section(Stack):
     def add_number(
         self,
         caption: str,
-        field: Number,
-        revise: Callable[[float], Scenario],
+        field: Field[T],
+        revise: Callable[[T], Scenario],
         when_blank: Callable[[], Scenario] | None = None,
     ) -> Entry:
         entry = Entry(self, caption)

@@ -34,7 +34,7 @@ class Chart:
         )
         self.samples = None if frame.fast else self.scene.samples
         # At speed the count of digits must not change from frame to frame.
-        self.figures = frame.figures if frame.fast else self.scene.figures
+        self.figures = frame.figures if frame.fast and self.scene.of_rewards else self.scene.figures
         self.few = self.arms <= MOST_MACHINES
         self.cramped = self.column < _CRAMPED_COLUMN_EMS * em
         # Diamonds stand beside the bar where there is room, and otherwise on it.
@@ -98,7 +98,8 @@ class Chart:
         if scene.beliefs:
             self._draw_belief(arm, scene.beliefs)
         if self._only_means and (mean := self._at(scene.means, arm)):
-            stem = QRectF(x - half, mean[1], 2 * half, self.area.bottom() - mean[1])
+            base = self.area.bottom() if scene.of_rewards else self.y(0)
+            stem = QRectF(x - half, mean[1], 2 * half, base - mean[1]).normalized()
             pen.fill(stem, self._tint(arm, 0.3))
         if not scene.upper or math.isnan(top := scene.upper.values[arm]):
             return
@@ -140,7 +141,7 @@ class Chart:
 
     def _draw_points(self, arm: int) -> None:
         pen, scene, x, radius = self.pen, self.scene, self.x(arm), self.radius
-        if self.frame.truth:
+        if self.frame.truth and scene.of_rewards:
             y, reach = (
                 self.y(self.frame.truth.means[arm]),
                 min(2 * self.half_bar, 0.45 * self.column),

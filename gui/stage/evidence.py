@@ -21,6 +21,7 @@ from .playhead import PULL
 
 _EASING = 0.12
 _LEAST_PLOT_EMS = 2.5
+_LEAST_REACH = 0.5
 
 
 class Evidence(Panel):
@@ -125,7 +126,7 @@ class Evidence(Panel):
                     pen.text(f"- - {scene.line.label}", x, y, colour=colour, room=12 * em).right()
                     + em
                 )
-        if frame.truth:
+        if frame.truth and scene.of_rewards:
             x = pen.text("— true mean", x, y, colour=pen.palette.truth).right() + em
         wordings = [scene.caption, ""]
         if scene.ceilings:
@@ -142,6 +143,9 @@ class Evidence(Panel):
 def _extent(frame: Frame) -> tuple[float, float]:
     """The values that the axis must hold. They are those of the whole round, so it keeps still."""
     rules, scene = frame.scenario.bandit.rules, frame.last_scene
+    if not scene.of_rewards:
+        reach = max(float(np.abs(scene.means.values).max()), _LEAST_REACH)
+        return -reach, reach
     # Until the indices come, the axis is close enough to tell a diamond from the line.
     close = frame.stepping and scene.ceilings and scene.line and not frame.scene.upper
     scene = replace(scene, upper=None) if close else scene

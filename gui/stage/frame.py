@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.analysis import Analysis
-from engine.explanation import Marks, Scene, Status
+from engine.explanation import Marks, Rule, Scene, Status
 from engine.figures import Figures, reward_text
 from engine.moment import Books, Moment
 from engine.policies.policy import Policy
@@ -57,6 +57,10 @@ class Frame:
     @property
     def policy(self) -> type[Policy]:
         return self.racer.recording.player.policy
+
+    @property
+    def outline(self) -> tuple[Rule, ...]:
+        return self.policy.outline_for(self.scenario.parameters(self.racer.recording.player))
 
     @property
     def names(self) -> tuple[str, ...]:

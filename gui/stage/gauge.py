@@ -16,10 +16,11 @@ def draw_gauge(pen: Pen, area: QRectF, gauge: Gauge, names: tuple[str, ...], set
     em, palette = pen.em, pen.palette
     of_arms = tuple(name for name, _ in gauge.parts) == names
     y, left = area.top() + 1.2 * em, area.left()
+    x = None if gauge.needle is None else left + gauge.needle * area.width()
     for index, (name, share) in enumerate(gauge.parts):
         width = share * area.width()
         colour = pen.look.arm(index) if of_arms else (palette.gold, palette.quiet)[index % 2]
-        hit = settled and 0 <= area.left() + gauge.needle * area.width() - left < width
+        hit = settled and x is not None and 0 <= x - left < width
         if share:
             part = QRectF(left, y - 0.35 * em, max(width - 2, 2), 0.7 * em)
             pen.fill(part, colour if hit else mix(colour, palette.card, 0.6))
@@ -31,7 +32,8 @@ def draw_gauge(pen: Pen, area: QRectF, gauge: Gauge, names: tuple[str, ...], set
             x, align = (area.right(), RIGHT) if index else (area.left(), LEFT)
             pen.text(name, x, below, align, ink, bold=hit)
         left += width
-    x = area.left() + gauge.needle * area.width()
+    if x is None:
+        return
     if not gauge.by_chance:
         pen.line((x, y - 0.6 * em), (x, y + 0.6 * em), palette.text, 0.16 * em)
         pen.dot((x, y - 0.6 * em), 0.28 * em, palette.text)

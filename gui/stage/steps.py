@@ -85,7 +85,7 @@ def _cards(frame: Frame) -> list[tuple[str, str, bool]]:
     """Each step's title and text, and whether it has happened. The rest are in general terms."""
     happened = frame.moment.steps[: frame.step + 1] if frame.moment and not frame.fast else ()
     cards = [(step.title, step.text, True) for step in happened]
-    cards += [(rule.title, rule.text, False) for rule in frame.policy.outline[len(happened) :]]
+    cards += [(rule.title, rule.text, False) for rule in frame.outline[len(happened) :]]
     if frame.racer.index is None and frame.learnt and not frame.shows_pseudo_rewards:
         cards[-1] = (
             cards[-1][0],

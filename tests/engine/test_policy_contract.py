@@ -62,7 +62,17 @@ ODD = {
     "200 arms": (table(np.random.default_rng(1).integers(0, 9, (200, 6))), 5),
 }
 
-pytestmark = pytest.mark.parametrize("kind", KINDS)
+VARIANTS = {
+    "decaying": ("epsilon-greedy", {"epsilon": "decaying"}),
+    "optimistic": ("epsilon-greedy", {"epsilon": 0, "initial": 5, "step_size": 0.1}),
+    "no baseline": ("gradient", {"step_size": 0.4, "baseline": False}),
+}
+
+pytestmark = pytest.mark.parametrize(
+    ("kind", "given"),
+    [*((kind, {}) for kind in KINDS), *VARIANTS.values()],
+    ids=[*KINDS, *VARIANTS],
+)
 every_bandit = pytest.mark.parametrize("bandit", BANDITS.values(), ids=BANDITS)
 
 
@@ -71,8 +81,8 @@ def assert_same_moment(moment, expected):
 
 
 @every_bandit
-def test_a_run_is_the_same_alone_and_in_any_cohort(kind, bandit):
-    scenario = solo(bandit, kind, rounds=90)
+def test_a_run_is_the_same_alone_and_in_any_cohort(kind, given, bandit):
+    scenario = solo(bandit, kind, rounds=90, **given)
     crowd = start(scenario, range(500))
     arms = pulled_arms(crowd, 90)
     for runs in (range(16, 17), range(62, 67), range(499, 500)):
@@ -83,8 +93,8 @@ def test_a_run_is_the_same_alone_and_in_any_cohort(kind, bandit):
 
 
 @every_bandit
-def test_other_policies_change_neither_its_choices_nor_the_outcomes(kind, bandit):
-    alone = solo(bandit, kind, rounds=30)
+def test_other_policies_change_neither_its_choices_nor_the_outcomes(kind, given, bandit):
+    alone = solo(bandit, kind, rounds=30, **given)
     race = replace(alone, players=(*map(Player, KINDS.values()), *alone.players))
     games = [start(race, range(4), player=number) for number in range(len(race.players))]
     game = start(alone, range(4))
@@ -98,8 +108,8 @@ def test_other_policies_change_neither_its_choices_nor_the_outcomes(kind, bandit
 
 
 @every_bandit
-def test_a_checkpoint_can_be_played_again_here_or_in_a_new_game(kind, bandit):
-    scenario = solo(bandit, kind, rounds=60)
+def test_a_checkpoint_can_be_played_again_here_or_in_a_new_game(kind, given, bandit):
+    scenario = solo(bandit, kind, rounds=60, **given)
     game = start(scenario, range(5))
     game.play_until(10)
     checkpoint = game.save()
@@ -111,8 +121,8 @@ def test_a_checkpoint_can_be_played_again_here_or_in_a_new_game(kind, bandit):
 
 
 @every_bandit
-def test_a_recording_shows_any_round_as_it_was_played(kind, bandit):
-    scenario = solo(bandit, kind, rounds=140)
+def test_a_recording_shows_any_round_as_it_was_played(kind, given, bandit):
+    scenario = solo(bandit, kind, rounds=140, **given)
     recording = Recording(scenario, scenario.players[0], run=17)
     recording.extend(5)
     recording.complete(140)
@@ -132,8 +142,8 @@ def test_a_recording_shows_any_round_as_it_was_played(kind, bandit):
 
 
 @every_bandit
-def test_both_regrets_are_plain_sums(kind, bandit):
-    scenario = solo(bandit, kind, rounds=60)
+def test_both_regrets_are_plain_sums(kind, given, bandit):
+    scenario = solo(bandit, kind, rounds=60, **given)
     game = start(scenario, range(4))
     arms = pulled_arms(game, 60)
     paid = [bandit.payouts(game.outcome(t)) for t in range(1, 61)]
@@ -151,8 +161,8 @@ def test_both_regrets_are_plain_sums(kind, bandit):
     [*ODD.values(), *((bandit, 12) for bandit in BANDITS.values())],
     ids=[*ODD, *BANDITS],
 )
-def test_every_round_is_told_in_full(kind, bandit, rounds, ties):
-    scenario = solo(bandit, kind, rounds, ties=ties)
+def test_every_round_is_told_in_full(kind, given, bandit, rounds, ties):
+    scenario = solo(bandit, kind, rounds, ties=ties, **given)
     for moment in story(scenario):
         assert len(moment.steps) == len(KINDS[kind].outline)
         assert moment.after.pulls.sum() == moment.round

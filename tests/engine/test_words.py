@@ -18,7 +18,7 @@ NUMBER = r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)"
 INEQUALITY = re.compile(rf"{NUMBER} ([<≥]) (?:lower |ε = )?{NUMBER}")
 FORMULA = re.compile(rf"(?:{NUMBER} \+ )?{NUMBER}·√\((2 )?ln (\d+) / (\d+)\) = {NUMBER}")
 MARGIN = re.compile(rf"{NUMBER}\.\nRunner-up: Arm \d+, {NUMBER}")
-BETWEEN = re.compile(rf"{NUMBER} lies between (\d+/\d+) and (\d+/\d+)")
+BETWEEN = re.compile(rf"{NUMBER} lies between (\d+[/.]\d+) and (\d+[/.]\d+)")
 PAID = re.compile(rf"It paid {NUMBER}")
 AT_MOST = re.compile(rf"Arm (\d+) ≤ {NUMBER}")
 
@@ -62,6 +62,7 @@ CLAIMS = {
     "ucb1": {"formula", "margin"},
     "c-ucb": {"inequality", "formula", "margin"},
     "thompson": {"margin"},
+    "gradient": {"between"},
 }
 
 

@@ -1,0 +1,121 @@
+"""The gradient bandit (Sutton and Barto, section 2.8): pull by the softmax of preferences.
+
+A reward above the baseline raises the pulled arm's preference and lowers the others'. The step is
+in the rewards' units, so large rewards, or no baseline, can lock it onto a poor arm.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..chance import Stream
+from ..explanation import Gauge, Marks, Rule, Scene, Status, Step, Tone
+from ..fields import Choice, Number
+from ..figures import Figures
+from .policy import Parameter, Policy, Pull, Setting
+from .ranking import list_arms
+
+_FIGURES = Figures(3)
+
+
+class Gradient(Policy):
+    kind = "gradient"
+    title = "Gradient"
+    effort = 2
+    parameters = (
+        Parameter(Number("step_size", "Step size", low=0), "α", lambda rules, rounds: 0.1),
+        Parameter(
+            Choice("baseline", "Compare with the mean reward", (True, False)),
+            "baseline",
+            lambda rules, rounds: True,
+        ),
+    )
+    outline = (
+        Rule("Prefer", "Each arm has a preference H, at first 0."),
+        Rule("Softmax", "Give each arm a chance in proportion to exp(H)."),
+        Rule("Pull", "Draw an arm by those chances."),
+        Rule("Learn", "Prefer it more if it beat the baseline, less if it fell short."),
+    )
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(setting)
+        self.step_size = float(setting.parameters["step_size"])
+        self.has_baseline = bool(setting.parameters["baseline"])
+        self.baseline: Floats = np.full(self.runs, 0.0 if self.has_baseline else -self.rules.origin)
+        self.preferences: Floats = np.zeros_like(self.means)
+        self._draws = Stream(setting.chance, "arm")
+        self._share_out()
+
+    def choose(self, t: int) -> Ints:
+        arm: Ints = np.add.reduce(self.edges <= self._draws[t], dtype=np.intp)
+        return arm
+
+    def learn(self, pull: Pull) -> None:
+        super().learn(pull)
+        if self.has_baseline:
+            self.baseline = self.baseline + (pull.reward - self.baseline) / pull.t
+        step = self.step_size * (pull.reward - self.baseline)
+        self.preferences -= step * self.chances
+        self.preferences.ravel()[pull.cell] += step
+        self._share_out()
+
+    def _share_out(self) -> None:
+        """Each arm's chance, and where its part of the stretch from 0 to 1 ends."""
+        weights = np.exp(self.preferences - np.maximum.reduce(self.preferences))
+        # Unlike `sum`, this adds in one order for any count of runs, so to the same bits.
+        running = np.add.accumulate(weights)
+        self.chances: Floats = weights / running[-1]
+        self.edges: Floats = running / running[-1]
+
+    def belief(self, arm: int, figures: Figures) -> tuple[str, str]:
+        return "preference", _FIGURES(self.preferences[arm, 0])
+
+    def verdict(self, figures: Figures) -> str:
+        if not self.has_baseline:
+            return ", with no baseline"
+        return f", against the baseline {figures(self.baseline[0] + self.rules.origin)}"
+
+    def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
+        preferences, chances = self.preferences[:, 0].copy(), self.chances[:, 0]
+        leaders = np.flatnonzero(preferences == preferences.max()).tolist()
+        level = len(leaders) == self.arms
+        lead = Status(Tone.IN, "Most preferred", "Leads")
+        statuses = [lead if k in leaders and not level else None for k in range(self.arms)]
+        preferred = Scene(
+            _FIGURES,
+            Marks("preference", preferences),
+            tuple(statuses),
+            of_rewards=False,
+            caption="a preference is no estimate of the reward: only the differences count",
+        )
+        draw = float(self._draws[t][0])
+        low, high = np.append(0, self.edges[:, 0])[arm : arm + 2]
+        fine = Figures.telling_apart([(low, draw), (draw, high)], _FIGURES.decimals)
+        gauge = Gauge(tuple(zip(self.names, chances.tolist(), strict=True)), None, "", True)
+        statuses[arm] = Status(Tone.LEAD, "Drawn by lot", "Drawn")
+        drawn = replace(
+            preferred,
+            statuses=tuple(statuses),
+            gauge=replace(gauge, needle=draw, reading=fine(draw)),
+        )
+        top = _FIGURES(preferences.max())
+        prefer = (
+            f"Every arm’s preference is {top}."
+            if level
+            else f"Highest: {top}, for {list_arms(self.names, leaders)}.\n"
+            f"Lowest: {_FIGURES(preferences.min())}."
+        )
+        share = (
+            f"{self.names[leaders[0]]}’s chance is\n"
+            f"exp({top}) / Σ exp(H) = {_FIGURES(chances[leaders[0]])}."
+        )
+        pull = (
+            f"{fine(draw)} lies between {fine(low)} and {fine(high)}.\n"
+            f"Its chance was {fine(chances[arm])}."
+        )
+        return [
+            Step("Prefer", prefer, preferred),
+            Step("Softmax", share, replace(preferred, gauge=gauge)),
+            Step("drawn by lot", pull, drawn),
+        ]
