@@ -27,6 +27,8 @@ class Rules:
     origin: float = 0.0
     noise: float = 0.0
     """How far a stored reward can be from the one that was meant."""
+    sd: float | None = None
+    """Known only where every reward is normal. Then `low` and `high` are no bounds."""
 
     @property
     def arms(self) -> int:

@@ -73,9 +73,13 @@ class Scenario:
         """The policy's title, and whatever sets it apart from others of its kind."""
         words = [player.policy.title]
         peers = [self.parameters(peer) for peer in self.players if peer.policy is player.policy]
-        for parameter in player.policy.parameters:
+        for place, parameter in enumerate(player.policy.parameters):
+            value = self.parameters(player)[parameter.field.key]
+            # A default goes without saying, unless it is the policy's main number.
+            usual = value == parameter.default(self.bandit.rules, self.rounds)
+            if usual and (place or isinstance(value, str)):
+                continue
             if len({peer[parameter.field.key] for peer in peers}) > 1:
-                value = self.parameters(player)[parameter.field.key]
                 words.append(_setting_words(parameter, value, player.policy.title))
         return " ".join(words)
 

@@ -105,7 +105,7 @@ class Gaussian(Independent):
         ends = usual if means is None else np.array([means.min(), means.max()])
         rules, _ = centre(names, (ends + usual * sd)[None])
         super().__init__(
-            replace(rules, spread=2 * sd, binary=False, continuous=True), means, per_run
+            replace(rules, spread=2 * sd, binary=False, continuous=True, sd=sd), means, per_run
         )
         self.sd = sd
 

@@ -1,13 +1,14 @@
 """C-UCB (Gupta, Joshi and Yağan): UCB1 among the arms that look competitive.
 
 It pulls a non-competitive arm only a bounded number of times, so with no competitive arm its
-regret is bounded. On Bernoulli arms nothing can be ruled out, and it is UCB1.
+regret is bounded. On Bernoulli arms the most-pulled arm rules nothing out, and it is UCB1.
 """
 
-from .correlated import Correlated
+from .correlated import REFERENCE_RULE, Correlated
 from .ucb1 import Ucb1
 
 
 class CUcb(Correlated, Ucb1):
     kind = "c-ucb"
     title = "C-UCB"
+    parameters = (*Ucb1.parameters, REFERENCE_RULE)

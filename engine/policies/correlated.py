@@ -2,23 +2,36 @@
 
 The reference is the arm pulled most. Another arm is ruled out, for this round only, if its mean
 pseudo-reward from the reference's pulls is strictly below the reference's mean.
+
+The authors' later rule hears every significant arm: one with at least an even share of the pulls.
+The reference is the best of them, and an arm is ruled out if the pulls of any one of them put it
+below the reference's mean. A significant arm's own pulls put it at its mean.
 """
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Flags, Floats, Ints
 from ..explanation import Line, Marks, Rule, Status, Step, Tone
+from ..fields import Choice, Value
 from ..figures import Figures, counted
 from .index_policy import IndexPolicy
-from .policy import Setting
-from .ranking import Ranking
+from .policy import Parameter, Setting
+from .ranking import Ranking, list_arms
 from .ties import Picker
 
+MOST_PULLED, SIGNIFICANT = "most-pulled", "significant"
+REFERENCE_RULE = Parameter(
+    Choice("reference", "Whose pulls rule arms out", (MOST_PULLED, SIGNIFICANT)),
+    "reference",
+    lambda rules, rounds: MOST_PULLED,
+)
 REFERENCE = Status(Tone.LEAD, "Most pulled", "Most")
+LEADER = Status(Tone.LEAD, "Best significant arm", "Leads")
 COMPETITIVE = Status(Tone.IN, "Looks competitive", "In")
 RULED_OUT = Status(Tone.OUT, "Ruled out for now", "Out")
 
@@ -37,15 +50,47 @@ class Correlated(IndexPolicy):
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
         self.reference: Ints = np.zeros(self.runs, np.intp)
+        self.hears_many = setting.parameters["reference"] == SIGNIFICANT
         self._columns = np.arange(self.runs)
         self._reference_picker = Picker(self.arms, setting.chance, "reference", setting.random_ties)
 
+    @classmethod
+    def outline_for(cls, parameters: Mapping[str, Value]) -> tuple[Rule, ...]:
+        if parameters["reference"] == MOST_PULLED:
+            return cls.outline
+        lead = Rule("Reference", "Of the arms with an even share of pulls, take the best.")
+        return lead, *cls.outline[1:]
+
     def narrow(self, t: int, index: Floats) -> Floats:
-        self.reference = self._reference_picker.highest(self.pulls, t, tolerance=0)
-        cell = self.reference * self.runs + self._columns
-        self.candidates = self.could_match(cell, t)
+        if self.hears_many and t > 1:
+            significant, round_off = self._significant(t), self.rules.round_off(t)
+            means = np.where(significant, self.means, -np.inf)
+            self.reference = self._reference_picker.highest(means, t, round_off)
+            cell = self.reference * self.runs + self._columns
+            self.candidates = self._least_ceilings(significant) >= means.take(cell) - round_off
+        else:
+            self.reference = self._reference_picker.highest(self.pulls, t, tolerance=0)
+            cell = self.reference * self.runs + self._columns
+            self.candidates = self.could_match(cell, t)
         self.candidates.ravel()[cell] = True
         return np.where(self.candidates, index, -np.inf)
+
+    def _significant(self, t: int) -> Flags:
+        return self.pulls >= (t - 1) / self.arms
+
+    def _least_ceilings(self, sources: Flags) -> Floats:
+        """Each arm's least mean pseudo-reward by the pulls of any of `sources`, (arms, runs)."""
+        runs, arms = np.nonzero(sources.T)
+        starts = np.searchsorted(runs, self._columns)
+        least = np.minimum.reduceat(self._pseudo_means(arms, runs), starts)
+        return np.ascontiguousarray(least.T)
+
+    def _pseudo_means(self, arms: Ints, runs: Ints) -> Floats:
+        """A row for each arm and run. From its own pulls, an arm has its mean."""
+        cells = arms * self.runs + runs
+        rows: Floats = self.pseudo_totals.take(cells, axis=0) / self.pulls.take(cells)[:, None]
+        rows[np.arange(len(cells)), arms] = self.means.take(cells)
+        return rows
 
     def standing(self) -> bytes:
         return super().standing() + self.reference.tobytes()
@@ -53,7 +98,10 @@ class Correlated(IndexPolicy):
     def comparisons(self, t: int, arm: int) -> Iterable[tuple[float, float]]:
         yield from super().comparisons(t, arm)
         if not self.candidates.all():
-            yield self._ceilings()[~self.candidates[:, 0]].max(), self.means[self.reference[0], 0]
+            ceilings, _ = self._ceilings(t)
+            yield ceilings[~self.candidates[:, 0]].max(), self.means[self.reference[0], 0]
+        if self.hears_many and t > 1:
+            yield from self._leading(t).comparisons()
 
     def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
         # The index policy that this filter is mixed into comes next in line.
@@ -68,45 +116,65 @@ class Correlated(IndexPolicy):
             ]
         reference = int(self.reference[0])
         name, mean = self.names[reference], float(self.observed_means()[reference])
-        ceilings = self._ceilings() + self.rules.origin
+        ceilings, witnesses = self._ceilings(t)
+        ceilings += self.rules.origin
         ceilings[reference] = np.nan
         statuses = [COMPETITIVE if stays else RULED_OUT for stays in self.candidates[:, 0]]
-        statuses[reference] = REFERENCE
+        statuses[reference] = lead = LEADER if self.hears_many else REFERENCE
         chosen = replace(
-            self.scene(figures, {reference: REFERENCE}),
+            self.scene(figures, {reference: lead}),
             line=Line(f"{name}’s mean", mean, reference),
         )
+        whose = "any significant arm" if self.hears_many else name
         judged = replace(
             chosen,
             statuses=tuple(statuses),
             ceilings=Marks("at best", ceilings),
-            caption=f"mean pseudo-reward φ̂: the most it can average, by {name}’s pulls",
+            caption=f"mean pseudo-reward φ̂: the most it can average, by {whose}’s pulls",
         )
         scored = replace(
             judged, upper=pull.scene.upper, samples=pull.scene.samples, beliefs=pull.scene.beliefs
         )
-        tie = Ranking(self, self.pulls[:, 0], reference, 0).tie()
-        most = f"{name} is the most pulled ({self.pulls[reference, 0]:,.0f})."
         return [
-            Step("Reference", f"{most}\n{tie or f'Its mean is {figures(mean)}.'}", chosen),
-            Step("Rule out", self._verdicts(ceilings, mean, figures), judged),
+            Step("Reference", self._why_the_reference(t, figures(mean)), chosen),
+            Step("Rule out", self._verdicts(ceilings, witnesses, mean, figures), judged),
             Step(f"{pull.title} left", pull.text, scored),
         ]
 
-    def _ceilings(self) -> Floats:
-        reference = self.reference[0]
-        ceilings: Floats = self.pseudo_totals[reference] / self.pulls[reference, 0]
-        return ceilings
+    def _leading(self, t: int) -> Ranking:
+        means = np.where(self._significant(t), self.means, -np.inf)
+        return Ranking(self, means[:, 0], int(self.reference[0]), self.rules.round_off(t))
 
-    def _verdicts(self, ceilings: Floats, mean: float, figures: Figures) -> str:
+    def _why_the_reference(self, t: int, mean: str) -> str:
+        reference = int(self.reference[0])
+        name = self.names[reference]
+        if not self.hears_many:
+            tie = Ranking(self, self.pulls[:, 0], reference, 0).tie()
+            most = f"{name} is the most pulled ({self.pulls[reference, 0]:,.0f})."
+            return f"{most}\n{tie or f'Its mean is {mean}.'}"
+        significant = list_arms(self.names, np.flatnonzero(self._significant(t)).tolist())
+        share = math.ceil((t - 1) / self.arms)
+        lead = self._leading(t).tie() or f"{name} leads with {mean}."
+        return f"Significant ({share:,}+ pulls): {significant}.\n{lead}"
+
+    def _ceilings(self, t: int) -> tuple[Floats, Ints]:
+        """The most that each arm can average, and the arm whose pulls say so."""
+        sources = np.flatnonzero(self._significant(t)) if self.hears_many else self.reference
+        rows = self._pseudo_means(sources, np.zeros_like(sources))
+        return rows.min(axis=0), sources[rows.argmin(axis=0)]
+
+    def _verdicts(self, ceilings: Floats, witnesses: Ints, mean: float, figures: Figures) -> str:
         others = np.argsort(ceilings, kind="stable")[:-1].tolist()
         out = [arm for arm in others if not self.candidates[arm, 0]]
         stay = others[len(out) :]
 
         def verdict(arm: int) -> str:
-            if arm in out:
-                return f"{self.names[arm]}: at best {figures(ceilings[arm])} < {figures(mean)}."
-            return f"{self.names[arm]} stays: {figures(ceilings[arm])} ≥ {figures(mean)}."
+            name, ceiling, witness = self.names[arm], figures(ceilings[arm]), witnesses[arm]
+            if arm not in out:
+                return f"{name} stays: {ceiling} ≥ {figures(mean)}."
+            source = f"by {self.names[witness]}," if self.hears_many else "at best"
+            source = "its own mean" if witness == arm else source
+            return f"{name}: {source} {ceiling} < {figures(mean)}."
 
         if len(others) <= 2:
             return "\n".join(map(verdict, others)) or "There is no other arm."

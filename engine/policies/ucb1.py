@@ -4,27 +4,25 @@ Its regret grows like ln t. A smaller c often does better, but voids that guaran
 """
 
 import math
-from dataclasses import replace
 from typing import ClassVar
 
 from ..arrays import Floats
-from ..explanation import Marks, Rule, Status, Step, Tone
+from ..explanation import Rule
 from ..fields import Number
 from ..figures import Figures, as_read, counted, plain
 from ..rules import EPSILON, Rules
-from .index_policy import StandardErrors
+from .optimist import Optimist
 from .policy import LEARN, Parameter, Setting
-from .ranking import list_arms
 
 
 def default_c(rules: Rules, rounds: int) -> float:
     return rules.spread * math.sqrt(2)
 
 
-class Ucb1(StandardErrors):
+class Ucb1(Optimist):
     kind = "ucb1"
     title = "UCB1"
-    parameters = (
+    parameters: ClassVar[tuple[Parameter, ...]] = (
         Parameter(Number("c", "Width of the bonus, by default B·√2", low=0), "c", default_c),
     )
     outline: ClassVar[tuple[Rule, ...]] = (
@@ -47,34 +45,12 @@ class Ucb1(StandardErrors):
     def tolerance(self, t: int) -> float:
         return super().tolerance(t) + 16 * EPSILON * self.c
 
-    def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
-        leaders, spread = self.best_mean(t), plain(self.rules.spread)
-        means = self.scene(figures, leaders)
-        indices = replace(
-            means,
-            upper=Marks("index", self.shown(self.index)),
-            caption=f"bar: the bonus. No arm’s rewards span more than B = {spread}",
-        )
-        statuses = list(means.statuses)
-        statuses[arm] = Status(Tone.LEAD, "Highest index", "Top")
-        pull = f"{self._spell_out(t, arm, figures)}\n{self.ranking(t, arm).margin(figures)}"
-        return [
-            Step("Estimate", self._estimate(list(leaders), figures), means),
-            Step("Add a bonus", self._bonuses(t, figures), indices),
-            Step("the highest index", pull, replace(indices, statuses=tuple(statuses))),
-        ]
+    def bonus_caption(self) -> str:
+        return f"bar: the bonus. No arm’s rewards span more than B = {plain(self.rules.spread)}"
 
-    def _estimate(self, leaders: list[int], figures: Figures) -> str:
-        if not leaders:
-            return "No arm has a mean yet."
-        mean = figures(self.observed_means()[leaders[0]])
-        return f"Best mean: {mean}, from {list_arms(self.names, leaders)}."
-
-    def _bonuses(self, t: int, figures: Figures) -> str:
+    def bonuses(self, t: int, figures: Figures) -> str:
         pulls = self.pulls[:, 0]
         fewest, most = int(pulls.argmin()), int(pulls.argmax())
-        if not pulls[fewest]:
-            return "An arm that was never pulled could be anything: its index is ∞."
         bonus = self.width(t) * self.inverse_root[:, 0]
         lines = [
             f"{counted(pulls[arm], 'pull')}: +{figures(bonus[arm])}." for arm in (fewest, most)
@@ -83,10 +59,8 @@ class Ucb1(StandardErrors):
             return f"Every arm, {lines[0]}"
         return f"{self.names[fewest]}, {lines[0]}\n{self.names[most]}, {lines[1]}"
 
-    def _spell_out(self, t: int, arm: int, figures: Figures) -> str:
+    def spell_out(self, t: int, arm: int, figures: Figures) -> str:
         pulls = int(self.pulls[arm, 0])
-        if not pulls:
-            return "Never pulled, so its index is ∞."
         mean, index = self.shown(self.means)[arm], figures(self.shown(self.index)[arm])
         if self.c == default_c(self.rules, self.setting.rounds):
             factor, ln, root = self.rules.spread, "2 ln", math.sqrt(2 * math.log(t - 1) / pulls)

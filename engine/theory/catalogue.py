@@ -39,6 +39,7 @@ _CURVES = {
     "ucb1": (Curve(Kind.BOUND, "Auer et al.", ucb1_bound),),
     "c-ucb": (Curve(Kind.BOUND, "Corollary 1", corollary_1),),
     "thompson": (Curve(Kind.GUIDE, "Lai–Robbins", lai_robbins),),
+    "kl-ucb": (Curve(Kind.GUIDE, "Lai–Robbins", lai_robbins),),
 }
 _DECAYING = (Curve(Kind.GUIDE, "order t^(2/3) (K ln t)^(1/3)", decaying_cost),)
 _COMPARED_WITH_THEOREM_3 = ("ucb1", "c-ucb")

@@ -5,11 +5,14 @@ import math
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..policies.correlated import MOST_PULLED
 from .problem import NoCurveError, Problem
 
 
 def corollary_1(problem: Problem) -> Floats:
     problem.require_default_c()
+    if problem.parameters["reference"] != MOST_PULLED:
+        raise NoCurveError("it is proved for the most-pulled reference only")
     _require_the_papers_setting(problem)
     truth, arms, rounds = problem.truth, problem.rules.arms, problem.rounds
     # The floor changes no digit of the bound, and keeps the square of a gap finite.

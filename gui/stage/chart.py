@@ -101,6 +101,8 @@ class Chart:
             base = self.area.bottom() if scene.of_rewards else self.y(0)
             stem = QRectF(x - half, mean[1], 2 * half, base - mean[1]).normalized()
             pen.fill(stem, self._tint(arm, 0.3))
+            if mean[1] > base:  # it hangs where the label would go
+                self.labels.keep_clear((x, stem.center().y()), half, stem.height() / 2)
         if not scene.upper or math.isnan(top := scene.upper.values[arm]):
             return
         foot = (scene.lower or scene.means).values[arm]
@@ -187,7 +189,7 @@ class Chart:
         )
         self._label_marks(scene.lower, arms, (BELOW, *right))
         if self._only_means:
-            self._label_marks(scene.means, arms, (ABOVE, *left, *right), decides=True)
+            self._label_marks(scene.means, arms, (ABOVE, *left, *right, BELOW), decides=True)
         elif not self.cramped:
             beside = ((-self._half_belief / self.pen.em - 0.3, 0, RIGHT),) * (
                 self.wordy and scene.beliefs is not None

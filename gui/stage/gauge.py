@@ -26,11 +26,12 @@ def draw_gauge(pen: Pen, area: QRectF, gauge: Gauge, names: tuple[str, ...], set
             pen.fill(part, colour if hit else mix(colour, palette.card, 0.6))
         ink, below = palette.text if hit else palette.quiet, y + 1.6 * em
         if of_arms:
-            words = arm_wordings(names, index) if width > 2 * em else ("",)
+            wordings = f"{name}: {share:.0%}", *arm_wordings(names, index)
+            words = wordings if width > 2 * em else ("",)
             pen.text(words, left + width / 2, below, CENTRE, ink, bold=hit, room=width - 0.3 * em)
         else:
-            x, align = (area.right(), RIGHT) if index else (area.left(), LEFT)
-            pen.text(name, x, below, align, ink, bold=hit)
+            end, align = (area.right(), RIGHT) if index else (area.left(), LEFT)
+            pen.text(name, end, below, align, ink, bold=hit)
         left += width
     if x is None:
         return

@@ -28,7 +28,7 @@ from engine.bandits import Table
 from engine.experiment import Experiment, Workers, run
 from engine.policies import KINDS
 from engine.scenario import Player
-from tests.engine.builders import coins, race
+from tests.engine.builders import coins, race, table
 
 HERE = Path(__file__).parent
 REPEATS, RIVAL_RUNS = 3, 5
@@ -83,7 +83,7 @@ def rival(python):
     print("ns a pull on one core: ours; SMPyBandits by default, and with cached rewards")
     ratios = []
     for name in ("case-2", "report-fig-1"):
-        for kind in ("ucb1", "epsilon-greedy", "thompson"):
+        for kind in ("ucb1", "epsilon-greedy", "thompson", "kl-ucb"):
             scenario = alone(name, kind)
             job = {"kind": kind, "rounds": scenario.rounds, "runs": RIVAL_RUNS}
             job["arms"] = reward_chances(scenario.bandit)
@@ -128,6 +128,24 @@ def pulls():
                 best = min(seconds(partial(run, scenario, worker, 1)) for _ in range(repeats))
                 row.append(1e9 * best / rounds / runs)
             print(f"{kind:24}", *(f"{each:9,.0f}" for each in row), flush=True)
+
+
+def costs():
+    print("ns a pull at 5 arms and 500 runs, and beside UCB1, where the most allowed is 15×")
+    rewards = np.random.default_rng(1).integers(0, 9, (5, 6))
+    players = {kind: Player(policy) for kind, policy in KINDS.items()}
+    for kind in ("c-ucb", "c-thompson"):
+        players[f"{kind} significant"] = Player(KINDS[kind], {"reference": "significant"})
+    columns = []
+    for bandit in (coins(*np.linspace(0.1, 0.9, 5)), table(rewards)):
+        scenario = race(bandit, rounds=2000, runs=500)
+        works = (partial(run, replace(scenario, players=(each,))) for each in players.values())
+        with on_cores(1):
+            times = 1e9 * fastest(*works) / scenario.rounds / scenario.runs
+        ucb1 = times[list(players).index("ucb1")]
+        columns.append([f"{each:6,.0f} ({each / ucb1:4.1f}×)" for each in times])
+    for name, *row in (("", "Bernoulli", "table"), *zip(players, *columns, strict=True)):
+        print(f"{name:24}", *(f"{cell:>15}" for cell in row))
 
 
 def finish(panels, executor, workers):
@@ -211,7 +229,9 @@ def memory():
 
 
 def main():
-    parts = {part.__name__: part for part in (compiled, pulls, cores, growth, first_curve, memory)}
+    parts = {
+        part.__name__: part for part in (compiled, pulls, costs, cores, growth, first_curve, memory)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(("rival", *parts)))
     parser.add_argument("--smpybandits", metavar="PYTHON", help="the Python of its environment")

@@ -12,9 +12,9 @@ import numpy as np
 from SMPyBandits.Arms import Bernoulli, DiscreteArm
 from SMPyBandits.Environment import MAB
 from SMPyBandits.Environment.Evaluator import delayed_play
-from SMPyBandits.Policies import UCB, EpsilonGreedy, Thompson
+from SMPyBandits.Policies import UCB, EpsilonGreedy, Thompson, klUCB
 
-POLICIES = {"ucb1": UCB, "epsilon-greedy": EpsilonGreedy, "thompson": Thompson}
+POLICIES = {"ucb1": UCB, "epsilon-greedy": EpsilonGreedy, "thompson": Thompson, "kl-ucb": klUCB}
 
 
 def arm_paying(chances):

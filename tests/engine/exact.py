@@ -68,6 +68,23 @@ def c_ucb(g, states):
             pseudo[arm][other].append(pseudo_reward(g, other, arm, g[arm][x]))
 
 
+def c_ucb_significant(g, states):
+    arms, seen = list(range(len(g))), [[] for _ in g]
+    pseudo = [[[] for _ in g] for _ in g]
+    for t, x in enumerate(states, start=1):
+        left = arms
+        if t > 1:
+            heard = [k for k in arms if len(seen[k]) >= Fraction(t - 1, len(g))]
+            leader = max(heard, key=lambda k: mean(seen[k]))
+            least = [min(mean(pseudo[k][arm]) for k in heard) for arm in arms]
+            left = [arm for arm in arms if arm == leader or least[arm] >= mean(seen[leader])]
+        arm = highest_index(g, seen, left, t)
+        yield arm, left
+        seen[arm].append(g[arm][x])
+        for other in arms:
+            pseudo[arm][other].append(pseudo_reward(g, other, arm, g[arm][x]))
+
+
 def successive_elimination(g, states, rounds):
     active, seen, sweep = list(range(len(g))), [[] for _ in g], []
     for x in states:

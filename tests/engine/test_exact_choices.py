@@ -27,6 +27,16 @@ def test_c_ucb(units):
 
 
 @every_unit
+def test_c_ucb_with_every_significant_arm(units):
+    differs = 0
+    for case in cases(units, 20):
+        expected = list(exact.c_ucb_significant(case.rewards, case.states))
+        assert engine_choices(case, "c-ucb", reference="significant") == expected, case
+        differs += expected != list(exact.c_ucb(case.rewards, case.states))
+    assert differs
+
+
+@every_unit
 def test_ucb1(units):
     for case in cases(units, 15):
         assert engine_choices(case, "ucb1") == list(exact.ucb1(case.rewards, case.states)), case

@@ -66,6 +66,8 @@ VARIANTS = {
     "decaying": ("epsilon-greedy", {"epsilon": "decaying"}),
     "optimistic": ("epsilon-greedy", {"epsilon": 0, "initial": 5, "step_size": 0.1}),
     "no baseline": ("gradient", {"step_size": 0.4, "baseline": False}),
+    "c-ucb significant": ("c-ucb", {"reference": "significant"}),
+    "c-thompson significant": ("c-thompson", {"reference": "significant"}),
 }
 
 pytestmark = pytest.mark.parametrize(

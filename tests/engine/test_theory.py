@@ -66,8 +66,12 @@ def test_each_policy_gets_its_curves_under_the_right_label():
         ("UCB1", "upper bound"),
         ("C-UCB", "upper bound"),
         ("Thompson", "guide"),
+        ("KL-UCB", "guide"),
     ]
-    assert found.notes == ()
+    assert found.notes == (
+        "No theory for Gradient: there is no formula for this policy.",
+        "No theory for C-Thompson: there is no formula for this policy.",
+    )
 
 
 # Case 1 has B = 5 and gaps of 0, 0.15 and 0.25. T is 100.
@@ -274,6 +278,21 @@ def test_every_upper_bound_lies_above_its_simulated_curve(bandit, policy):
             solo(paper_case(1), "thompson"),
             [],
             ["No guide for Thompson: it needs rewards of only 0 and 1."],
+        ),
+        (
+            solo(coins(0.4, 0.6), "epsilon-greedy", step_size=0.1),
+            [],
+            ["No guide for ε-greedy: with a constant step size the estimates never settle."],
+        ),
+        (
+            solo(coins(0.4, 0.6), "epsilon-greedy", epsilon="decaying"),
+            ["order t^(2/3) (K ln t)^(1/3)"],
+            [],
+        ),
+        (
+            solo(coins(0.4, 0.6), "c-ucb", reference="significant"),
+            [],
+            ["No upper bound for C-UCB: it is proved for the most-pulled reference only."],
         ),
         (
             solo(coins(0.4, 0.6), "epsilon-greedy", epsilon=0),

@@ -63,6 +63,8 @@ CLAIMS = {
     "c-ucb": {"inequality", "formula", "margin"},
     "thompson": {"margin"},
     "gradient": {"between"},
+    "kl-ucb": {"margin"},
+    "c-thompson": {"inequality", "margin"},
 }
 
 
@@ -80,6 +82,18 @@ def test_any_scale_and_offset(kind, units):
     for seed, case in enumerate(cases(units, 4, stagger=stagger)):
         checked |= check_story(story(solo(case.bandit, kind, rounds=30, seed=seed)))
     assert checked == CLAIMS[kind]
+
+
+@pytest.mark.parametrize(
+    ("kind", "given"),
+    [
+        ("epsilon-greedy", {"epsilon": "decaying", "initial": 9, "step_size": 0.1}),
+        ("c-ucb", {"reference": "significant"}),
+        ("c-thompson", {"reference": "significant"}),
+    ],
+)
+def test_a_long_run_of_a_variant(kind, given):
+    assert check_story(story(solo(paper_case(2), kind, rounds=500, **given))) == CLAIMS[kind]
 
 
 @pytest.mark.parametrize("c", [0, 0.5, 0.123456789, 1234.56789012])

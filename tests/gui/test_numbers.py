@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal
 import pytest
 
 from engine import library
-from tests.engine.builders import PAPER_REWARDS, start
+from tests.engine.builders import PAPER_REWARDS, coins, solo, start
 
 GAPS = (0.36, 0.34, 0)
 
@@ -133,3 +133,14 @@ def test_every_policy_has_its_own_view_of_the_same_round(launch, name, phrases):
     assert f"Pull Arm {arm + 1}" in user.prose()
     assert all(phrase in user.everything() for phrase in phrases)
     assert "Looks competitive" not in user.everything()
+
+
+def test_the_coin_lies_on_the_gauge_where_it_fell(launch):
+    user = launch(solo(coins(0.3, 0.6), "epsilon-greedy", epsilon=0.5))
+    for t in (3, 4, 5):
+        user.go_to(t)
+        gauge = user.screen.frame.scene.gauge
+        boxes = {written.words: written.box for written in user.screen.evidence.written}
+        left, right = boxes["Explore 50%"].left(), boxes["Exploit 50%"].right()
+        coin = next(w.box for w in user.screen.evidence.written if w.words == gauge.reading)
+        assert (coin.center().x() - left) / (right - left) == pytest.approx(gauge.needle, abs=0.02)

@@ -1,9 +1,10 @@
 import pytest
 from PySide6.QtWidgets import QLineEdit
 
+from tests.engine.builders import paper_case, race
 from tests.gui.test_numbers import history
 
-EPSILON = "ε: Chance of exploring"
+EPSILON = "ε: Chance of exploring, or “decaying”"
 
 
 def tabs(user):
@@ -34,6 +35,33 @@ def test_one_click_duplicates_and_names_show_what_differs(launch):
     assert "ε = 0.1," in user.prose()
 
 
+def test_parameters_that_are_words_or_switches(launch):
+    user = launch(race(paper_case(2), "epsilon-greedy", "c-ucb", "gradient"))
+    user.go_to(200)
+    user.press("S")
+    user.type_into(EPSILON, "Decaying")
+    user.click("significant")
+    user.click("false")
+    given = [player.given for player in user.stage.scenario.players]
+    assert given == [{"epsilon": "decaying"}, {"reference": "significant"}, {"baseline": False}]
+    for name, words in (
+        ("ε-greedy", "(3 ln 200 / 200)^(1/3)"),
+        ("C-UCB", "Significant (67+ pulls)"),
+        ("Gradient", "with no baseline"),
+    ):
+        user.click(name)
+        assert words in user.prose()
+
+
+def test_preferences_are_not_set_beside_true_means(launch):
+    user = launch(race(paper_case(2), "gradient", "ucb1"))
+    user.go_to(20)
+    user.press("T")
+    assert "— true mean" not in user.everything()
+    user.click("UCB1")
+    assert "— true mean" in user.everything()
+
+
 def test_policies_are_added_renamed_and_removed(user):
     user.press("S")
     user.click("Add a policy")
@@ -50,6 +78,7 @@ def test_policies_are_added_renamed_and_removed(user):
         ("Rounds", "99999999", "limit of 10,000,000"),
         ("Seed", "2.5", "whole number"),
         (EPSILON, "1.5", "limit of 1"),
+        (EPSILON, "decay", 'must be a number or "decaying"'),
         ("Number of arms", "many", "must be a number"),
     ],
 )

@@ -1,0 +1,75 @@
+"""KL-UCB: pull the highest q with n·kl(mean, q) ≤ ln(t − 1).
+
+Rewards are rescaled to [0, 1] by the least and greatest of all arms. Its bonus is never above
+Hoeffding's on that range, and far below near either end. On Gaussian arms kl is (mean − q)²/2sd².
+"""
+
+import math
+from typing import ClassVar
+
+import numpy as np
+
+from ..arrays import Floats
+from ..explanation import Rule
+from ..figures import Figures, counted, plain
+from ..rules import EPSILON
+from .bernoulli_kl import highest_within
+from .optimist import Optimist
+from .policy import LEARN
+
+
+class KlUcb(Optimist):
+    kind = "kl-ucb"
+    title = "KL-UCB"
+    effort = 4
+    outline: ClassVar[tuple[Rule, ...]] = (
+        Rule("Estimate", "Take each arm's mean so far."),
+        Rule("Add a bonus", "Go up to the highest mean that its pulls leave plausible."),
+        Rule("Pull", "Pull the highest index: mean plus bonus."),
+        LEARN,
+    )
+
+    def score(self, t: int) -> Floats:
+        rules, allowance = self.rules, math.log(max(t - 1, 1))
+        if rules.sd is not None:
+            return self.widened(rules.sd * math.sqrt(2 * allowance))
+        span = rules.high - rules.low
+        if not allowance or not span:
+            return self.means.copy()
+        shares = (self.means - rules.low) / span
+        bounds = highest_within(shares, allowance / np.maximum(self.pulls, 1))
+        # The maximum keeps the ∞ of an arm not yet pulled.
+        return np.maximum(rules.low + span * bounds, self.means)
+
+    def tolerance(self, t: int) -> float:
+        # Near either end of the range, the index magnifies round-off in the mean.
+        return super().tolerance(t) + 1024 * EPSILON * self.rules.reach
+
+    def bonus_caption(self) -> str:
+        rules = self.rules
+        if rules.sd is not None:
+            return f"bar: the bonus. kl(p, q) = (p − q)² / (2 × {plain(rules.sd)}²)"
+        low, high = rules.low + rules.origin, rules.high + rules.origin
+        if (low, high) == (0, 1) or low == high:
+            return "bar: the bonus. kl(p, q) = p ln(p/q) + (1 − p) ln((1 − p)/(1 − q))"
+        return f"bar: the bonus. In kl, rewards from {plain(low)} to {plain(high)} count as 0 to 1"
+
+    def bonuses(self, t: int, figures: Figures) -> str:
+        fewest = int(self.pulls[:, 0].argmin())
+        bonus = figures(self.index[fewest, 0] - self.means[fewest, 0])
+        pulls = counted(self.pulls[fewest, 0], "pull")
+        return f"Until pulls × kl reaches ln {t - 1}.\n{self.names[fewest]}, {pulls}: +{bonus}."
+
+    def spell_out(self, t: int, arm: int, figures: Figures) -> str:
+        rules, pulls = self.rules, int(self.pulls[arm, 0])
+        mean, index = self.means[arm, 0], self.index[arm, 0]
+        shown, span = figures(index + rules.origin), rules.high - rules.low
+        if rules.sd is not None:
+            p, q = figures(mean + rules.origin), shown
+        elif mean >= rules.high - self.tolerance(t):
+            return f"No reward is higher, so its index is {shown}."
+        else:
+            digits = figures if span == 1 else Figures(3)
+            p, q = (digits((value - rules.low) / span) for value in (mean, index))
+        equation = f"{pulls}·kl({p}, q) = ln {t - 1} at q = {q}"
+        return f"{equation}." if q == shown else f"{equation}: index {shown}."
