@@ -103,7 +103,7 @@ class Button(Guarded, QAbstractButton):
         centre, room = area.center(), area.width() - 0.5 * pen.em
         bold = self.isChecked() or self.flat
         words = pen.face(bold).squeeze(self.words, room)
-        if words == "…" != self.words:  # a policy's colour says more than that
+        if words == "…" and self.isCheckable():  # a policy's colour says more than that
             pen.dot((centre.x(), centre.y()), 0.35 * pen.em, self.colour(self.look))
         else:
             pen.text(words, centre.x(), centre.y(), CENTRE, ink, bold=bold)

@@ -189,7 +189,7 @@ class Chart:
         )
         self._label_marks(scene.lower, arms, (BELOW, *right))
         if self._only_means:
-            self._label_marks(scene.means, arms, (ABOVE, *left, *right, BELOW), decides=True)
+            self._label_marks(scene.means, arms, (ABOVE, *left, *right), decides=True)
         elif not self.cramped:
             beside = ((-self._half_belief / self.pen.em - 0.3, 0, RIGHT),) * (
                 self.wordy and scene.beliefs is not None

@@ -36,6 +36,7 @@ FRAME_SECONDS = 0.016
 _LEAST_WORK_SECONDS, _SPARE_SECONDS, _LONGEST_FRAME_SECONDS = 0.002, 0.0015, 0.1
 _LEAST_EMS_FOR_TWO_COLUMNS = 54
 _FEW_ARMS = 3
+_SURE_LABELS, _EMS_BESIDE_LABELS = 7, 32
 
 
 class StageScreen(Screen):
@@ -284,7 +285,9 @@ class StageScreen(Screen):
         self._side.box.setStretchFactor(
             self.inspector, round(1.4 * rows) + (9 if correlated else 6) + 4 * pictured
         )
-        self.regret.setMinimumHeight(look.px(5.4 + LABEL_EMS * len(stage.policies)))
+        # A label for each policy, unless so many would crush the table below.
+        room = max(_SURE_LABELS, (self.height() / look.em - _EMS_BESIDE_LABELS) // LABEL_EMS)
+        self.regret.setMinimumHeight(look.px(5.4 + LABEL_EMS * min(len(stage.policies), room)))
         self.steps.make_room(self.width() / look.em, rules, stage.enlarged == "words")
         self.machines.make_room(rules.arms, stage.truth_shown)
         timeline = min(look.px(3.6 + 1.15 * rules.arms), round(0.2 * self.height()))
