@@ -1,6 +1,6 @@
 """What theory says a scenario's expected regret is, or is below, or grows like."""
 
-from .catalogue import theory_of
+from .catalogue import theorems_cover_a_player, theory_of
 from .prediction import Kind, Prediction, Theory
 
-__all__ = ["Kind", "Prediction", "Theory", "theory_of"]
+__all__ = ["Kind", "Prediction", "Theory", "theorems_cover_a_player", "theory_of"]

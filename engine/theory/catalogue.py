@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from ..analysis import analyze
 from ..arrays import Floats, Ints
+from ..policies.c_ucb import CUcb
 from ..policies.epsilon_greedy import DECAYING
-from ..scenario import Scenario
+from ..scenario import Player, Scenario
 from .classic import (
     decaying_cost,
     elimination_bound,
@@ -57,6 +58,12 @@ def theory_of(scenario: Scenario, rounds: Ints) -> Theory:
         tuple(item for item in found if isinstance(item, Prediction)),
         tuple(item for item in found if isinstance(item, str)),
     )
+
+
+def theorems_cover_a_player(scenario: Scenario) -> bool:
+    """Whether C-UCB plays just as the paper defines it."""
+    paper = scenario.parameters(Player(CUcb))
+    return any(p.policy is CUcb and scenario.parameters(p) == paper for p in scenario.players)
 
 
 def _about_players(scenario: Scenario, problem: Problem) -> Iterator[Prediction | str]:

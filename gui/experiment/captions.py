@@ -5,6 +5,7 @@ from engine.figures import counted
 from engine.policies.ranking import list_arms
 from engine.scenario import Scenario
 from engine.study import PlotOptions
+from engine.theory import theorems_cover_a_player
 
 from ..plots.data import Plot
 from .curves import MOST_ARMS, truth_of
@@ -77,8 +78,9 @@ def _true_standing(scenario: Scenario) -> str:
         ("Truly competitive", truth.competitive, "O(log T) times (Theorem 2)"),
         ("Non-competitive", others, "O(1) times (Theorem 1)"),
     )
+    proved = theorems_cover_a_player(scenario)
     return " ".join(
-        f"{kind}: {list_arms(names, arms)}, which C-UCB pulls {often}."
+        f"{kind}: {list_arms(names, arms)}{f', which C-UCB pulls {often}' * proved}."
         for kind, arms, often in groups
         if arms
     )

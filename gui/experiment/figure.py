@@ -91,7 +91,7 @@ class Figure(Canvas):
     def _place(self, widgets: list[QWidget]) -> None:
         top = self.look.px(_HEADING_EMS)
         room = self.height() - top - self.look.px(len(self._words[1]) * _LINE_EMS + 0.3)
-        rows = 1 if len(widgets) <= MOST_IN_A_ROW else 2 if len(widgets) <= 8 else 3
+        rows = 1 if len(widgets) <= MOST_IN_A_ROW else 2 if len(widgets) <= 10 else 3
         columns = max(math.ceil(len(widgets) / rows), 1)
         width, height = self.width() // columns, room // rows
         for index, widget in enumerate(widgets):

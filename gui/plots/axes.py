@@ -70,11 +70,14 @@ class Axes:
 
     def draw_levels(self, pen: Pen) -> None:
         area, em, quiet = self.area, pen.em, pen.palette.quiet
+        last_label = math.inf
         for value, words in self.y.ticks():
             y = float(self.down(value))
             colour = pen.palette.track if value else pen.palette.border
             pen.fill(QRectF(area.left(), y, area.width(), 1), colour)
-            pen.text(words, area.left() - 0.5 * em, y, RIGHT, quiet)
+            if last_label - y >= em:
+                pen.text(words, area.left() - 0.5 * em, y, RIGHT, quiet)
+                last_label = y
 
     def draw(self, pen: Pen, x_name: str, right: float) -> None:
         self.draw_levels(pen)

@@ -14,7 +14,7 @@ from engine.errors import InputError
 from engine.policies import KINDS
 from engine.policies.bernoulli_kl import highest_within
 from engine.study import Study
-from engine.theory import theory_of
+from engine.theory import theorems_cover_a_player, theory_of
 from engine.writing.text import text_of
 
 from . import exact
@@ -226,3 +226,16 @@ def test_the_example_of_adding_a_policy(monkeypatch):
         "Arm 1 scores 4.00.",
         "Runner-up: Arm 2, 3.50.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "given", "covered"),
+    [
+        ("c-ucb", {"reference": "most-pulled"}, True),
+        ("c-ucb", {"reference": "significant"}, False),
+        ("c-ucb", {"c": 1}, False),
+        ("c-thompson", {}, False),
+    ],
+)
+def test_the_papers_theorems_cover_only_its_own_policy(kind, given, covered):
+    assert theorems_cover_a_player(solo(paper_case(2), kind, **given)) is covered
