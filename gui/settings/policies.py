@@ -75,7 +75,8 @@ class PoliciesSection(Section):
             options: tuple[Value, ...] = field.options
             tabs = Tabs(self, [*map(as_typed, options)])
             tabs.chosen.connect(lambda chosen: self.revised.emit(revise(options[chosen])))
-            self.add_row(self.caption(caption), tabs)
+            self.add_row(self.caption(caption))
+            self.add_row(None, tabs)
             return lambda value, given: tabs.show_chosen(options.index(value))
         entry = self.add_number(caption, field, revise, partial(revise, None))
 

@@ -12,6 +12,7 @@ from engine.policies import KINDS
 from engine.reading.bandit import read_bandit
 from engine.scenario import Player, Scenario
 from tests.engine.builders import coins, table
+from tests.engine.test_policy_contract import VARIANTS
 
 
 def everyone_on(bandit, rounds=400):
@@ -56,6 +57,16 @@ def test_nothing_clips_or_overlaps(launch, correlated, arms, size, presenting):
     user.window.presenting = presenting  # without going full screen, which would change the size
     user.window.restyle()
     assert not (found := tour(user, (2, 333, 400))), "\n".join(found)
+
+
+@pytest.mark.parametrize("arms", [3, 10])
+def test_variants_are_drawn_whole(launch, arms):
+    players = tuple(Player(KINDS[kind], given) for kind, given in VARIANTS.values())
+    bandit = table(np.random.default_rng(arms).integers(0, 9, (arms, 6)))
+    user = launch(replace(everyone_on(bandit), players=players), (1024, 768))
+    user.window.presenting = True
+    user.window.restyle()
+    assert not (found := tour(user, (3, 333))), "\n".join(found)
 
 
 ODD_BANDITS = [
