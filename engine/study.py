@@ -1,13 +1,20 @@
 """All that one scenario file holds: one panel, or several to be seen side by side."""
 
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from .errors import located
 from .pose import SavedMoment
 from .scenario import Scenario
+from .sweep import Sweep, check_sweeps, still_fitting
 
-PLOTS = ("regret", "reward", "best-arm", "pulls", "competitive", "distribution", "functions")
+SWEEP_PLOTS = ("sweep-regret", "sweep-reward")
+PLOTS = (
+    *("regret", "reward", "best-arm", "pulls", "competitive", "distribution", "functions"),
+    *SWEEP_PLOTS,
+)
 SPREADS = ("none", "interval", "band")
 _SHARED = ("bandit", "players", "rounds", "runs", "seed", "ties")
 
@@ -24,6 +31,9 @@ class PlotOptions:
     same_axes: bool = True
 
 
+FOR_A_SWEEP = PlotOptions(SWEEP_PLOTS[0], "interval")
+
+
 @dataclass(frozen=True)
 class Study:
     title: str
@@ -37,10 +47,22 @@ class Study:
     """Where Save writes."""
     moment: SavedMoment | None = field(default=None, compare=False)
     """Where it opens, if it was saved in mid-run."""
+    sweeps: tuple[Sweep, ...] = ()
 
     @classmethod
     def of(cls, scenario: Scenario) -> "Study":
         return cls(scenario.title, (scenario,))
+
+    @property
+    def scenarios(self) -> list[Scenario]:
+        """All that its experiment plays: the panels, and then each panel's sweeps."""
+        points = (sweep.points(panel) for panel in self.panels for sweep in self.sweeps)
+        return [*self.panels, *chain.from_iterable(points)]
+
+    def swept(self, sweeps: tuple[Sweep, ...]) -> "Study":
+        with located("Sweep"):
+            check_sweeps(sweeps, self.panels)
+        return replace(self, sweeps=sweeps, caption=self.caption if self.path else "")
 
     def overridden(self, **settings: Any) -> "Study":
         panels = tuple(replace(panel, **settings) for panel in self.panels)
@@ -60,4 +82,7 @@ class Study:
         # A built-in's caption would no longer be true. A user's own is theirs to keep.
         keeps_caption = self.path or replace(revision, seed=old.seed) == old
         caption = self.caption if keeps_caption else ""
-        return replace(self, title=title, panels=tuple(panels), caption=caption, moment=None)
+        sweeps = still_fitting(self.sweeps, panels)
+        return replace(
+            self, title=title, panels=tuple(panels), caption=caption, moment=None, sweeps=sweeps
+        )

@@ -12,6 +12,7 @@ from engine.reading.bandit import read_bandit
 from engine.scenario import Scenario
 from engine.script import Script
 from engine.study import PlotOptions, Study
+from engine.sweep import Sweep
 
 from .editor.model import Editor
 from .experiment.model import Lab
@@ -105,8 +106,9 @@ class Session:
         bandit = stage.scenario.bandit
         if isinstance(bandit, Independent) and bandit.fixed_means is None and not bandit.per_run:
             # Drawn means come from the random streams too.
-            keys = {k: v for k, v in bandit.spec().items() if k not in ("arms", "draw")}
-            fixed = read_bandit(keys | {"means": bandit.means(stage.scenario.chance())[:, 0]})
+            keys = {k: v for k, v in bandit.spec().items() if k not in ("arms", "draw", "around")}
+            means = bandit.means(stage.scenario.chance())[:, 0] + bandit.rules.origin
+            fixed = read_bandit(keys | {"means": means})
             study = study.revised(self.lab.panel, replace(stage.scenario, bandit=fixed))
         return replace(study, moment=posing.moment_of(stage, self.current_pose()))
 
@@ -151,6 +153,11 @@ class Session:
             self.lab.revise(self.study.revised(self.lab.panel, scenario))
         finally:
             self.editor.follow(self.stage.scenario.bandit)
+
+    def sweep(self, sweeps: tuple[Sweep, ...]) -> None:
+        self.lab.sweep(sweeps)
+        if sweeps:
+            self.switch(EXPERIMENT)
 
     def to_save(self) -> Study:
         """Saved from the Experiment, a study opens there again, with the same plot."""

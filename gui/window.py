@@ -152,6 +152,7 @@ class Window(Guarded, QWidget):
         self.top_bar.mirror(self.presenting, not self.settings.isHidden())
         if not self.settings.isHidden():
             self.settings.show_scenario(stage.scenario, stage.truth, stage.truth_shown)
+            self.settings.sweeps.show_sweeps(session.study.sweeps, stage.scenario)
         self._screens.setCurrentWidget(self.screen_in_view)
         self.stage_screen.evidence.points_to_lessons = not session.lesson
         self.restyle()
@@ -328,6 +329,7 @@ class Window(Guarded, QWidget):
         changing = self.changing
         self.settings.revised.connect(changing(self.session.revise))
         self.settings.failed.connect(self.banner.error)
+        self.settings.sweeps.swept.connect(changing(self.session.sweep))
         self.settings.arms.reveal.connect(self.show_truth)
         self.top_bar.panel_chosen.connect(changing(self.session.choose_panel))
         self.top_bar.screens.chosen.connect(changing(lambda index: self.switch(SCREENS[index])))

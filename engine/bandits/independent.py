@@ -84,7 +84,7 @@ class Bernoulli(Independent):
 
 
 class Gaussian(Independent):
-    """Normal rewards with one known sd. Drawn means are standard normal."""
+    """Normal rewards with one known sd. Drawn means are normal `around` a value, with sd 1."""
 
     kind = "gaussian"
     _highest = math.inf
@@ -99,15 +99,20 @@ class Gaussian(Independent):
         means: Floats | None = None,
         per_run: bool = False,
         sd: float = 1.0,
+        around: float = 0.0,
     ) -> None:
         # Rewards have no bounds. These only set the scale for axes, digits and round-off.
         usual = np.array([-1.0, 1.0]) * _USUAL_DEVIATIONS
-        ends = usual if means is None else np.array([means.min(), means.max()])
+        ends = around + usual if means is None else np.array([means.min(), means.max()])
         rules, _ = centre(names, (ends + usual * sd)[None])
         super().__init__(
             replace(rules, spread=2 * sd, binary=False, continuous=True, sd=sd), means, per_run
         )
-        self.sd = sd
+        self.sd, self.around = sd, around
+
+    def means(self, chance: Chance) -> Floats:
+        drawn = self.fixed_means is None
+        return super().means(chance) + (self.around - self.rules.origin if drawn else 0)
 
     def outcomes(self, chance: Chance) -> Stream:
         means = self.means(chance)
@@ -120,4 +125,5 @@ class Gaussian(Independent):
         return Stream(chance, "outcome", self.rules.arms, Generator.standard_normal, shifted)
 
     def _own_keys(self) -> Spec:
-        return super()._own_keys() | {"sd": self.sd}
+        shift = {"around": self.around} if self.around else {}
+        return super()._own_keys() | {"sd": self.sd} | shift

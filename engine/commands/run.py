@@ -8,10 +8,10 @@ from contextlib import closing
 
 from tqdm import tqdm
 
-from ..experiment import Experiment, PolicyResult, Result, Workers
-from ..experiment.export import write_csv
+from ..experiment import Experiment, PolicyResult, Result, Trend, Workers, trends_of
+from ..experiment.export import write_csv, write_sweep_csv
 from ..experiment.workers import usable_cores
-from ..figures import Figures, counted, with_error
+from ..figures import Figures, counted, plain, with_error
 from ..saving import replacing, require_writable
 from ..scenario import Scenario
 from ..study import Study
@@ -24,14 +24,18 @@ _PULLS_WORTH_A_PROCESS = 2_000_000
 def run_study(study: Study, arguments: argparse.Namespace) -> list[Result]:
     for path in filter(None, (arguments.csv, arguments.plot)):
         require_writable(path)
-    results = average(study.panels, arguments.jobs)
-    _print_results(results, arguments.json)
+    results = average(study.scenarios, arguments.jobs)
+    trends = trends_of(study, results)
+    _print_results(results[: len(study.panels)], trends, arguments.json)
     if arguments.csv:
         with (
             replacing(arguments.csv) as draft,
             draft.open("w", encoding="utf-8", newline="") as file,
         ):
-            write_csv(results, file)
+            if trends:
+                write_sweep_csv(study, trends, file)
+            else:
+                write_csv(results, file)
     return results
 
 
@@ -57,13 +61,16 @@ def average(panels: Sequence[Scenario], jobs: int | None) -> list[Result]:
     return [result for result in experiment.results if result]
 
 
-def _print_results(results: Sequence[Result], as_json: bool) -> None:
+def _print_results(results: Sequence[Result], trends: Sequence[Trend], as_json: bool) -> None:
+    by_panel = [[t for t in trends if t.panel == panel] for panel in range(len(results))]
     if as_json:
         panels = [
             {"title": result.scenario.title, "policies": [*map(_as_data, result.policies)]}
-            for result in results
+            | ({"sweep": [*map(_trend_as_data, own)]} if own else {})
+            for result, own in zip(results, by_panel, strict=True)
         ]
-        print_json({"policies": panels[0]["policies"]} | ({"panels": panels} if panels[1:] else {}))
+        first = {key: value for key, value in panels[0].items() if key != "title"}
+        print_json(first | ({"panels": panels} if panels[1:] else {}))
         return
     for index, result in enumerate(results):
         scenario = result.scenario
@@ -71,6 +78,9 @@ def _print_results(results: Sequence[Result], as_json: bool) -> None:
         print(end="\n" * bool(index))
         print(f"{scenario.title}: {size}, mean ± standard error\n")
         _print_panel(result)
+        if by_panel[index]:
+            print()
+            _print_trends(by_panel[index], Figures.for_rewards(scenario.bandit.rules))
 
 
 def _print_panel(result: Result) -> None:
@@ -90,6 +100,20 @@ def _print_panel(result: Result) -> None:
     print_table(rows)
 
 
+def _print_trends(trends: Sequence[Trend], usual: Figures) -> None:
+    rows = [["policy", "setting", "pseudo-regret", "realised regret", "average reward"]]
+    for trend in trends:
+        measures = trend.regret, trend.realised_regret, trend.average_reward
+        for at, value in enumerate(trend.values):
+            cells = (with_error(measure.mean[at], measure.se[at], usual) for measure in measures)
+            rows.append([trend.name, f"{trend.over} = {plain(value)}", *cells])
+    print_table(rows)
+
+
+def _trend_as_data(trend: Trend) -> dict[str, object]:
+    return {"name": trend.name, "over": trend.over, "points": [*map(_known, trend.rows())]}
+
+
 def _as_data(policy: PolicyResult) -> dict[str, object]:
     numbers = {
         "regret": policy.regret.mean[-1],
@@ -97,5 +121,8 @@ def _as_data(policy: PolicyResult) -> dict[str, object]:
         "realised_regret": policy.realised_regret.mean[-1],
         "realised_regret_se": policy.realised_regret.se[-1],
     }
-    known = {key: None if math.isnan(value) else float(value) for key, value in numbers.items()}
-    return {"name": policy.name, **known, "pulls": policy.pulls.mean[:, -1].tolist()}
+    return {"name": policy.name, **_known(numbers), "pulls": policy.pulls.mean[:, -1].tolist()}
+
+
+def _known(numbers: dict[str, float]) -> dict[str, float | None]:
+    return {key: None if math.isnan(value) else float(value) for key, value in numbers.items()}

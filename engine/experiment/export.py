@@ -1,13 +1,15 @@
-"""An experiment's curves as CSV."""
+"""An experiment's curves, or a sweep's points, as CSV."""
 
 import csv
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 import numpy as np
 
+from ..study import Study
 from .result import Result
+from .trends import Trend
 
 _MEASURES = ("regret", "realised_regret", "reward", "best_arm")
 
@@ -34,9 +36,21 @@ def write_csv(results: Sequence[Result], file: TextIO) -> None:
             )
             labels = as_text(result.scenario.title), as_text(policy.name)
             for t, row in zip(result.rounds.tolist(), table.T.tolist(), strict=True):
-                writer.writerow(
-                    (*labels, t, *("" if math.isnan(value) else value for value in row))
-                )
+                writer.writerow((*labels, t, *_cells(row)))
+
+
+def write_sweep_csv(study: Study, trends: Sequence[Trend], file: TextIO) -> None:
+    """A row for each panel, swept policy and value."""
+    writer = csv.writer(file)
+    writer.writerow(("panel", "policy", "round", "over", *trends[0].rows()[0]))
+    for trend in trends:
+        labels = as_text(study.panels[trend.panel].title), as_text(trend.name)
+        for row in trend.rows():
+            writer.writerow((*labels, trend.round, trend.over, *_cells(row.values())))
+
+
+def _cells(numbers: Iterable[float]) -> list[float | str]:
+    return ["" if math.isnan(number) else number for number in numbers]
 
 
 def as_text(name: str) -> str:

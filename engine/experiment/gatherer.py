@@ -9,7 +9,7 @@ import numpy as np
 from ..scenario import Scenario
 from . import plan
 from .result import Measure, PolicyResult, Regret, Result
-from .task import Moments, Piece
+from .task import MEASURES, Moments, Piece
 
 
 class Gatherer:
@@ -23,7 +23,7 @@ class Gatherer:
         self._pieces: dict[int, dict[tuple[int, int], Piece]] = defaultdict(dict)
         # Rows are only ever added, so a result can be a view of these.
         players, marks = len(scenario.players), len(self.marks)
-        self._mean = np.empty((players, 4 + 2 * scenario.bandit.rules.arms, marks))
+        self._mean = np.empty((players, MEASURES + 2 * scenario.bandit.rules.arms, marks))
         self._se = np.empty_like(self._mean)
         self._singles = np.empty((players, 2, marks, min(scenario.runs, plan.SINGLE_RUNS)))
 
@@ -54,6 +54,6 @@ class Gatherer:
         arms = self.scenario.bandit.rules.arms
         others = (
             Measure(means[k], errors[k], runs)
-            for k in (2, 3, slice(4, 4 + arms), slice(4 + arms, None))
+            for k in (2, 3, 4, slice(MEASURES, MEASURES + arms), slice(MEASURES + arms, None))
         )
         return PolicyResult(self.scenario.names[player], regret, realised, *others)

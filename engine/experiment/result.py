@@ -63,6 +63,8 @@ class PolicyResult:
     """Per round, over the rounds since the one before in `Result.rounds`."""
     best_arm: Measure
     """The share of those rounds' pulls that went to a best arm."""
+    average_reward: Measure
+    """Per round, over all the rounds so far."""
     pulls: Measure
     """(arms, rounds)"""
     candidate: Measure

@@ -11,6 +11,8 @@ from ..game import Checkpoint, Game, pseudo_regret
 from ..scenario import Scenario
 from .plan import SINGLE_RUNS
 
+MEASURES = 5
+"""The rows of a piece's moments that come before those by arm."""
 _CELLS_IN_CACHE = 200_000
 
 
@@ -50,8 +52,8 @@ class Moments(NamedTuple):
 
 class Piece(NamedTuple):
     moments: Moments
-    """A row each for regret, realised regret, reward and best-arm share; then the pulls of each
-    arm; then whether each arm was a candidate."""
+    """A row each for regret, realised regret, reward, best-arm share and average reward; then
+    the pulls of each arm; then whether each arm was a candidate."""
     singles: Floats
     """Both regrets of the runs that keep their curve, (2, marks, runs)."""
     latest: Floats
@@ -124,9 +126,12 @@ def _remember(panel: str, scenario: Scenario) -> None:
 def _measure(game: Game, marks: Ints, before: Floats, singles: int) -> tuple[Piece, Floats]:
     """Play to the last of `marks`. `before` and the second result are a bookmark's sums."""
     policy, shape = game.policy, (len(marks), game.policy.runs)
-    values, candidates = np.empty((4 + policy.arms, *shape)), np.empty((policy.arms, *shape), bool)
+    values, candidates = (
+        np.empty((MEASURES + policy.arms, *shape)),
+        np.empty((policy.arms, *shape), bool),
+    )
     sums = np.empty((3, 1 + len(marks), policy.runs))
-    (regret, realised), pulls, (paid, best, rounds) = values[:2], values[4:], sums[:, 1:]
+    (regret, realised), pulls, (paid, best, rounds) = values[:2], values[MEASURES:], sums[:, 1:]
     for row, t in enumerate(marks.tolist()):
         game.play_until(t - 1)
         arm = game.choose()
@@ -139,7 +144,8 @@ def _measure(game: Game, marks: Ints, before: Floats, singles: int) -> tuple[Pie
     sums[:, 0], rounds[:] = before, marks[:, None]
     gains = np.diff(sums, axis=1)
     np.divide(gains[:2], gains[2], out=values[2:4])
-    values[2] += policy.rules.origin
+    np.divide(paid, rounds, out=values[4])
+    values[2:5:2] += policy.rules.origin
     kept, latest = values[:2, :, :singles].copy(), values[:2, -1].copy()
     moments = Moments.of(values).above(Moments.of_flags(candidates))
     return Piece(moments, kept, latest), sums[:, -1].copy()

@@ -13,6 +13,7 @@ from . import formulas, tables
 from .section import Section, numbers
 
 SD = Number("sd", low=limits.LEAST_MAGNITUDE)
+_AROUND = Number("around")
 _INDEPENDENT_KEYS = ("means", "arms", "draw")
 _COMMON_KEYS = ("names", "unit")
 
@@ -37,9 +38,9 @@ def _read_bernoulli(section: Section, folder: Path) -> Bernoulli:
 
 
 def _read_gaussian(section: Section, folder: Path) -> Gaussian:
-    return Gaussian(
-        *_read_arms(section, Number("means")), section.number(SD) if "sd" in section else 1.0
-    )
+    section.refuse_beside("means", "around")
+    given = {field.key: section.number(field) for field in (SD, _AROUND) if field.key in section}
+    return Gaussian(*_read_arms(section, Number("means")), **given)
 
 
 def _read_arms(section: Section, mean: Number) -> tuple[tuple[str, ...], Floats | None, bool]:
@@ -57,6 +58,6 @@ def _read_arms(section: Section, mean: Number) -> tuple[tuple[str, ...], Floats 
 _KINDS: dict[str, tuple[tuple[str, ...], Callable[[Section, Path], Bandit]]] = {
     "table": (tables.KEYS, tables.read_table),
     "bernoulli": (_INDEPENDENT_KEYS, _read_bernoulli),
-    "gaussian": ((*_INDEPENDENT_KEYS, "sd"), _read_gaussian),
+    "gaussian": ((*_INDEPENDENT_KEYS, "sd", "around"), _read_gaussian),
     "formula": (formulas.KEYS, formulas.read_formula),
 }

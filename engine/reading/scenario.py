@@ -12,16 +12,18 @@ from ..errors import InputError, located
 from ..fields import Number
 from ..policies import KINDS
 from ..scenario import ROUNDS, RUNS, SEED, TIES, Player, Scenario
-from ..study import PLOTS, SPREADS, PlotOptions, Study
+from ..study import FOR_A_SWEEP, PLOTS, SPREADS, PlotOptions, Study
+from ..sweep import Sweep, check_sweeps
 from .bandit import read_bandit
 from .pose import read_moment
 from .section import Section
+from .sweep import read_sweep
 from .toml import parse_toml
 
 FORMAT = 1
 DEFAULT_PLAYERS = (Player(KINDS["c-ucb"]), Player(KINDS["ucb1"]))
 _PANEL_KEYS = ("title", "rounds", "runs", "seed", "ties", "bandit", "policy")
-_KEYS = ("format", *_PANEL_KEYS, "caption", "plot", "panel", "moment")
+_KEYS = ("format", *_PANEL_KEYS, "caption", "plot", "panel", "sweep", "moment")
 
 T = TypeVar("T")
 
@@ -36,8 +38,11 @@ def read_study(document: Section, folder: Path, default_title: str) -> Study:
     document.allow_only(_KEYS)
     title, caption = document.text("title", default_title), document.text("caption")
     shared = {"players": DEFAULT_PLAYERS, **_read_settings(document)}
-    with located("[plot]"):
-        plot = read_plot(Section(document["plot"])) if "plot" in document else None
+    plot = FOR_A_SWEEP if "sweep" in document else None
+    if "plot" in document:
+        with located("[plot]"):
+            keys = Section(document["plot"]).values
+            plot = read_plot(Section({"show": plot.show} | keys if plot else keys))
 
     @cache
     def shared_bandit() -> Bandit:
@@ -57,7 +62,23 @@ def read_study(document: Section, folder: Path, default_title: str) -> Study:
         panels = (Scenario(title, shared_bandit(), **shared),)
     with located("[moment]"):
         moment = read_moment(Section(document["moment"]), panels) if "moment" in document else None
-    return Study(title, panels, caption, plot, moment=moment)
+    sweeps = _read_sweeps(document["sweep"], panels) if "sweep" in document else ()
+    return Study(title, panels, caption, plot, moment=moment, sweeps=sweeps)
+
+
+def _read_sweeps(tables: object, panels: tuple[Scenario, ...]) -> tuple[Sweep, ...]:
+    def read(section: Section) -> Sweep:
+        sweep = read_sweep(section)
+        check_sweeps((sweep,), panels)
+        return sweep
+
+    if not isinstance(tables, list):
+        with located("[sweep]"):
+            return (read(Section(tables)),)
+    sweeps = read_each(tables, "sweep", limits.POLICIES, "sweeps", read)
+    with located("[[sweep]]"):
+        check_sweeps(sweeps, panels)
+    return sweeps
 
 
 def check_format(document: Section) -> None:

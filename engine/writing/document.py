@@ -44,6 +44,11 @@ def document_of(study: Study, folder: Path, typed: Container[Address] = ()) -> K
             {"title": panel.title} | _overrides(keys, document, ("panel", index), typed)
             for index, (panel, keys) in enumerate(zip(study.panels, panels, strict=True))
         ]
+    if study.sweeps:
+        document["sweep"] = [
+            {key: value for key, value in plain_data(asdict(sweep)).items() if value}
+            for sweep in study.sweeps
+        ]
     if study.moment:
         document["moment"] = moment_keys(study.moment)
     if document.get("ties") == TIES[0] and ("ties",) not in typed:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 Address = tuple[str | int, ...]
-"""Keys in lower case, and an index after "policy" or "panel"."""
+"""Keys in lower case, and an index after "policy", "panel" or "sweep"."""
 
 _TOKEN = re.compile(
     r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?\'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|#[^\n]*'''
@@ -15,8 +15,8 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _DEPTH = {"[": 1, "{": 1, "]": -1, "}": -1}
-_LISTS = ("policy", "panel")
-_WORDS = ("kind", "distribution", "draw", "ties", "show", "spread")
+_LISTS = ("policy", "panel", "sweep")
+_WORDS = ("kind", "distribution", "draw", "ties", "show", "spread", "over")
 _LONGEST_WORTH_PARSING = 100_000
 
 

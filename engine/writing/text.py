@@ -78,14 +78,17 @@ def _listed(
         lambda keys: keys.get("kind"),
     )
     for index, keys in enumerate(tables):
-        yield _table(source, (*address, was.get(index, -1)), keys, header)
+        listed = len(tables) > 1 or address != ("sweep",)
+        yield _table(source, (*address, was.get(index, -1)), keys, header, listed)
 
 
-def _table(source: Source, address: Address, keys: Keys, header: tuple[str, ...]) -> str:
+def _table(
+    source: Source, address: Address, keys: Keys, header: tuple[str, ...], listed: bool = False
+) -> str:
     lines, tables = _body(source, address, keys, header, ())
     old, name = source.statements.get(address, _NEW), ".".join(header)
     if old is _NEW and tables and not lines:
         return tables
-    brackets = f"[[{name}]]" if isinstance(address[-1], int) else f"[{name}]"
+    brackets = f"[[{name}]]" if listed else f"[{name}]"
     blank = "" if old.above.startswith("\n") else "\n"
     return blank + old.above + brackets + old.end + lines + tables

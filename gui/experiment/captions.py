@@ -4,7 +4,7 @@ from engine.experiment.plan import SINGLE_RUNS
 from engine.figures import counted
 from engine.policies.ranking import list_arms
 from engine.scenario import Scenario
-from engine.study import PlotOptions
+from engine.study import SWEEP_PLOTS, PlotOptions
 from engine.theory import theorems_cover_a_player
 
 from ..plots.data import Plot
@@ -19,6 +19,8 @@ PLOT_NAMES = {
     "competitive": "Competitive",
     "distribution": "Final regret",
     "functions": "Reward functions",
+    "sweep-regret": "Regret sweep",
+    "sweep-reward": "Reward sweep",
 }
 
 
@@ -26,6 +28,8 @@ def heading(findings: Findings) -> str:
     show, panels = findings.options.show, findings.study.panels
     if show == "functions":
         return "What each arm pays in each state"
+    reached = {trend.round for trend in findings.trends}
+    rounds = counted(reached.pop(), "round") if len(reached) == 1 else "the rounds played"
     what = {
         "regret": f"Mean cumulative {findings.regret_name}",
         "reward": "Mean reward per round",
@@ -33,6 +37,8 @@ def heading(findings: Findings) -> str:
         "pulls": "Mean pulls of each arm",
         "competitive": "Share of runs in which each arm was a candidate",
         "distribution": f"Each run’s {findings.regret_name}",
+        "sweep-regret": f"Mean {findings.regret_name} after {rounds}",
+        "sweep-reward": f"Average reward over {rounds}",
     }[show]
     if show in ("pulls", "competitive") and len(panels) > 1:
         what, panels = f"{findings.scenario.title}. {what}", (findings.scenario,)
@@ -59,6 +65,8 @@ def explanation(findings: Findings, plots: list[Plot]) -> str:
         f"Only the {MOST_ARMS} most pulled arms are drawn.": many_arms
         and options.show in ("pulls", "competitive"),
         f"Only the first {MOST_ARMS} arms are drawn.": many_arms and options.show == "functions",
+        "Dashed: not swept.": options.show in SWEEP_PLOTS
+        and any(curve.dashed for plot in plots for curve in plot.curves),
         "↑ is above the chart; Log y shows it.": leaving,
     }
     parts = [sentence for sentence, applies in sentences.items() if applies]

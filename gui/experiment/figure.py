@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from engine import limits
+from engine.study import SWEEP_PLOTS
 
 from ..canvas import Canvas
 from ..lettering import face
@@ -16,6 +17,7 @@ from .captions import explanation, heading
 from .curves import plots_of
 from .distribution import Distribution
 from .findings import Findings
+from .sweep_plots import sweep_plots
 
 MOST_IN_A_ROW = 3
 _HEADING_EMS, _LINE_EMS, _MOST_LINES = 1.9, 1.3, 4
@@ -47,7 +49,8 @@ class Figure(Canvas):
         if not findings:
             return
         as_histograms = findings.options.show == "distribution"
-        plots = [] if as_histograms else plots_of(findings, self.look)
+        make = sweep_plots if findings.show in SWEEP_PLOTS else plots_of
+        plots = [] if as_histograms else make(findings, self.look)
         lines = face(em).wrap(explanation(findings, plots), self.width() - em, _MOST_LINES)
         words = heading(findings), lines
         if words != self._words:

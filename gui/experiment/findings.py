@@ -4,27 +4,28 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from engine.bandits import Table
-from engine.experiment import Result
+from engine.experiment import Result, Trend, trends_of
 from engine.scenario import Scenario
-from engine.study import PLOTS, PlotOptions, Study
+from engine.study import PLOTS, SWEEP_PLOTS, PlotOptions, Study
 from engine.theory import Theory
 
 _MOST_STATES_DRAWN = 100
 _APPLIES_TO = {
-    "realised": ("regret", "distribution"),
-    "interval": ("regret", "reward", "best-arm", "pulls", "competitive"),
+    "realised": ("regret", "distribution", "sweep-regret"),
+    "interval": ("regret", "reward", "best-arm", "pulls", "competitive", *SWEEP_PLOTS),
     "band": ("regret",),
     "singles": ("regret",),
     "theory": ("regret",),
     "log_x": ("regret", "reward", "best-arm", "pulls", "competitive", "distribution"),
-    "log_y": ("regret", "pulls"),
+    "log_y": ("regret", "pulls", "sweep-regret"),
 }
 
 
 @dataclass(frozen=True, eq=False)
 class Findings:
     study: Study
-    results: tuple[Result | None, ...]
+    every_result: tuple[Result | None, ...]
+    """Of `study.scenarios`."""
     theories: tuple[Theory, ...]
     wanted: PlotOptions
     panel: int = 0
@@ -35,6 +36,19 @@ class Findings:
     def scenario(self) -> Scenario:
         return self.study.panels[self.panel]
 
+    @property
+    def results(self) -> tuple[Result | None, ...]:
+        """Each panel's."""
+        return self.every_result[: len(self.study.panels)]
+
+    @cached_property
+    def trends(self) -> list[Trend]:
+        return trends_of(self.study, self.every_result)
+
+    @cached_property
+    def swept_values(self) -> tuple[float, ...]:
+        return tuple(sorted({value for sweep in self.study.sweeps for value in sweep.values}))
+
     @cached_property
     def plots(self) -> tuple[str, ...]:
         """Those that have something to show."""
@@ -44,7 +58,7 @@ class Findings:
             "functions": all(
                 isinstance(b, Table) and b.states <= _MOST_STATES_DRAWN for b in bandits
             ),
-        }
+        } | dict.fromkeys(SWEEP_PLOTS, bool(self.study.sweeps))
         return tuple(plot for plot in PLOTS if useful.get(plot, True))
 
     @property
@@ -52,6 +66,8 @@ class Findings:
         return self.wanted.show if self.wanted.show in self.plots else PLOTS[0]
 
     def offers(self, option: str) -> bool:
+        if option == "log_x" and self.show in SWEEP_PLOTS:
+            return self.swept_values[0] > 0
         return self.show in _APPLIES_TO.get(option, PLOTS)
 
     @cached_property
@@ -76,9 +92,7 @@ class Findings:
         return (
             other is not None
             and self.study is other.study
-            and all(
-                mine is theirs for mine, theirs in zip(self.results, other.results, strict=True)
-            )
+            and [*map(id, self.every_result)] == [*map(id, other.every_result)]
             and len(self.theories) == len(other.theories)
             and (self.wanted, self.panel, self.policy) == (other.wanted, other.panel, other.policy)
         )

@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from engine.errors import InputError, WorkerLostError
-from engine.study import PlotOptions, Study
+from engine.study import FOR_A_SWEEP, SWEEP_PLOTS, PlotOptions, Study
+from engine.sweep import Sweep
 
 from .findings import Findings
 from .job import Job
@@ -32,6 +33,11 @@ class Lab:
         self._abandon()
         self.study = study
         self.problem = self._reported = ""
+
+    def sweep(self, sweeps: tuple[Sweep, ...]) -> None:
+        self.revise(self.study.swept(sweeps))
+        if sweeps and self.options.show not in SWEEP_PLOTS:
+            self.set_options(show=FOR_A_SWEEP.show, spread=FOR_A_SWEEP.spread)
 
     def start(self) -> None:
         """Run the study from the beginning."""
@@ -73,7 +79,7 @@ class Lab:
         job, panels = self.job, self.study.panels
         return Findings(
             study=self.study,
-            results=tuple(job.experiment.results) if job else (None,) * len(panels),
+            every_result=tuple(job.experiment.results) if job else (None,) * len(panels),
             theories=tuple(job.theories) if job else (),
             wanted=self.options,
             panel=self.panel,

@@ -19,7 +19,7 @@ from ..session import EXPERIMENT, STAGE
 from ..theme import Look
 from .picture import PICTURES, save_picture
 from .slide import figure_slide, lay_out, stage_slide
-from .tables import save_curves, save_rounds
+from .tables import save_curves, save_rounds, save_sweep
 
 if TYPE_CHECKING:
     from ..window import Window
@@ -48,10 +48,12 @@ class Exports:
             menu.addAction("Rounds as an animated GIF…", self._ask_for_animation)
             menu.addAction("Rounds as CSV…", self._ask_for_rounds)
         elif self._session.screen == EXPERIMENT:
-            results = self._session.lab.findings().results
-            menu.addAction(
-                "Curves as CSV…", lambda: self._save("CSV (*.csv)", partial(save_curves, results))
-            )
+            findings = self._session.lab.findings()
+            tables = {"Curves as CSV…": partial(save_curves, findings.results)}
+            if findings.study.sweeps:
+                tables["Sweep as CSV…"] = partial(save_sweep, findings.study, findings.trends)
+            for words, write in tables.items():
+                menu.addAction(words, partial(self._save, "CSV (*.csv)", write))
 
     def save_picture(self, panel: str) -> None:
         def write(path: Path) -> Steps:

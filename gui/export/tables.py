@@ -1,14 +1,17 @@
 """A run's rounds, or an experiment's curves, as CSV."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import TextIO
 
 from engine.errors import InputError
-from engine.experiment import Result
-from engine.experiment.export import write_csv
+from engine.experiment import Result, Trend
+from engine.experiment.export import write_csv, write_sweep_csv
 from engine.round_table import HEADER, round_rows
 from engine.saving import replacing
+from engine.study import Study
 
 from ..chore import Steps
 from ..stage.model import Stage
@@ -47,9 +50,17 @@ def save_rounds(stage: Stage, rounds: range, path: Path) -> Steps:
 
 def save_curves(results: Sequence[Result | None], path: Path) -> Steps:
     ready = [result for result in results if result]
-    if not ready:
+    return _save_results(partial(write_csv, ready) if ready else None, path)
+
+
+def save_sweep(study: Study, trends: Sequence[Trend], path: Path) -> Steps:
+    return _save_results(partial(write_sweep_csv, study, trends) if trends else None, path)
+
+
+def _save_results(write: Callable[[TextIO], None] | None, path: Path) -> Steps:
+    if not write:
         raise InputError("The experiment has no results yet.")
     yield 0
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        write_csv(ready, file)
+        write(file)
     return f"Saved as {path.name}."

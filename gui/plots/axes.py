@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF
 
 from engine.arrays import Floats
+from engine.figures import plain
 
 from ..pen import CENTRE, RIGHT, Pen
 from ..scale import Scale, short
@@ -24,6 +25,8 @@ class Axis:
     """Of the exponents, if the axis is logarithmic."""
     log: bool = False
     percent: bool = False
+    marked: tuple[tuple[float, str], ...] = ()
+    """Ticks to show in place of round numbers."""
 
     @classmethod
     def around(
@@ -44,12 +47,27 @@ class Axis:
         high = max(high, low + 1)
         return cls(Scale(low, high, max(Scale.around(low, high, steps).step, 1)))
 
+    @classmethod
+    def through(cls, values: Sequence[float], ems: float, log: bool) -> "Axis":
+        """From the first value to the last, with a tick at each that has room in `ems`."""
+        low, high = (math.log10(end) if log else end for end in (values[0], values[-1]))
+        axis = cls(Scale(low, high, high - low), log)
+        ticks = list(zip(values, value_words(values), strict=True))
+        apart = (0.6 * max(len(words) for _, words in ticks) + 0.6) / ems
+        marked = ticks[:1]
+        for value, words in ticks[1:]:
+            if axis.share(value) - axis.share(marked[-1][0]) >= apart:
+                marked.append((value, words))
+        return replace(axis, marked=tuple(marked))
+
     def share(self, values: ArrayLike) -> Floats:
         place = np.log10(np.maximum(values, _FAR_BELOW)) if self.log else np.asarray(values, float)
         shares: Floats = (place - self.scale.low) / (self.scale.high - self.scale.low)
         return shares
 
     def ticks(self) -> list[tuple[float, str]]:
+        if self.marked:
+            return list(self.marked)
         ticks = self.scale.ticks()
         if self.log:
             ticks = [(10.0**power, short(10.0**power)) for power, _ in ticks]
@@ -84,6 +102,12 @@ class Axes:
         end = draw_x_ticks(pen, self.x, self.area) + 0.5 * pen.em
         x, y = right - 0.4 * pen.em, self.area.bottom() + 1.15 * pen.em
         pen.text((x_name, x_name.partition(" (")[0]), x, y, RIGHT, pen.palette.quiet, room=x - end)
+
+
+def value_words(values: Sequence[float]) -> list[str]:
+    """Powers of two are written 1/128, 1/64, …"""
+    halvings = all(math.frexp(value)[0] == 0.5 for value in values)
+    return [f"1/{plain(1 / v)}" if halvings and v < 1 else plain(v) for v in values]
 
 
 def draw_x_ticks(pen: Pen, axis: Axis, area: QRectF) -> float:

@@ -37,6 +37,8 @@ class Plot:
     y_range: tuple[float, float]
     title: str = ""
     x_name: str = "round"
+    x_values: tuple[float, ...] = ()
+    """The only values that x takes, if it is not a count."""
     log_x: bool = False
     log_y: bool = False
     percent: bool = False

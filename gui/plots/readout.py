@@ -3,6 +3,8 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from engine.figures import plain
+
 from ..pen import RIGHT, Pen
 from .axes import Axes
 from .data import Plot
@@ -13,12 +15,12 @@ _LINE_EMS = 1.25
 def draw_readout(pen: Pen, axes: Axes, plot: Plot, pointer_x: float, bounds: QRectF) -> None:
     if not plot.curves:
         return
-    em, first = pen.em, plot.curves[0].x
+    em, first = pen.em, np.array(plot.x_values) if plot.x_values else plot.curves[0].x
     at = float(first[np.abs(axes.across(first) - pointer_x).argmin()])
     rows = [
         (curve, float(curve.y[np.abs(curve.x - at).argmin()]))
         for curve in plot.curves
-        if at <= curve.x[-1]
+        if (at in curve.x if plot.x_values else at <= curve.x[-1])
     ][: int(bounds.height() / em / _LINE_EMS) - 2]
     x, area = float(axes.across(at)), axes.area
     pen.fill(QRectF(x, area.top(), 1, area.height()), pen.palette.quiet)
@@ -28,7 +30,8 @@ def draw_readout(pen: Pen, axes: Axes, plot: Plot, pointer_x: float, bounds: QRe
                 (x, float(axes.down(value))), 0.26 * em, pen.palette.card, curve.colour, 0.12 * em
             )
 
-    heading, bold = f"{plot.x_name} {at:,.0f}", pen.face(bold=True)
+    place = f"= {plain(at)}" if plot.x_values else f"{at:,.0f}"
+    heading, bold = f"{plot.x_name} {place}", pen.face(bold=True)
     values = [curve.write(value) if curve.write else f"{value:g}" for curve, value in rows]
     numbers = max(map(pen.face().width, values), default=0)
     names = max((bold.width(curve.names[0]) for curve, _ in rows), default=0)

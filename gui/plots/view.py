@@ -96,7 +96,10 @@ class PlotView(Guarded, pg.GraphicsView):  # type: ignore[misc]
         y = Axis.around(*plot.y_range, min(int(height / em / 2.2), 7), plot.log_y, plot.percent)
         left = max((face(em).width(words) for _, words in y.ticks()), default=0) + em
         width = max(self.width() - left - self._room_for_labels(plot), em)
-        x = Axis.of_counts(*plot.x_range, min(6, int(width / em / 2.9)), plot.log_x)
+        if plot.x_values:
+            x = Axis.through(plot.x_values, width / em, plot.log_x)
+        else:
+            x = Axis.of_counts(*plot.x_range, min(6, int(width / em / 2.9)), plot.log_x)
         self.axes = Axes(QRectF(left, top, width, height), x, y)
         self._lines.show_curves(plot.curves, self.axes, 0.16 * em * self.devicePixelRatioF())
         self.viewport().update()

@@ -12,6 +12,7 @@ from ..pen import Pen
 from .arms import ArmsSection
 from .policies import PoliciesSection
 from .run import RunSection
+from .sweeps import SweepsSection
 
 
 class Settings(Canvas):
@@ -25,16 +26,16 @@ class Settings(Canvas):
             PoliciesSection(self),
             ArmsSection(self),
         )
-        for section in (self.run, self.policies, self.arms):
+        self.sweeps = SweepsSection(self)
+        parts = self.run, self.policies, self.arms, self.sweeps
+        for section in parts:
             section.revised.connect(self.revised)
             section.failed.connect(self.failed)
         scroll = QScrollArea(self, widgetResizable=True)
         scroll.setObjectName("own")
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        sections = Stack(
-            self, DOWN, self.run, self.policies, self.arms, None, gap=1.3, margins=(0.8, 0.8)
-        )
+        sections = Stack(self, DOWN, *parts, None, gap=1.3, margins=(0.8, 0.8))
         scroll.setWidget(sections)
         sections.setAutoFillBackground(False)
         arrange(self, DOWN, scroll)

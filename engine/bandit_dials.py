@@ -1,0 +1,62 @@
+"""The numbers of a bandit that a sweep can turn. The file reader builds and checks the result."""
+
+from copy import deepcopy
+from functools import lru_cache
+
+import numpy as np
+
+from . import limits
+from .bandits import Bandit
+from .bandits.bandit import Spec
+from .errors import InputError
+from .fields import Number
+from .reading.bandit import read_bandit
+from .scenario import ARMS
+
+_GAP = Number("gap", low=0)
+_BY_ARM = ("means", "rewards", "lower", "upper", "names")
+
+
+def dials(bandit: Bandit) -> dict[str, str]:
+    """Each one's key, and its name on an axis."""
+    spec, found = bandit.spec(), {"arms": "arms"}
+    if "means" in spec:
+        found["gap"] = "gap"
+        for arm, name in enumerate(bandit.rules.names, start=1):
+            found[f"means.{arm}"] = f"{name}’s mean"
+    found |= {key: key for key in _numeric(spec)}
+    for name, component in spec.get("latent", {}).items():
+        found |= {f"latent.{name}.{key}": f"{name}’s {key}" for key in _numeric(component)}
+    return found
+
+
+@lru_cache(maxsize=limits.SWEEP_POINTS)  # a formula bandit is slow to build
+def turned(bandit: Bandit, dial: str, value: float) -> Bandit:
+    spec = deepcopy(bandit.spec())
+    match dial.split("."):
+        case ["arms"]:
+            spec = _with_arms(spec, int(ARMS.check(value)), bandit.rules.arms)
+        case ["gap"]:
+            best = spec["means"].argmax()
+            others = np.arange(bandit.rules.arms) != best
+            spec["means"] = spec["means"][best] - _GAP.check(value) * others
+        case ["means", arm]:
+            spec["means"][int(arm) - 1] = value
+        case ["latent", name, key]:
+            spec["latent"][name][key] = value
+        case _:
+            spec[dial] = value
+    return read_bandit(spec)
+
+
+def _with_arms(spec: Spec, count: int, present: int) -> Spec:
+    """Drawn arms come in any number. Of listed arms, the first are kept."""
+    if "arms" in spec:
+        return {key: spec[key] for key in spec if key != "names"} | {"arms": count}
+    if count > present:
+        raise InputError(f"the bandit lists only {present}")
+    return spec | {key: spec[key][:count] for key in _BY_ARM if key in spec}
+
+
+def _numeric(keys: Spec) -> list[str]:
+    return [key for key, value in keys.items() if isinstance(value, int | float)]

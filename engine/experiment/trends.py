@@ -1,0 +1,65 @@
+"""A sweep's results: how each policy's regret and reward depend on the swept value."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from ..arrays import Floats
+from ..study import Study
+from .result import Measure, Result
+
+_MEASURES = ("regret", "realised_regret", "average_reward")
+
+
+@dataclass(frozen=True)
+class Trend:
+    """One policy of one panel. The last axis of each measure is that of `values`."""
+
+    panel: int
+    player: int
+    name: str
+    over: str
+    values: Floats
+    round: int
+    """The last that all the values have reached."""
+    regret: Measure
+    realised_regret: Measure
+    average_reward: Measure
+
+    def rows(self) -> list[dict[str, float]]:
+        """For each value, its measures and their standard errors."""
+        columns = {"value": self.values}
+        for name in _MEASURES:
+            measure = getattr(self, name)
+            columns |= {name: measure.mean, f"{name}_se": measure.se}
+        table = np.column_stack([*columns.values()]).tolist()
+        return [dict(zip(columns, row, strict=True)) for row in table]
+
+
+def trends_of(study: Study, results: Sequence[Result | None]) -> list[Trend]:
+    """From the results of `study.scenarios`. There are none until every point has begun."""
+    begun = [result for result in results if result]
+    return [*_trends(study, begun)] if study.sweeps and len(begun) == len(results) else []
+
+
+def _trends(study: Study, results: list[Result]) -> Iterator[Trend]:
+    rest = iter(results[len(study.panels) :])
+    for number, panel in enumerate(study.panels):
+        by_sweep = [[*islice(rest, len(sweep.values))] for sweep in study.sweeps]
+        row = min(len(point.rounds) for points in by_sweep for point in points) - 1
+        for sweep, points in zip(study.sweeps, by_sweep, strict=True):
+            values, reached = np.sort(sweep.values), int(points[0].rounds[row])
+            for player in sweep.players(panel):
+                name = panel.names[player]
+                measures = (
+                    _across([getattr(point[name], measure) for point in points], row)
+                    for measure in _MEASURES
+                )
+                yield Trend(number, player, name, sweep.over, values, reached, *measures)
+
+
+def _across(measures: list[Measure], row: int) -> Measure:
+    mean, se = np.array([(measure.mean[row], measure.se[row]) for measure in measures]).T
+    return Measure(mean, se, measures[0].runs)

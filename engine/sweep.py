@@ -1,0 +1,125 @@
+"""One number of a scenario, given several values in turn."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from . import limits
+from .bandit_dials import dials, turned
+from .errors import InputError, located
+from .fields import Number, one_of
+from .figures import plain
+from .policies.policy import Parameter
+from .scenario import Player, Scenario
+
+_BANDIT = "bandit."
+_LADDER, _MODEST = (1 / 8, 1 / 4, 1 / 2, 1, 2, 4), 0.2
+
+
+@dataclass(frozen=True)
+class Sweep:
+    over: str
+    """A key of `sweepable`."""
+    values: tuple[float, ...]
+    policy: str = ""
+    """The name or the kind of the only policies to sweep."""
+
+    def players(self, scenario: Scenario) -> list[int]:
+        """The places of those whose results it changes."""
+        chosen = dict(enumerate(scenario.players))
+        if self.policy:
+            labels = [
+                (name.lower(), player.policy.kind)
+                for name, player in zip(scenario.names, scenario.players, strict=True)
+            ]
+            wanted = one_of(self.policy, dict.fromkeys(sum(labels, ())), "policy")
+            chosen = {place: chosen[place] for place in chosen if wanted in labels[place]}
+        with located("over"):
+            one_of(self.over, sweepable(replace(scenario, players=(*chosen.values(),))), "key")
+        return [
+            place
+            for place, player in chosen.items()
+            if self.over.startswith(_BANDIT) or self.over in _parameters(player)
+        ]
+
+    def points(self, scenario: Scenario) -> list[Scenario]:
+        """A plain scenario of the swept policies for each value, from the least."""
+        players = [
+            replace(scenario.players[place], name=scenario.names[place])
+            for place in self.players(scenario)
+        ]
+        narrowed = replace(scenario, players=tuple(players))
+        return [self._at(narrowed, value) for value in sorted(self.values)]
+
+    def _at(self, scenario: Scenario, value: float) -> Scenario:
+        with located(f"values: {self.over} = {plain(value)}"):
+            if self.over.startswith(_BANDIT):
+                bandit = turned(scenario.bandit, self.over.removeprefix(_BANDIT), value)
+                return replace(scenario, bandit=bandit)
+            return replace(scenario, players=tuple(self._set(p, value) for p in scenario.players))
+
+    def _set(self, player: Player, value: float) -> Player:
+        checked = _parameters(player)[self.over].field.check(value)
+        return replace(player, given={**player.given, self.over: checked})
+
+
+def sweepable(scenario: Scenario) -> dict[str, str]:
+    """Each key that can be swept, and its name on an axis."""
+    of_policies = {
+        key: parameter.symbol
+        for player in scenario.players
+        for key, parameter in _parameters(player).items()
+    }
+    return of_policies | {_BANDIT + key: name for key, name in dials(scenario.bandit).items()}
+
+
+def check_sweeps(sweeps: Sequence[Sweep], panels: Sequence[Scenario]) -> None:
+    """Sizes come first, so that too large a sweep is refused before any bandit is built."""
+    for sweep in sweeps:
+        with located("values"):
+            limits.require_at_most(len(sweep.values), limits.SWEEP_VALUES, "values")
+            if len(sweep.values) < 2:
+                raise InputError("give at least two")
+            if twice := [value for value in sweep.values if sweep.values.count(value) > 1]:
+                raise InputError(f"{plain(twice[0])} is given twice")
+    points = 0
+    for panel in panels:
+        swept = [place for sweep in sweeps for place in sweep.players(panel)]
+        if again := [panel.names[place] for place in swept if swept.count(place) > 1]:
+            raise InputError(f'{again[0]} is in two sweeps; give each sweep its own "policy"')
+        points += sum(len(sweep.values) * len(sweep.players(panel)) for sweep in sweeps)
+    limits.require_at_most(points, limits.SWEEP_POINTS, "points (values × policies × panels)")
+    for panel in panels:
+        for sweep in sweeps:
+            sweep.points(panel)
+
+
+def still_fitting(sweeps: Sequence[Sweep], panels: Sequence[Scenario]) -> tuple[Sweep, ...]:
+    """Without those that an edit has left nothing to vary, or that clash with an earlier one."""
+    kept: tuple[Sweep, ...] = ()
+    for sweep in sweeps:
+        with suppress(InputError):
+            check_sweeps((*kept, sweep), panels)
+            kept = (*kept, sweep)
+    return kept
+
+
+def suggested(over: str, scenario: Scenario) -> Sweep:
+    """Values to start from, around the present one. They never give away a secret mean."""
+    present = [scenario.parameters(player).get(over) for player in scenario.players]
+    present += [scenario.bandit.rules.arms] * (over == _BANDIT + "arms")
+    middle = next((value for value in present if isinstance(value, int | float) and value), _MODEST)
+    rounded = (
+        round(middle * step) if isinstance(middle, int) else float(f"{middle * step:.3g}")
+        for step in _LADDER
+    )
+    values = []
+    for value in sorted(set(rounded)):
+        with suppress(InputError):
+            Sweep(over, (value,)).points(scenario)
+            values.append(float(value))
+    return Sweep(over, tuple(values))
+
+
+def _parameters(player: Player) -> dict[str, Parameter]:
+    return {p.field.key: p for p in player.policy.parameters if isinstance(p.field, Number)}

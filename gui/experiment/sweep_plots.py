@@ -1,0 +1,64 @@
+"""Final regret or mean reward against the swept value, as data."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from engine.figures import Figures, regret_text
+from engine.sweep import sweepable
+
+from ..plots.axes import y_range
+from ..plots.data import Curve, Plot
+from ..theme import Look, colour_slots
+from .curves import panel_title
+from .findings import Findings
+
+
+def sweep_plots(findings: Findings, look: Look) -> list[Plot]:
+    study, options, values = findings.study, findings.options, findings.swept_values
+    curves = [[*_curves(findings, panel, look)] for panel in range(len(study.panels))]
+    plots = []
+    for scenario, own in zip(study.panels, curves, strict=True):
+        scaled = [curve for each in curves for curve in each] if options.same_axes else own
+        span = y_range(scaled, options.log_y)
+        if options.show == "sweep-reward" and scaled:
+            edges = [edge for c in scaled for edge in (c.band[1:] if c.band else (c.y,))]
+            span = min(map(np.min, edges)), max(map(np.max, edges))
+        names = dict.fromkeys(sweepable(scenario)[sweep.over] for sweep in study.sweeps)
+        plots.append(
+            Plot(
+                curves=tuple(own),
+                x_range=(values[0], values[-1]),
+                y_range=span,
+                title=panel_title(findings, scenario),
+                x_name=", ".join(names),
+                x_values=values,
+                log_x=options.log_x,
+                log_y=options.log_y,
+            )
+        )
+    return plots
+
+
+def _curves(findings: Findings, panel: int, look: Look) -> Iterator[Curve]:
+    trends = {trend.player: trend for trend in findings.trends if trend.panel == panel}
+    result, options = findings.results[panel], findings.options
+    if not (trends and result):
+        return
+    rules, rewards = result.scenario.bandit.rules, options.show == "sweep-reward"
+    write = Figures.for_size(rules.spread) if rewards else partial(regret_text, rules=rules)
+    what = "average_reward" if rewards else "realised_regret" if options.realised else "regret"
+    reached = next(iter(trends.values())).round
+    for player, slot in enumerate(colour_slots(result.scenario)):
+        policy, colour = result.policies[player], look.player(slot)
+        if trend := trends.get(player):
+            measure = getattr(trend, what)
+            curve = Curve((policy.name,), colour, trend.values, measure.mean, write, dotted=True)
+            shaded = options.spread == "interval" and measure.runs > 1
+            yield replace(curve, band=(trend.values, *measure.interval())) if shaded else curve
+        else:
+            x = np.array(findings.swept_values)
+            level = np.interp(reached, result.rounds, getattr(policy, what).mean)
+            yield Curve((policy.name,), colour, x, np.full(len(x), level), write, dashed=True)
