@@ -52,6 +52,7 @@ class Sweep:
         return [self._at(narrowed, value) for value in sorted(self.values)]
 
     def _at(self, scenario: Scenario, value: float) -> Scenario:
+        value = int(value) if value == int(value) else value  # as it was typed, for a message
         with located(f"values: {self.over} = {plain(value)}"):
             if self.over.startswith(_BANDIT):
                 bandit = turned(scenario.bandit, self.over.removeprefix(_BANDIT), value)
@@ -122,4 +123,6 @@ def suggested(over: str, scenario: Scenario) -> Sweep:
 
 
 def _parameters(player: Player) -> dict[str, Parameter]:
-    return {p.field.key: p for p in player.policy.parameters if isinstance(p.field, Number)}
+    """Those that take a number."""
+    parameters = player.policy.parameters
+    return {p.field.key: p for p in parameters if isinstance(p.field, Number) or p.field.number}

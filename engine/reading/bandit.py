@@ -39,8 +39,9 @@ def _read_bernoulli(section: Section, folder: Path) -> Bernoulli:
 
 def _read_gaussian(section: Section, folder: Path) -> Gaussian:
     section.refuse_beside("means", "around")
-    given = {field.key: section.number(field) for field in (SD, _AROUND) if field.key in section}
-    return Gaussian(*_read_arms(section, Number("means")), **given)
+    sd = section.number(SD) if "sd" in section else 1.0
+    around = section.number(_AROUND) if "around" in section else 0.0
+    return Gaussian(*_read_arms(section, Number("means")), sd, around)
 
 
 def _read_arms(section: Section, mean: Number) -> tuple[tuple[str, ...], Floats | None, bool]:

@@ -50,14 +50,18 @@ def _curves(findings: Findings, panel: int, look: Look) -> Iterator[Curve]:
     rules, rewards = result.scenario.bandit.rules, options.show == "sweep-reward"
     write = Figures.for_size(rules.spread) if rewards else partial(regret_text, rules=rules)
     what = "average_reward" if rewards else "realised_regret" if options.realised else "regret"
+    symbols, mixed = sweepable(result.scenario), len({t.over for t in trends.values()}) > 1
     reached = next(iter(trends.values())).round
     for player, slot in enumerate(colour_slots(result.scenario)):
         policy, colour = result.policies[player], look.player(slot)
         if trend := trends.get(player):
             measure = getattr(trend, what)
-            curve = Curve((policy.name,), colour, trend.values, measure.mean, write, dotted=True)
+            owned = f"{policy.name} ({symbols[trend.over]})"
+            names = (owned, policy.name) if mixed else (policy.name,)
+            curve = Curve(names, colour, trend.values, measure.mean, write, dotted=True)
             shaded = options.spread == "interval" and measure.runs > 1
-            yield replace(curve, band=(trend.values, *measure.interval())) if shaded else curve
+            low, high = measure.interval()
+            yield replace(curve, band=(trend.values, low, high)) if shaded else curve
         else:
             x = np.array(findings.swept_values)
             level = np.interp(reached, result.rounds, getattr(policy, what).mean)

@@ -59,8 +59,8 @@ class ResultsTable(Canvas):
         for heading, right, width in zip(_header(findings), rights, widths, strict=True):
             pen.text(heading, right, pitch / 2, RIGHT, pen.palette.quiet, room=width - 0.4 * em)
         if findings.show in SWEEP_PLOTS:
-            words, room = ("Without the sweep", "Unswept"), rights[0] - widths[0] - 0.5 * em
-            pen.text(words, 0.5 * em, pitch / 2, colour=pen.palette.quiet, room=room)
+            notes, room = ("Without the sweep", "Unswept"), rights[0] - widths[0] - 0.5 * em
+            pen.text(notes, 0.5 * em, pitch / 2, colour=pen.palette.quiet, room=room)
         names = _names(findings, rows, pen.face(bold=True), rights[0] - widths[0] - 0.5 * em)
         for number, (panel, policy) in enumerate(rows, start=1):
             scenario, result = findings.study.panels[panel], findings.results[panel]

@@ -41,6 +41,8 @@ def draw_end_labels(
         curve, end, off_chart = curves[index], (xs[index], wanted[index]), shares[index] > 1.001
         if not (off_chart or curve.dashed):
             pen.dot(end, 0.28 * em, curve.colour)
+        if curve.dotted and end[0] < max(xs):
+            pen.line(end, (max(xs) + 0.2 * em, end[1]), curve.colour, 1)
         if not off_chart and abs(y - end[1]) > 0.35 * em:
             pen.line((max(xs) + 0.2 * em, end[1]), (left - 0.15 * em, y), curve.colour, 1)
         _write(pen, curve, "↑ " * off_chart, left, y, right - left - 0.2 * em)

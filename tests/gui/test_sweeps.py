@@ -1,0 +1,114 @@
+"""Sweeps from the window, against runs played without the experiment."""
+
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QLineEdit
+
+from engine import library
+from engine.policies import KINDS
+from engine.scenario import Player, Scenario
+from tests.engine.builders import coins
+from tests.gui.test_experiment import plot, regrets
+from tests.gui.test_export import export, finish_as, rows_of
+from tests.gui.test_layout import experiment_tour
+
+PLAYERS = Player(KINDS["epsilon-greedy"]), Player(KINDS["ucb1"])
+SMALL = Scenario("Coins", coins(0.25, 0.75), PLAYERS, rounds=120, runs=12)
+
+
+def with_epsilon(epsilon):
+    return replace(SMALL, players=(replace(PLAYERS[0], given={"epsilon": epsilon}),))
+
+
+def sweep(user, entry):
+    user.click("Sweep a value")
+    user.choose(entry)
+
+
+@pytest.fixture
+def user(launch):
+    user = launch(SMALL)
+    user.press("S")
+    sweep(user, "ε (epsilon)")
+    user.type_into("Values of ε", "0.5, 0.02 0.25")
+    return user
+
+
+def test_the_points_are_the_averages_of_plain_runs(user):
+    swept, level = plot(user).plot.curves
+    runs = [regrets(with_epsilon(epsilon), 0) for epsilon in (0.02, 0.25, 0.5)]
+    assert swept.x.tolist() == [0.02, 0.25, 0.5]
+    assert swept.y == pytest.approx([each.mean() for each in runs])
+    reach = [2.201 * each.std(ddof=1) / 12**0.5 for each in runs]
+    assert swept.band[2] - swept.y == pytest.approx(reach, rel=1e-4)
+    assert level.y == pytest.approx(regrets(SMALL, 1).mean())
+    assert {"ε", "0.02", "0.25", "0.5"} <= set(user.read(plot(user)))
+    assert "Mean pseudo-regret after 120 rounds, 12 runs" in user.read(user.experiment.figure)
+    user.click("Reward sweep")
+    assert plot(user).plot.curves[0].y == pytest.approx(0.75 - swept.y / 120, abs=0.03)
+
+
+def test_the_pointer_reads_off_a_point(user, qtbot):
+    view = plot(user)
+    at = QPoint(round(float(view.axes.across(0.24))), round(view.axes.area.center().y()))
+    QTest.mouseMove(view.viewport(), at)
+    qtbot.waitUntil(lambda: "ε = 0.25" in user.read(view))
+    shown = float(user.beside(view, "ε = 0.25", 2))
+    assert shown == pytest.approx(regrets(with_epsilon(0.25), 0).mean(), abs=0.006)
+
+
+def test_a_log_axis_is_offered_only_above_zero(user):
+    user.type_into("Values of ε", "0.01 0.1 1")
+    user.click("Log x")
+    assert plot(user).axes.x.share(0.1) == pytest.approx(0.5)
+    user.type_into("Values of ε", "0 0.1 1")
+    assert plot(user).axes.x.share(0.1) == pytest.approx(0.1)
+    assert not user.find(QAbstractButton, "Log x").isEnabled()
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [("0.1 2", "epsilon = 2"), ("0.1 x", 'not "x"'), ("0,1 0,2", "0 is given twice"), ("", "two")],
+)
+def test_bad_values_change_nothing(user, typed, message):
+    user.type_into("Values of ε", typed)
+    assert message in user.message
+    assert user.find(QLineEdit, "Values of ε").text() == "0.5, 0.02, 0.25"
+
+
+def test_a_sweep_of_the_bandit_takes_the_place_of_a_policys(user):
+    sweep(user, "gap")
+    user.type_into("Values of gap", "0.1 0.5")
+    assert not user.find(QLineEdit, "Values of ε")
+    ends = [curve.y[-1] for curve in plot(user).plot.curves]
+    assert ends == pytest.approx([regrets(SMALL, player).mean() for player in (0, 1)])
+
+
+@pytest.mark.parametrize("button", ["Remove the sweep", "Remove"])
+def test_removing_the_sweep_or_its_policy_returns_to_the_curves(user, button):
+    user.click(button)
+    assert plot(user).plot.x_name == "round"
+    assert not user.find(QAbstractButton, "Regret sweep")
+
+
+def test_a_sweep_is_saved_reopened_and_exported(user, launch, tmp_path):
+    before = plot(user).plot.curves[0].y.tolist()
+    user.press("Ctrl+S")
+    user.name_file(tmp_path / "sweep.toml")
+    later = launch(library.load_study(tmp_path / "sweep.toml"))
+    assert plot(later).plot.curves[0].y.tolist() == before
+    export(later, "Sweep as CSV…")
+    finish_as(later, tmp_path / "sweep.csv")
+    assert [float(row["regret"]) for row in rows_of(tmp_path / "sweep.csv")] == before
+
+
+@pytest.mark.parametrize("runs", ["1", "3"])
+def test_crowded_values_are_drawn_whole(user, runs):
+    user.window.resize(1024, 768)
+    user.type_into("Values of ε", " ".join(str(n**3 / 16_000) for n in range(25)))
+    user.type_into("Runs", runs)
+    user.press("S")
+    assert not (found := experiment_tour(user)), "\n".join(found)
