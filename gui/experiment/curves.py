@@ -12,6 +12,7 @@ from engine.experiment import Measure, Result
 from engine.experiment.plan import marks
 from engine.experiment.result import Regret
 from engine.figures import Figures, plain, regret_text
+from engine.rules import Rules
 from engine.scenario import Scenario
 from engine.study import PlotOptions
 from engine.theory import Kind, Theory
@@ -65,6 +66,10 @@ def panel_title(findings: Findings, scenario: Scenario) -> str:
     return scenario.title if len(findings.study.panels) > 1 else ""
 
 
+def reward_figures(rules: Rules) -> Figures:
+    return Figures.for_size(rules.spread or abs(rules.origin))
+
+
 def _by_policy(findings: Findings, look: Look) -> Iterator[Titled]:
     options = findings.options
     for panel, scenario in enumerate(findings.study.panels):
@@ -81,7 +86,7 @@ def _policy_curves(result: Result, colours: list[str], options: PlotOptions) -> 
     for policy, colour in zip(result.policies, colours, strict=True):
         measures: dict[str, tuple[Measure, Callable[[float], str]]] = {
             "regret": (policy.regret_of_kind(options.realised), partial(regret_text, rules=rules)),
-            "reward": (policy.reward, Figures.for_rewards(rules)),
+            "reward": (policy.reward, reward_figures(rules)),
             "best-arm": (policy.best_arm, _percent),
         }
         names = (policy.name,) if len(colours) > 1 else (policy.name, "mean")

@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from engine.figures import Figures, regret_text
+from engine.figures import regret_text
 from engine.sweep import sweepable
 
 from ..plots.axes import y_range
 from ..plots.data import Curve, Plot
 from ..theme import Look, colour_slots
-from .curves import panel_title
+from .curves import panel_title, reward_figures
 from .findings import Findings
 
 
@@ -48,7 +48,7 @@ def _curves(findings: Findings, panel: int, look: Look) -> Iterator[Curve]:
     if not (trends and result):
         return
     rules, rewards = result.scenario.bandit.rules, options.show == "sweep-reward"
-    write = Figures.for_size(rules.spread) if rewards else partial(regret_text, rules=rules)
+    write = reward_figures(rules) if rewards else partial(regret_text, rules=rules)
     what = "average_reward" if rewards else "realised_regret" if options.realised else "regret"
     symbols, mixed = sweepable(result.scenario), len({t.over for t in trends.values()}) > 1
     reached = next(iter(trends.values())).round

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..lettering import face
 from ..pen import Pen
-from ..theme import readable
+from ..theme import mix, readable
 from .axes import Axes
 from .data import Curve
 
@@ -42,7 +42,8 @@ def draw_end_labels(
         if not (off_chart or curve.dashed):
             pen.dot(end, 0.28 * em, curve.colour)
         if curve.dotted and end[0] < max(xs):
-            pen.line(end, (max(xs) + 0.2 * em, end[1]), curve.colour, 1)
+            faint = mix(curve.colour, pen.palette.card, 0.6)
+            pen.line(end, (max(xs) + 0.2 * em, end[1]), faint, 1)
         if not off_chart and abs(y - end[1]) > 0.35 * em:
             pen.line((max(xs) + 0.2 * em, end[1]), (left - 0.15 * em, y), curve.colour, 1)
         _write(pen, curve, "↑ " * off_chart, left, y, right - left - 0.2 * em)

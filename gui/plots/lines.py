@@ -12,12 +12,20 @@ from .axes import Axes
 from .data import Curve
 
 _MOST_POINTS, _MOST_FAINT_POINTS = 200, 80
+_MOST_SPIKES, _SPIKE_PIXELS = 12, 3
 
 
 def thinned(pixels: Floats, most: int, width: float) -> Ints:
     """One point for each of `most` strips of the width, and the last point."""
     strips = np.floor(pixels * (most / width))
     return np.union1d(np.flatnonzero(np.diff(strips, prepend=-np.inf)), [len(pixels) - 1])
+
+
+def with_spikes(rows: Ints, x: Floats, y: Floats) -> Ints:
+    """`rows`, and the few points that a line through them would miss by most."""
+    missed = np.abs(y - np.interp(x, x[rows], y[rows]))
+    far = np.flatnonzero(missed > _SPIKE_PIXELS)
+    return np.union1d(rows, far[np.argsort(missed[far])[-_MOST_SPIKES:]])
 
 
 def inside(x: Floats, y: Floats, area: QRectF) -> tuple[Floats, Floats, Flags]:
@@ -62,11 +70,13 @@ class Lines:
         # Theory lies on top, and then the first curves.
         for curve in sorted(curves, key=lambda curve: not curve.dashed)[::-1]:
             rows = thinned(x := axes.across(curve.x), _MOST_POINTS, area.width())
+            y = axes.down(curve.y)
+            rows = with_spikes(rows, x, np.clip(y, area.top(), area.bottom()))
             pen = pg.mkPen(curve.colour, width=width * (0.7 if curve.dashed else 1))
             pen.setCapStyle(Qt.PenCapStyle.RoundCap)
             if curve.dashed:
                 pen.setDashPattern([3, 3.5])
-            x, y, joined = inside(x[rows], axes.down(curve.y[rows]), area)
+            x, y, joined = inside(x[rows], y[rows], area)
             # Separate segments are much faster to draw, but each would start its own dash.
             self._next(segmented=not curve.dashed).setData(x, y, pen=pen, connect=joined)
         for item in self._items[self._used :]:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QLineEdit
 from engine import library
 from engine.policies import KINDS
 from engine.scenario import Player, Scenario
+from gui.plots.lines import thinned, with_spikes
 from tests.engine.builders import coins
 from tests.gui.test_experiment import plot, regrets
 from tests.gui.test_export import export, finish_as, rows_of
@@ -112,3 +114,10 @@ def test_crowded_values_are_drawn_whole(user, runs):
     user.type_into("Runs", runs)
     user.press("S")
     assert not (found := experiment_tour(user)), "\n".join(found)
+
+
+def test_a_thinned_curve_keeps_a_spike_of_one_round():
+    x, y = np.arange(1000.0), np.zeros(1000)
+    y[11] = 50
+    rows = thinned(x, 200, 1000)
+    assert set(with_spikes(rows, x, y)) - set(rows) == {11}
