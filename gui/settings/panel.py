@@ -27,7 +27,7 @@ class Settings(Canvas):
             ArmsSection(self),
         )
         self.sweeps = SweepsSection(self)
-        parts = self.run, self.policies, self.arms, self.sweeps
+        parts = self.run, self.sweeps, self.policies, self.arms
         for section in parts:
             section.revised.connect(self.revised)
             section.failed.connect(self.failed)

@@ -95,3 +95,4 @@ def test_only_plain_policies_pay_much_for_added_arms(workers):
     found = trends("regret-against-arms", workers, runs=32, rounds=2000)
     growth = {name: trend.regret.mean[-1] / trend.regret.mean[0] for name, trend in found.items()}
     assert growth["C-UCB"] < 2 < 8 < growth["UCB1"]
+    assert 3 * growth["C-Thompson"] < growth["Thompson"]
