@@ -25,7 +25,10 @@ def test_list_gives_each_name_and_title(cli):
     assert {"name": "two-coins", "title": "Two coins"} in listed["scenarios"]
     assert len(listed["lessons"]) == 10
     assert listed["lessons"][0]["title"] == "Explore or exploit"
-    assert [line.split()[0] for line in cli.output("list").splitlines()] == BUILT_INS
+    assert [line.split()[0] for line in cli.output("list").splitlines()] == [
+        *BUILT_INS,
+        *(lesson["name"] for lesson in listed["lessons"]),
+    ]
 
 
 @pytest.mark.parametrize("name", BUILT_INS)
