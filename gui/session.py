@@ -13,6 +13,7 @@ from engine.reading.bandit import read_bandit
 from engine.scenario import Scenario
 from engine.script import Script
 from engine.study import PlotOptions, Study
+from engine.sweep import Sweep
 
 from .editor.model import Editor
 from .experiment.model import Lab
@@ -111,8 +112,9 @@ class Session:
         bandit = stage.scenario.bandit
         if isinstance(bandit, Independent) and bandit.fixed_means is None and not bandit.per_run:
             # Drawn means come from the random streams too.
-            keys = {k: v for k, v in bandit.spec().items() if k not in ("arms", "draw")}
-            fixed = read_bandit(keys | {"means": bandit.means(stage.scenario.chance())[:, 0]})
+            keys = {k: v for k, v in bandit.spec().items() if k not in ("arms", "draw", "around")}
+            means = bandit.means(stage.scenario.chance())[:, 0] + bandit.rules.origin
+            fixed = read_bandit(keys | {"means": means})
             study = study.revised(self.lab.panel, replace(stage.scenario, bandit=fixed))
         moment = posing.moment_of(stage, self.current_pose())
         return replace(roster.without(study), moment=roster.built_ins_only(moment, stage.scenario))
@@ -171,6 +173,11 @@ class Session:
         paths = [*map(roster.path_of, self.stage.scenario.players)]
         self.lab.policy = paths.index(path)
         self.stage.view(self.stage.policies[self.lab.policy])
+
+    def sweep(self, sweeps: tuple[Sweep, ...]) -> None:
+        self.lab.sweep(sweeps)
+        if sweeps:
+            self.switch(EXPERIMENT)
 
     def to_save(self) -> Study:
         """A file that was opened as a moment stays one: the present one. It never names code."""

@@ -5,7 +5,8 @@ from typing import Any
 
 from engine.errors import InputError, PolicyError, WorkerLostError
 from engine.own import roster
-from engine.study import PlotOptions, Study
+from engine.study import FOR_A_SWEEP, SWEEP_PLOTS, PlotOptions, Study
+from engine.sweep import Sweep
 
 from .findings import Findings
 from .job import Job
@@ -33,6 +34,11 @@ class Lab:
         self._abandon()
         self.study = study
         self.problem = self._reported = ""
+
+    def sweep(self, sweeps: tuple[Sweep, ...]) -> None:
+        self.revise(self.study.swept(sweeps))
+        if sweeps and self.options.show not in SWEEP_PLOTS:
+            self.set_options(show=FOR_A_SWEEP.show, spread=FOR_A_SWEEP.spread)
 
     def start(self) -> None:
         """Run the study from the beginning."""
@@ -79,7 +85,7 @@ class Lab:
         panels = study.panels
         return Findings(
             study=study,
-            results=tuple(job.experiment.results) if job else (None,) * len(panels),
+            every_result=tuple(job.experiment.results) if job else (None,) * len(panels),
             theories=tuple(job.theories) if job else (),
             wanted=self.options,
             panel=self.panel,
