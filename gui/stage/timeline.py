@@ -111,8 +111,8 @@ class Timeline(Panel):
 def _title(frame: Frame) -> tuple[str, ...]:
     if words := frame.policy.candidate_words:
         return (
-            f"When each arm {words} (dark: pulled)",
-            f"Pale: {words}. Dark: pulled.",
-            "Dark: pulled",
+            f"When each arm {words} (solid: pulled)",
+            f"Faint: {words}. Solid: pulled.",
+            "Solid: pulled",
         )
     return "When each arm was pulled", "Pulls"
