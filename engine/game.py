@@ -9,8 +9,8 @@ from .analysis import gaps
 from .arrays import Floats, Ints, constant
 from .chance import Chance, Numbers
 from .policies.policy import Pull, Setting, State
+from .replay.script import Script
 from .scenario import Player, Scenario
-from .script import Script
 
 
 class Checkpoint(NamedTuple):

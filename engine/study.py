@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .errors import located
-from .pose import SavedMoment
+from .replay.pose import SavedMoment
 from .scenario import Scenario
 from .sweep import Sweep, check_sweeps, still_fitting
 

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 from engine.study import Study
 
 from .experiment.preload import preload
-from .window import SMALLEST, Window
+from .shell.window import SMALLEST, Window
 
 if TYPE_CHECKING:
     from engine.lessons.lesson import Lesson

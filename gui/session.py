@@ -8,10 +8,10 @@ from engine import limits
 from engine.bandits import Independent
 from engine.errors import InputError
 from engine.own import roster, watchdog
-from engine.pose import Pose
 from engine.reading.bandit import read_bandit
+from engine.replay.pose import Pose
+from engine.replay.script import Script
 from engine.scenario import Scenario
-from engine.script import Script
 from engine.study import PlotOptions, Study
 from engine.sweep import Sweep
 

@@ -15,17 +15,17 @@ from engine.experiment import Result
 from engine.experiment.plan import marks
 from engine.lessons.lesson import Lesson
 from engine.reading.pose import find_policy
-from engine.saving import require_writable
 from engine.study import PlotOptions, Study
 from engine.theory import theory_of
+from engine.writing.saving import require_writable
 
 from .experiment.findings import Findings
 from .experiment.model import Lab
 from .export.picture import save_picture
 from .export.slide import figure_slide
+from .kit.theme import Look
 from .session import BANDIT, EXPERIMENT, Session
-from .theme import Look
-from .window import Window
+from .shell.window import Window
 
 PLOT_SIZE, PLOT_EM = (1600, 800), 20
 

@@ -15,9 +15,9 @@ from ..experiment.export import write_csv, write_sweep_csv
 from ..experiment.workers import usable_cores
 from ..figures import Figures, counted, plain, with_error
 from ..own import roster
-from ..saving import replacing, require_writable
 from ..scenario import Scenario
 from ..study import Study
+from ..writing.saving import replacing, require_writable
 from .interrupts import interrupts_noted
 from .output import print_json, print_table
 

@@ -13,9 +13,9 @@ from ..bandits import Tabular
 from ..errors import InputError, PolicyError, report
 from ..figures import Figures, counted
 from ..game import Game
-from ..moment import narrate
+from ..replay.moment import narrate
+from ..replay.script import Script
 from ..scenario import Scenario
-from ..script import Script
 from .output import print_json
 
 _JSON_BYTES_PER_ROUND, _JSON_BYTES_PER_ARM = 160, 20

@@ -15,9 +15,9 @@ from ..experiment import PolicyResult, Result
 from ..experiment.plan import marks
 from ..explanation import Marks, Scene
 from ..fields import one_of
-from ..moment import Moment
-from ..pose import Pose
-from ..recording import Recording
+from ..replay.moment import Moment
+from ..replay.pose import Pose
+from ..replay.recording import Recording
 from ..scenario import Scenario
 from ..study import Study
 from ..theory import theory_of

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..pose import PANELS, Pose
+from ..replay.pose import PANELS, Pose
 from ..study import Study
 from .speech import Expression, Speech
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 from .. import limits
 from ..errors import InputError, located
 from ..fields import Number, describe
-from ..pose import Pose
 from ..reading.pose import POSE_KEYS, read_pose
 from ..reading.scenario import check_format, read_each, read_plot
 from ..reading.section import Section
+from ..replay.pose import Pose
 from ..scenario import ROUNDS, RUNS, SEED
 from ..study import Study
 from .lesson import TARGETS, Beat, Lesson

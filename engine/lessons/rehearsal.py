@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from ..experiment import Result, run
-from ..recording import Recording
+from ..replay.recording import Recording
 from ..scenario import Scenario
 from .facts import Source
 from .lesson import Beat

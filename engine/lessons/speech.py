@@ -10,7 +10,7 @@ from ..errors import InputError, located
 from ..figures import Figures, plain
 from ..formulas.operations import evaluate
 from ..formulas.syntax import FUNCTIONS, NAME, parse
-from ..pose import Pose
+from ..replay.pose import Pose
 from ..study import Study
 from .facts import NotReadyError, Source, fact
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from .. import limits
-from ..pose import SavedMoment
+from ..replay.pose import SavedMoment
+from ..replay.script import Script
 from ..scenario import Player, Scenario
-from ..script import Script
 from ..study import Study
 from .adapter import OwnPolicy, policy_of
 from .program import Program

@@ -9,11 +9,11 @@ from .. import limits
 from ..chance import Numbers
 from ..errors import InputError, located
 from ..fields import Number, one_of
-from ..packing import unpack
 from ..policies.human import Human
-from ..pose import PAGES, PANELS, PERSON, SCREENS, Pose, SavedMoment
+from ..replay.packing import unpack
+from ..replay.pose import PAGES, PANELS, PERSON, SCREENS, Pose, SavedMoment
+from ..replay.script import Script
 from ..scenario import RUN, Scenario
-from ..script import Script
 from .section import Section, numbers
 
 POSE_KEYS = tuple(field.name for field in fields(Pose))

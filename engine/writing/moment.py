@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..packing import pack
-from ..pose import PERSON, SavedMoment
-from ..script import Script
+from ..replay.packing import pack
+from ..replay.pose import PERSON, SavedMoment
+from ..replay.script import Script
 
 
 def moment_keys(moment: SavedMoment) -> dict[str, Any]:

@@ -8,9 +8,9 @@ from typing import Any
 from .. import limits
 from ..errors import located
 from ..reading.toml import as_typed
-from ..saving import replacing
 from ..study import Study
 from .document import Keys, document_of
+from .saving import replacing
 from .source import Address, Source, Statement, comments
 from .values import content, key_text, matched, statement_text
 

@@ -14,9 +14,9 @@ from engine.reading.bandit import SD
 from engine.reading.table_numbers import is_number
 from engine.reading.tables import spec_of_table
 
-from ..canvas import Card
-from ..controls import Button, Entry, Label, Tabs
-from ..layout import ACROSS, DOWN, Stack, arrange
+from ..kit.canvas import Card
+from ..kit.controls import Button, Entry, Label, Tabs
+from ..kit.layout import ACROSS, DOWN, Stack, arrange
 from . import edits
 from .sheet_view import ROW_EMS, SheetView
 from .sheets import ArmsSheet, InputSheet, LatentSheet, StatesSheet

@@ -11,14 +11,14 @@ from engine.bandits import Bandit
 from engine.bandits.bandit import Spec
 from engine.figures import Figures, plain
 
-from ..canvas import Canvas
-from ..pen import CENTRE, RIGHT, Pen
+from ..kit.canvas import Canvas
+from ..kit.pen import CENTRE, RIGHT, Pen
+from ..kit.scale import round_up
+from ..kit.theme import mix
 from ..pictures.choice import draw_picture, subject
 from ..pictures.common import arms_shown, draw_names, make_axes, room_for_labels
 from ..pictures.states import Columns
-from ..scale import round_up
 from ..stage.grid import draw_heading
-from ..theme import mix
 from . import edits
 
 MOST_STATES = 200

@@ -8,11 +8,11 @@ from engine.figures import counted
 from engine.scenario import Scenario
 from engine.study import Study
 
-from ..canvas import Card
 from ..experiment.curves import plots_of
 from ..experiment.findings import Findings
 from ..experiment.model import Lab
-from ..layout import DOWN, arrange
+from ..kit.canvas import Card
+from ..kit.layout import DOWN, arrange
 from ..plots.view import PlotView
 
 _ROUNDS, _RUNS = 5000, 64

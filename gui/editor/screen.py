@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.bandits.bandit import Spec
 
-from ..canvas import Card
-from ..controls import Button, Tabs
-from ..layout import ACROSS, DOWN, Bar, Stack, arrange
-from ..screen import Screen, whole
+from ..kit.canvas import Card
+from ..kit.controls import Button, Tabs
+from ..kit.layout import ACROSS, DOWN, Bar, Stack, arrange
+from ..kit.screen import Screen, whole
 from ..session import Session
 from . import edits
 from .form import Form

@@ -18,9 +18,9 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QSizePolicy, Q
 from engine.experiment.export import as_text
 from engine.reading.table_numbers import is_number
 
-from ..guarded import Guarded
-from ..lettering import as_tooltip, face
-from ..theme import Look, mix
+from ..kit.guarded import Guarded
+from ..kit.lettering import as_tooltip, face
+from ..kit.theme import Look, mix
 from .sheets import Sheet
 
 Index = QModelIndex | QPersistentModelIndex

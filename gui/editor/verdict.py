@@ -9,10 +9,10 @@ from engine.analysis import Analysis
 from engine.bandits import Bandit, Table
 from engine.scenario import Scenario
 
-from ..canvas import Canvas, Card
-from ..controls import Label, MenuButton, menu_text
-from ..layout import ACROSS, DOWN, Stack, arrange
-from ..pen import Pen
+from ..kit.canvas import Canvas, Card
+from ..kit.controls import Label, MenuButton, menu_text
+from ..kit.layout import ACROSS, DOWN, Stack, arrange
+from ..kit.pen import Pen
 from ..pictures.ceilings import draw_ceilings
 from .findings import MOST_REWARDS, AnalysisSheet, PseudoRewardSheet
 from .sheet_view import ROW_EMS, SheetView

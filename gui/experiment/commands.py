@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from engine.study import SPREADS
 
-from ..keys import Command
+from ..kit.keys import Command
 from .table import NOTABLE
 
 if TYPE_CHECKING:

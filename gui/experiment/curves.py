@@ -17,10 +17,10 @@ from engine.scenario import Scenario
 from engine.study import PlotOptions
 from engine.theory import Kind, Theory
 
+from ..kit.scale import short
+from ..kit.theme import Look, colour_slots, mix
 from ..plots.axes import y_range
 from ..plots.data import Curve, Plot
-from ..scale import short
-from ..theme import Look, colour_slots, mix
 from .findings import Findings
 
 MOST_ARMS = 10

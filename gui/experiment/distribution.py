@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QWidget
 from engine.arrays import Floats
 from engine.figures import regret_text
 
-from ..canvas import Canvas
-from ..pen import RIGHT, Pen
+from ..kit.canvas import Canvas
+from ..kit.pen import RIGHT, Pen
+from ..kit.theme import colour_slots, mix
 from ..plots.axes import Axis, draw_x_ticks
-from ..theme import colour_slots, mix
 from .curves import panel_title
 from .findings import Findings
 

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 from engine import limits
 from engine.study import SWEEP_PLOTS
 
-from ..canvas import Canvas
-from ..lettering import face
-from ..pen import Pen
+from ..kit.canvas import Canvas
+from ..kit.lettering import face
+from ..kit.pen import Pen
 from ..plots.view import PlotView
 from .captions import explanation, heading
 from .curves import plots_of

@@ -5,8 +5,8 @@ import math
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
-from ..canvas import Canvas
-from ..pen import Pen
+from ..kit.canvas import Canvas
+from ..kit.pen import Pen
 from .findings import Findings
 from .model import Lab
 

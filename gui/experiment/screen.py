@@ -10,10 +10,10 @@ from engine.errors import located
 from engine.scenario import RUNS
 from engine.study import SPREADS
 
-from ..canvas import Card
-from ..controls import Entry, Label, Tabs
-from ..layout import ACROSS, DOWN, Bar, Stack, arrange
-from ..screen import Screen, whole
+from ..kit.canvas import Card
+from ..kit.controls import Entry, Label, Tabs
+from ..kit.layout import ACROSS, DOWN, Bar, Stack, arrange
+from ..kit.screen import Screen, whole
 from .captions import PLOT_NAMES
 from .commands import experiment_commands
 from .figure import Figure

@@ -9,9 +9,9 @@ import numpy as np
 from engine.figures import regret_text
 from engine.sweep import sweepable
 
+from ..kit.theme import Look, colour_slots
 from ..plots.axes import y_range
 from ..plots.data import Curve, Plot
-from ..theme import Look, colour_slots
 from .curves import panel_title, reward_figures
 from .findings import Findings
 

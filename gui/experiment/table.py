@@ -8,10 +8,10 @@ from engine.experiment import Result
 from engine.figures import Figures, regret_text, with_error
 from engine.study import SWEEP_PLOTS
 
-from ..canvas import Canvas
-from ..lettering import Face
-from ..pen import RIGHT, Pen
-from ..theme import colour_slots
+from ..kit.canvas import Canvas
+from ..kit.lettering import Face
+from ..kit.pen import RIGHT, Pen
+from ..kit.theme import colour_slots
 from .figure import MOST_IN_A_ROW
 from .findings import Findings
 

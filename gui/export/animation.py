@@ -8,12 +8,12 @@ import numpy as np
 from PIL import Image
 from PySide6.QtGui import QImage
 
-from engine.saving import replacing
+from engine.writing.saving import replacing
 
-from ..chore import Steps
+from ..kit.chore import Steps
+from ..kit.theme import Palette
 from ..stage.model import Stage
 from ..stage.playhead import LEARN, PULL
-from ..theme import Palette
 from .slide import lay_out, stage_slide
 
 SIZE = (1280, 720)

@@ -11,18 +11,18 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from engine.errors import InputError
 from engine.fields import Number
-from engine.pose import PANELS
+from engine.replay.pose import PANELS
 
-from ..chore import Steps
-from ..controls import Entry
+from ..kit.chore import Steps
+from ..kit.controls import Entry
+from ..kit.theme import Look
 from ..session import EXPERIMENT, STAGE
-from ..theme import Look
 from .picture import PICTURES, save_picture
 from .slide import figure_slide, lay_out, stage_slide
 from .tables import save_curves, save_rounds, save_sweep
 
 if TYPE_CHECKING:
-    from ..window import Window
+    from ..shell.window import Window
 
 _FIGURE_EM, _ROUNDS_IN_A_GIF = 26, 10
 

@@ -8,7 +8,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
 from engine.errors import InputError
-from engine.saving import replacing
+from engine.writing.saving import replacing
 
 PICTURES = "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)"
 # Where Inter is not installed, a narrower font keeps the labels apart.

@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
-from ..canvas import apply_look
 from ..experiment.figure import Figure
 from ..experiment.findings import Findings
-from ..layout import DOWN, arrange
+from ..kit.canvas import apply_look
+from ..kit.layout import DOWN, arrange
+from ..kit.style_sheet import style_sheet
+from ..kit.theme import Look, Palette
 from ..stage.model import Stage
 from ..stage.screen import StageScreen
-from ..style_sheet import style_sheet
-from ..theme import Look, Palette
 
 SLIDE = (1920, 1080)
 _ROWS_OF_TEXT = 45

@@ -9,13 +9,13 @@ from typing import TextIO
 from engine.errors import InputError
 from engine.experiment import Result, Trend
 from engine.experiment.export import write_csv, write_sweep_csv
-from engine.round_table import HEADER, round_rows
-from engine.saving import replacing
+from engine.replay.round_table import HEADER, round_rows
 from engine.study import Study
+from engine.writing.saving import replacing
 
-from ..chore import Steps
+from ..kit.chore import Steps
+from ..kit.theme import LIGHT
 from ..stage.model import Stage
-from ..theme import LIGHT
 from .slide import stage_slide
 
 _ROUNDS_AT_A_TIME = 500

@@ -18,7 +18,7 @@ from engine.reading.text import read_text
 from engine.study import Study
 from engine.writing.text import save
 
-from ..banner import Banner
+from ..kit.banner import Banner
 from ..session import BANDIT, Session
 from .errands import Errands
 from .recovery import Recovery, Work

@@ -12,9 +12,9 @@ from PySide6.QtCore import QLockFile
 from engine.bandits.bandit import Spec
 from engine.errors import InputError, located
 from engine.reading.scenario import parse_study
-from engine.saving import replacing
 from engine.study import Study
 from engine.writing.document import plain_data
+from engine.writing.saving import replacing
 from engine.writing.text import text_of
 
 _ARRAYS = ("probabilities", "lower", "upper", "means")

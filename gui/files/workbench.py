@@ -12,10 +12,10 @@ from engine.errors import InputError
 from engine.library import RESOURCES
 from engine.own import roster
 from engine.own.program import Program, load, read
-from engine.saving import replacing
+from engine.writing.saving import replacing
 
-from ..banner import Banner
-from ..controls import menu_text
+from ..kit.banner import Banner
+from ..kit.controls import menu_text
 from ..session import Session
 from .desk import Desk
 from .errands import Errands

@@ -6,8 +6,8 @@ from PySide6.QtCore import QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from ..canvas import Styled
-from ..pen import Pen
+from ..kit.canvas import Styled
+from ..kit.pen import Pen
 
 
 class Pointer(Styled):

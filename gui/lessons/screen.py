@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from engine import library
 from engine.figures import counted
 
-from ..controls import Button, Label
-from ..layout import ACROSS, DOWN, Stack, arrange
-from ..pen import CENTRE, RIGHT, Pen
-from ..screen import Screen
-from ..theme import label_on
+from ..kit.controls import Button, Label
+from ..kit.layout import ACROSS, DOWN, Stack, arrange
+from ..kit.pen import CENTRE, RIGHT, Pen
+from ..kit.screen import Screen
+from ..kit.theme import label_on
 
 
 class LessonsScreen(Screen):

@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QWidget
 
 from engine.lessons.speech import first_false
 
-from ..canvas import Canvas
-from ..controls import Button, Label
-from ..layout import ACROSS, DOWN, Stack, arrange
-from ..pen import Pen
+from ..kit.canvas import Canvas
+from ..kit.controls import Button, Label
+from ..kit.layout import ACROSS, DOWN, Stack, arrange
+from ..kit.pen import Pen
+from ..kit.theme import mix
 from ..session import Session
-from ..theme import mix
 from .typeset import POINTS, typeset
 
 _SIZES, _LINE, _TEXT_EMS, _FORMULA_SHARE = (1.3, 1.2, 1.1, 1), 1.3, 5.3, 0.36

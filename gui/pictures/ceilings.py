@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 
 from engine.bandits import Bandit
 
-from ..pen import Pen
+from ..kit.pen import Pen
 from .common import (
     Seen,
     arms_shown,

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF
 
 from engine.bandits import Bandit, Formula, Tabular
 
-from ..pen import Pen
+from ..kit.pen import Pen
 from .ceilings import draw_ceilings
 from .common import Seen
 from .curves import draw_curves

@@ -11,10 +11,10 @@ from engine.bandits import Bandit
 from engine.chance import Numbers
 from engine.figures import reward_text
 
-from ..pen import RIGHT, Pen, Point, polygon
+from ..kit.pen import RIGHT, Pen, Point, polygon
+from ..kit.scale import Scale
 from ..plots.axes import Axes, Axis
 from ..plots.end_labels import LABEL_EMS, spread
-from ..scale import Scale
 
 MOST_ARMS = 10
 

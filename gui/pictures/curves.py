@@ -7,7 +7,7 @@ from engine.arrays import Flags, Floats
 from engine.bandits import Formula
 from engine.formulas.components import Discrete
 
-from ..pen import Pen
+from ..kit.pen import Pen
 from .common import (
     Seen,
     arms_shown,

@@ -7,10 +7,10 @@ from engine.arrays import Flags, Floats, Ints
 from engine.bandits import Formula
 from engine.formulas.operations import Range
 
-from ..pen import Pen
+from ..kit.pen import Pen
+from ..kit.scale import Scale
+from ..kit.theme import channels
 from ..plots.axes import Axes, Axis
-from ..scale import Scale
-from ..theme import channels
 from .common import Seen, arms_shown, draw_labels, draw_ring, make_axes, named, room_for_labels
 
 _PIXELS = 240

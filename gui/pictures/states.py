@@ -9,9 +9,9 @@ from PySide6.QtCore import QRectF
 from engine.arrays import Floats, Ints
 from engine.bandits import Tabular
 
-from ..pen import CENTRE, Pen
+from ..kit.pen import CENTRE, Pen
+from ..kit.theme import mix
 from ..plots.axes import Axes
-from ..theme import mix
 from .common import (
     Seen,
     arms_shown,

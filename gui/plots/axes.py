@@ -11,8 +11,8 @@ from PySide6.QtCore import QRectF
 from engine.arrays import Floats
 from engine.figures import plain
 
-from ..pen import CENTRE, RIGHT, Pen
-from ..scale import Scale, short
+from ..kit.pen import CENTRE, RIGHT, Pen
+from ..kit.scale import Scale, short
 from .data import Curve
 
 _MOST_DECADES_BELOW = 5

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..lettering import face
-from ..pen import Pen
-from ..theme import mix, readable
+from ..kit.lettering import face
+from ..kit.pen import Pen
+from ..kit.theme import mix, readable
 from .axes import Axes
 from .data import Curve
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 
 from engine.figures import plain
 
-from ..pen import RIGHT, Pen
+from ..kit.pen import RIGHT, Pen
 from .axes import Axes
 from .data import Plot
 

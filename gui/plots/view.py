@@ -6,10 +6,10 @@ from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from ..guarded import Guarded
-from ..lettering import face
-from ..pen import Pen, Written, polygon
-from ..theme import Look
+from ..kit.guarded import Guarded
+from ..kit.lettering import face
+from ..kit.pen import Pen, Written, polygon
+from ..kit.theme import Look
 from .axes import Axes, Axis
 from .data import Curve, Plot
 from .end_labels import draw_end_labels, label_width

@@ -14,8 +14,8 @@ from engine.figures import plain
 from engine.rules import default_arm_names
 from engine.scenario import ARMS, CHANCE_OF_WINNING, Scenario
 
-from ..canvas import apply_look
-from ..controls import Button, Entry, Label
+from ..kit.canvas import apply_look
+from ..kit.controls import Button, Entry, Label
 from .rows import Section
 
 

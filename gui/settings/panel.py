@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from engine.analysis import Analysis
 from engine.scenario import Scenario
 
-from ..canvas import Canvas
-from ..layout import DOWN, Stack, arrange
-from ..pen import Pen
+from ..kit.canvas import Canvas
+from ..kit.layout import DOWN, Stack, arrange
+from ..kit.pen import Pen
 from .arms import ArmsSection
 from .policies import PoliciesSection
 from .run import RunSection

@@ -13,8 +13,8 @@ from engine.policies.policy import Parameter
 from engine.reading.section import LONGEST_TEXT, one_line
 from engine.scenario import Player, Scenario
 
-from ..canvas import apply_look
-from ..controls import Button, Entry, MenuButton, Tabs
+from ..kit.canvas import apply_look
+from ..kit.controls import Button, Entry, MenuButton, Tabs
 from .rows import Section
 
 Show = Callable[[Value, bool], None]

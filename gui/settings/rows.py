@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 from engine.errors import InputError, located
 from engine.scenario import Scenario
 
-from ..controls import Entry, Label
-from ..layout import ACROSS, DOWN, Stack
+from ..kit.controls import Entry, Label
+from ..kit.layout import ACROSS, DOWN, Stack
 
 T = TypeVar("T", covariant=True)
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from engine.reading.section import LONGEST_TEXT, one_line
 from engine.scenario import ROUNDS, RUNS, SEED, TIES, Scenario
 
-from ..controls import Entry, Tabs
+from ..kit.controls import Entry, Tabs
 from .rows import Section
 
 

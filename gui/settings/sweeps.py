@@ -11,8 +11,8 @@ from engine.reading.sweep import parse_values
 from engine.scenario import Scenario
 from engine.sweep import Sweep, suggested, sweepable
 
-from ..canvas import apply_look
-from ..controls import Button, Entry, MenuButton, menu_text
+from ..kit.canvas import apply_look
+from ..kit.controls import Button, Entry, MenuButton, menu_text
 from .rows import Section
 
 

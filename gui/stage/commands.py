@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ..keys import Command
+from ..kit.keys import Command
 
 if TYPE_CHECKING:
     from .screen import StageScreen

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from engine.explanation import Tone
 
-from ..pen import CENTRE, RIGHT, Pen
-from ..scale import Scale
-from ..theme import INK
+from ..kit.pen import CENTRE, RIGHT, Pen
+from ..kit.scale import Scale
+from ..kit.theme import INK
 from .chart import DIAMOND, Chart
 from .frame import Frame
 from .gauge import GAUGE_EMS, draw_gauge

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from engine.quests import quests
-from engine.what_if import other_outcomes
+from engine.replay.quests import quests
+from engine.replay.what_if import other_outcomes
 
-from ..controls import menu_text
+from ..kit.controls import menu_text
 
 if TYPE_CHECKING:
     from .screen import StageScreen

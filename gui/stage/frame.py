@@ -8,12 +8,12 @@ import numpy as np
 from engine.analysis import Analysis
 from engine.explanation import Marks, Rule, Scene, Status
 from engine.figures import Figures, reward_text
-from engine.moment import Books, Moment
 from engine.policies.policy import Policy
-from engine.recording import Recording
+from engine.replay.moment import Books, Moment
+from engine.replay.recording import Recording
 from engine.scenario import Scenario
 
-from ..scale import round_up
+from ..kit.scale import round_up
 from .playhead import LEARN, PULL
 
 FIRST_HORIZON = 50

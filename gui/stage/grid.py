@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF
 
-from ..pen import CENTRE, Pen
+from ..kit.pen import CENTRE, Pen
 
 TIGHTEST_ROW_EMS, LOOSEST_ROW_EMS = 1.1, 2.3
 

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from engine.bandits import Table
 
-from ..canvas import Card
-from ..controls import Tabs
-from ..layout import ACROSS, DOWN, Stack, arrange
+from ..kit.canvas import Card
+from ..kit.controls import Tabs
+from ..kit.layout import ACROSS, DOWN, Stack, arrange
 from .frame import Frame
 from .ledger import Ledger
 from .matrix import Matrix

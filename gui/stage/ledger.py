@@ -5,9 +5,9 @@ import math
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
-from ..pen import CENTRE, RIGHT, Pen
-from ..scale import short
-from ..theme import mix
+from ..kit.pen import CENTRE, RIGHT, Pen
+from ..kit.scale import short
+from ..kit.theme import mix
 from .frame import Frame
 from .grid import Grid, draw_heading
 from .panel import Panel, arm_wordings

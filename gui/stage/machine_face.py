@@ -7,7 +7,7 @@ from enum import Enum, auto
 from engine.explanation import Status, Tone
 from engine.figures import counted
 
-from ..scale import short
+from ..kit.scale import short
 from .frame import Frame
 from .panel import arm_wordings
 from .playhead import PULL

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.bandits import Table
 
-from ..pen import CENTRE, RIGHT, Pen
+from ..kit.pen import CENTRE, RIGHT, Pen
 from .badges import Badges, draw_key
 from .cabinet import LEVER_SHARE, draw_machine, draw_tile, reel_window
 from .frame import Frame

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 from engine.arrays import Flags, Floats
 from engine.figures import Figures
 
-from ..pen import CENTRE, Pen
-from ..theme import Palette, channels, mix
+from ..kit.pen import CENTRE, Pen
+from ..kit.theme import Palette, channels, mix
 from .frame import Frame
 from .grid import LOOSEST_ROW_EMS, TIGHTEST_ROW_EMS, Grid, draw_heading
 from .panel import Panel

@@ -3,18 +3,18 @@
 import copy
 from dataclasses import replace
 
-from engine import what_if
 from engine.analysis import analyze
 from engine.chance import Numbers
 from engine.errors import PolicyError
 from engine.explanation import Status
-from engine.moment import Moment
 from engine.own.roster import path_of
 from engine.policies.human import Human
-from engine.pose import PAGES
-from engine.recording import Recording
+from engine.replay import what_if
+from engine.replay.moment import Moment
+from engine.replay.pose import PAGES
+from engine.replay.recording import Recording
+from engine.replay.script import Script
 from engine.scenario import Player, Scenario
-from engine.script import Script
 
 from .frame import Frame, Racer, scene_of
 from .playhead import LEARN, PULL, Playhead, Track

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QWidget
 
 from engine.rules import default_arm_names
 
-from ..canvas import Canvas
-from ..pen import Pen
+from ..kit.canvas import Canvas
+from ..kit.pen import Pen
 from .frame import Frame
 
 AXIS_EMS = 3.0

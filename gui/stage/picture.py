@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
-from ..pen import Pen
+from ..kit.pen import Pen
 from ..pictures.choice import draw_picture, subject
 from ..pictures.common import Seen
 from .frame import Frame

@@ -1,8 +1,8 @@
 """Between the Stage and a Pose or a saved moment."""
 
 from engine import limits
-from engine.pose import PANELS, Pose, SavedMoment
-from engine.script import Script
+from engine.replay.pose import PANELS, Pose, SavedMoment
+from engine.replay.script import Script
 
 from .model import Stage
 

@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from engine.recording import Recording, require_room_to_record
+from engine.replay.recording import Recording, require_room_to_record
+from engine.replay.script import Script
 from engine.scenario import Scenario
-from engine.script import Script
 
 from .frame import Racer
 

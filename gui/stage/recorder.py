@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 from engine.errors import PolicyError
-from engine.recording import Recording
+from engine.replay.recording import Recording
 
 _ROUNDS_AT_A_TIME, _JUST_AHEAD = 16, 128
 

@@ -9,7 +9,7 @@ from engine.arrays import Flags
 from engine.bandits import Table
 from engine.figures import plain
 
-from ..pen import CENTRE, Pen
+from ..kit.pen import CENTRE, Pen
 from ..pictures.states import states_to_show
 from .frame import Frame
 from .grid import LOOSEST_ROW_EMS, Grid, draw_heading

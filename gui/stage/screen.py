@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from engine.bandits import Table
 from engine.errors import located
 from engine.fields import Number
-from engine.pose import PANELS
+from engine.replay.pose import PANELS
 
-from ..canvas import Card
-from ..controls import Label, MenuButton, Tabs
-from ..layout import ACROSS, DOWN, Bar, Stack, arrange
+from ..kit.canvas import Card
+from ..kit.controls import Label, MenuButton, Tabs
+from ..kit.layout import ACROSS, DOWN, Bar, Stack, arrange
+from ..kit.screen import Screen, whole
+from ..kit.theme import Look, colour_slots
 from ..plots.end_labels import LABEL_EMS
-from ..screen import Screen, whole
-from ..theme import Look, colour_slots
 from .commands import stage_commands
 from .events import go_to_event
 from .evidence import Evidence

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 from engine.figures import Figures, counted, plain
 from engine.rules import Rules
 
-from ..pen import Pen
-from ..theme import mix
+from ..kit.pen import Pen
+from ..kit.theme import mix
 from .frame import Frame, Racer
 from .panel import Panel
 from .playhead import LEARN

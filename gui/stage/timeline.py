@@ -7,8 +7,8 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
-from ..pen import RIGHT, Pen
-from ..theme import channels
+from ..kit.pen import RIGHT, Pen
+from ..kit.theme import channels
 from .frame import Frame
 from .panel import Panel, arm_wordings
 

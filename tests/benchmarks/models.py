@@ -28,7 +28,8 @@ NORMAL = {"distribution": "normal", "mean": 0.5, "sd": 0.3, "low": 0, "high": 1}
 # In a new process, so that the time includes scipy's import and the peak is this load's own.
 LOAD = """
 import json, pathlib, re, sys, time
-from engine import analysis, library
+from engine import analysis
+from engine import library
 start = time.perf_counter()
 scenario = library.load(sys.argv[1])
 analysis.analyze(scenario.bandit, scenario.chance())

@@ -26,8 +26,8 @@ from engine.policies import KINDS
 from engine.reading.bandit import read_bandit
 from engine.study import Study
 from gui.launch import warm_up
+from gui.shell.window import Window
 from gui.stage.playhead import SPEEDS
-from gui.window import Window
 from tests.engine.builders import parse_scenario
 
 MILLION = 1_000_000

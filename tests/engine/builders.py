@@ -8,13 +8,13 @@ from engine.analysis import analyze
 from engine.bandits import Bernoulli, Table
 from engine.chance import Chance
 from engine.game import Game
-from engine.moment import narrate
 from engine.policies import KINDS
 from engine.reading.bandit import read_bandit
 from engine.reading.scenario import parse_study
+from engine.replay.moment import narrate
+from engine.replay.script import Script
 from engine.rules import default_arm_names
 from engine.scenario import Player, Scenario
-from engine.script import Script
 
 PAPER_REWARDS = [[1, 2, 3, 4, 6], [2, 4, 2, 4, 4], [3, 5, 5, 1, 2]]
 PAPER_PROBABILITIES = {

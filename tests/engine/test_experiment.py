@@ -12,7 +12,7 @@ from scipy import stats
 
 from engine.errors import InputError
 from engine.experiment import Experiment, Workers, plan, run
-from engine.recording import Recording
+from engine.replay.recording import Recording
 
 from .builders import coins, drawn_coins, paper_case, race, start, table
 from .test_policy_contract import BANDITS, ODD

@@ -10,13 +10,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine import experiment, library, what_if
+from engine import experiment, library
 from engine.game import Game
 from engine.own import adapter, program, roster
 from engine.policies import KINDS
-from engine.recording import Recording
+from engine.replay import what_if
+from engine.replay.recording import Recording
+from engine.replay.script import Script
 from engine.scenario import Player
-from engine.script import Script
 from tests.engine.builders import coins
 
 ROOT = Path(__file__).parents[2]

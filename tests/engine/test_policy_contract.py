@@ -6,9 +6,9 @@ from dataclasses import asdict, replace
 import numpy as np
 import pytest
 
-from engine.moment import narrate
 from engine.policies import KINDS
-from engine.recording import Recording
+from engine.replay.moment import narrate
+from engine.replay.recording import Recording
 from engine.scenario import Player
 
 from .builders import (

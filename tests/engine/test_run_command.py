@@ -12,7 +12,7 @@ from engine import library
 from engine.commands import run as command
 from engine.errors import InputError
 from engine.experiment import run
-from engine.saving import replacing
+from engine.writing.saving import replacing
 
 from .test_commands import ROOT, python
 from .test_panels import COINS, FIGURE

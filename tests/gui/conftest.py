@@ -9,7 +9,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 from engine import library
 from engine.scenario import Scenario
 from engine.study import Study
-from gui.window import Window
+from gui.shell.window import Window
 from tests.gui.user import User
 
 

@@ -115,7 +115,7 @@ import os, sys
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
 from engine import library
-from gui.window import Window
+from gui.shell.window import Window
 application = QApplication([])
 window = Window(library.load_study(Path(sys.argv[1])), data=Path(sys.argv[2]))
 window.editor_screen.refresh()

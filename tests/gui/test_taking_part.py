@@ -10,8 +10,8 @@ import pytest
 from engine import chance, library
 from engine.errors import InputError
 from engine.policies import KINDS
+from engine.replay.what_if import other_outcomes
 from engine.scenario import Player
-from engine.what_if import other_outcomes
 from tests.engine.builders import PAPER_REWARDS, coins, finish, solo, start
 from tests.gui.test_numbers import GAPS, history, is_shown
 

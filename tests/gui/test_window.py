@@ -5,8 +5,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextDocumentFragment
 from PySide6.QtWidgets import QApplication
 
-from gui.lettering import as_tooltip
-from gui.theme import DARK, LIGHT, Look, arm_colour, contrast, label_on
+from gui.kit.lettering import as_tooltip
+from gui.kit.theme import DARK, LIGHT, Look, arm_colour, contrast, label_on
 
 MARKUP = """title = "<i>A & B</i>"
 [bandit]

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .bandits import Bandit
-from .experiment.export import as_text
+from ..bandits import Bandit
+from ..experiment.export import as_text
 from .recording import Recording
 
 HEADER = ("round", "policy", "arm", "arm_name", "reward", "candidates", "regret", "realised_regret")

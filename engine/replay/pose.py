@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .chance import Numbers
+from ..chance import Numbers
 from .script import Script
 
 SCREENS = ("stage", "experiment", "bandit")

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .bandits import Tabular
-from .chance import Chance, Numbers
+from ..bandits import Tabular
+from ..chance import Chance, Numbers
 
 
 @dataclass(frozen=True, eq=False)

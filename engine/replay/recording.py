@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from . import limits
-from .arrays import Floats, Ints
-from .chance import Numbers
-from .game import Game, pseudo_regret
+from .. import limits
+from ..arrays import Floats, Ints
+from ..chance import Numbers
+from ..game import Game, pseudo_regret
+from ..scenario import Player, Scenario
 from .moment import Books, Moment, narrate
-from .scenario import Player, Scenario
 from .script import Script
 from .tally import BYTES_PER_ARM_AND_ROUND, WORD, Tally
 

@@ -3,8 +3,8 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from .keys import Command
-from .session import EXPERIMENT, SCREENS, STAGE
+from ..kit.keys import Command
+from ..session import EXPERIMENT, SCREENS, STAGE
 
 if TYPE_CHECKING:
     from .window import Window

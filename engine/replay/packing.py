@@ -5,9 +5,9 @@ import zlib
 
 import numpy as np
 
-from .chance import Numbers
-from .errors import InputError
-from .fields import describe
+from ..chance import Numbers
+from ..errors import InputError
+from ..fields import describe
 
 _STORED_AS = {"b": "u1", "u": "u1", "i": "<i4", "f": "<f8"}
 

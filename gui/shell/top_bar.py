@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from engine import library
 
-from .controls import Button, MenuButton, Tabs, menu_text
-from .files.desk import Desk
-from .keys import Command
-from .layout import ACROSS, DOWN, Bar, Stack, arrange
-from .session import SCREENS, STAGE, Session
+from ..files.desk import Desk
+from ..kit.controls import Button, MenuButton, Tabs, menu_text
+from ..kit.keys import Command
+from ..kit.layout import ACROSS, DOWN, Bar, Stack, arrange
+from ..session import SCREENS, STAGE, Session
 
 _SUBMENUS = {"models": "More bandits", "figures": "Figures"}
 

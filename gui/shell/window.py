@@ -18,38 +18,38 @@ from PySide6.QtWidgets import QStackedWidget, QTableView, QWidget
 
 from engine.bandits.bandit import Spec
 from engine.errors import InputError
-from engine.quests import Quest
+from engine.replay.quests import Quest
 from engine.study import Study
 
-from .banner import Banner
+from ..files.desk import Desk
+from ..files.workbench import Workbench
+from ..kit.banner import Banner
+from ..kit.canvas import apply_look
+from ..kit.chore import Chores
+from ..kit.controls import Entry
+from ..kit.guarded import Guarded
+from ..kit.keys import KeySheet
+from ..kit.layout import ACROSS, DOWN, Stack, arrange
+from ..kit.screen import Screen
+from ..kit.style_sheet import style_sheet
+from ..kit.theme import DARK, LIGHT, Look, Palette
+from ..lessons.pointer import Pointer
+from ..session import BANDIT, EXPERIMENT, LESSONS, SCREENS, STAGE, Session
+from ..settings.panel import Settings
+from ..stage.screen import StageScreen
 from .blank import Blank
-from .canvas import apply_look
-from .chore import Chores
-from .controls import Entry
-from .files.desk import Desk
-from .files.workbench import Workbench
-from .guarded import Guarded
-from .keys import KeySheet
-from .layout import ACROSS, DOWN, Stack, arrange
-from .lessons.pointer import Pointer
-from .screen import Screen
+from .commands import window_commands
 from .search import find_run
-from .session import BANDIT, EXPERIMENT, LESSONS, SCREENS, STAGE, Session
-from .settings.panel import Settings
-from .stage.screen import StageScreen
-from .style_sheet import style_sheet
-from .theme import DARK, LIGHT, Look, Palette
 from .top_bar import TopBar
-from .window_commands import window_commands
 
 if TYPE_CHECKING:
     from engine.lessons.lesson import Lesson
 
-    from .editor.screen import EditorScreen
-    from .experiment.screen import ExperimentScreen
-    from .export.menu import Exports
-    from .lessons.screen import LessonsScreen
-    from .lessons.strip import Strip
+    from ..editor.screen import EditorScreen
+    from ..experiment.screen import ExperimentScreen
+    from ..export.menu import Exports
+    from ..lessons.screen import LessonsScreen
+    from ..lessons.strip import Strip
 
 S = TypeVar("S", bound=Screen)
 SMALLEST = (960, 640)
@@ -83,7 +83,7 @@ class Window(Guarded, QWidget):
         self._build()
         self._connect()
         if not isinstance(shown, Study):
-            from .lessons.typeset import typeset_ahead
+            from ..lessons.typeset import typeset_ahead
 
             typeset_ahead(shown)
             session.open(shown)
@@ -93,7 +93,7 @@ class Window(Guarded, QWidget):
     # The other screens are imported and built on first use, so that the Stage shows sooner.
     @cached_property
     def experiment_screen(self) -> "ExperimentScreen":
-        from .experiment.screen import ExperimentScreen
+        from ..experiment.screen import ExperimentScreen
 
         screen = self._add_screen(ExperimentScreen(self, self.session.lab))
         screen.panel_chosen.connect(self.changing(self.session.choose_panel))
@@ -102,7 +102,7 @@ class Window(Guarded, QWidget):
 
     @cached_property
     def editor_screen(self) -> "EditorScreen":
-        from .editor.screen import EditorScreen
+        from ..editor.screen import EditorScreen
 
         screen = self._add_screen(EditorScreen(self, self.session))
         screen.drafted.connect(self.changing(lambda: None))
@@ -111,7 +111,7 @@ class Window(Guarded, QWidget):
 
     @cached_property
     def lessons_screen(self) -> "LessonsScreen":
-        from .lessons.screen import LessonsScreen
+        from ..lessons.screen import LessonsScreen
 
         screen = self._add_screen(LessonsScreen(self))
         screen.chosen.connect(self.desk.open)
@@ -119,7 +119,7 @@ class Window(Guarded, QWidget):
 
     @cached_property
     def strip(self) -> "Strip":
-        from .lessons.strip import Strip
+        from ..lessons.strip import Strip
 
         strip = Strip(self, self.session)
         self._rows.addWidget(strip)
@@ -131,7 +131,7 @@ class Window(Guarded, QWidget):
 
     @cached_property
     def exports(self) -> "Exports":
-        from .export.menu import Exports
+        from ..export.menu import Exports
 
         return Exports(self)
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .arrays import Flags, Floats
-from .chance import Numbers
-from .explanation import Step
-from .figures import Figures, reward_text
-from .game import Game
-from .policies.human import Human
-from .policies.policy import Policy
-from .rules import Rules
+from ..arrays import Flags, Floats
+from ..chance import Numbers
+from ..explanation import Step
+from ..figures import Figures, reward_text
+from ..game import Game
+from ..policies.human import Human
+from ..policies.policy import Policy
+from ..rules import Rules
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from .bandits import Bandit, Table
-from .chance import Chance, Numbers
-from .figures import reward_text
+from ..bandits import Bandit, Table
+from ..chance import Chance, Numbers
+from ..figures import reward_text
 from .moment import Moment
 from .recording import Recording
 from .script import Script

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine import quests
 from engine.errors import InputError, WorkerLostError
 from engine.figures import counted
+from engine.replay import quests
 
-from .chore import Steps
-from .session import Session
+from ..kit.chore import Steps
+from ..session import Session
 
 
 def find_run(session: Session, quest: quests.Quest) -> Steps:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Flags, Floats, Ints
-from .chance import TILE_RUNS, Chance
-from .game import Game
-from .scenario import Scenario
+from ..arrays import Flags, Floats, Ints
+from ..chance import TILE_RUNS, Chance
+from ..game import Game
+from ..scenario import Scenario
 
 _RUNS, _ROUNDS, _COHORT_CELLS, _MOST_CELLS = 1024, 20_000, 1536, 12_288
 _LONG_SHARE = 0.1

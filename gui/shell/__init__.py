@@ -1,0 +1,1 @@
+"""The window around the screens: its bars, menus, messages and preferences."""
