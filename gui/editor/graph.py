@@ -17,8 +17,8 @@ from ..kit.scale import round_up
 from ..kit.theme import mix
 from ..pictures.choice import draw_picture, subject
 from ..pictures.common import arms_shown, draw_names, make_axes, room_for_labels
+from ..pictures.heading import draw_heading
 from ..pictures.states import Columns
-from ..stage.grid import draw_heading
 from . import edits
 
 MOST_STATES = 200

@@ -20,18 +20,18 @@ from ..kit.theme import Look, colour_slots
 from ..plots.end_labels import LABEL_EMS
 from .commands import stage_commands
 from .events import go_to_event
-from .evidence import Evidence
 from .explore import fill_explore_menu
 from .frame import Racer
-from .inspector import Inspector
-from .machines import MOST_MACHINES, Machines
 from .model import Stage
+from .panels.evidence import Evidence
+from .panels.inspector import Inspector
+from .panels.machines import MOST_MACHINES, Machines
+from .panels.regret import Regret
+from .panels.steps import Steps
+from .panels.timeline import Timeline
+from .panels.transport import Transport
 from .playhead import PULL
-from .regret import Regret
 from .room import TWO_COLUMNS_EMS, given_way
-from .steps import Steps
-from .timeline import Timeline
-from .transport import Transport
 
 FRAME_SECONDS = 0.016
 _LEAST_WORK_SECONDS, _SPARE_SECONDS, _LONGEST_FRAME_SECONDS = 0.002, 0.0015, 0.1

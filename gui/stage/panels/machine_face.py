@@ -7,10 +7,10 @@ from enum import Enum, auto
 from engine.explanation import Status, Tone
 from engine.figures import counted
 
-from ..kit.scale import short
-from .frame import Frame
+from ...kit.scale import short
+from ..frame import Frame
+from ..playhead import PULL
 from .panel import arm_wordings
-from .playhead import PULL
 
 SIGNS = {Tone.LEAD: "★", Tone.IN: "✓", Tone.OUT: "✗", Tone.PLAIN: "○"}
 

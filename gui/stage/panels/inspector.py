@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from engine.bandits import Table
 
-from ..kit.canvas import Card
-from ..kit.controls import Tabs
-from ..kit.layout import ACROSS, DOWN, Stack, arrange
-from .frame import Frame
+from ...kit.canvas import Card
+from ...kit.controls import Tabs
+from ...kit.layout import ACROSS, DOWN, Stack, arrange
+from ..frame import Frame
 from .ledger import Ledger
 from .matrix import Matrix
 from .panel import Panel

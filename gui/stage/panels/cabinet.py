@@ -7,8 +7,8 @@ from functools import lru_cache
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QLinearGradient, QPainter
 
-from ..kit.pen import CENTRE, Pen
-from ..kit.theme import INK, LIGHT, WHITE, Look, arm_colour, label_on, mix
+from ...kit.pen import CENTRE, Pen
+from ...kit.theme import INK, LIGHT, WHITE, Look, arm_colour, label_on, mix
 from .machine_face import SIGNS, MachineFace, Reel
 
 LEVER_SHARE = 0.22

@@ -7,9 +7,9 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
-from ..kit.pen import RIGHT, Pen
-from ..kit.theme import channels
-from .frame import Frame
+from ...kit.pen import RIGHT, Pen
+from ...kit.theme import channels
+from ..frame import Frame
 from .panel import Panel, arm_wordings
 
 _CANDIDATE_TINT = 0.3

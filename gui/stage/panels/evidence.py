@@ -8,16 +8,16 @@ from PySide6.QtWidgets import QWidget
 
 from engine.explanation import Tone
 
-from ..kit.pen import CENTRE, RIGHT, Pen
-from ..kit.scale import Scale
-from ..kit.theme import INK
+from ...kit.pen import CENTRE, RIGHT, Pen
+from ...kit.scale import Scale
+from ...kit.theme import INK
+from ..frame import Frame
+from ..playhead import PULL
 from .chart import DIAMOND, Chart
-from .frame import Frame
 from .gauge import GAUGE_EMS, draw_gauge
 from .machine_face import describe
 from .machines import MOST_MACHINES
 from .panel import AXIS_EMS, Panel
-from .playhead import PULL
 
 _EASING = 0.12
 _LEAST_PLOT_EMS = 2.5

@@ -5,13 +5,14 @@ import math
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
-from ..kit.pen import CENTRE, RIGHT, Pen
-from ..kit.scale import short
-from ..kit.theme import mix
-from .frame import Frame
-from .grid import Grid, draw_heading
+from ...kit.pen import CENTRE, RIGHT, Pen
+from ...kit.scale import short
+from ...kit.theme import mix
+from ...pictures.heading import draw_heading
+from ..frame import Frame
+from ..playhead import LEARN
+from .grid import Grid
 from .panel import Panel, arm_wordings
-from .playhead import LEARN
 
 _NUMBER_EMS = 4.0
 

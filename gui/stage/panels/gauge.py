@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF
 
 from engine.explanation import Gauge
 
-from ..kit.pen import CENTRE, LEFT, RIGHT, Pen
-from ..kit.theme import INK, mix
+from ...kit.pen import CENTRE, LEFT, RIGHT, Pen
+from ...kit.theme import INK, mix
 from .panel import arm_wordings
 
 GAUGE_EMS = 3.4

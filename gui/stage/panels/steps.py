@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QWidget
 from engine.figures import Figures, counted, plain
 from engine.rules import Rules
 
-from ..kit.pen import Pen
-from ..kit.theme import mix
-from .frame import Frame, Racer
+from ...kit.pen import Pen
+from ...kit.theme import mix
+from ..frame import Frame, Racer
+from ..playhead import LEARN
 from .panel import Panel
-from .playhead import LEARN
 
 _LINE_EMS, _PADDING_EMS, _GAP_EMS = 1.3, 0.7, 0.45
 _PULL_WEIGHT, _MOST_LOANS = 1.15, 20

@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QWidget
 
 from engine.figures import regret_text
 
-from ..kit.canvas import Card
-from ..kit.controls import Button, Label, Tabs
-from ..kit.layout import ACROSS, DOWN, Stack, arrange
-from ..kit.theme import colour_slots, mix, readable
-from ..plots.axes import y_range
-from ..plots.data import Curve, Plot
-from ..plots.view import PlotView
-from .frame import Frame, Racer
+from ...kit.canvas import Card
+from ...kit.controls import Button, Label, Tabs
+from ...kit.layout import ACROSS, DOWN, Stack, arrange
+from ...kit.theme import colour_slots, mix, readable
+from ...plots.axes import y_range
+from ...plots.data import Curve, Plot
+from ...plots.view import PlotView
+from ..frame import Frame, Racer
 
 _POINTS = 160
 

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QWidget
 from engine.arrays import Flags, Floats
 from engine.figures import Figures
 
-from ..kit.pen import CENTRE, Pen
-from ..kit.theme import Palette, channels, mix
-from .frame import Frame
-from .grid import LOOSEST_ROW_EMS, TIGHTEST_ROW_EMS, Grid, draw_heading
+from ...kit.pen import CENTRE, Pen
+from ...kit.theme import Palette, channels, mix
+from ...pictures.heading import draw_heading
+from ..frame import Frame
+from .grid import LOOSEST_ROW_EMS, TIGHTEST_ROW_EMS, Grid
 from .panel import Panel
 
 

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QWidget
 
 from engine.bandits import Table
 
-from ..kit.pen import CENTRE, RIGHT, Pen
+from ...kit.pen import CENTRE, RIGHT, Pen
+from ..frame import Frame
+from ..playhead import PULL
 from .badges import Badges, draw_key
 from .cabinet import LEVER_SHARE, draw_machine, draw_tile, reel_window
-from .frame import Frame
 from .machine_face import at_most, describe, face_of, truth_of
 from .panel import AXIS_EMS, Panel
-from .playhead import PULL
 
 MOST_MACHINES = 10
 _TRUTH_LINE_EMS = 1.2

@@ -9,10 +9,11 @@ from engine.arrays import Flags
 from engine.bandits import Table
 from engine.figures import plain
 
-from ..kit.pen import CENTRE, Pen
-from ..pictures.states import states_to_show
-from .frame import Frame
-from .grid import LOOSEST_ROW_EMS, Grid, draw_heading
+from ...kit.pen import CENTRE, Pen
+from ...pictures.heading import draw_heading
+from ...pictures.states import states_to_show
+from ..frame import Frame
+from .grid import LOOSEST_ROW_EMS, Grid
 from .panel import arm_wordings
 from .picture import Inference
 

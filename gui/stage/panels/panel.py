@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QWidget
 
 from engine.rules import default_arm_names
 
-from ..kit.canvas import Canvas
-from ..kit.pen import Pen
-from .frame import Frame
+from ...kit.canvas import Canvas
+from ...kit.pen import Pen
+from ..frame import Frame
 
 AXIS_EMS = 3.0
 """Room for the evidence's axis, which the machines leave too, to stand above their columns."""

@@ -8,10 +8,10 @@ from PySide6.QtCore import QRectF
 
 from engine.explanation import Beliefs, Marks, Tone
 
-from ..kit.pen import CENTRE, LEFT, RIGHT, Pen, Point, polygon
-from ..kit.scale import Scale
-from ..kit.theme import INK, mix
-from .frame import Frame
+from ...kit.pen import CENTRE, LEFT, RIGHT, Pen, Point, polygon
+from ...kit.scale import Scale
+from ...kit.theme import INK, mix
+from ..frame import Frame
 from .labels import ABOVE, BELOW, TO_THE_LEFT, TO_THE_RIGHT, Labeller, Spot
 from .machines import MOST_MACHINES
 

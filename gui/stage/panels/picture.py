@@ -3,13 +3,13 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
-from ..kit.pen import Pen
-from ..pictures.choice import draw_picture, subject
-from ..pictures.common import Seen
-from .frame import Frame
-from .grid import draw_heading
+from ...kit.pen import Pen
+from ...pictures.choice import draw_picture, subject
+from ...pictures.common import Seen
+from ...pictures.heading import draw_heading
+from ..frame import Frame
+from ..playhead import LEARN, PULL
 from .panel import Panel
-from .playhead import LEARN, PULL
 
 
 class Inference(Panel):

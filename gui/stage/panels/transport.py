@@ -6,11 +6,11 @@ from collections.abc import Callable
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
-from ..kit.controls import Button, Entry, Label
-from ..kit.keys import Command
-from ..kit.layout import ACROSS, DOWN, Stack
-from ..kit.pen import Pen, Point
-from .playhead import SPEEDS, Playhead
+from ...kit.controls import Button, Entry, Label
+from ...kit.keys import Command
+from ...kit.layout import ACROSS, DOWN, Stack
+from ...kit.pen import Pen, Point
+from ..playhead import SPEEDS, Playhead
 
 Outline = tuple[Point, ...]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF
 
-from ..kit.pen import CENTRE, LEFT, RIGHT, Pen, Point
+from ...kit.pen import CENTRE, LEFT, RIGHT, Pen, Point
 
 Spot = tuple[float, float, float]
 """Ems across, ems down, and the alignment."""

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF
 
 from engine.explanation import Status, Tone
 
-from ..kit.pen import CENTRE, Pen
+from ...kit.pen import CENTRE, Pen
 from .machine_face import SIGNS
 
 _ONE_LINE_EMS, _TWO_LINES_EMS = 11.0, 6.5

@@ -1,0 +1,1 @@
+"""The Stage's panels, each a function of a Frame, and the parts that they are drawn from."""
