@@ -1,14 +1,13 @@
 """Starting Qt and opening the real window."""
 
+import ctypes
 import gc
 import os
 import signal
 import sys
 import threading
-import traceback
 from collections.abc import Callable
 from pathlib import Path
-from types import TracebackType
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QStandardPaths, QTimer, QtMsgType, qInstallMessageHandler
@@ -17,45 +16,33 @@ from PySide6.QtWidgets import QApplication
 from engine.study import Study
 
 from .experiment.preload import preload
-from .shell.window import SMALLEST, Window
+from .shell.about import icon
+from .shell.mishaps import Mishaps
+from .shell.preferences import Preferences
+from .shell.window import Window
 
 if TYPE_CHECKING:
     from engine.lessons.lesson import Lesson
 
 _WARM_UP_MILLISECONDS = 150
+_DATA = QStandardPaths.StandardLocation.AppLocalDataLocation
 
 
 def open_window(
     shown: "Study | Lesson", panel: int, run: int, without_display: Callable[[str], None]
 ) -> None:
     application = _start_qt(without_display)
-    window = Window(shown, panel, run, _data_folder())
-
-    def show_error(
-        kind: type[BaseException], error: BaseException, trace: TracebackType | None
-    ) -> None:
-        traceback.print_exception(kind, error, trace)
-        message = f"Something went wrong, but you can carry on: {error!r}"
-        if message != window.banner.message.text() or window.banner.isHidden():
-            QTimer.singleShot(0, window, lambda: window.banner.error(message))  # not in mid-paint
-
-    sys.excepthook = show_error
+    folder = Path(QStandardPaths.writableLocation(_DATA))
+    window = Window(shown, panel, run, folder)
+    preferences = Preferences(window, folder)
+    preferences.restore()
+    Mishaps(window).listen()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not hear Ctrl-C inside Qt's loop
-    room = application.primaryScreen().availableSize()
-    window.resize(
-        max(SMALLEST[0], round(0.9 * room.width())), max(SMALLEST[1], round(0.9 * room.height()))
-    )
-    window.showMaximized()
-    window.desk.offer_recovery()
+    window.show()
+    window.desk.safe.offer()
     gc.freeze()  # or a full collection would walk all of Qt's wrappers, and drop frames
     QTimer.singleShot(_WARM_UP_MILLISECONDS, window, lambda: warm_up(window))
     application.exec()
-
-
-def _data_folder() -> Path:
-    return Path(
-        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
-    )
 
 
 def warm_up(window: Window) -> None:
@@ -86,4 +73,7 @@ def _start_qt(without_display: Callable[[str], None]) -> QApplication:
     application = QApplication(["banditorium"])
     qInstallMessageHandler(None)
     application.setApplicationName("Banditorium")
+    application.setWindowIcon(icon())
+    if sys.platform == "win32":  # or the taskbar would show Python's icon
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("Banditorium")
     return application

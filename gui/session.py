@@ -5,10 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine import limits
-from engine.bandits import Independent
 from engine.errors import InputError
 from engine.own import roster, watchdog
-from engine.reading.bandit import read_bandit
 from engine.replay.pose import Pose
 from engine.replay.script import Script
 from engine.scenario import Scenario
@@ -41,7 +39,7 @@ class Session:
         self.saved: Study | None = study
         self.lesson: Lesson | None = None
         self.beat_number = self.openings = 0
-        self._is_moment = False
+        self.is_moment = False
         if study.moment:
             self.open(study)
         else:
@@ -106,25 +104,12 @@ class Session:
         self.lab.policy = pose.policy or 0
         self.switch(pose.screen.capitalize())
 
-    def with_moment(self) -> Study:
-        """The study, to open again exactly here."""
-        study, stage = self._with_plot(), self.stage
-        bandit = stage.scenario.bandit
-        if isinstance(bandit, Independent) and bandit.fixed_means is None and not bandit.per_run:
-            # Drawn means come from the random streams too.
-            keys = {k: v for k, v in bandit.spec().items() if k not in ("arms", "draw", "around")}
-            means = bandit.means(stage.scenario.chance())[:, 0] + bandit.rules.origin
-            fixed = read_bandit(keys | {"means": means})
-            study = study.revised(self.lab.panel, replace(stage.scenario, bandit=fixed))
-        moment = posing.moment_of(stage, self.current_pose())
-        return replace(roster.without(study), moment=roster.built_ins_only(moment, stage.scenario))
-
     def _take(self, study: Study, pose: Pose, script: Script | None = None) -> None:
         self.stage.open(study.panels[pose.panel], pose.run, script)
         self.lab.open(study, pose.panel)
         self.editor.open(self.stage.scenario.bandit)
         self.openings += 1
-        self.saved, self._is_moment = study, study.moment is not None
+        self.saved, self.is_moment = study, study.moment is not None
 
     def _set_beat(self, lesson: "Lesson", number: int) -> None:
         """Whatever the user did since the last beat is undone, but finished work is not redone."""
@@ -178,15 +163,6 @@ class Session:
         self.lab.sweep(sweeps)
         if sweeps:
             self.switch(EXPERIMENT)
-
-    def to_save(self) -> Study:
-        """A file that was opened as a moment stays one: the present one. It never names code."""
-        return self.with_moment() if self._is_moment else roster.without(self._with_plot())
-
-    def _with_plot(self) -> Study:
-        """Saved from the Experiment, a study opens there again, with the same plot."""
-        with_plot = self.study.plot or self.screen == EXPERIMENT
-        return replace(self.study, plot=self.lab.options) if with_plot else self.study
 
     def mark_saved(self, study: Study, path: Path, text: str) -> None:
         self.lab.study = replace(

@@ -44,7 +44,9 @@ def save_snapshot(shown: Study | Lesson, panel: int, arguments: argparse.Namespa
             except PolicyError as error:
                 session.stage.recorder.failures[recording] = str(error)
                 failures.append(str(error))
-        window.dark, window.presenting = arguments.theme == "dark", arguments.present
+        window.appearance.dark = arguments.theme == "dark"
+        window.appearance.presenting = arguments.present
+        window.menus.setFixedHeight(0)  # like the title bar, it is no part of the picture
         window.resize(*arguments.size)
         window.show()
         while session.screen == BANDIT and window.editor_screen.timer.isActive():  # for the preview

@@ -8,7 +8,7 @@ from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 
-from .. import library, limits
+from .. import __version__, library, limits
 from ..errors import InputError
 from ..fields import Number, one_of
 from ..own import program, roster
@@ -32,6 +32,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         prog="banditorium",
         description="Multi-armed bandits for the lecture hall. With no command, opens the window.",
     )
+    parser.add_argument("--version", action="version", version=f"Banditorium {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="[COMMAND]")
 
     def command(name: str, summary: str, *fields: Number) -> argparse.ArgumentParser:
@@ -99,7 +100,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     snapshot.add_argument("--truth", action="store_true", help="reveal the truth")
     snapshot.add_argument("--present", action="store_true", help="use the larger type")
 
-    named = bool(argv) and argv[0] in (*commands.choices, "-h", "--help")
+    named = bool(argv) and argv[0] in (*commands.choices, "-h", "--help", "--version")
     if not named and len(argv) > 1 and all(not word.startswith("-") for word in argv[:2]):
         # The window takes one scenario, so the first of two words was meant as a command.
         return parser.parse_args([one_of(argv[0], commands.choices, "command"), *argv[1:]])

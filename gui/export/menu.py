@@ -118,7 +118,7 @@ class Exports:
 
     def _save(self, kinds: str, write: Callable[[Path], Steps]) -> None:
         start = self._window.chores.start
-        self._window.desk.ask_where(
+        self._window.desk.dialogs.ask_where(
             "Export", kinds, lambda path: start(f"Writing {path.name}", write(path))
         )
 

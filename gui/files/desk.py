@@ -1,13 +1,12 @@
-"""Open, Save, Save As, Import and the recent files. Unsaved work is asked about, and kept safe."""
+"""Open, Save, Save As and Import. Unsaved work is asked about first."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSettings, Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from engine import library
 from engine.bandits.bandit import Spec
@@ -18,17 +17,19 @@ from engine.reading.text import read_text
 from engine.study import Study
 from engine.writing.text import save
 
-from ..kit.banner import Banner
-from ..session import BANDIT, Session
+from ..kit.banner import Answers, Banner
+from ..session import Session
+from .contents import to_save, with_moment
+from .dialogs import Dialogs
 from .errands import Errands
-from .recovery import Recovery, Work
+from .recent import Recent
+from .safe import Safe
 
 if TYPE_CHECKING:
     from engine.lessons.lesson import Lesson
 
 _TABLES = "*.csv *.tsv *.txt"
 _SCENARIOS = "Scenarios (*.toml)"
-_MOST_RECENT = 6
 
 
 class Desk(QObject):
@@ -41,27 +42,16 @@ class Desk(QObject):
     ) -> None:
         """`folder` holds the recent files' names and unsaved work. With None, nothing is kept."""
         super().__init__(window)
-        self._window, self._session, self._banner = window, session, banner
+        self._session, self._banner = session, banner
         self.errands = Errands(self)
         self.errands.failed.connect(banner.error)
-        self._recovery = Recovery(folder / "unsaved") if folder else None
-        self._settings = (
-            QSettings(str(folder / "recent.ini"), QSettings.Format.IniFormat, self)
-            if folder
-            else None
-        )
-        # Left to itself, Qt preselects the last file, and then ignores a typed path.
-        self._last_folder = Path.cwd()
-        self._to_keep: Work | None = None
-        self._kept: tuple[object, object] = session.study, session.editor.spec
-        self._remember(session.study.path)
-
-    def recent(self) -> list[Path]:
-        names = self._settings.value("recent", [], list) if self._settings else []
-        return [Path(str(name)) for name in names] if isinstance(names, list) else []
+        self.recent = Recent(self, folder)
+        self.dialogs = Dialogs(window, session, self.recent)
+        self.safe = Safe(self, session, banner, folder)
+        self.recent.remember(session.study.path)
 
     def ask_to_open(self) -> None:
-        self.ask_for_file(
+        self.dialogs.ask_for_file(
             "Open a scenario or a lesson",
             f"Scenarios, lessons and tables (*.toml {_TABLES})",
             self.open,
@@ -75,13 +65,13 @@ class Desk(QObject):
         def start(path: Path) -> None:
             self.errands.run(partial(read, path), self.drafted.emit)
 
-        self.ask_for_file("Import a reward table", f"Reward tables ({_TABLES})", start)
+        self.dialogs.ask_for_file("Import a reward table", f"Reward tables ({_TABLES})", start)
 
     def open(self, source: str | Path) -> None:
         def take(study: "Study | Lesson") -> None:
             unloaded = " and ".join(own.name for own in roster.programs(self._session.study))
             self._session.open(study)
-            self._remember(source if isinstance(source, Path) else None)
+            self.recent.remember(source if isinstance(source, Path) else None)
             self._banner.hide()
             if unloaded:
                 self._banner.hint(f"Opening never runs code, so load {unloaded} again to use it.")
@@ -93,7 +83,7 @@ class Desk(QObject):
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         path = self._session.study.path
         if path and _changed_on_disk(self._session.study):
-            answers: dict[str, Callable[[], object]] = {
+            answers: Answers = {
                 "Overwrite": partial(self._write, then, path),
                 "Save as…": partial(self.save_as, then),
                 "Cancel": lambda: None,
@@ -106,12 +96,12 @@ class Desk(QObject):
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         if self._is_valid():
-            self.ask_where("Save the scenario", _SCENARIOS, partial(self._write, then))
+            self.dialogs.ask_where("Save the scenario", _SCENARIOS, partial(self._write, then))
 
     def save_moment(self) -> None:
         """As a copy: the scenario's own file stays the one that Save writes."""
         try:
-            study = self._session.with_moment()
+            study = with_moment(self._session)
         except InputError as error:
             self._banner.error(f"Not saved: {error}")
             return
@@ -123,28 +113,12 @@ class Desk(QObject):
             self.errands.run(partial(save, study, path), done)
 
         if self._is_valid():
-            self.ask_where(
+            self.dialogs.ask_where(
                 "Save this moment",
                 _SCENARIOS,
                 write,
                 f"-round-{self._session.stage.playhead.round}",
             )
-
-    def ask_where(
-        self, title: str, kinds: str, then: Callable[[Path], None], ending: str = "", name: str = ""
-    ) -> None:
-        """The name gets the ending of the kind that is chosen."""
-        dialog = self._dialog(title, kinds, then)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-
-        def follow(kind: str) -> None:
-            dialog.setDefaultSuffix(kind.partition("*.")[2].partition(")")[0])
-
-        dialog.filterSelected.connect(follow)
-        follow(kinds)
-        words = re.findall(r"\w+", self._session.study.title.lower())
-        dialog.selectFile(name or ("-".join(words)[:60] or "scenario") + ending)
-        dialog.open()
 
     def when_safe(self, action: Callable[[], object]) -> None:
         """Do something that would lose unsaved changes, once the user has said what to do."""
@@ -164,58 +138,9 @@ class Desk(QObject):
             {"Save": partial(self.save, attempt), "Discard": attempt, "Cancel": lambda: None},
         )
 
-    def keep(self) -> None:
-        """Bring the copy for recovery up to date."""
-        session, editor, recovery = self._session, self._session.editor, self._recovery
-        if not recovery or (session.study is self._kept[0] and editor.spec is self._kept[1]):
-            return
-        self._kept = session.study, editor.spec
-        draft = editor.spec if editor.error or editor.busy else None
-        work = self._to_keep = (
-            Work(roster.without(session.study), session.lab.panel, draft)
-            if session.unsaved
-            else None
-        )
-
-        def write() -> None:
-            if work is self._to_keep:  # in a drag, only the newest is worth the time
-                recovery.keep(work) if work else recovery.forget()
-
-        self.errands.run(write, lambda _: None)
-
-    def offer_recovery(self) -> None:
-        recovery = self._recovery
-        file = recovery.orphan() if recovery else None
-        if not recovery or not file:
-            return
-
-        def take(work: Work) -> None:
-            self._session.open(work.study, work.panel)
-            self._session.saved = None
-            self._session.switch(BANDIT)
-            if work.draft:
-                self.drafted.emit(work.draft)
-            self.changed.emit()
-            self.errands.run(lambda: recovery.keep(work), lambda _: file.unlink(missing_ok=True))
-
-        def restore() -> None:
-            self.errands.run(
-                partial(recovery.read, file), lambda work: self.when_safe(partial(take, work))
-            )
-
-        answers: dict[str, Callable[[], object]] = {
-            "Restore": restore,
-            "Discard": partial(file.unlink, missing_ok=True),
-            "Later": lambda: None,
-        }
-        self._banner.ask(
-            "Banditorium did not close properly, and kept your unsaved changes.", answers
-        )
-
     def close(self) -> None:
         self.errands.close()
-        if self._recovery:
-            self._recovery.forget()
+        self.safe.close()
 
     def _is_valid(self) -> bool:
         if error := self._session.editor.error:
@@ -224,7 +149,7 @@ class Desk(QObject):
 
     def _write(self, then: Callable[[], object], path: Path) -> None:
         try:
-            study, opening = self._session.to_save(), self._session.openings
+            study, opening = to_save(self._session), self._session.openings
         except InputError as error:
             self._banner.error(f"Not saved: {error}")
             return
@@ -244,7 +169,7 @@ class Desk(QObject):
             self.errands.run(partial(save, study, path), done)
 
     def _tell_saved(self, path: Path) -> None:
-        self._remember(path)
+        self.recent.remember(path)
         if left_out := " and ".join(own.name for own in roster.programs(self._session.study)):
             self._banner.ask(
                 f"Saved as {path.name}, without {left_out}: a scenario never holds or runs code. "
@@ -253,31 +178,6 @@ class Desk(QObject):
             )
         else:
             self._banner.hint(f"Saved as {path.name}.")
-
-    def _remember(self, path: Path | None) -> None:
-        if path and self._settings:
-            paths = dict.fromkeys((path.absolute(), *self.recent()))
-            self._settings.setValue("recent", [*map(str, paths)][:_MOST_RECENT])
-            self._settings.sync()
-
-    def ask_for_file(self, title: str, kinds: str, then: Callable[[Path], None]) -> None:
-        dialog = self._dialog(title, f"{kinds};;All files (*)", then)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.open()
-
-    def _dialog(self, title: str, kinds: str, then: Callable[[Path], None]) -> QFileDialog:
-        near = self._session.study.path or next(iter(self.recent()), None)
-        dialog = QFileDialog(
-            self._window, title, str(near.parent if near else self._last_folder), kinds
-        )
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-
-        def take(name: str) -> None:
-            self._last_folder = Path(name).parent
-            then(Path(name))
-
-        dialog.fileSelected.connect(take)
-        return dialog
 
 
 def _load(source: str | Path) -> "Study | Lesson":

@@ -2,6 +2,7 @@
 
 import json
 import uuid
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -49,8 +50,12 @@ class Recovery:
 
     def forget(self) -> None:
         if self._lock.isLocked():
-            self._file.unlink(missing_ok=True)
+            self.discard(self._file)
             self._lock.unlock()
+
+    def discard(self, file: Path) -> None:
+        with suppress(OSError):  # at worst, it is offered again
+            file.unlink()
 
     def orphan(self) -> Path | None:
         """The newest copy whose window is gone."""
@@ -64,8 +69,9 @@ class Recovery:
                 study, draft = parse_study(record["text"], self._folder), record["draft"]
                 path = Path(record["path"]) if record["path"] else None
                 study = replace(study, path=path, text=record["opened_as"])
-                return Work(study, record["panel"], draft and _with_arrays(draft))
-            except (OSError, ValueError, KeyError, TypeError) as error:
+                panel = range(len(study.panels))[record["panel"]]
+                return Work(study, panel, draft and _with_arrays(draft))
+            except (OSError, ValueError, LookupError, TypeError) as error:
                 raise InputError(f"cannot be restored: {error}") from None
 
 

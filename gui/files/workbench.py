@@ -59,11 +59,13 @@ class Workbench(QObject):
                 draft.write_bytes((RESOURCES / "starter_policy.py").read_bytes())
             return load(path)
 
-        self._desk.ask_where("New policy", _PYTHON, partial(self._start, write), name="my_policy")
+        self._desk.dialogs.ask_where(
+            "New policy", _PYTHON, partial(self._start, write), name="my_policy"
+        )
 
     def _ask_to_load(self) -> None:
         title = "Load a policy. This runs the code in it"
-        self._desk.ask_for_file(title, _PYTHON, partial(self._start, load))
+        self._desk.dialogs.ask_for_file(title, _PYTHON, partial(self._start, load))
 
     def _start(self, make: Callable[[Path], Program], path: Path) -> None:
         def take(program: Program) -> None:

@@ -11,6 +11,7 @@ from .controls import Button, Entry, Label
 from .layout import ACROSS, Stack
 from .pen import Pen
 
+Answers = Mapping[str, Callable[[], object]]
 _HINT_MILLISECONDS = 4000
 
 
@@ -29,14 +30,12 @@ class Banner(Stack):
         self._timer.timeout.connect(self.hide)
         self.hide()
 
-    def error(self, text: str) -> None:
+    def error(self, text: str, answers: Answers | None = None) -> None:
         """It stays until it is closed."""
         self._timer.stop()
-        self._show(text, is_error=True)
+        self._show(text, is_error=True, answers=answers)
 
-    def ask(
-        self, question: str, answers: Mapping[str, Callable[[], object]], field: Entry | None = None
-    ) -> None:
+    def ask(self, question: str, answers: Answers, field: Entry | None = None) -> None:
         self._timer.stop()
         self._show(question, is_error=False, answers=answers)
         if field:
@@ -78,9 +77,7 @@ class Banner(Stack):
         self.hide()
         action()
 
-    def _show(
-        self, text: str, is_error: bool, answers: Mapping[str, Callable[[], object]] | None = None
-    ) -> None:
+    def _show(self, text: str, is_error: bool, answers: Answers | None = None) -> None:
         self._answers.clear()
         for words, action in (answers or {"Close": self.hide}).items():
             button = Button(self, words, partial(self._answer, action))

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ..kit.keys import Command
+from ..kit.keys import Command, native
 from ..session import EXPERIMENT, SCREENS, STAGE
 
 if TYPE_CHECKING:
@@ -13,13 +13,9 @@ if TYPE_CHECKING:
 def window_commands(window: "Window") -> dict[str, dict[str, Command]]:
     session, desk, typed = window.session, window.desk, window.after_typing
     switch, turn = window.changing(window.switch), window.turn_page
+    appearance = window.appearance
     screens = {
-        name: Command(
-            "" if number > 1 else "Choose a screen",
-            (f"Ctrl+{number}",),
-            partial(switch, name),
-            "Ctrl+1 … 4",
-        )
+        name: Command(name, (f"Ctrl+{number}",), partial(switch, name))
         for number, name in enumerate(SCREENS, start=1)
     }
     return {
@@ -29,18 +25,15 @@ def window_commands(window: "Window") -> dict[str, dict[str, Command]]:
             ),
             "back": Command("Back again", ("PgUp",), partial(turn, -1), repeats=True),
             "present": Command(
-                "Present", ("F", "F5", "Shift+F5"), window.toggle_presenting, "F, F5"
+                "Present", ("F", "F5", "Shift+F5", "F11"), window.toggle_presenting, "F, F5"
             ),
             "blank": Command("Blank the screen", ("B", "."), window.blank, "B"),
             "larger": Command(
-                "Text larger, smaller, as usual",
-                ("Ctrl++", "Ctrl+="),
-                partial(window.zoom, 1),
-                "Ctrl + − 0",
+                "Larger text", ("Ctrl++", "Ctrl+="), partial(appearance.zoom, 1), native("Ctrl++")
             ),
-            "smaller": Command("", ("Ctrl+-",), partial(window.zoom, -1)),
-            "usual": Command("", ("Ctrl+0",), partial(window.zoom, 0)),
-            "theme": Command("Dark theme", ("D",), window.toggle_theme),
+            "smaller": Command("Smaller text", ("Ctrl+-",), partial(appearance.zoom, -1)),
+            "usual": Command("Usual text", ("Ctrl+0",), partial(appearance.zoom, 0)),
+            "theme": Command("Dark theme", ("D",), appearance.toggle_theme),
             "motion": Command("Reduce motion", ("Shift+M",), window.toggle_motion),
         },
         "The window": {
@@ -51,11 +44,12 @@ def window_commands(window: "Window") -> dict[str, dict[str, Command]]:
                 lambda: switch(EXPERIMENT if session.screen == STAGE else STAGE),
             ),
             "truth": Command("Reveal truth", ("T",), window.toggle_truth),
-            "settings": Command("Settings", ("S",), window.toggle_settings),
+            "settings": Command("Settings", ("S", "Ctrl+,"), window.toggle_settings, "S"),
             "menu": Command("The menu", ("F10",), window.open_menu),
             "keys": Command("Keys", ("?", "F1"), window.toggle_key_sheet),
             "escape": Command("Close what is open", ("Esc",), window.escape),
-            "quit": Command("Quit", ("Ctrl+Q",), window.close),
+            "quit": Command("Quit", ("Ctrl+Q", "Ctrl+W"), window.close, native("Ctrl+Q")),
+            "about": Command("About Banditorium", (), window.about.toggle),
         },
         "Files": {
             "open": Command("Open a file…", ("Ctrl+O",), desk.ask_to_open),

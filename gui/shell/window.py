@@ -5,13 +5,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
     QDropEvent,
     QResizeEvent,
-    QScreen,
     QShowEvent,
 )
 from PySide6.QtWidgets import QStackedWidget, QTableView, QWidget
@@ -28,17 +27,20 @@ from ..kit.canvas import apply_look
 from ..kit.chore import Chores
 from ..kit.controls import Entry
 from ..kit.guarded import Guarded
-from ..kit.keys import KeySheet
 from ..kit.layout import ACROSS, DOWN, Stack, arrange
 from ..kit.screen import Screen
 from ..kit.style_sheet import style_sheet
-from ..kit.theme import DARK, LIGHT, Look, Palette
+from ..kit.theme import Look, Palette
 from ..lessons.pointer import Pointer
 from ..session import BANDIT, EXPERIMENT, LESSONS, SCREENS, STAGE, Session
 from ..settings.panel import Settings
 from ..stage.screen import StageScreen
+from .about import About
+from .appearance import Appearance
 from .blank import Blank
 from .commands import window_commands
+from .key_sheet import KeySheet
+from .menus import Menus
 from .search import find_run
 from .top_bar import TopBar
 
@@ -52,11 +54,12 @@ if TYPE_CHECKING:
     from ..lessons.strip import Strip
 
 S = TypeVar("S", bound=Screen)
-SMALLEST = (960, 640)
-_ZOOM_STEP, _MOST_ZOOM = 1.1, 3
+_SMALLEST = (960, 640)
 
 
 class Window(Guarded, QWidget):
+    closing = Signal()
+
     def __init__(
         self, shown: "Study | Lesson", panel: int = 0, run: int = 1, data: Path | None = None
     ) -> None:
@@ -64,22 +67,21 @@ class Window(Guarded, QWidget):
         session = Session(shown if isinstance(shown, Study) else shown.beats[0].study, panel, run)
         super().__init__()
         self.session, self.stage = session, session.stage
-        self.dark = self.presenting = False
+        self.appearance = Appearance(self)
         self.look: Look | None = None
-        self._zoom, self._stage_look = 0, Look()
+        self._stage_look = Look()
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setMinimumSize(*SMALLEST)
+        self.setMinimumSize(*_SMALLEST)
         self.banner, self._may_close = Banner(self), False
         self.desk = Desk(self, session, self.banner, data)
         self.workbench = Workbench(self.desk, session, self.banner)
         self.chores = Chores(self)
+        self.key_sheet, self.about, self._blank = KeySheet(self), About(self), Blank(self)
         self.commands = window_commands(self)
-        named = {
-            name: command for group in self.commands.values() for name, command in group.items()
-        }
-        self._actions = {name: command.bind(self) for name, command in named.items()}
-        self.top_bar = TopBar(self, session, self.desk, named, self._actions)
+        self.named = {name: it for group in self.commands.values() for name, it in group.items()}
+        self.menus = Menus(self)
+        self.top_bar = TopBar(self, session, self.named, self.menus.fill_title_menu)
         self._build()
         self._connect()
         if not isinstance(shown, Study):
@@ -147,12 +149,13 @@ class Window(Guarded, QWidget):
 
     @property
     def palette_in_use(self) -> Palette:
-        return DARK if self.dark else LIGHT
+        return self.appearance.palette
 
     def mirror(self) -> None:
         session, stage = self.session, self.stage
         self.setWindowTitle(f"{session.study.title.replace('[*]', '[*][*]')} – Banditorium")
-        self.top_bar.mirror(self.presenting, not self.settings.isHidden())
+        self.top_bar.mirror(self.appearance.presenting, not self.settings.isHidden())
+        self.menus.mirror()
         if not self.settings.isHidden():
             self.settings.show_scenario(stage.scenario, stage.truth, stage.truth_shown)
             self.settings.sweeps.show_sweeps(session.study.sweeps, stage.scenario)
@@ -164,7 +167,7 @@ class Window(Guarded, QWidget):
             self.stage_screen.refresh()  # which also records the next beat ahead
             self.strip.refresh()
         self.pointer.set_active(session.lesson is not None)
-        self.desk.keep()
+        self.desk.safe.keep()
         self.workbench.mirror()
 
     def turn_page(self, by: int) -> None:
@@ -184,19 +187,6 @@ class Window(Guarded, QWidget):
         self.stage.playhead.pause()
         self._blank.cover()
 
-    def zoom(self, notches: int) -> None:
-        """With 0, back to the usual size."""
-        self._zoom = min(max(self._zoom + notches, -_MOST_ZOOM), _MOST_ZOOM) if notches else 0
-        self.restyle()
-
-    def present_on(self, display: QScreen) -> None:
-        if self.presenting:
-            self.toggle_presenting()
-        self.setWindowState(Qt.WindowState.WindowNoState)
-        self.setScreen(display)
-        self.move(display.geometry().topLeft())
-        self.toggle_presenting()
-
     def open_menu(self) -> None:
         self.top_bar.title.click()
 
@@ -207,14 +197,9 @@ class Window(Guarded, QWidget):
         self.stage.truth_shown = shown
         self.mirror()
 
-    def toggle_theme(self) -> None:
-        self.dark = not self.dark
-        self._actions["theme"].setText("Light theme" if self.dark else "Dark theme")
-        self.restyle()
-
     def toggle_motion(self) -> None:
-        animated = self.stage.playhead.animated = not self.stage.playhead.animated
-        self._actions["motion"].setText("Reduce motion" if animated else "Full motion")
+        self.stage.playhead.animated = not self.stage.playhead.animated
+        self.appearance.changed.emit()
 
     def toggle_settings(self) -> None:
         self.settings.setVisible(self.settings.isHidden())
@@ -222,26 +207,23 @@ class Window(Guarded, QWidget):
         self.mirror()
 
     def toggle_presenting(self) -> None:
-        self.presenting = not self.presenting
-        if self.presenting:
+        if not self.appearance.presenting:
             self.settings.hide()
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
-        self.restyle()
-        self.mirror()
+        self.appearance.toggle_presenting()
 
     def restyle(self) -> None:
-        usual = Look.for_window(self.width(), self.height(), self.palette_in_use, self.presenting)
-        look = Look(usual.palette, usual.px(_ZOOM_STEP**self._zoom))
+        look, covers = self.appearance.look, (self.key_sheet, self.about)
         if look != self.look:
             self.look = self._stage_look = look
             self.setStyleSheet(style_sheet(look))
             apply_look(self, look)
-            self.key_sheet.set_look(usual)  # which already fills the window
+            for cover in covers:
+                cover.set_look(self.appearance.usual_look)  # which already fills the window
         if (stage_look := look.enlarged(bool(self.stage.enlarged))) != self._stage_look:
             self._stage_look = stage_look
             apply_look(self.stage_screen, stage_look)
-        for cover in (self.key_sheet, self._blank):
-            cover.setGeometry(self.rect())
+        for page in (*covers, self._blank):
+            page.setGeometry(self.rect())
         for banner in (self.banner, self.chores.banner):
             banner.place()
 
@@ -252,12 +234,8 @@ class Window(Guarded, QWidget):
         self.restyle()
 
     def changeEvent(self, event: QEvent) -> None:
-        # The system's own controls can leave full screen too.
-        left = event.type() == QEvent.Type.WindowStateChange and not self.isFullScreen()
-        if left and self.presenting:
-            self.presenting = False
-            self.restyle()
-            self.mirror()
+        if event.type() == QEvent.Type.WindowStateChange:
+            self.appearance.follow_window()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -275,6 +253,7 @@ class Window(Guarded, QWidget):
             event.ignore()
             self.desk.when_safe(self.close_anyway)
             return
+        self.closing.emit()
         for timer in self.findChildren(QTimer):
             timer.stop()
         self.chores.cancel()
@@ -313,8 +292,8 @@ class Window(Guarded, QWidget):
         self.settings.hide()
         body = Stack(self, ACROSS, (self._screens, 1), self.settings, gap=0)
         self._rows = arrange(self, DOWN, self.top_bar, (body, 1))
+        self._rows.setMenuBar(self.menus)
         self.pointer = Pointer(self, self._pointed_at)
-        self.key_sheet, self._blank = KeySheet(self), Blank(self)
 
     def _add_screen(self, screen: S) -> S:
         self._screens.addWidget(screen)
@@ -335,9 +314,7 @@ class Window(Guarded, QWidget):
         self.settings.arms.reveal.connect(self.show_truth)
         self.top_bar.panel_chosen.connect(changing(self.session.choose_panel))
         self.top_bar.screens.chosen.connect(changing(lambda index: self.switch(SCREENS[index])))
-        self.top_bar.wants_exports.connect(lambda menu: self.exports.fill(menu))  # noqa: PLW0108
-        self.top_bar.wants_policies.connect(self.workbench.fill)
-        self.top_bar.display_chosen.connect(self.present_on)
+        self.appearance.changed.connect(self.mirror)
         self.stage_screen.resized_type.connect(self.restyle)
         self.stage_screen.wants_run.connect(self._find_run)
         self.chores.finished.connect(self._tell)
@@ -380,15 +357,17 @@ class Window(Guarded, QWidget):
 
     def toggle_key_sheet(self) -> None:
         groups = self.screen_in_view.commands | self.commands
-        self.key_sheet.toggle({title: list(group.values()) for title, group in groups.items()})
+        self.key_sheet.groups = {title: list(group.values()) for title, group in groups.items()}
+        self.key_sheet.toggle()
 
     def escape(self) -> None:
         if isinstance(entry := self.focusWidget(), Entry):
             entry.cancel()
         elif isinstance(self.focusWidget(), QTableView) and self.banner.isHidden():
             self.setFocus()
-        elif not self.key_sheet.isHidden():
+        elif self.key_sheet.isVisible() or self.about.isVisible():
             self.key_sheet.hide()
+            self.about.hide()
         elif not self.banner.isHidden():
             self.banner.hide()
         elif not self.settings.isHidden():
@@ -396,5 +375,5 @@ class Window(Guarded, QWidget):
         elif self.stage.enlarged:
             self.stage.enlarged = ""
             self.mirror()
-        elif self.presenting:
+        elif self.appearance.presenting:
             self.toggle_presenting()

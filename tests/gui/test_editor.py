@@ -102,7 +102,7 @@ def test_typing_renames_and_the_stage_follows(user):
     user.type_cell(1, 0, "dry")
     user.type_cell(5, 2, "7/2")
     assert column(user, "mean")[0] == "2.95"
-    assert not user.window.dark
+    assert not user.window.appearance.dark
     user.click("Stage")
     assert {"Tea =1+1", "dry", "3.5"} <= set(user.read(user.screen.inspector.pages["Table"]))
 

@@ -54,8 +54,9 @@ def test_nothing_clips_or_overlaps(launch, correlated, arms, size, presenting):
     random = np.random.default_rng(arms)
     bandit = table(random.integers(0, 9, (arms, 6))) if correlated else coins(*random.random(arms))
     user = launch(everyone_on(bandit), size)
-    user.window.presenting = presenting  # without going full screen, which would change the size
-    user.window.restyle()
+    # Without going full screen, which would change the size.
+    user.window.appearance.presenting = presenting
+    user.window.mirror()
     assert not (found := tour(user, (2, 333, 400))), "\n".join(found)
 
 
@@ -64,7 +65,7 @@ def test_variants_are_drawn_whole(launch, arms):
     players = tuple(Player(KINDS[kind], given) for kind, given in VARIANTS.values())
     bandit = table(np.random.default_rng(arms).integers(0, 9, (arms, 6)))
     user = launch(replace(everyone_on(bandit), players=players), (1024, 768))
-    user.window.presenting = True
+    user.window.appearance.presenting = True
     user.window.restyle()
     assert not (found := tour(user, (3, 333))), "\n".join(found)
 
@@ -103,7 +104,7 @@ def experiment_tour(user):
 @pytest.mark.parametrize("name", library.built_in("figures"))
 def test_every_figure_is_drawn_whole(launch, name, size, presenting):
     user = launch(library.load_study(name).overridden(rounds=300, runs=20), size)
-    user.window.presenting = presenting
+    user.window.appearance.presenting = presenting
     user.window.restyle()
     assert not (found := experiment_tour(user)), "\n".join(found)
 

@@ -77,7 +77,7 @@ def test_a_damaged_lesson_names_its_beat_and_key(user, tmp_path, qtbot):
 @pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
 def test_every_beat_is_drawn_whole_with_only_the_clicker(launch, name, size):
     user, found = launch(name, size), []
-    user.window.presenting = size[0] > 1024
+    user.window.appearance.presenting = size[0] > 1024
     user.window.restyle()
     for number, beat in enumerate(user.window.session.lesson.beats, start=1):
         if beat.play:
@@ -143,7 +143,7 @@ def test_a_key_on_a_blank_screen_only_lifts_it(user):
 def test_panels_give_way_to_larger_text(launch, size):
     user = launch(size=size)
     user.go_to(13)
-    user.window.presenting = True
+    user.window.appearance.presenting = True
     for _ in range(3):
         user.press("Ctrl+=")
         user.settle()

@@ -134,7 +134,7 @@ def test_a_crash_loses_no_edit(launch, path, tmp_path, qtbot):
     )
     assert (crash.returncode, crash.stderr) == (1, b"")
     user = launch()
-    user.window.desk.offer_recovery()
+    user.window.desk.safe.offer()
     user.click("Restore")
     qtbot.waitUntil(user.editor.isVisible)
     assert user.cells(user.editor.form.sheet)[1:] == [
@@ -151,7 +151,7 @@ def test_a_crash_loses_no_edit(launch, path, tmp_path, qtbot):
 def test_an_open_windows_work_is_not_offered_to_another(user, launch, tmp_path):
     assert list((tmp_path / "data" / "unsaved").glob("*.json"))
     other = launch()
-    other.window.desk.offer_recovery()
+    other.window.desk.safe.offer()
     assert not other.message
 
 

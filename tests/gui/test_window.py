@@ -64,7 +64,7 @@ def test_presenting_fills_the_screen_with_larger_type(launch, qtbot):
     assert min(sizes) >= user.window.height() / 45
     user.press("Esc")
     assert not user.window.isFullScreen()
-    assert not user.window.presenting
+    assert not user.window.appearance.presenting
 
 
 def test_the_dark_theme(user):

@@ -1,0 +1,70 @@
+"""An error that nobody foresaw: the user is told, can copy its details, and keeps their work."""
+
+import sys
+import threading
+import time
+import traceback
+from contextlib import suppress
+from functools import partial
+from types import TracebackType
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QGuiApplication
+
+from engine import __version__
+
+from .about import versions
+
+if TYPE_CHECKING:
+    from .window import Window
+
+_QUIET_SECONDS, _LONGEST_SUMMARY = 5, 200
+
+
+class Mishaps(QObject):
+    _caught = Signal(str, str)
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window = window
+        self._last_seen: dict[object, float] = {}
+        # Queued, as an error can come from another thread or from the middle of a paint.
+        self._caught.connect(self._tell, Qt.ConnectionType.QueuedConnection)
+
+    def listen(self) -> None:
+        sys.excepthook = self._catch
+        threading.excepthook = lambda it: self._catch(it.exc_type, it.exc_value, it.exc_traceback)
+
+    def _catch(
+        self, kind: type[BaseException], error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        place = kind, *((frame.f_code, line) for frame, line in traceback.walk_tb(trace))
+        before, now = self._last_seen.get(place), time.monotonic()
+        self._last_seen[place] = now
+        # An error in painting comes with every frame, and its message must stay closed.
+        if before is None or now - before > _QUIET_SECONDS:
+            details = "".join(traceback.format_exception(kind, error, trace))
+            print(details, file=sys.stderr)
+            self._caught.emit(f"{kind.__name__}: {error}"[:_LONGEST_SUMMARY], details)
+
+    def _tell(self, summary: str, details: str) -> None:
+        window = self._window
+        with suppress(Exception):  # this may be the very thing that failed
+            window.desk.safe.keep()
+        window.banner.error(
+            f"Something went wrong. Your work is still here, and you can carry on.\n{summary}",
+            {"Copy the details": partial(self._copy, self._report(details)), "Close": lambda: None},
+        )
+
+    def _report(self, details: str) -> str:
+        session, stage = self._window.session, self._window.stage
+        where = (
+            f"{session.screen} of “{session.study.title}”, seed {stage.scenario.seed}, "
+            f"run {stage.run}, round {stage.playhead.round}, {stage.racer.name}"
+        )
+        return "\n".join((f"Banditorium {__version__}", *versions(), where, "", details))
+
+    def _copy(self, report: str) -> None:
+        QGuiApplication.clipboard().setText(report)
+        self._window.banner.hint("The details are on the clipboard.")
