@@ -109,6 +109,7 @@ class ExperimentScreen(Screen):
 
     def _build(self) -> None:
         self.plots, self.kinds = Tabs(self), Tabs(self, ("Pseudo", "Realised"))
+        self.kinds.keep_whole()
         self.spreads = Tabs(self, _SPREAD_NAMES)
         self._switches = {
             name: self.button(name) for name in ("singles", "theory", "log_x", "log_y")

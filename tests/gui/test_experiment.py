@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 
 from engine import library
+from gui.kit.lettering import face
 from tests.engine.builders import coins, finish
 from tests.gui.test_numbers import is_shown
 
@@ -214,3 +215,17 @@ def test_the_stage_plays_on_beside_an_experiment_and_keeps_its_own_keys(launch):
     assert user.round == 40
     assert not user.window.session.lab.job.ended
     assert user.find(QAbstractButton, "Stop") is None
+
+
+def test_plots_whose_tabs_do_not_fit_are_in_a_menu(launch):
+    user = launch(SMALL, (1024, 768))
+    user.press("X", "S")
+    user.settle()
+    shown = [button for button in user.experiment.plots.buttons if button.isVisible()]
+    assert all(face(button.look.em).width(button.words) < button.width() for button in shown)
+    user.click("More")
+    user.choose("Reward functions")
+    assert "What each arm pays in each state" in user.read(user.experiment.figure)
+    assert user.find(QAbstractButton, "Reward functions").isChecked()
+    user.press("S")
+    assert not user.find(QAbstractButton, "More")

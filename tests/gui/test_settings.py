@@ -29,7 +29,8 @@ def test_one_click_duplicates_and_names_show_what_differs(launch):
     user.type_into(EPSILON, "0,01", nth=1)
     assert tabs(user)[2:4] == ["ε-greedy 0.1", "ε-greedy 0.01"]
     assert user.round == 200
-    user.click("ε-greedy 0.01")
+    user.click("More")
+    user.choose("ε-greedy 0.01")
     assert "ε = 0.01" in user.prose()
     user.type_into(EPSILON, "", nth=1)
     assert "ε = 0.1," in user.prose()

@@ -1,0 +1,74 @@
+"""Text to read and text to type."""
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent
+from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
+
+from ..canvas import show_tip
+from ..glossary import definitions
+from ..lettering import face
+from ..theme import Look
+
+
+class Label(QLabel):
+    def __init__(
+        self, parent: QWidget, text: str = "", bold: bool = False, size: float = 1
+    ) -> None:
+        super().__init__(parent)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+        self._bold, self._size = bold, size
+
+    def set_look(self, look: Look) -> None:
+        self.setFont(face(look.px(self._size), self._bold).font)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            show_tip(self, event, definitions(self.text()))
+            return True
+        return super().event(event)
+
+
+class Entry(QLineEdit):
+    """A field that reports a change once it is finished, and then gives the keys back."""
+
+    entered = Signal(str)
+
+    def __init__(self, parent: QWidget, name: str, ems: float = 6, size: float = 1) -> None:
+        super().__init__(parent)
+        self.setAccessibleName(name)
+        self._ems, self._size = ems, size
+        self._shown = ""
+        self.editingFinished.connect(self._finish)
+
+    def set_look(self, look: Look) -> None:
+        self.setFont(face(look.px(self._size), bold=self._size > 1).font)
+        self.setFixedSize(look.px(self._ems), look.px(0.75 + self._size))
+
+    def show_value(self, text: str) -> None:
+        """Mirror a value that is kept elsewhere, unless it is being typed over."""
+        self._shown = text
+        if not self.isModified() and text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+            if self.hasFocus():
+                self.selectAll()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.selectAll()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.window().setFocus()
+
+    def cancel(self) -> None:
+        self.setText(self._shown)
+        self.window().setFocus()
+
+    def _finish(self) -> None:
+        typed, changed = self.text(), self.isModified()
+        self.setText(self._shown)
+        if changed:
+            self.entered.emit(typed)
