@@ -18,6 +18,7 @@ HAT = "\N{COMBINING CIRCUMFLEX ACCENT}"
 _BREAKS = re.compile(
     r"(?<=[:.]) |(?<![<≤≥→=±])(?<!\bat)(?<!\b[A-Z](?= =)) (?![\d<≤≥→(±])(?![^()]*\))"
 )
+_WORD_BREAKS = re.compile(r"(?<!\bArm) +")
 
 
 @cache
@@ -40,8 +41,18 @@ class Face:
         self.font.setFeature(QFont.Tag("calt"), 0)  # or "2x3" would turn into "2×3"
         self._metrics = QFontMetricsF(self.font)
         self.middle = self._metrics.capHeight() / 2
-        self.width = lru_cache(maxsize=4096)(self._measure)
-        self.outline = lru_cache(maxsize=512)(self._trace)
+
+    # Each cache is shared by all faces, so that its size does not grow with their number.
+    @lru_cache(maxsize=8192)  # noqa: B019
+    def width(self, words: str) -> float:
+        return self._metrics.horizontalAdvance(words.replace(HAT, ""))
+
+    @lru_cache(maxsize=256)  # noqa: B019
+    def outline(self, words: str) -> QPainterPath:
+        path = QPainterPath()
+        path.setFillRule(Qt.FillRule.WindingFill)
+        path.addText(0, 0, self.font, words)
+        return path
 
     def fit(self, wordings: str | Sequence[str], room: float) -> str:
         """The first of `wordings` that fits, or else the last one cut short."""
@@ -68,9 +79,9 @@ class Face:
         lines = [
             line for part in text.split("\n") for line in self._flow(_BREAKS.split(part), room)
         ]
-        for pieces in (_BREAKS.split(text.replace("\n", " ")), text.split()):
+        for breaks in (_BREAKS, _WORD_BREAKS):
             if len(lines) > most_lines:
-                lines = self._flow(pieces, room)
+                lines = self._flow(breaks.split(text.replace("\n", " ")), room)
         return lines
 
     def _flow(self, pieces: list[str], room: float) -> list[str]:
@@ -83,17 +94,8 @@ class Face:
                     lines.append(words)
         return lines
 
-    def _trace(self, words: str) -> QPainterPath:
-        path = QPainterPath()
-        path.setFillRule(Qt.FillRule.WindingFill)
-        path.addText(0, 0, self.font, words)
-        return path
 
-    def _measure(self, words: str) -> float:
-        return self._metrics.horizontalAdvance(words.replace(HAT, ""))
-
-
-@cache
+@lru_cache(maxsize=128)
 def face(pixels: int, bold: bool = False) -> Face:
     return Face(pixels, bold)
 

@@ -1,15 +1,25 @@
-"""Round numbers for axes."""
+"""Round numbers for axes, and long numbers in few characters."""
 
 import math
+import re
 from dataclasses import dataclass
 
 from engine.figures import Figures
+from engine.rules import Rules
+
+_LONGEST = 8
 
 
 def round_up(value: float, steps: tuple[int, ...] = (1, 2, 5, 10)) -> float:
     """The next of `steps` at any power of ten."""
     power = 10.0 ** math.floor(math.log10(value))
     return next(power * step for step in steps if power * step >= value * (1 - 1e-9))
+
+
+def labelled(count: int, pitch: float, room: float) -> range:
+    """Which of `count` things, `pitch` apart, get a label that needs `room`: the 5th, 10th, …"""
+    every = round(round_up(max(room / pitch, 1)))
+    return range(every - 1, count, every)
 
 
 @dataclass(frozen=True)
@@ -36,15 +46,45 @@ class Scale:
             math.ceil(self.low / self.step - 1e-9),
             math.floor(self.high / self.step + 1e-9),
         )
-        figures = Figures(max(0, -math.floor(math.log10(self.step) + 1e-9)))
-        values = [count * self.step for count in range(first, last + 1)]
-        return [(value, short(value) if self.step >= 1000 else figures(value)) for value in values]
+        power = math.floor(math.log10(self.step) + 1e-9)
+        counts = range(first, last + 1)
+        # No digit of a tick lies below the step's, so this many tell all the ticks apart.
+        digits = len(str(max(abs(first), abs(last)) * round(self.step / 10.0**power)))
+        abridged = digits <= 4 and not -5 <= power < 3
+        write = short if abridged else Figures(max(0, -power))
+        return [(count * self.step, write(count * self.step)) for count in counts]
 
 
 def short(value: float) -> str:
-    """A large number in few characters: 20k, 1.5M."""
+    """To four digits, in few characters: 20k, 1.5M, 2e−9."""
+    value = float(f"{value:.4g}")
     if abs(value) < 1e12:
         for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
             if abs(value) >= size:
                 return f"{value / size:.4g}{suffix}".replace("-", "−")
-    return f"{value:.4g}".replace("-", "−")
+    return re.sub(r"e\+?(-?)0?", r"e\1", f"{value:.4g}").replace("-", "−")
+
+
+def abridge(words: str, value: float, rules: Rules) -> tuple[str, str]:
+    """A reward or a mean that `words` give in full, for a chart and for even less room.
+
+    Leading digits that all rewards share say nothing, so 1000000000.625 becomes …0.625.
+    """
+    if not math.isfinite(value):
+        return words, words
+    tail = _last_digits(words, max(rules.high - rules.low, abs(value - rules.origin)))
+    rough = tail or short(float(f"{value:.3g}"))
+    if len(words) <= _LONGEST:
+        return words, rough
+    return tail or (short(value) if abs(value) >= 1e7 else words), rough
+
+
+def _last_digits(words: str, span: float) -> str:
+    """Those in which numbers within `span` of each other differ, if that saves some."""
+    number = re.fullmatch(r"(−?)([\d.]+)", words.replace(",", ""))
+    if not (number and span):
+        return ""
+    sign, digits = number.groups()
+    place = math.floor(math.log10(span)) + 1
+    start = len(digits.partition(".")[0]) - place - (place >= 0)
+    return f"{sign}…{digits[start:]}" if 2 <= start < len(digits) else ""

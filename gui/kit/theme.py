@@ -3,7 +3,7 @@
 import colorsys
 import math
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 from PySide6.QtGui import QColor
 
@@ -11,17 +11,15 @@ from engine.policies import KINDS
 from engine.scenario import Scenario
 
 WHITE, INK = "#ffffff", "#1d2230"
+YELLOW = "#ffc93c"
+"""Of diamonds, coins and level sets, in either theme."""
 TEXT_CONTRAST = 4.5
 # Okabe and Ito's colours first, which stay apart for most kinds of colour blindness.
 _ARMS = (
     *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"),
     *("#56b4e9", "#7b52ab", "#8c5a2b", "#a3b018", "#5f7480"),
 )
-# In the order of engine.policies.KINDS, and then spare ones.
-_POLICIES = (
-    *("#9a6a00", "#2f5fd8", "#0b8585", "#c2304f", "#586174", "#6b3fb8"),
-    *("#4c7d16", "#00739e", "#7a5c4e", "#1b4965", "#a032a8", "#c2500f"),
-)
+_remembered = lru_cache(maxsize=4096)
 
 
 @dataclass(frozen=True)
@@ -37,6 +35,8 @@ class Palette:
     good: str
     truth: str
     danger: str
+    policies: tuple[str, ...]
+    """In the order of engine.policies.KINDS, and then spare ones."""
 
 
 LIGHT = Palette(
@@ -51,6 +51,10 @@ LIGHT = Palette(
     good="#e0f3eb",
     truth="#b0187a",
     danger="#b3261e",
+    policies=(
+        *("#7f6b00", "#2f5fd8", "#007a80", "#c41e4a", "#586174", "#6b3fb8"),
+        *("#2b7a12", "#b01ba0", "#5e3414", "#14307a", "#0b4a34", "#b84900"),
+    ),
 )
 DARK = Palette(
     page="#11141b",
@@ -64,6 +68,10 @@ DARK = Palette(
     good="#1b4036",
     truth="#ff8fd2",
     danger="#ff9d94",
+    policies=(
+        *("#d9c93a", "#78a9ff", "#2fd0c9", "#ff8796", "#a9b1bd", "#c39bff"),
+        *("#7fd14f", "#ff8af0", "#f2d5b8", "#b0dcff", "#aef7c8", "#ff9f3d"),
+    ),
 )
 
 
@@ -94,22 +102,20 @@ class Look:
 
     def player(self, slot: int | None) -> str:
         """The colour in one of `colour_slots`, or with None the person's."""
-        if slot is None:
-            return self.palette.text
-        return readable(_POLICIES[slot], self.palette.glow, TEXT_CONTRAST)
+        return self.palette.text if slot is None else self.palette.policies[slot]
 
 
 def colour_slots(scenario: Scenario) -> list[int]:
     """A kind of policy has one colour everywhere; a second of its kind takes a spare one."""
     slots = {kind: slot for slot, kind in enumerate(KINDS)}
     kinds = [slots.get(player.policy.kind, -1) for player in scenario.players]
-    spare = (slot for slot in reversed(range(len(_POLICIES))) if slot not in kinds)
+    spare = (slot for slot in reversed(range(len(LIGHT.policies))) if slot not in kinds)
     return [
         next(spare) if kind in (-1, *kinds[:index]) else kind for index, kind in enumerate(kinds)
     ]
 
 
-@cache
+@_remembered
 def arm_colour(arm: int) -> str:
     if arm < len(_ARMS):
         return _ARMS[arm]
@@ -117,14 +123,14 @@ def arm_colour(arm: int) -> str:
     return QColor.fromRgbF(*colorsys.hls_to_rgb(golden_turn, 0.38 + 0.08 * (arm % 3), 0.55)).name()
 
 
-@cache
+@_remembered
 def mix(colour: str, other: str, share: float) -> str:
     """`colour`, moved `share` of the way to `other`."""
     pairs = zip(channels(colour), channels(other), strict=True)
     return "#" + "".join(f"{round(a + (b - a) * share):02x}" for a, b in pairs)
 
 
-@cache
+@_remembered
 def readable(colour: str, behind: str, least: float = TEXT_CONTRAST) -> str:
     """`colour`, darkened or lightened just enough to stand out from `behind`."""
     extreme = "#000000" if contrast("#000000", behind) > contrast(WHITE, behind) else WHITE
@@ -132,7 +138,7 @@ def readable(colour: str, behind: str, least: float = TEXT_CONTRAST) -> str:
     return next((shade for shade in shades if contrast(shade, behind) >= least), extreme)
 
 
-@cache
+@_remembered
 def label_on(colour: str) -> tuple[str, str]:
     """A fill close to `colour`, and a text colour that reads on it."""
     ink = WHITE if contrast(WHITE, colour) > 3.3 else INK
