@@ -27,7 +27,7 @@ def window_commands(window: "Window") -> dict[str, dict[str, Command]]:
             "present": Command(
                 "Present", ("F", "F5", "Shift+F5", "F11"), window.toggle_presenting, "F, F5"
             ),
-            "blank": Command("Blank the screen", ("B", "."), window.blank, "B"),
+            "blank": Command("Blank the screen", ("B", "."), window.go_blank, "B"),
             "larger": Command(
                 "Larger text", ("Ctrl++", "Ctrl+="), partial(appearance.zoom, 1), native("Ctrl++")
             ),

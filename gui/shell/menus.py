@@ -11,7 +11,7 @@ from engine import library
 
 from ..kit.controls import menu_text
 from ..kit.keys import Command
-from ..kit.lettering import face
+from ..kit.lettering import FAMILY
 from ..kit.theme import Look
 from ..session import SCREENS
 
@@ -56,9 +56,9 @@ class Menus(QMenuBar):
             self._actions[name].setChecked(checked)
 
     def set_look(self, look: Look) -> None:
-        palette, small = look.palette, max(13, look.px(0.7))
-        self.setFont(face(small).font)
+        palette, small = look.palette, max(13, look.px(0.75))
         self.setStyleSheet(f"""
+            QMenuBar, QMenu {{ font: {small}px {FAMILY}; }}
             QMenuBar {{ color: {palette.quiet}; background: {palette.card}; border: none; }}
             QMenuBar::item {{ padding: 2px {small}px; background: transparent; }}
             QMenuBar::item:selected {{ color: {palette.text}; background: {palette.glow}; }}

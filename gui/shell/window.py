@@ -77,7 +77,7 @@ class Window(Guarded, QWidget):
         self.desk = Desk(self, session, self.banner, data)
         self.workbench = Workbench(self.desk, session, self.banner)
         self.chores = Chores(self)
-        self.key_sheet, self.about, self._blank = KeySheet(self), About(self), Blank(self)
+        self.key_sheet, self.about, self.blank = KeySheet(self), About(self), Blank(self)
         self.commands = window_commands(self)
         self.named = {name: it for group in self.commands.values() for name, it in group.items()}
         self.menus = Menus(self)
@@ -183,9 +183,9 @@ class Window(Guarded, QWidget):
             session.leave_lesson()
             self.changing(self.switch)(LESSONS)
 
-    def blank(self) -> None:
+    def go_blank(self) -> None:
         self.stage.playhead.pause()
-        self._blank.cover()
+        self.blank.cover()
 
     def open_menu(self) -> None:
         self.top_bar.title.click()
@@ -222,7 +222,7 @@ class Window(Guarded, QWidget):
         if (stage_look := look.enlarged(bool(self.stage.enlarged))) != self._stage_look:
             self._stage_look = stage_look
             apply_look(self.stage_screen, stage_look)
-        for page in (*covers, self._blank):
+        for page in (*covers, self.blank):
             page.setGeometry(self.rect())
         for banner in (self.banner, self.chores.banner):
             banner.place()

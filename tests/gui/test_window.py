@@ -1,12 +1,11 @@
 """Opening files, themes, presenting and the list of keys."""
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextDocumentFragment
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QTextDocumentFragment
 
 from gui.kit.lettering import as_tooltip
 from gui.kit.theme import DARK, LIGHT, Look, arm_colour, contrast, label_on
+from tests.gui.user import drop_file
 
 MARKUP = """title = "<i>A & B</i>"
 [bandit]
@@ -17,13 +16,7 @@ names = ["<b>x</b>", "=1+1"]
 
 
 def drop(user, path):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(str(path))])
-    how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    for kind in (QDragEnterEvent, QDropEvent):
-        event = kind(QPointF(300, 300), *how)
-        QApplication.sendEvent(user.window, event)
-        assert event.isAccepted()
+    drop_file(user.window, path)
 
 
 def test_a_dropped_scenario_opens_and_its_text_stays_text(user, qtbot, tmp_path):

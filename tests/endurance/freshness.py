@@ -1,0 +1,90 @@
+"""Whether the numbers on screen are the ones that the engine gives afresh."""
+
+import numpy as np
+from PySide6.QtWidgets import QApplication, QWidget
+
+from engine.analysis import analyze
+from engine.experiment import run
+from engine.figures import Figures, regret_text, with_error
+from engine.reading.bandit import read_bandit
+from engine.replay.recording import Recording
+from gui.session import BANDIT, EXPERIMENT, STAGE
+
+MOST_ROUNDS_REPLAYED, MOST_PULLS_AVERAGED = 2000, 2_000_000
+
+
+def check(window):
+    """Fails on a stale number. Returns what was compared with the engine, if anything."""
+    session = window.session
+    assert session.study.panels[session.lab.panel] == session.stage.scenario
+    if window.childAt(window.rect().center()) in (window.key_sheet, window.about, window.blank):
+        return None
+    checks = {STAGE: check_stage, EXPERIMENT: check_experiment, BANDIT: check_editor}
+    return checks[session.screen](window) if session.screen in checks else None
+
+
+def words_on(widget):
+    """They must not be waiting for a paint that nobody asked for."""
+    canvases = [w for w in (widget, *widget.findChildren(QWidget)) if hasattr(w, "written")]
+    canvases = [canvas for canvas in canvases if not canvas.visibleRegion().isEmpty()]
+    QApplication.sendPostedEvents()
+    QApplication.sendPostedEvents()
+    before = [written.words for canvas in canvases for written in canvas.written]
+    widget.repaint()
+    assert before == [written.words for canvas in canvases for written in canvas.written]
+    return before
+
+
+def check_stage(window):
+    stage, screen = window.stage, window.stage_screen
+    playhead, racer = stage.playhead, stage.racer
+    t = playhead.round
+    if playhead.moving or not 0 < t <= min(MOST_ROUNDS_REPLAYED, stage.track.recorded):
+        return None
+    if screen.timer.isActive():
+        screen.tick()
+    assert screen.frame.round == t
+    if racer.index is None or racer.recording in stage.recorder.failures:
+        return None
+    script, done = stage.race.script, screen.frame.rounds_done
+    player = window.session.study.panels[window.session.lab.panel].players[racer.index]
+    fresh = Recording(stage.scenario, player, stage.run, script, script.choices.get(racer.index))
+    fresh.complete(t)
+    rules = stage.scenario.bandit.rules
+    pulls = np.bincount(fresh.arms[:done], minlength=rules.arms)
+    assert screen.frame.books.pulls.tolist() == pulls.tolist()
+    words = words_on(screen)
+    if not screen.regret.plot.visibleRegion().isEmpty():
+        regret = fresh.regret(np.array([done]), stage.realised)[0]
+        assert regret_text(regret, rules) in words, (regret, words)
+    return "a run"
+
+
+def check_experiment(window):
+    lab, screen = window.session.lab, window.experiment_screen
+    findings = screen.findings
+    assert lab.problem or findings.study.panels[lab.panel].bandit is window.stage.scenario.bandit
+    scenario, result = window.stage.scenario, findings.results[lab.panel]
+    small = scenario.runs * scenario.rounds * len(scenario.players) <= MOST_PULLS_AVERAGED
+    built_ins = all(player.policy.__module__.startswith("engine.p") for player in scenario.players)
+    if not (small and built_ins and result and result.reached == scenario.rounds):
+        return None
+    if screen.table.visibleRegion().isEmpty():
+        return None
+    words, figures = words_on(screen.table), Figures.for_rewards(scenario.bandit.rules)
+    for policy in run(scenario).policies:
+        regret = policy.regret_of_kind(lab.options.realised)
+        wanted = with_error(regret.mean[-1], regret.se[-1], figures)
+        assert any(wanted.startswith(word.rstrip("…")) for word in words if word[0] == wanted[0])
+    return "an experiment"
+
+
+def check_editor(window):
+    editor, stage = window.session.editor, window.stage
+    if editor.busy or editor.error:
+        return None
+    truth = analyze(read_bandit(editor.spec), stage.scenario.chance(stage.run))
+    assert np.array_equal(truth.means, stage.truth.means)
+    assert window.editor_screen.verdict.conclusion.text() == truth.conclusion
+    words_on(window.editor_screen)
+    return "an analysis"
