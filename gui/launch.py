@@ -34,8 +34,7 @@ def open_window(
     application = _start_qt(without_display)
     folder = Path(QStandardPaths.writableLocation(_DATA))
     window = Window(shown, panel, run, folder)
-    preferences = Preferences(window, folder)
-    preferences.restore()
+    Preferences(window, folder).restore()
     Mishaps(window).listen()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not hear Ctrl-C inside Qt's loop
     window.show()

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, QObject, QSettings, Qt
 
 if TYPE_CHECKING:
     from .window import Window
@@ -11,10 +11,11 @@ if TYPE_CHECKING:
 _SHARE_OF_DISPLAY = 0.9
 
 
-class Preferences:
+class Preferences(QObject):
     def __init__(self, window: "Window", folder: Path) -> None:
+        super().__init__(window)
         self._window = window
-        self._file = QSettings(str(folder / "window.ini"), QSettings.Format.IniFormat, window)
+        self._file = QSettings(str(folder / "window.ini"), QSettings.Format.IniFormat, self)
 
     def restore(self) -> None:
         """And from now on, keep each change at once, so that a crash does not lose it."""

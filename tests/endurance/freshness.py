@@ -23,10 +23,14 @@ def check(window):
     return checks[session.screen](window) if session.screen in checks else None
 
 
+def in_view(widget):
+    return widget.isVisible() and not widget.size().isEmpty()
+
+
 def words_on(widget):
     """They must not be waiting for a paint that nobody asked for."""
     canvases = [w for w in (widget, *widget.findChildren(QWidget)) if hasattr(w, "written")]
-    canvases = [canvas for canvas in canvases if not canvas.visibleRegion().isEmpty()]
+    canvases = [canvas for canvas in canvases if in_view(canvas)]
     QApplication.sendPostedEvents()
     QApplication.sendPostedEvents()
     before = [written.words for canvas in canvases for written in canvas.written]
@@ -54,7 +58,7 @@ def check_stage(window):
     pulls = np.bincount(fresh.arms[:done], minlength=rules.arms)
     assert screen.frame.books.pulls.tolist() == pulls.tolist()
     words = words_on(screen)
-    if not screen.regret.plot.visibleRegion().isEmpty():
+    if in_view(screen.regret.plot):
         regret = fresh.regret(np.array([done]), stage.realised)[0]
         assert regret_text(regret, rules) in words, (regret, words)
     return "a run"
@@ -69,7 +73,7 @@ def check_experiment(window):
     built_ins = all(player.policy.__module__.startswith("engine.p") for player in scenario.players)
     if not (small and built_ins and result and result.reached == scenario.rounds):
         return None
-    if screen.table.visibleRegion().isEmpty():
+    if not in_view(screen.table):
         return None
     words, figures = words_on(screen.table), Figures.for_rewards(scenario.bandit.rules)
     for policy in run(scenario).policies:

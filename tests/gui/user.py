@@ -60,11 +60,11 @@ class User:
             self.qtbot.waitUntil(lambda menu=menu: QApplication.activePopupWidget() is not menu)
         self.come_back()
 
+    def file_dialog(self):
+        return next(it for it in self.window.findChildren(QFileDialog) if it.isVisible())
+
     def name_file(self, path):
-        dialog = next(
-            dialog for dialog in self.window.findChildren(QFileDialog) if dialog.isVisible()
-        )
-        field = dialog.findChild(QLineEdit, "fileNameEdit")
+        field = self.file_dialog().findChild(QLineEdit, "fileNameEdit")
         field.setText(str(path))
         QTest.keyClick(field, Qt.Key.Key_Return)
         self.come_back()

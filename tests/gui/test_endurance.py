@@ -1,12 +1,15 @@
-"""A short run of the random user, and that its checks can fail."""
+"""Short runs of the endurance checks."""
 
+import gc
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QObject
 
-from tests.endurance import freshness
+from engine.replay.recording import Recording
+from tests.endurance import freshness, soak
 
 
 def test_a_random_user_breaks_nothing():
@@ -25,3 +28,15 @@ def test_a_panel_that_missed_a_change_is_noticed(user, monkeypatch):
     user.go_to(900)
     with pytest.raises(AssertionError):
         freshness.check(user.window)
+
+
+def test_changing_scenarios_leaves_nothing_behind(launch):
+    window, counts = launch(size=(1024, 768)).window, []
+    for _ in range(3):
+        for name in ("pricing", "five-arms", "02-regret", "report-fig-4", "two-coins"):
+            soak.visit(window, name, pause=0.01)
+        soak.wait(0.1)
+        gc.collect()
+        recordings = sum(isinstance(one, Recording) for one in gc.get_objects())
+        counts.append((len(window.findChildren(QObject)), recordings))
+    assert counts[1] == counts[2]
