@@ -73,12 +73,15 @@ def is_root() -> bool:
 
 
 def apt_install(packages: list[str]) -> bool:
-    apt_get("update")  # One unreachable source fails this, yet the install may still work.
-    return apt_get("install", "-y", "--no-install-recommends", *packages)
+    succeeds("apt-get", "update")  # One unreachable source fails this, yet the rest may work.
+    # apt refuses to work until an interrupted install has been finished.
+    succeeds("dpkg", "--configure", "--pending")
+    install = "apt-get", "install", "-y", "--no-install-recommends"
+    succeeds(*install, "--fix-broken", "--no-remove")
+    return succeeds(*install, *packages)
 
 
-def apt_get(*arguments: str) -> bool:
+def succeeds(*command: str) -> bool:
     unattended = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-    command = ["apt-get", *arguments]
     code = subprocess.call(command, env=unattended, stdin=subprocess.DEVNULL, stdout=sys.stderr)
     return code == 0

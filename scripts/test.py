@@ -22,6 +22,7 @@ STATIC_CHECKS = {
 def main() -> int:
     prepare(dev=True)
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    os.environ["PYTHONUTF8"] = "1"  # The tests' own files are UTF-8, on Windows too.
     codes = {name: check(name, arguments, ROOT) for name, arguments in STATIC_CHECKS.items()}
     codes["pytest"] = check("pytest", pytest_arguments(sys.argv[1:]), Path.cwd())
     failed = [name for name, code in codes.items() if code]

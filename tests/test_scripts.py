@@ -1,13 +1,17 @@
 """The scripts run for real, offline, in a small project whose dependencies are made here."""
 
+import importlib.util
 import os
 import shutil
 import signal
 import subprocess
 import sys
+import time
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 from scripts import system_packages
@@ -122,6 +126,48 @@ def test_an_interrupted_set_up_recovers_even_when_started_twice(tmp_path):
     assert [finish(process)[:2] for process in both] == [(7, "1 hello\n")] * 2
 
 
+@posix_only
+def test_a_killed_set_up_is_not_trusted_and_its_orphans_are_waited_for(tmp_path):
+    project = Project(tmp_path)
+    first = project.start("run.py", "my note")
+    orphan = pip_of(first)
+    orphan.suspend()
+    first.kill()
+    first.wait()
+    import fcntl
+
+    with (project.root / "constraints.txt").open() as file, pytest.raises(BlockingIOError):
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        finally:
+            orphan.kill()
+    finish(first)
+    second = project.start("run.py", "my note")
+    pip_of(second).kill()
+    assert finish(second)[:2] == (1, "")
+    code, stdout, stderr = project.run("run.py", "my note")
+    assert (code, stdout, "Setting up" in stderr) == (7, "1 hello\n", True)
+
+
+def pip_of(process):
+    while process.poll() is None:
+        for child in psutil.Process(process.pid).children():
+            with suppress(psutil.Error):
+                if "install" in child.cmdline() and "pip" in child.cmdline():
+                    return child
+        time.sleep(0.01)
+    pytest.fail("pip did not run")
+
+
+def test_a_folder_that_cannot_be_set_up_is_named(tmp_path):
+    project = Project(tmp_path)
+    (project.root / ".venv").write_text("in the way")
+    code, stdout, stderr = project.run("run.py", "my note")
+    assert (code, stdout, "Traceback" in stderr) == (1, "", False)
+    assert "Could not" in stderr
+    assert str(project.root) in stderr
+
+
 @pytest.mark.parametrize(
     ("failing", "expected"), [("", 0), ("ruff", 1), ("mypy", 1), ("importlinter", 1), ("pytest", 5)]
 )
@@ -164,6 +210,8 @@ def test_root_installs_the_missing_libraries(apt_calls, monkeypatch, capsys):
     system_packages.provide_qt_libraries()
     assert [" ".join(call) for call in apt_calls] == [
         "apt-get update",
+        "dpkg --configure --pending",
+        "apt-get install -y --no-install-recommends --fix-broken --no-remove",
         "apt-get install -y --no-install-recommends libegl1",
     ]
     assert capsys.readouterr() == ("", "")
@@ -175,3 +223,22 @@ def test_others_get_the_line_to_run(apt_calls, monkeypatch, capsys):
     system_packages.provide_qt_libraries()
     assert apt_calls == []
     assert "sudo apt-get install -y libegl1 libxcb-cursor0\n" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("root", [True, False])
+def test_debians_missing_venv_module_is_installed_or_asked_for(
+    apt_calls, monkeypatch, capsys, root
+):
+    monkeypatch.syspath_prepend(SCRIPTS)
+    environment = importlib.import_module("environment")
+    monkeypatch.setattr(environment.system_packages, "is_root", lambda: root)
+    monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
+    package = f"python3.{sys.version_info.minor}-venv"
+    if root:
+        environment.create_venv(lock=None)
+        assert (apt_calls[-2][-1], apt_calls[-1][1:3]) == (package, ["-m", "venv"])
+    else:
+        with pytest.raises(SystemExit):
+            environment.create_venv(lock=None)
+        assert apt_calls == []
+        assert f"sudo apt-get install -y {package}\n" in capsys.readouterr().err
