@@ -74,9 +74,20 @@ class _Worker:
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_serve, args=(theirs, yielding), daemon=True)
-        with _interrupts_blocked():
+        with _folder_off_the_path(), _interrupts_blocked():
             self.process.start()
         theirs.close()
+
+
+@contextmanager
+def _folder_off_the_path() -> Iterator[None]:
+    """A child starts as `python -c`, which would take a student's select.py for Python's own."""
+    usual = os.environ.get("PYTHONSAFEPATH", "")
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        os.environ["PYTHONSAFEPATH"] = usual
 
 
 @contextmanager
