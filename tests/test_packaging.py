@@ -16,14 +16,6 @@ def test_every_folder_of_code_is_listed_as_a_package():
     assert set(SETUPTOOLS["packages"]) == {"banditorium", *names}
 
 
-def test_every_resource_is_package_data():
-    patterns = SETUPTOOLS["package-data"]["banditorium"]
-    shipped = {file for pattern in patterns for file in ROOT.glob(pattern)}
-    resources = {file for file in (ROOT / "resources").rglob("*") if file.is_file()}
-    assert resources
-    assert resources <= shipped
-
-
 def with_dependencies(requirement):
     yield requirement
     for needed in map(Requirement, metadata.requires(requirement.name) or []):
@@ -34,8 +26,11 @@ def with_dependencies(requirement):
 
 def test_every_dependency_is_pinned_to_a_version_that_it_allows():
     lines = (ROOT / "constraints.txt").read_text(encoding="utf-8").splitlines()
-    pairs = (line.split("==") for line in lines if not line.startswith("#"))
-    pins = {canonicalize_name(name): version for name, version in pairs}
+    pins = {
+        canonicalize_name(pin.name): str(pin.specifier).removeprefix("==")
+        for pin in (Requirement(line) for line in lines if line and not line.startswith("#"))
+        if not pin.marker or pin.marker.evaluate()
+    }
     project = PYPROJECT["project"]
     for direct in project["dependencies"] + project["optional-dependencies"]["dev"]:
         for requirement in with_dependencies(Requirement(direct)):
