@@ -134,19 +134,24 @@ def test_a_killed_set_up_is_not_trusted_and_its_orphans_are_waited_for(tmp_path)
     orphan.suspend()
     first.kill()
     first.wait()
-    import fcntl
-
-    with (project.root / "constraints.txt").open() as file, pytest.raises(BlockingIOError):
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        finally:
-            orphan.kill()
+    locked = is_locked(project.root / "constraints.txt")
+    orphan.kill()
+    assert locked
     finish(first)
     second = project.start("run.py", "my note")
     pip_of(second).kill()
     assert finish(second)[:2] == (1, "")
     code, stdout, stderr = project.run("run.py", "my note")
     assert (code, stdout, "Setting up" in stderr) == (7, "1 hello\n", True)
+
+
+def is_locked(path):
+    import fcntl
+
+    with path.open() as file, suppress(BlockingIOError):
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return False
+    return True
 
 
 def pip_of(process):
