@@ -44,8 +44,10 @@ def provide_qt_libraries() -> None:
         return
     libraries = OFFSCREEN_LIBRARIES | (X11_LIBRARIES if os.environ.get("DISPLAY") else {})
     missing = [library for library in libraries if not loads(library)]
-    if missing and shutil.which("apt-get"):
-        provide([libraries[library] for library in missing], needed_by="Qt")
+    if shutil.which("apt-get"):
+        unfinished = half_installed(list(libraries.values())) if is_root() else []
+        if packages := [libraries[library] for library in missing] + unfinished:
+            provide(packages, needed_by="Qt")
     elif missing:
         print(f"Qt needs these system libraries: {' '.join(missing)}", file=sys.stderr)
 
@@ -56,6 +58,14 @@ def loads(library: str) -> bool:
     except OSError:
         return False
     return True
+
+
+def half_installed(packages: list[str]) -> list[str]:
+    """After an interrupted install a library can load, yet lack its settings."""
+    query = ["dpkg-query", "--show", "--showformat", "${Package} ${db:Status-Status}\n", *packages]
+    lines = subprocess.run(query, capture_output=True, text=True, check=False).stdout.splitlines()
+    unfinished = ("half-installed", "unpacked", "half-configured")
+    return [name for name, status in map(str.split, lines) if status in unfinished]
 
 
 def provide(packages: list[str], *, needed_by: str) -> bool:

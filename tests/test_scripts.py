@@ -10,6 +10,7 @@ import time
 import zipfile
 from contextlib import suppress
 from pathlib import Path
+from unittest.mock import Mock
 
 import psutil
 import pytest
@@ -207,6 +208,7 @@ def apt_calls(monkeypatch):
     monkeypatch.setattr(shutil, "which", lambda name: name)
     monkeypatch.setattr(system_packages, "loads", lambda library: library not in missing)
     monkeypatch.setattr(subprocess, "call", lambda command, **_: calls.append(command) or 0)
+    monkeypatch.setattr(subprocess, "run", lambda *_, **__: Mock(stdout="libgl1 installed\n"))
     return calls
 
 
@@ -220,6 +222,17 @@ def test_root_installs_the_missing_libraries(apt_calls, monkeypatch, capsys):
         "apt-get install -y --no-install-recommends libegl1",
     ]
     assert capsys.readouterr() == ("", "")
+
+
+def test_root_finishes_a_library_that_loads_but_was_left_unpacked(apt_calls, monkeypatch):
+    monkeypatch.setattr(system_packages, "is_root", lambda: True)
+    monkeypatch.setattr(system_packages, "loads", lambda library: True)
+    system_packages.provide_qt_libraries()
+    assert apt_calls == []
+    states = "libgl1 installed\nlibfontconfig1 unpacked\n"
+    monkeypatch.setattr(subprocess, "run", lambda *_, **__: Mock(stdout=states))
+    system_packages.provide_qt_libraries()
+    assert apt_calls[-1][-2:] == ("--no-install-recommends", "libfontconfig1")
 
 
 def test_others_get_the_line_to_run(apt_calls, monkeypatch, capsys):
