@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -15,6 +15,10 @@ from engine.rules import default_arm_names
 
 KINDS = ("Table", "Bounds", "Formulas", "Bernoulli", "Gaussian")
 ROW_KEYS = ("rewards", "lower", "upper")
+
+
+def new_table() -> Spec:
+    return {"kind": "table", "probabilities": np.full(2, 0.5), "rewards": np.zeros((2, 2))}
 
 
 def kind_of(spec: Spec) -> str:
@@ -44,7 +48,7 @@ def bounds(spec: Spec) -> tuple[Floats, Floats]:
     )
 
 
-def with_arms(spec: Spec, kept: list[int]) -> Spec:
+def with_arms(spec: Spec, kept: Sequence[int]) -> Spec:
     """The arms `kept`, in that order. One past the last is a new arm, a copy of the last."""
     if not kept:
         raise InputError("A bandit needs at least one arm.")
@@ -64,7 +68,7 @@ def with_arms(spec: Spec, kept: list[int]) -> Spec:
     return spec | changed
 
 
-def with_states(spec: Spec, kept: list[int]) -> Spec:
+def with_states(spec: Spec, kept: Sequence[int]) -> Spec:
     """Likewise. A new state has probability 0, and the others share a removed one's."""
     if not kept:
         raise InputError("A table needs at least one state.")
@@ -87,7 +91,7 @@ def with_new_component(spec: Spec) -> Spec:
     return spec | {"latent": spec["latent"] | {name: starter("uniform")}}
 
 
-def with_components(spec: Spec, kept: list[int]) -> Spec:
+def with_components(spec: Spec, kept: Sequence[int]) -> Spec:
     if not kept:
         raise InputError("X needs at least one component.")
     components = list(spec["latent"].items())
@@ -134,7 +138,9 @@ def as_kind(spec: Spec, kind: str, means: Floats) -> Spec:
     """A bandit of another kind with the same arms, and as much else as can be kept."""
     kept: Spec = {key: spec[key] for key in ("names", "unit") if key in spec}
     arms = arm_count(spec)
-    means = np.resize(means, arms).round(6)
+    means = np.resize(means, arms)
+    size = _size_of(means)
+    means = means.round(6 - round(math.log10(size)))
     if kind in ("Table", "Bounds"):
         if spec["kind"] == "table":
             kept |= {key: spec[key] for key in ("states", "probabilities") if key in spec}
@@ -144,19 +150,16 @@ def as_kind(spec: Spec, kind: str, means: Floats) -> Spec:
             rewards = (
                 np.arange(4.0) * (np.arange(arms)[:, None] + 1) + np.arange(arms)[:, None]
             ) % 5
-        rows = (
-            {"rewards": rewards}
-            if kind == "Table"
-            else {"lower": rewards - 0.5, "upper": rewards + 0.5}
-        )
-        return {"kind": "table"} | kept | rows
+        reach = _size_of(rewards) / 2
+        ranges = {"lower": rewards - reach, "upper": rewards + reach}
+        return {"kind": "table"} | kept | ({"rewards": rewards} if kind == "Table" else ranges)
     if kind == "Formulas":
         peaks = tuple(f"1 - abs(x - {(arm + 0.2) / arms:.3g})" for arm in range(arms))
         return {"kind": "formula", "rewards": peaks, "latent": {"x": starter("uniform")}} | kept
     if kind == "Bernoulli" and not ((means >= 0) & (means <= 1)).all():
         means = np.linspace(0.3, 0.7, arms).round(3)
     return (
-        {"kind": kind.lower(), "means": means} | kept | ({"sd": 1.0} if kind == "Gaussian" else {})
+        {"kind": kind.lower(), "means": means} | kept | ({"sd": size} if kind == "Gaussian" else {})
     )
 
 
@@ -167,6 +170,12 @@ def with_draw(spec: Spec, draw: str, means: Floats) -> Spec:
     return rest | (
         {"arms": arms, "draw": draw} if draw else {"means": np.resize(means, arms).round(2)}
     )
+
+
+def _size_of(rewards: Floats) -> float:
+    """A power of 1,000 that suits the differences between them: as a rule, 1."""
+    spread = float(np.ptp(rewards)) or min(float(np.abs(rewards).max()), 1) or 1
+    return 1000.0 ** math.trunc(math.log10(spread) / 3)
 
 
 def _per_arm(spec: Spec) -> list[str]:

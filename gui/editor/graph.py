@@ -1,6 +1,6 @@
 """The bandit as a picture. A table's points and the bars of P(X) can be dragged."""
 
-from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -9,32 +9,22 @@ from PySide6.QtWidgets import QWidget
 
 from engine.bandits import Bandit
 from engine.bandits.bandit import Spec
-from engine.figures import Figures, plain
+from engine.figures import Figures
 
 from ..kit.canvas import Canvas
 from ..kit.pen import CENTRE, RIGHT, Pen
 from ..kit.scale import round_up
 from ..kit.theme import mix
 from ..pictures.choice import draw_picture, subject
-from ..pictures.common import arms_shown, draw_names, make_axes, room_for_labels
+from ..pictures.common import MOST_ARMS, arms_shown, draw_names, make_axes, room_for_labels
 from ..pictures.heading import draw_heading
 from ..pictures.states import Columns
 from . import edits
+from .dragging import Drag, span_of
+from .sheets.numbers import rounded
 
 MOST_STATES = 200
-_BARS_SHARE = 0.36
-
-
-@dataclass(frozen=True)
-class _Drag:
-    """The keys and the scales at the press, so that nothing shifts under the pointer."""
-
-    spec: Spec
-    span: tuple[float, float]
-    tallest: float
-    state: int
-    arm: int | None
-    key: str
+_BARS_SHARE, _TALLEST_BARS_EMS = 0.33, 10
 
 
 class Graph(Canvas):
@@ -45,11 +35,13 @@ class Graph(Canvas):
         super().__init__(parent, "Graph")
         self.setMouseTracking(True)
         self.columns: Columns | None = None
+        self.invites = True
+        """Its heading says what can be dragged."""
         self.bars = QRectF()
         self.tallest = 1.0
         """The probability at the top of the bars."""
         self._shown: tuple[Spec, Bandit, int] | None = None
-        self._drag: _Drag | None = None
+        self._drag: Drag | None = None
         self._last: object = None
         self._drawn: Spec = {}
         """The keys that `columns` are of, which lag behind until the next paint."""
@@ -80,19 +72,13 @@ class Graph(Canvas):
             self.setCursor(Qt.CursorShape.SizeVerCursor if grips else Qt.CursorShape.ArrowCursor)
             return
         if drag.arm is None:
-            spec = edits.with_probability(
-                drag.spec,
-                drag.state,
-                (self.bars.bottom() - y) / self.bars.height() * drag.tallest,
-                self._pinned,
+            spec, value = drag.bar_moved(
+                (self.bars.bottom() - y) / self.bars.height(), self._pinned
             )
-            value = spec["probabilities"][drag.state]
         else:
             area, scale = self.columns.axes.area, self.columns.axes.y.scale
             share = min(max((area.bottom() - y) / area.height(), -0.25), 1.25)
-            value = _snapped(drag, scale.low + share * (scale.high - scale.low))
-            spec = drag.spec | {drag.key: drag.spec[drag.key].copy()}
-            spec[drag.key][(drag.arm,) if drag.key == "means" else (drag.arm, drag.state)] = value
+            spec, value = drag.point_moved(scale.low + share * (scale.high - scale.low))
         if value != self._last:
             continuing, self._last = self._last is not None, value
             self._dragged_to = spec
@@ -119,15 +105,20 @@ class Graph(Canvas):
         elif edits.bounds(spec)[0].shape[1] > MOST_STATES:
             draw_heading(pen, area, (f"Only tables of up to {MOST_STATES} states are drawn",))
         else:
-            titles = ("Drag a mean",) if "means" in spec else ("Drag a reward, or a bar of P(X)",)
+            task = "Drag a mean" if "means" in spec else "Drag a reward, or a bar of P(X)"
+            if not self.invites:
+                task = "Each arm’s mean" if "means" in spec else "What each arm pays in each state"
+            titles: tuple[str, ...] = (task,)
+            if edits.arm_count(spec) > MOST_ARMS:
+                titles = f"{task} (the first {MOST_ARMS} arms)", f"The first {MOST_ARMS} arms"
             self._draw_table(pen, draw_heading(pen, area, titles), spec)
 
     def _draw_table(self, pen: Pen, area: QRectF, spec: Spec) -> None:
         (lower, upper), names, em = edits.bounds(spec), edits.arm_names(spec), pen.em
         chances, arms = spec.get("probabilities"), arms_shown(len(names), None)
-        below = 0.0 if chances is None else _BARS_SHARE * area.height()
+        below = 0.0 if chances is None else min(_BARS_SHARE * area.height(), _TALLEST_BARS_EMS * em)
         labels = room_for_labels(pen, area, names, with_values=False)
-        span = self._drag.span if self._drag else _span(spec)
+        span = self._drag.span if self._drag else span_of(spec, arms)
         axes = make_axes(pen, area.adjusted(0.8 * em, 0, 0, -below), (0, 1), span, labels)
         self._drawn = spec
         self.columns = Columns(axes, lower.shape[1], arms, "rewards" not in spec)
@@ -166,21 +157,23 @@ class Graph(Canvas):
                 bar,
                 palette.gold
                 if held
-                else mix(palette.quiet, palette.card, 0.15 if state in self._pinned else 0.5),
+                else mix(palette.quiet, palette.card, 0.35 if state in self._pinned else 0.6),
             )
             pen.fill(QRectF(bar.left(), top - 0.1 * em, width, 0.2 * em), palette.text)
-            wordings = plain(chance), Figures(2)(chance), ""
-            pen.text(wordings, x, top - 0.75 * em, CENTRE, bold=held, room=columns.width - 3)
+            wordings = rounded(chance), Figures(2)(chance), ""
+            y = top - 0.75 * em if top - bars.top() > em else top + 0.85 * em  # inside a full bar
+            pen.text(wordings, x, y, CENTRE, bold=held, room=columns.width - 3)
 
-    def _handle_at(self, at: QPointF) -> _Drag | None:
+    def _handle_at(self, at: QPointF) -> Drag | None:
         if not self.columns or not self._shown or self._shown[0] is not self._drawn:
             return None
         spec, columns, em = self._shown[0], self.columns, self.look.em
         state = int((at.x() - columns.axes.area.left()) // columns.width)
         if not 0 <= state < columns.states:
             return None
+        grip = partial(Drag, spec, span_of(spec, columns.arms), self.tallest, state)
         if "probabilities" in spec and at.y() >= self.bars.top() - em:
-            return _Drag(spec, _span(spec), self.tallest, state, None, "probabilities")
+            return grip(None, "probabilities")
         keys = (
             ("lower", "upper") if "lower" in spec else ("means" if "means" in spec else "rewards",)
         )
@@ -197,27 +190,4 @@ class Graph(Canvas):
             for key, ends in zip(keys, edits.bounds(spec), strict=False)
             for arm in columns.arms
         )
-        return (
-            _Drag(spec, _span(spec), self.tallest, state, arm, key) if distance < 1.1 * em else None
-        )
-
-
-def _span(spec: Spec) -> tuple[float, float]:
-    if spec["kind"] == "bernoulli":
-        return 0, 1
-    low, high = float(np.min(edits.bounds(spec))), float(np.max(edits.bounds(spec)))
-    margin = 0.1 * (high - low) or 1
-    return low - margin, high + margin
-
-
-def _snapped(drag: _Drag, value: float) -> float:
-    """To round numbers, as rewards that are equal are what makes an arm hard to invert."""
-    spec, width = drag.spec, drag.span[1] - drag.span[0]
-    lower, upper = edits.bounds(spec)
-    whole = drag.key == "rewards" and width > 2 and (lower == np.rint(lower)).all()
-    step = max(round_up(width / 100), whole)
-    value = float(f"{round(value / step) * step:.15g}")
-    if drag.key in ("lower", "upper"):
-        ends = float(lower[drag.arm, drag.state]), float(upper[drag.arm, drag.state])
-        return min(value, ends[1]) if drag.key == "lower" else max(value, ends[0])
-    return min(max(value, 0.0), 1.0) if spec["kind"] == "bernoulli" else value
+        return grip(arm, key) if distance < 1.1 * em else None

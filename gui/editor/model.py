@@ -1,5 +1,6 @@
 """The bandit being edited, which need not be valid, and its history."""
 
+from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from engine.bandits import Bandit
@@ -7,7 +8,7 @@ from engine.bandits.bandit import Spec
 from engine.errors import InputError
 from engine.reading.bandit import read_bandit
 
-_MOST_UNDOS = 200
+_MOST_UNDOS, _MOST_STATES_TYPED = 200, 9
 
 
 class Editor:
@@ -27,8 +28,17 @@ class Editor:
     def busy(self) -> bool:
         return self._building is not None
 
+    @property
+    def may_be_a_log(self) -> bool:
+        """Its states may be observations: nobody types in many."""
+        return self.imported or len(self.spec.get("probabilities", ())) > _MOST_STATES_TYPED
+
     def open(self, bandit: Bandit) -> None:
-        self.past: list[Spec] = []
+        self.past: deque[Spec] = deque(maxlen=_MOST_UNDOS)
+        self.source: int | None = None
+        """The arm whose pulls the pseudo-rewards in view are from, or None for the best."""
+        self.imported = False
+        """Its table was pasted or read from a CSV, not typed."""
         self.future: list[Spec] = []
         self._take(bandit)
 
@@ -42,7 +52,7 @@ class Editor:
     def change(self, spec: Spec, continuing: bool = False) -> None:
         """A change that is `continuing`, as in a drag, is undone together with the one before."""
         if not continuing:
-            self.past = [*self.past[1 - _MOST_UNDOS :], self.spec]
+            self.past.append(self.spec)
         self.future.clear()
         self._build(spec)
 

@@ -25,36 +25,35 @@ class Preview(Card):
         super().__init__(parent)
         self.plot = PlotView(self, "Regret preview")
         arrange(self, DOWN, self.plot)
+        self.findings: Findings | None = None
+        self._title = ""
         self._started_for: Scenario | None = None
         self._lab = lab
-        self._findings: Findings | None = None
-        self._drawn: object = None
 
     def follow(self, scenario: Scenario) -> bool:
         """Returns whether there is more to come."""
-        lab = self._lab
-        running = lab.job is not None and not lab.job.ended
+        lab, findings = self._lab, self.findings
+        running = lab.running
         lab.new_problem()
-        running = running or (lab.job is not None and not lab.job.ended)  # without a failed policy
+        running = running or lab.running  # it began again, without a failed policy
         if not running and lab.job:
-            self._findings = lab.findings()
+            findings = lab.findings()
         if not running and scenario is not self._started_for:
             self._started_for, running = scenario, True
-            small = replace(
-                scenario, rounds=min(scenario.rounds, _ROUNDS), runs=min(scenario.runs, _RUNS)
-            )
-            lab.open(Study.of(small))
+            rounds, runs = min(scenario.rounds, _ROUNDS), min(scenario.runs, _RUNS)
+            lab.open(Study.of(replace(scenario, rounds=rounds, runs=runs)))
             lab.start()
-        self._draw(running, lab.problem)
+        self.show_findings(findings or lab.findings(), running, lab.problem)
         return running
 
-    def _draw(self, updating: bool, problem: str) -> None:
-        findings = self._findings or self._lab.findings()
-        state = id(findings.results[0]), updating, self.look
-        if state != self._drawn:
-            self._drawn = state
-            title = (
-                f"Mean pseudo-regret, {counted(findings.scenario.runs, 'run')}"
-                + " (updating…)" * updating
-            )
-            self.plot.show_plot(replace(plots_of(findings, self.look)[0], title=problem or title))
+    def show_findings(self, findings: Findings, updating: bool = False, problem: str = "") -> None:
+        runs = counted(findings.scenario.runs, "run")
+        title = problem or f"Mean pseudo-regret, {runs}{' (updating…)' * updating}"
+        if title != self._title or not findings.is_like(self.findings):
+            self.findings, self._title = findings, title
+            self.restyle()
+
+    def restyle(self) -> None:
+        super().restyle()
+        if self.findings:
+            self.plot.show_plot(replace(plots_of(self.findings, self.look)[0], title=self._title))

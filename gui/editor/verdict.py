@@ -1,102 +1,107 @@
 """What follows from the bandit: the verdict, the analysis and the pseudo-rewards."""
 
+from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QRectF, Signal
+from PySide6.QtCore import QRectF, QSize, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.analysis import Analysis
 from engine.bandits import Bandit, Table
 from engine.scenario import Scenario
 
-from ..kit.canvas import Canvas, Card
-from ..kit.controls import Label, MenuButton, menu_text
+from ..kit.canvas import Canvas
+from ..kit.controls import Label, MenuButton, Tabs, menu_text
 from ..kit.layout import ACROSS, DOWN, Stack, arrange
 from ..kit.pen import Pen
 from ..pictures.ceilings import draw_ceilings
-from .findings import MOST_REWARDS, AnalysisSheet, PseudoRewardSheet
-from .sheet_view import ROW_EMS, SheetView
+from .fitted_card import FittedCard
+from .sheet_view import SheetView
+from .sheets.analysis import MOST_REWARDS, AnalysisSheet, PseudoRewardSheet
 
-_PICTURE_EMS = 11
+_PICTURE_EMS, _MOST_ARMS_ON_ONE_PAGE = 14, 6
 
 
-class Verdict(Card):
+class Verdict(FittedCard):
+    """With many arms, the analysis and the pseudo-rewards take turns."""
+
     source_chosen = Signal(object)
     """An arm, or None for whichever is best."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.wanted_ems = 0.0
-        self._names: tuple[str, ...] = ()
-        self.conclusion, self.caveats = Label(self, bold=True, size=1.25), Label(self)
+        self.page = 0
+        self._bandit: Bandit | None = None
+        self.conclusion, self.caveats = Label(self, bold=True, size=1.15), Label(self)
         self.caveats.setObjectName("quiet")
         for label in (self.conclusion, self.caveats):
             label.setWordWrap(True)
-        self.analysis = SheetView(self, "Analysis", editable=False)
-        self.pseudo_rewards = SheetView(self, "Pseudo-rewards", editable=False)
+        self.analysis = SheetView(self, "Analysis")
+        self.pseudo_rewards = SheetView(self, "Pseudo-rewards")
         self._ceilings = _Ceilings(self)
-        self.source = MenuButton(self, "", self._offer_arms)
-        chooser = self._chooser = Stack(
-            self, ACROSS, Label(self, "Pseudo-rewards from", bold=True), self.source, None
+        self._pages = Tabs(self, ("Analysis", "Pseudo-rewards"))
+        self._pages.chosen.connect(self._turn_to)
+        self._from, self.source = Label(self, bold=True), MenuButton(self, "", self._offer_arms)
+        self._chooser = Stack(self, ACROSS, self._pages, self._from, self.source, None)
+        parts = self.analysis, self.pseudo_rewards, self._ceilings, self._chooser
+        self._parts = Stack(
+            self, DOWN, self.conclusion, self.caveats, *parts, None, gap=0.3, margins=(0.4, 0.2)
         )
-        parts = (
-            self.conclusion,
-            self.caveats,
-            (self.analysis, 1),
-            chooser,
-            (self.pseudo_rewards, 1),
-            (self._ceilings, 1),
-        )
-        self._parts = Stack(self, DOWN, *parts, gap=0.3, margins=(0.4, 0.2))
         arrange(self, DOWN, self._parts)
 
     def show_truth(
-        self, scenario: Scenario, run: int, truth: Analysis, source: int, stale: bool, busy: bool
+        self, scenario: Scenario, run: int, truth: Analysis, source: int, notes: Sequence[str]
     ) -> None:
-        bandit = scenario.bandit
-        self._names = bandit.rules.names
+        bandit = self._bandit = scenario.bandit
+        names, best = bandit.rules.names, truth.best[0]
         self.conclusion.setText(truth.conclusion)
-        notes = {
-            "Updating…": busy,
-            "This is the last bandit that had no error.": stale,
+        own = {
             f"These are the means of run {run:,}.": bandit.per_run,
-            f"The verdict is still by the pulls of {self._names[truth.best[0]]}.": source
-            != truth.best[0],
+            f"The verdict is still by the pulls of {names[best]}.": source != best,
             f"Only {MOST_REWARDS} of its rewards are listed.": isinstance(bandit, Table)
             and len(bandit.ceilings(source)[0]) > MOST_REWARDS,
-            "Independent arms say nothing of each other.": not bandit.correlated,
+            "Independent arms say nothing of each other.": not bandit.correlated and len(names) > 1,
         }
-        self.caveats.setText(
-            " ".join([*(note for note, applies in notes.items() if applies), *truth.caveats])
-        )
+        self.caveats.setText(" ".join([*notes, *filter(own.get, own)]))
         self.caveats.setVisible(bool(self.caveats.text()))
         self.analysis.show_sheet(AnalysisSheet(scenario, scenario.chance(run), truth, source))
-        self.source.set_words(self._names[source] + ", the best" * (source in truth.best))
+        self.source.set_words(names[source] + ", the best" * (source in truth.best))
         if isinstance(bandit, Table):
             self.pseudo_rewards.show_sheet(PseudoRewardSheet(bandit, source))
-        self.pseudo_rewards.setVisible(isinstance(bandit, Table))
-        self._ceilings.setVisible(bandit.correlated and not isinstance(bandit, Table))
         self._ceilings.shown = bandit, source
         self._ceilings.update()
-        above = ROW_EMS * (len(self._names) + 1)
-        below = above - ROW_EMS if isinstance(bandit, Table) else _PICTURE_EMS * bandit.correlated
-        self.wanted_ems = 7 + above + below + len(self.caveats.text()) / 45
-        self._chooser.setVisible(bandit.correlated)
-        for part, share in (
-            (self.analysis, above),
-            (self.pseudo_rewards, below),
-            (self._ceilings, below),
-        ):
-            self._parts.box.setStretchFactor(part, round(share + 1))
+        self._turn_to(self.page)
+
+    def _turn_to(self, page: int) -> None:
+        self.page, bandit = page, self._bandit
+        if not bandit:
+            return
+        related = bandit.correlated and bandit.rules.arms > 1
+        paged = related and bandit.rules.arms > _MOST_ARMS_ON_ONE_PAGE
+        second = page == 1 if paged else related
+        self._pages.show_chosen(page)
+        self._pages.setVisible(paged)
+        self._from.setText("from" if paged else "Pseudo-rewards from")
+        self._chooser.setVisible(related)
+        self.analysis.setVisible(not (paged and second))
+        self.pseudo_rewards.setVisible(second and isinstance(bandit, Table))
+        self._ceilings.setVisible(second and not isinstance(bandit, Table))
+        box, place = self._parts.box, 2 if paged else 3  # before the analysis, or after it
+        if box.indexOf(self._chooser) != place:
+            box.removeWidget(self._chooser)
+            box.insertWidget(place, self._chooser)
 
     def _offer_arms(self, menu: QMenu) -> None:
         menu.addAction("Whichever is best", lambda: self.source_chosen.emit(None))
-        for arm, name in enumerate(self._names):
+        for arm, name in enumerate(self._bandit.rules.names if self._bandit else ()):
             menu.addAction(menu_text(name), partial(self.source_chosen.emit, arm))
 
 
 class _Ceilings(Canvas):
     shown: tuple[Bandit, int] | None = None
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.look.px(_PICTURE_EMS))
 
     def draw(self, pen: Pen, area: QRectF) -> None:
         if self.shown:

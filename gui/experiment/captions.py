@@ -1,5 +1,7 @@
 """The words that say exactly what a plot shows."""
 
+from collections.abc import Sequence
+
 from engine.experiment.plan import SINGLE_RUNS
 from engine.figures import counted
 from engine.policies.ranking import list_arms
@@ -9,7 +11,7 @@ from engine.theory import theorems_cover_a_player
 
 from ..plots.data import Plot
 from .curves import MOST_ARMS, truth_of
-from .findings import Findings
+from .findings import Findings, final_regrets
 
 PLOT_NAMES = {
     "regret": "Regret",
@@ -22,6 +24,7 @@ PLOT_NAMES = {
     "sweep-regret": "Regret sweep",
     "sweep-reward": "Reward sweep",
 }
+_OF_MISTAKES = ("regret", "best-arm", "distribution")
 
 
 def heading(findings: Findings) -> str:
@@ -54,6 +57,7 @@ def explanation(findings: Findings, plots: list[Plot]) -> str:
         if curve.may_leave
     )
     options, study = findings.options, findings.study
+    sunk = any(curve.y[-1] <= 0 for plot in plots if plot.log_y for curve in plot.curves)
     some = f" (the first {SINGLE_RUNS})" * any(panel.runs > SINGLE_RUNS for panel in study.panels)
     many_arms = findings.scenario.bandit.rules.arms > MOST_ARMS
     sentences = {
@@ -61,6 +65,9 @@ def explanation(findings: Findings, plots: list[Plot]) -> str:
         "Shaded: the 95% interval of the mean.": options.spread == "interval",
         f"Shaded: the middle 90% of single runs{some}.": options.spread == "band",
         "Faint: the first few single runs.": options.singles,
+        "A log axis has no place for 0 or less: such runs stand at its left end.": _runs_sink(
+            findings
+        ),
         "Click a run to watch it on the Stage.": options.show == "distribution",
         f"Only the {MOST_ARMS} most pulled arms are drawn.": many_arms
         and options.show in ("pulls", "competitive"),
@@ -68,13 +75,29 @@ def explanation(findings: Findings, plots: list[Plot]) -> str:
         "Dashed: not swept.": options.show in SWEEP_PLOTS
         and any(curve.dashed for plot in plots for curve in plot.curves),
         "↑ is above the chart; Log y shows it.": leaving,
+        "↓ is 0 or less, which a log axis cannot show.": sunk,
+        "Every arm is a best arm, so no pull is a mistake.": options.show in _OF_MISTAKES
+        and _all_are_best(study.panels),
     }
-    parts = [sentence for sentence, applies in sentences.items() if applies]
+    parts = [*filter(sentences.get, sentences)]
     if options.show in ("pulls", "competitive"):
         parts.insert(0, _true_standing(findings.scenario))
     if options.theory and findings.theories:
         parts += _theory(findings)
     return " ".join(filter(None, parts))
+
+
+def _runs_sink(findings: Findings) -> bool:
+    options = findings.options
+    if not (options.show == "distribution" and options.log_x):
+        return False
+    finals = final_regrets(findings.results, options.realised)
+    return bool((finals <= 0).any() and (finals > 0).any())
+
+
+def _all_are_best(panels: Sequence[Scenario]) -> bool:
+    truths = map(truth_of, panels)
+    return all(truth and not truth.gaps.any() for truth in truths)
 
 
 def _true_standing(scenario: Scenario) -> str:
@@ -104,4 +127,4 @@ def _theory(findings: Findings) -> list[str]:
         for prediction in theory.predictions
     )
     notes = dict.fromkeys(note for theory in findings.theories for note in theory.notes)
-    return [*notes, f"Dashed: {'; '.join(sources)}." * bool(sources)]
+    return [*notes, f"Dashed: {'; '.join(sources).removesuffix('.')}." * bool(sources)]

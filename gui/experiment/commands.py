@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 from engine.study import SPREADS
 
 from ..kit.keys import Command
-from .table import NOTABLE
+from .table_text import NOTABLE
 
 if TYPE_CHECKING:
     from .screen import ExperimentScreen

@@ -6,12 +6,13 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from engine import limits
 from engine.analysis import Analysis, analyze
 from engine.bandits import Table
 from engine.experiment import Measure, Result
 from engine.experiment.plan import marks
 from engine.experiment.result import Regret
-from engine.figures import Figures, plain, regret_text
+from engine.figures import Figures, regret_text
 from engine.rules import Rules
 from engine.scenario import Scenario
 from engine.study import PlotOptions
@@ -19,14 +20,14 @@ from engine.theory import Kind, Theory
 
 from ..kit.scale import short
 from ..kit.theme import Look, colour_slots, mix
-from ..plots.axes import y_range
+from ..plots.axes import extent, y_range
 from ..plots.data import Curve, Plot
 from .findings import Findings
 
 MOST_ARMS = 10
-_BAND_POINTS, _FAINT_LINES = 90, 40
+_BAND_POINTS, _FAINT_LINES, _MOST_CHANCES_LISTED = 90, 40, 10
 
-_analysis = lru_cache(maxsize=1)(analyze)
+_analysis = lru_cache(maxsize=limits.PANELS)(analyze)
 
 Titled = tuple[str, Scenario, list[Curve]]
 
@@ -53,11 +54,9 @@ def plots_of(findings: Findings, look: Look) -> list[Plot]:
             percent=shares,
         )
         if options.show == "reward" and scaled:
-            means = np.concatenate([curve.y for curve in scaled])
-            plot = replace(plot, y_range=(means.min(), means.max()))
+            plot = replace(plot, y_range=extent(scaled))
         if options.show == "functions" and isinstance(table := scenario.bandit, Table):
-            span = table.rewards.min(), table.rewards.max()
-            plot = replace(plot, x_range=(1, table.states), y_range=span, x_name="state")
+            plot = replace(plot, x_range=(1, table.states), y_range=extent(curves), x_name="state")
         plots.append(plot)
     return plots
 
@@ -116,6 +115,8 @@ def _curve(
         low, high = measure.band(rows)
     else:
         low, high = (edge[rows] for edge in measure.interval())
+    if not (options.show == "reward" or (options.show == "regret" and options.realised)):
+        low = np.maximum(low, 0)  # with few runs, Student's interval reaches what cannot be
     return replace(curve, band=(x[rows], low, high))
 
 
@@ -139,11 +140,8 @@ def _theory_curves(
 
 
 def _by_arm(findings: Findings, look: Look) -> Iterator[Titled]:
-    scenario, result, options = (
-        findings.scenario,
-        findings.results[findings.panel],
-        findings.options,
-    )
+    scenario, options = findings.scenario, findings.options
+    result = findings.results[findings.panel]
     pulls, truth = options.show == "pulls", truth_of(scenario)
     for index, player in enumerate(scenario.players):
         words, curves = player.policy.candidate_words, []
@@ -152,7 +150,7 @@ def _by_arm(findings: Findings, look: Look) -> Iterator[Titled]:
         if result:
             policy = result.policies[index]
             every = policy.pulls if pulls else policy.candidate
-            write = Figures.for_size(scenario.rounds / 1000) if pulls else _percent
+            write = _pull_figures(scenario) if pulls else _percent
             for arm in np.argsort(-policy.pulls.mean[:, -1], kind="stable")[:MOST_ARMS].tolist():
                 measure = Measure(every.mean[arm], every.se[arm], every.runs)
                 name, best = scenario.bandit.rules.names[arm], bool(truth and arm in truth.best)
@@ -161,6 +159,10 @@ def _by_arm(findings: Findings, look: Look) -> Iterator[Titled]:
                 curves.append(replace(curve, may_leave=1.5 * (pulls and best)))
         name = scenario.names[index]
         yield name if pulls else f"{name}: the arm {words}", scenario, curves
+
+
+def _pull_figures(scenario: Scenario) -> Figures:
+    return Figures(0 if scenario.runs == 1 else 2 if scenario.rounds < 100 else 1)
 
 
 def truth_of(scenario: Scenario) -> Analysis | None:
@@ -176,9 +178,12 @@ def _functions(findings: Findings, look: Look) -> Iterator[Titled]:
                 Curve((name,), look.arm_text(arm), states, table.rewards[arm], None, dotted=True)
                 for arm, name in enumerate(table.rules.names[:MOST_ARMS])
             ]
-            chances = ", ".join(map(plain, table.probabilities))
-            prefix = panel_title(findings, scenario).partition(":")[0]
-            yield f"{prefix}: P(x) = {chances}".removeprefix(": "), scenario, curves
+            chances = ", ".join(f"{chance:.4g}" for chance in table.probabilities)
+            parts = (
+                panel_title(findings, scenario).partition(":")[0],
+                f"P(x) = {chances}" * (table.states <= _MOST_CHANCES_LISTED),
+            )
+            yield ": ".join(filter(None, parts)), scenario, curves
 
 
 def _percent(share: float) -> str:

@@ -13,7 +13,7 @@ from ..kit.pen import RIGHT, Pen
 from ..kit.theme import colour_slots, mix
 from ..plots.axes import Axis, draw_x_ticks
 from .curves import panel_title
-from .findings import Findings
+from .findings import Findings, final_regrets
 
 _BIN_EMS = 0.5
 
@@ -59,6 +59,8 @@ class Distribution(Canvas):
         names = min(max(map(pen.face(bold=True).width, scenario.names)), 0.3 * area.width())
         plot = area.adjusted(names + 1.2 * em, 1.7 * em, -2 * em, -1.9 * em)
         axis = _axis(findings, self.panel, int(plot.width() / em / 3))
+        overhang = pen.face().width(axis.ticks()[-1][1]) / 2
+        plot.setRight(min(plot.right(), area.right() - overhang))
         draw_x_ticks(pen, axis, plot)
         height, self.rows = plot.height() / len(result.policies), []
         colours = [pen.look.player(slot) for slot in colour_slots(scenario)]
@@ -69,23 +71,13 @@ class Distribution(Canvas):
             _draw_histogram(pen, row, shares, colours[index])
             if height >= em:
                 name = pen.face(bold=True).squeeze(policy.name, names + 1)
-                pen.text(
-                    name,
-                    row.left() - 0.7 * em,
-                    row.bottom() - 0.55 * em,
-                    RIGHT,
-                    colours[index],
-                    bold=True,
-                )
+                x, y = row.left() - 0.7 * em, row.bottom() - 0.55 * em
+                pen.text(name, x, y, RIGHT, colours[index], bold=True)
         if self._pointer and (found := self._run_at(self._pointer)):
             (row, places), run = self.rows[found[0]], found[1]
             value = result.policies[found[0]].regret_of_kind(realised).final[run]
-            _draw_flag(
-                pen,
-                row,
-                places[run],
-                f"run {run + 1:,}: {regret_text(value, scenario.bandit.rules)}",
-            )
+            words = f"run {run + 1:,}: {regret_text(value, scenario.bandit.rules)}"
+            _draw_flag(pen, row, places[run], words)
 
     def _run_at(self, at: QPointF) -> tuple[int, int] | None:
         for policy, (row, places) in enumerate(self.rows):
@@ -97,11 +89,11 @@ class Distribution(Canvas):
 def _axis(findings: Findings, panel: int, steps: int) -> Axis:
     options = findings.options
     results = findings.results if options.same_axes else findings.results[panel : panel + 1]
-    policies = (policy for result in results if result for policy in result.policies)
-    values = np.concatenate([policy.regret_of_kind(options.realised).final for policy in policies])
+    values = final_regrets(results, options.realised)
     if options.log_x and (values > 0).any():
         return Axis.around(values[values > 0].min(), values.max(), steps, log=True)
-    return Axis.around(min(values.min(), 0), max(values.max(), 0), min(steps, 8), log=False)
+    low, high = min(values.min(), 0), max(values.max(), 0)
+    return Axis.around(low, high if high > low else 1, min(steps, 8), log=False)
 
 
 def _draw_histogram(pen: Pen, row: QRectF, shares: Floats, colour: str) -> None:

@@ -16,11 +16,10 @@ from ..plots.view import PlotView
 from .captions import explanation, heading
 from .curves import plots_of
 from .distribution import Distribution
-from .findings import Findings
+from .findings import MOST_IN_A_ROW, Findings
 from .sweep_plots import sweep_plots
 
-MOST_IN_A_ROW = 3
-_HEADING_EMS, _LINE_EMS, _MOST_LINES = 1.9, 1.3, 4
+_HEADING_EMS, _LINE_EMS, _MOST_LINES = 1.9, 1.3, 5
 
 
 class Figure(Canvas):

@@ -1,17 +1,22 @@
 """Everything that the Experiment shows at one instant. Each panel is a function of this."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
+from engine.arrays import Floats
 from engine.bandits import Table
 from engine.experiment import Result, Trend, trends_of
 from engine.scenario import Scenario
 from engine.study import PLOTS, SWEEP_PLOTS, PlotOptions, Study
 from engine.theory import Theory
 
+MOST_IN_A_ROW = 3
+"""Of plots."""
 _MOST_STATES_DRAWN = 100
 _APPLIES_TO = {
-    "realised": ("regret", "distribution", "sweep-regret"),
     "interval": ("regret", "reward", "best-arm", "pulls", "competitive", *SWEEP_PLOTS),
     "band": ("regret",),
     "singles": ("regret",),
@@ -66,6 +71,8 @@ class Findings:
         return self.wanted.show if self.wanted.show in self.plots else PLOTS[0]
 
     def offers(self, option: str) -> bool:
+        if option in ("interval", "band") and all(panel.runs == 1 for panel in self.study.panels):
+            return False
         if option == "log_x" and self.show in SWEEP_PLOTS:
             return self.swept_values[0] > 0
         return self.show in _APPLIES_TO.get(option, PLOTS)
@@ -96,3 +103,9 @@ class Findings:
             and len(self.theories) == len(other.theories)
             and (self.wanted, self.panel, self.policy) == (other.wanted, other.panel, other.policy)
         )
+
+
+def final_regrets(results: Sequence[Result | None], realised: bool) -> Floats:
+    """Of every run of every policy."""
+    policies = (policy for result in results if result for policy in result.policies)
+    return np.concatenate([[], *(policy.regret_of_kind(realised).final for policy in policies)])

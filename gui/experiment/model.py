@@ -24,6 +24,11 @@ class Lab:
         self._abandoned: list[Job] = []
         self.open(study, panel)
 
+    @property
+    def running(self) -> bool:
+        """Its job has not ended, though it may be stopped."""
+        return self.job is not None and not self.job.ended
+
     def open(self, study: Study, panel: int = 0) -> None:
         self.options = study.plot or PlotOptions()
         self.policy = study.panels[panel].featured

@@ -5,6 +5,8 @@ import math
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
+from engine.figures import counted
+
 from ..kit.canvas import Canvas
 from ..kit.pen import Pen
 from .findings import Findings
@@ -42,9 +44,13 @@ def _status(lab: Lab, findings: Findings) -> str:
     if job.stopped or lab.problem:
         return f"Stopped at round {place}"
     if job.ended:
-        return f"{job.experiment.pulls_in_all:,} pulls in {job.seconds:.1f} s"
+        return f"{counted(job.experiment.pulls_in_all, 'pull')} in {_seconds(job.seconds)} s"
     left = job.seconds_left
     return f"Round {place}" + ("" if left is None else f", {_duration(left)} left")
+
+
+def _seconds(seconds: float) -> str:
+    return f"{seconds:,.1f}" if seconds >= 0.1 else "under 0.1"
 
 
 def _duration(seconds: float) -> str:

@@ -20,7 +20,8 @@ from .figure import Figure
 from .findings import Findings
 from .model import Lab
 from .progress import Progress
-from .table import NOTABLE, ResultsTable
+from .table import ResultsTable
+from .table_text import NOTABLE
 
 _FRAME_MILLISECONDS = 16
 _LEAST_EMS_FOR_ALL_BUTTONS = 62
@@ -52,7 +53,7 @@ class ExperimentScreen(Screen):
         lab.start_if_new()
         job = lab.job
         # Asked first, so that whatever the job did last is still shown.
-        running = job is not None and not job.ended
+        running = lab.running
         resting = job is not None and job.at_rest and job.stopped
         if problem := lab.new_problem():
             self.failed.emit(problem)
@@ -124,6 +125,7 @@ class ExperimentScreen(Screen):
         arrange(self._table_card, DOWN, self.table)
         self.run = self.button("run", "Stop")
         self.runs = Entry(self, "Runs", ems=5)
+        self.runs.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.progress = Progress(self)
         notable = [self.button(which, which.capitalize()) for which in NOTABLE]
         self._notable = Stack(self, ACROSS, Label(self, "Watch a run:"), *notable, gap=0.3)

@@ -10,7 +10,7 @@ from engine.figures import regret_text
 from engine.sweep import sweepable
 
 from ..kit.theme import Look, colour_slots
-from ..plots.axes import y_range
+from ..plots.axes import extent, y_range
 from ..plots.data import Curve, Plot
 from .curves import panel_title, reward_figures
 from .findings import Findings
@@ -24,8 +24,7 @@ def sweep_plots(findings: Findings, look: Look) -> list[Plot]:
         scaled = [curve for each in curves for curve in each] if options.same_axes else own
         span = y_range(scaled, options.log_y)
         if options.show == "sweep-reward" and scaled:
-            edges = [edge for c in scaled for edge in (c.band[1:] if c.band else (c.y,))]
-            span = min(map(np.min, edges)), max(map(np.max, edges))
+            span = extent(scaled)
         names = dict.fromkeys(sweepable(scenario)[sweep.over] for sweep in study.sweeps)
         plots.append(
             Plot(

@@ -1,24 +1,21 @@
 """The results at the last round reached, with standard errors and paired differences."""
 
+from itertools import accumulate
+
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.experiment import Result
-from engine.figures import Figures, regret_text, with_error
 from engine.study import SWEEP_PLOTS
 
 from ..kit.canvas import Canvas
-from ..kit.lettering import Face
 from ..kit.pen import RIGHT, Pen
 from ..kit.theme import colour_slots
-from .figure import MOST_IN_A_ROW
 from .findings import Findings
+from .table_text import cells_of, header_of, names_of, rows_of
 
-NOTABLE = ("best", "median", "worst")
-_MOST_ROWS_FOR_ALL_PANELS = 6
-_ROW_EMS = 1.3
-_COLUMN_SHARES = (0.2, 0.24, 0.105, 0.115, 0.11)
+_ROW_EMS, _MARGIN_EMS, _GAP_EMS, _LEAST_NAME_EMS = 1.3, 0.5, 1, 9
+_USUAL_SHARES = (0.2, 0.24, 0.105, 0.115, 0.11)
 
 
 class ResultsTable(Canvas):
@@ -39,7 +36,7 @@ class ResultsTable(Canvas):
 
     def restyle(self) -> None:
         if self._findings:
-            self.setFixedHeight(self.look.px((len(_rows(self._findings)) + 1) * _ROW_EMS + 0.1))
+            self.setFixedHeight(self.look.px((len(rows_of(self._findings)) + 1) * _ROW_EMS + 0.1))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for box, target in self._targets:
@@ -51,82 +48,42 @@ class ResultsTable(Canvas):
         findings, em, self._targets = self._findings, pen.em, []
         if not findings:
             return
-        rows, pitch = _rows(findings), _ROW_EMS * em
-        widths = [share * area.width() for share in _COLUMN_SHARES]
-        rights = [
-            area.right() - 0.5 * em - sum(widths[index + 1 :]) for index in range(len(widths))
+        rows, header, bold = rows_of(findings), header_of(findings), pen.face(bold=True)
+        cells, (full, brief) = [cells_of(findings, row) for row in rows], names_of(findings, rows)
+        needed = [
+            max(map(pen.face().width, (heading[-1], *(cell.words for cell in column))))
+            + _GAP_EMS * em
+            for heading, *column in zip(header, *cells, strict=True)
         ]
-        for heading, right, width in zip(_header(findings), rights, widths, strict=True):
-            pen.text(heading, right, pitch / 2, RIGHT, pen.palette.quiet, room=width - 0.4 * em)
+        left, pitch, quiet = _MARGIN_EMS * em, _ROW_EMS * em, pen.palette.quiet
+        for_names = min(max(map(bold.width, brief)) + 1, _LEAST_NAME_EMS * em)
+        widths = _widths(needed, area.width(), area.width() - 2 * left - for_names)
+        room = area.width() - 2 * left - sum(widths)
+        rights = [*accumulate(widths, initial=left + room)][1:]
+        for heading, right, width in zip(header, rights, widths, strict=False):
+            pen.text(heading, right, pitch / 2, RIGHT, quiet, room=width - 0.8 * _GAP_EMS * em)
         if findings.show in SWEEP_PLOTS:
-            notes, room = ("Without the sweep", "Unswept"), rights[0] - widths[0] - 0.5 * em
-            pen.text(notes, 0.5 * em, pitch / 2, colour=pen.palette.quiet, room=room)
-        names = _names(findings, rows, pen.face(bold=True), rights[0] - widths[0] - 0.5 * em)
-        for number, (panel, policy) in enumerate(rows, start=1):
-            scenario, result = findings.study.panels[panel], findings.results[panel]
-            row = QRectF(0, number * pitch, area.width(), pitch)
-            y, room = row.center().y(), rights[0] - widths[0] - 0.5 * em
-            if (panel, policy) == (findings.panel, findings.policy):
-                pen.box(row, pen.palette.glow, 0.35 * em)
-            name, bold = names[number - 1], pen.face(bold=True)
-            colour = pen.look.player(colour_slots(scenario)[policy])
-            pen.text(bold.squeeze(name, room), 0.5 * em, y, colour=colour, bold=True)
-            for (words, run), right, width in zip(
-                _cells(findings, result, policy), rights, widths, strict=False
-            ):
-                box = pen.text(words, right, y, RIGHT, room=width - 0.4 * em)
+            pen.text(("Without the sweep", "Unswept", ""), left, pitch / 2, colour=quiet, room=room)
+        names = full if max(map(bold.width, full)) <= room else brief
+        for index, row in enumerate(rows):
+            strip = QRectF(0, (index + 1) * pitch, area.width(), pitch)
+            y, slots = strip.center().y(), colour_slots(findings.study.panels[row.panel])
+            if row == (findings.panel, findings.policy):
+                pen.box(strip, pen.palette.glow, 0.35 * em)
+            colour = pen.look.player(slots[row.policy])
+            pen.text(bold.squeeze(names[index], room), left, y, colour=colour, bold=True)
+            for (words, run), right in zip(cells[index], rights, strict=False):
+                box = pen.text(words, right, y, RIGHT)
                 if run:
-                    pen.fill(QRectF(box.left(), box.bottom(), box.width(), 1), pen.palette.quiet)
-                    self._targets.append((box.adjusted(-em, 0, 0.5 * em, 0), (panel, policy, run)))
-            self._targets.append((row, (panel, policy)))
+                    pen.fill(QRectF(box.left(), box.bottom(), box.width(), 1), quiet)
+                    self._targets.append((box.adjusted(-0.5 * em, 0, 0.5 * em, 0), (*row, run)))
+            self._targets.append((strip, row))
 
 
-def _rows(findings: Findings) -> list[tuple[int, int]]:
-    panels = enumerate(findings.study.panels)
-    rows = [
-        (panel, policy) for panel, scenario in panels for policy in range(len(scenario.players))
-    ]
-    few = len(rows) <= _MOST_ROWS_FOR_ALL_PANELS and len(findings.study.panels) <= MOST_IN_A_ROW
-    return [row for row in rows if few or row[0] == findings.panel]
-
-
-def _names(findings: Findings, rows: list[tuple[int, int]], font: Face, room: float) -> list[str]:
-    """One wording for all rows: the fullest that fits."""
-    panels = findings.study.panels
-    parts = [
-        (panels[p].title.partition(":")[0], p + 1, panels[p].names[policy]) for p, policy in rows
-    ]
-    if rows[0][0] == rows[-1][0]:
-        return [name for _, _, name in parts]
-    full = [f"{title}: {name}" for title, _, name in parts]
-    if max(map(font.width, full)) <= room:
-        return full
-    alone = len(rows) == len(panels)
-    return [title if alone else f"Panel {number}: {name}" for title, number, name in parts]
-
-
-def _header(findings: Findings) -> list[tuple[str, ...]]:
-    regret, name = findings.regret_name, findings.scenario.names[findings.policy]
-    compared = len(findings.scenario.players) > 1
-    return [
-        (f"{regret} ± standard error", f"{regret} ± s.e.", "regret ± s.e."),
-        (f"minus {name}’s, run by run", f"minus {name}’s") if compared else ("",),
-        *((f"{which} run", which) for which in NOTABLE),
-    ]
-
-
-def _cells(findings: Findings, result: Result | None, policy: int) -> list[tuple[str, int]]:
-    """Each cell's words, and the run that it opens, or 0."""
-    if not result:
-        return []
-    rules, realised = result.scenario.bandit.rules, findings.wanted.realised
-    regret, usual = result.policies[policy].regret_of_kind(realised), Figures.for_rewards(rules)
-    name, difference = findings.scenario.names[findings.policy], ""
-    if name in result.scenario.names and name != result.policies[policy].name:
-        difference = with_error(*regret.minus(result[name].regret_of_kind(realised)), usual)
-    runs = regret.notable_runs()
-    return [
-        (with_error(regret.mean[-1], regret.se[-1], usual), 0),
-        (difference, 0),
-        *((regret_text(regret.final[runs[which] - 1], rules), runs[which]) for which in NOTABLE),
-    ]
+def _widths(needed: list[float], whole: float, room: float) -> list[float]:
+    """Steady ones if there is room. A number is never cut: the last columns are left out."""
+    steady = [max(width, share * whole) for width, share in zip(needed, _USUAL_SHARES, strict=True)]
+    if sum(steady) <= room:
+        return steady
+    kept = next((kept for kept in (needed, needed[:2]) if sum(kept) <= room), needed[:1])
+    return [width + max(room - sum(kept), 0) / (len(kept) + 1) for width in kept]

@@ -1,19 +1,19 @@
 """A range of rounds as an animated GIF."""
 
 import io
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 from PySide6.QtGui import QImage
 
-from engine.writing.saving import replacing
-
 from ..kit.chore import Steps
 from ..kit.theme import Palette
 from ..stage.model import Stage
 from ..stage.playhead import LEARN, PULL
+from .files import on_a_thread, saved, write_whole
+from .picture import image_of
 from .slide import lay_out, stage_slide
 
 SIZE = (1280, 720)
@@ -44,30 +44,21 @@ def save_animation(stage: Stage, palette: Palette, rounds: range, path: Path) ->
             screen.refresh()
             screen.timer.stop()
             lay_out()
-            frames.append(_as_frame(screen.grab().toImage()))
+            frames.append(_as_frame(image_of(screen)))
             yield len(frames) / (len(plan) + 1)
-    data, durations = io.BytesIO(), [milliseconds for *_, milliseconds in plan]
-    encoder = ThreadPoolExecutor(1, thread_name_prefix="encoder")
-    encoding = encoder.submit(
-        frames[0].save,
-        data,
-        "GIF",
-        save_all=True,
-        append_images=frames[1:],
-        duration=durations,
-        loop=0,
-    )
-    encoder.shutdown(wait=False)
-    while not encoding.done():
-        yield len(frames) / (len(plan) + 1)
-    encoding.result()
-    with replacing(path) as draft:
-        draft.write_bytes(data.getvalue())
-    return f"Saved as {path.name}."
+    encode = partial(_gif, frames, [milliseconds for *_, milliseconds in plan])
+    write_whole(path, (yield from on_a_thread(encode, len(frames) / (len(plan) + 1))))
+    return saved(path)
+
+
+def _gif(frames: list[Image.Image], durations: list[int]) -> bytes:
+    data = io.BytesIO()
+    frames[0].save(data, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+    return data.getvalue()
 
 
 def _as_frame(picture: QImage) -> Image.Image:
-    picture = picture.scaled(*SIZE).convertToFormat(QImage.Format.Format_RGB888)
+    picture = picture.convertToFormat(QImage.Format.Format_RGB888)
     image = Image.frombytes(
         "RGB", SIZE, bytes(picture.constBits()), "raw", "RGB", picture.bytesPerLine()
     )

@@ -1,8 +1,8 @@
 """The Export menu, for whichever screen is in view."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,13 +12,15 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from engine.errors import InputError
 from engine.fields import Number
 from engine.replay.pose import PANELS
+from engine.writing.saving import require_writable
 
 from ..kit.chore import Steps
 from ..kit.controls import Entry
 from ..kit.theme import Look
-from ..session import EXPERIMENT, STAGE
-from .picture import PICTURES, save_picture
-from .slide import figure_slide, lay_out, stage_slide
+from ..session import BANDIT, EXPERIMENT, STAGE
+from .files import on_a_thread, saved, write_whole
+from .picture import PICTURES, encoder_of, image_of
+from .slide import bandit_slide, figure_slide, stage_slide
 from .tables import save_curves, save_rounds, save_sweep
 
 if TYPE_CHECKING:
@@ -59,28 +61,27 @@ class Exports:
         def write(path: Path) -> Steps:
             yield 0
             with self._slide(panel) as slide:
-                save_picture(slide, path)
-            return f"Saved as {path.name}."
+                encode = encoder_of(slide, path)
+            write_whole(path, (yield from on_a_thread(encode, 0.5)))
+            return saved(path)
 
         self._save(PICTURES, write)
 
     def copy_picture(self, panel: str) -> None:
         with self._slide(panel) as slide:
-            QApplication.clipboard().setImage(slide.grab().toImage())
+            QApplication.clipboard().setImage(image_of(slide))
         self._window.banner.hint("The picture is on the clipboard.")
 
-    @contextmanager
-    def _slide(self, panel: str) -> Iterator[QWidget]:
-        session, palette = self._session, self._window.palette_in_use
+    def _slide(self, panel: str) -> AbstractContextManager[QWidget]:
+        window, session = self._window, self._session
+        palette = window.palette_in_use
         if session.screen == STAGE:
-            with stage_slide(session.stage, palette, panel) as screen:
-                lay_out()
-                yield screen
-        elif session.screen == EXPERIMENT:
-            with figure_slide(session.lab.findings(), Look(palette, _FIGURE_EM)) as figure:
-                yield figure
-        else:
-            yield self._window.screen_in_view
+            return stage_slide(session.stage, palette, panel)
+        if session.screen == EXPERIMENT:
+            return figure_slide(session.lab.findings(), Look(palette, _FIGURE_EM))
+        if session.screen == BANDIT:
+            return bandit_slide(window.editor_screen, palette)
+        return nullcontext(window.screen_in_view)
 
     def _ask_for_animation(self) -> None:
         from .animation import save_animation  # Pillow is slow to import
@@ -117,9 +118,13 @@ class Exports:
         banner.ask("Which rounds?", {"Export": go_on, "Cancel": lambda: None}, entry)
 
     def _save(self, kinds: str, write: Callable[[Path], Steps]) -> None:
+        def steps(path: Path) -> Steps:
+            require_writable(path)
+            return (yield from write(path))
+
         start = self._window.chores.start
         self._window.desk.dialogs.ask_where(
-            "Export", kinds, lambda path: start(f"Writing {path.name}", write(path))
+            "Export", kinds, lambda path: start(f"Writing {path.name}", steps(path))
         )
 
 

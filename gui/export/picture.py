@@ -1,14 +1,17 @@
-"""A widget as a PNG, JPEG, SVG or PDF file."""
+"""A widget as a PNG, JPEG, SVG or PDF file, the same at any scale of the display."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMarginsF, QPoint, QSizeF
-from PySide6.QtGui import QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QSizeF
+from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
 from engine.errors import InputError
-from engine.writing.saving import replacing
+
+from .files import write_whole
 
 PICTURES = "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)"
 # Where Inter is not installed, a narrower font keeps the labels apart.
@@ -16,37 +19,62 @@ _SVG_FONT = b'font-family="Inter"'
 _SVG_FONTS = b'font-family="Inter, Helvetica, Arial, Liberation Sans, sans-serif"'
 
 
+def image_of(widget: QWidget) -> QImage:
+    image = QImage(widget.size(), QImage.Format.Format_RGB32)
+    _paint(widget, image)
+    return image
+
+
 def save_picture(widget: QWidget, path: Path) -> None:
-    """In the format that the name ends in."""
-    with replacing(path) as draft:
-        match path.suffix.lower():
-            case ".svg":
-                drawing = QSvgGenerator()
-                drawing.setFileName(str(draft))
-                drawing.setSize(widget.size())
-                drawing.setViewBox(widget.rect())
-                drawing.setResolution(widget.logicalDpiX())
-                written = _paint(widget, drawing)
-                del drawing  # which closes its file
-                draft.write_bytes(draft.read_bytes().replace(_SVG_FONT, _SVG_FONTS))
-            case ".pdf":
-                document = QPdfWriter(str(draft))
-                document.setResolution(widget.logicalDpiX())
-                inches = QSizeF(widget.size()) / widget.logicalDpiX()
-                document.setPageSize(
-                    QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
-                )
-                document.setPageMargins(QMarginsF())
-                written = _paint(widget, document)
-            case ".png" | ".jpg" | ".jpeg":
-                written = widget.grab().save(str(draft))
-            case _:
-                raise InputError(f"{path.name}: a picture's name must end in .png, .svg or .pdf")
-        if not written:
-            raise OSError("the disk may be full")
+    write_whole(path, encoder_of(widget, path)())
 
 
-def _paint(widget: QWidget, device: QPaintDevice) -> bool:
-    painter = QPainter(device)
-    widget.render(painter, QPoint())
-    return painter.end()
+def encoder_of(widget: QWidget, path: Path) -> Callable[[], bytes]:
+    """Draws `widget` now, in the format that the name ends in. Any thread can do the rest.
+
+    Qt draws into memory, as its own file writers do not all notice a full disk.
+    """
+    match path.suffix.lower():
+        case ".svg":
+            return partial(bytes, _svg(widget))
+        case ".pdf":
+            return partial(bytes, _pdf(widget))
+        case ".png" | ".jpg" | ".jpeg" as suffix:
+            return partial(_compressed, image_of(widget), suffix[1:])
+    raise InputError(f"{path.name}: a picture's name must end in .png, .svg or .pdf")
+
+
+def _compressed(image: QImage, kind: str) -> bytes:
+    memory = QBuffer()
+    if not QImageWriter(memory, kind.encode()).write(image):
+        raise InputError(f"This installation of Qt cannot write .{kind} pictures.")
+    return bytes(memory.data().data())
+
+
+def _svg(widget: QWidget) -> bytes:
+    memory, drawing = QBuffer(), QSvgGenerator()
+    drawing.setOutputDevice(memory)
+    drawing.setSize(widget.size())
+    drawing.setViewBox(widget.rect())
+    drawing.setResolution(widget.logicalDpiX())
+    _paint(widget, drawing)
+    return bytes(memory.data().data()).replace(_SVG_FONT, _SVG_FONTS)
+
+
+def _pdf(widget: QWidget) -> bytes:
+    memory = QBuffer()
+    memory.open(QBuffer.OpenModeFlag.WriteOnly)
+    document = QPdfWriter(memory)
+    document.setResolution(widget.logicalDpiX())
+    inches = QSizeF(widget.size()) / widget.logicalDpiX()
+    document.setPageSize(
+        QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    )
+    document.setPageMargins(QMarginsF())
+    _paint(widget, document)
+    return bytes(memory.data().data())
+
+
+def _paint(widget: QWidget, device: QPaintDevice) -> None:
+    with QPainter(device) as painter:
+        widget.render(painter, QPoint())

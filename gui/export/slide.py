@@ -4,19 +4,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QSlider, QWidget
 
+from ..editor.screen import EditorScreen
 from ..experiment.figure import Figure
 from ..experiment.findings import Findings
-from ..kit.canvas import apply_look
-from ..kit.layout import DOWN, arrange
+from ..kit.canvas import Canvas, apply_look
+from ..kit.controls import Tabs
+from ..kit.layout import DOWN, Stack, arrange
 from ..kit.style_sheet import style_sheet
 from ..kit.theme import Look, Palette
 from ..stage.model import Stage
 from ..stage.screen import StageScreen
 
 SLIDE = (1920, 1080)
-_ROWS_OF_TEXT = 45
+_ROWS_OF_TEXT, _MARGIN_EMS = 45, 1.2
 
 
 @contextmanager
@@ -31,8 +33,9 @@ def stage_slide(
         screen = StageScreen(holder, twin)
         _show(holder, screen, look)
         screen.refresh()
-        for button in (screen.explore, screen.original):
-            button.hide()
+        _without_controls(screen)
+        screen.transport.rate.hide()
+        lay_out()
         try:
             yield screen
         finally:
@@ -40,16 +43,46 @@ def stage_slide(
 
 
 @contextmanager
-def figure_slide(findings: Findings, look: Look, size: tuple[int, int] = SLIDE) -> Iterator[Figure]:
+def figure_slide(
+    findings: Findings, look: Look, size: tuple[int, int] = SLIDE
+) -> Iterator[QWidget]:
     with _holder(look, size) as holder:
-        figure = Figure(holder)
-        _show(holder, figure, look)
+        paper = Canvas(holder)
+        figure = Figure(paper)
+        arrange(paper, DOWN, Stack(paper, DOWN, figure, margins=(_MARGIN_EMS, _MARGIN_EMS)))
+        _show(holder, paper, look)
         figure.show_findings(findings)
-        yield figure
+        yield paper
+
+
+@contextmanager
+def bandit_slide(original: EditorScreen, palette: Palette) -> Iterator[QWidget]:
+    look = Look(palette, round(SLIDE[1] / _ROWS_OF_TEXT))
+    with _holder(look, SLIDE) as holder:
+        screen = EditorScreen(holder, original.session)
+        screen.verdict.page, screen.graph.invites = original.verdict.page, False
+        screen.refresh()  # while it is hidden, and so starts no preview of its own
+        screen.timer.stop()
+        if original.preview.findings:
+            screen.preview.show_findings(original.preview.findings)
+        screen.footer.hide()
+        screen.form.tools.hide()
+        _show(holder, screen, look)
+        for tabs in screen.findChildren(Tabs):
+            tabs.become_caption()
+        lay_out()
+        yield screen
+
+
+def _without_controls(screen: QWidget) -> None:
+    for control in (*screen.findChildren(QAbstractButton), *screen.findChildren(QSlider)):
+        control.hide()
+    for tabs in screen.findChildren(Tabs):
+        tabs.become_caption()
 
 
 def lay_out() -> None:
-    for _ in range(3):  # each level of nested layouts asks the next
+    for _ in range(5):  # each level of nested layouts asks the next
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 

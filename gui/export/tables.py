@@ -16,6 +16,7 @@ from engine.writing.saving import replacing
 from ..kit.chore import Steps
 from ..kit.theme import LIGHT
 from ..stage.model import Stage
+from .files import saved
 from .slide import stage_slide
 
 _ROUNDS_AT_A_TIME = 500
@@ -45,7 +46,7 @@ def save_rounds(stage: Stage, rounds: range, path: Path) -> Steps:
                         round_rows(twin.scenario.bandit, racer.name, racer.recording, own)
                     )
             yield start / len(rounds)
-    return f"Saved as {path.name}."
+    return saved(path)
 
 
 def save_curves(results: Sequence[Result | None], path: Path) -> Steps:
@@ -63,4 +64,4 @@ def _save_results(write: Callable[[TextIO], None] | None, path: Path) -> Steps:
     yield 0
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         write(file)
-    return f"Saved as {path.name}."
+    return saved(path)

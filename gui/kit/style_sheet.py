@@ -12,13 +12,11 @@ def style_sheet(look: Look) -> str:
         Label {{ color: {palette.text}; }}
         Label#quiet {{ color: {palette.quiet}; }}
         Label#problem {{ color: {palette.danger}; }}
-        SheetView {{
-            color: {palette.text}; background: {palette.card}; border: none;
-            gridline-color: {palette.border};
-            selection-background-color: {palette.glow}; selection-color: {palette.text};
-        }}
+        SheetView {{ background: {palette.card}; border: none; }}
+        SheetView::corner {{ background: {palette.card}; border: none; }}
         SheetView QLineEdit {{
             color: {palette.text}; background: {palette.card}; border: 2px solid {palette.gold};
+            selection-background-color: {palette.glow}; selection-color: {palette.text};
         }}
         Entry {{
             color: {palette.text}; background: {palette.card}; padding: 0 {px(0.25)}px;

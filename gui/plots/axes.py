@@ -36,14 +36,24 @@ class Axis:
             return cls(Scale.around(low, high, steps, grain=4), False, percent)
         first = math.floor(math.log10(low) + 1e-9)
         last = max(math.ceil(math.log10(high) - 1e-9), first + 1)
-        return cls(Scale(first, last, math.ceil((last - first) / max(steps, 2))), True, percent)
+        return cls.of_decades(first, last, steps)
+
+    @classmethod
+    def of_decades(cls, first: int, last: float, steps: int) -> "Axis":
+        """If there are few, 2 and 5 have ticks too."""
+        axis = cls(Scale(first, last, math.ceil((last - first) / max(steps, 2))), log=True)
+        if 3 * (last - first) > steps:
+            return axis
+        values = (
+            digit * 10.0**power for power in range(first, int(last) + 1) for digit in (1, 2, 5)
+        )
+        return replace(axis, marked=tuple((v, short(v)) for v in values if axis.share(v) < 1.001))
 
     @classmethod
     def of_counts(cls, low: float, high: float, steps: int, log: bool) -> "Axis":
         """It ends exactly at `high`, and its ticks are whole numbers."""
         if log:
-            decades = math.log10(max(high, 10))
-            return cls(Scale(0, decades, math.ceil(decades / max(steps, 2))), True)
+            return cls.of_decades(0, math.log10(max(high, 2)), steps)
         high = max(high, low + 1)
         return cls(Scale(low, high, max(Scale.around(low, high, steps).step, 1)))
 
@@ -112,26 +122,34 @@ def value_words(values: Sequence[float]) -> list[str]:
 
 def draw_x_ticks(pen: Pen, axis: Axis, area: QRectF) -> float:
     """Returns where the last label ends."""
-    end = area.left()
+    end = -math.inf
     for value, words in axis.ticks():
         x = area.left() + float(axis.share(value)) * area.width()
         pen.fill(QRectF(x, area.bottom(), 1, 0.3 * pen.em), pen.palette.border)
-        end = pen.text(words, x, area.bottom() + 1.15 * pen.em, CENTRE, pen.palette.quiet).right()
-    return end
+        if x - pen.face().width(words) / 2 >= end + 0.3 * pen.em:
+            y = area.bottom() + 1.15 * pen.em
+            end = pen.text(words, x, y, CENTRE, pen.palette.quiet).right()
+    return max(end, area.left())
+
+
+def extent(curves: Sequence[Curve]) -> tuple[float, float]:
+    """From the lowest to the highest that is drawn of them."""
+    parts = [curve.y for curve in curves]
+    parts += [np.ravel(curve.band[1:]) for curve in curves if curve.band]
+    parts += [curve.faint.ravel() for curve in curves if curve.faint is not None]
+    values = np.concatenate(parts or [np.zeros(1)])
+    return float(np.nanmin(values)), float(np.nanmax(values))
 
 
 def y_range(curves: Sequence[Curve], log: bool, least_top: float = 0.0) -> tuple[float, float]:
     """A range that keeps the data readable. A log axis holds everything above them too."""
     staying = [curve for curve in curves if not curve.may_leave] or curves
-    parts = [np.zeros(1), *(curve.y for curve in staying)]
-    parts += [np.ravel(curve.band[1:]) for curve in staying if curve.band]
-    parts += [curve.faint.ravel() for curve in staying if curve.faint is not None]
-    values = np.concatenate(parts)
-    low, high = float(np.nanmin(values)), max(float(np.nanmax(values)), least_top)
+    low, high = extent(staying)
+    low, high = min(low, 0), max(high, least_top)
     tops = {float(curve.y.max()): curve.may_leave for curve in curves if curve.may_leave}
     if log:
-        top = high if high > 0 else 1.0
-        least = float(values[values > 0].min(initial=top))
+        top = high if high > 0 else min((top for top in tops if top > 0), default=1.0)
+        least = min((float(c.y[c.y > 0].min(initial=top)) for c in staying), default=top)
         return max(least, top / 10**_MOST_DECADES_BELOW), max([top, *tops])
     high = max([high, *(top for top, times in tops.items() if top <= times * high or not high)])
     return low, high if high > low else 1.0

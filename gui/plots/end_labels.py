@@ -14,9 +14,10 @@ LABEL_EMS = 1.15
 _INDENT_EMS, _BETWEEN_EMS = 0.9, 0.45
 
 
-def label_width(curve: Curve, em: int, wording: int) -> float:
+def label_width(curve: Curve, em: int, wording: int, log_y: bool) -> float:
     # Every digit counts as a 0, so that the plot does not tremble as the values change.
-    name, value = "↑ " * bool(curve.may_leave) + curve.names[wording], "0" * len(curve.value)
+    arrow = "↑ " * bool(curve.may_leave or (log_y and curve.y[-1] <= 0))
+    name, value = arrow + curve.names[wording], "0" * len(curve.value)
     return (
         face(em, True).width(name) + face(em).width(value) + (_INDENT_EMS + _BETWEEN_EMS + 0.2) * em
     )
@@ -38,26 +39,25 @@ def draw_end_labels(
     heights = spread([wanted[index] for index in order], gap, top, floor)
     left = max(xs) + _INDENT_EMS * em
     for index, y in zip(order, heights, strict=True):
-        curve, end, off_chart = curves[index], (xs[index], wanted[index]), shares[index] > 1.001
-        if not (off_chart or curve.dashed):
+        curve, end, share = curves[index], (xs[index], wanted[index]), shares[index]
+        off_chart = "↑ " if share > 1.001 else "↓ " if share < -0.001 else ""
+        if not off_chart and (not curve.dashed or len(curve.x) == 1):
             pen.dot(end, 0.28 * em, curve.colour)
         if curve.dotted and end[0] < max(xs):
             faint = mix(curve.colour, pen.palette.card, 0.6)
             pen.line(end, (max(xs) + 0.2 * em, end[1]), faint, 1)
         if not off_chart and abs(y - end[1]) > 0.35 * em:
             pen.line((max(xs) + 0.2 * em, end[1]), (left - 0.15 * em, y), curve.colour, 1)
-        _write(pen, curve, "↑ " * off_chart, left, y, right - left - 0.2 * em)
+        _write(pen, curve, off_chart, left, y, right - left - 0.2 * em)
 
 
-def _write(pen: Pen, curve: Curve, prefix: str, x: float, y: float, room: float) -> None:
+def _write(pen: Pen, curve: Curve, prefix: str, x: float, y: float, whole: float) -> None:
     em, value, font = pen.em, curve.value, pen.face(bold=True)
-    room -= pen.face().width(value) + _BETWEEN_EMS * em
+    room = whole - pen.face().width(value) - _BETWEEN_EMS * em
     names = [prefix + name for name in curve.names]
     name = next((name for name in names if font.width(name) <= room), font.squeeze(names[-1], room))
     end = pen.text(name, x, y, colour=readable(curve.colour, pen.palette.card), bold=True).right()
-    pen.text(
-        value, end + _BETWEEN_EMS * em, y, room=room + pen.face().width(value) + _BETWEEN_EMS * em
-    )
+    pen.text(value, end + _BETWEEN_EMS * em, y, room=whole)
 
 
 def spread(wanted: Sequence[float], gap: float, least: float, most: float) -> list[float]:

@@ -57,7 +57,7 @@ class Lines:
         self._used = 0
 
     def show_curves(self, curves: tuple[Curve, ...], axes: Axes, width: float) -> None:
-        """`width` is that of a curve's line, in device pixels."""
+        """`width` is that of a curve's line. No pen is cosmetic, so all scale with the display."""
         area, self._used = axes.area, 0
         for curve in curves:
             if curve.faint is not None:
@@ -66,13 +66,13 @@ class Lines:
                 colour = QColor(curve.colour)
                 colour.setAlpha(85)
                 x, y, joined = map(np.concatenate, zip(*lines, strict=True))
-                self._next().setData(x, y, pen=pg.mkPen(colour), connect=joined)
+                self._next().setData(x, y, pen=pg.mkPen(colour, cosmetic=False), connect=joined)
         # Theory lies on top, and then the first curves.
         for curve in sorted(curves, key=lambda curve: not curve.dashed)[::-1]:
             rows = thinned(x := axes.across(curve.x), _MOST_POINTS, area.width())
             y = axes.down(curve.y)
             rows = with_spikes(rows, x, np.clip(y, area.top(), area.bottom()))
-            pen = pg.mkPen(curve.colour, width=width * (0.7 if curve.dashed else 1))
+            pen = pg.mkPen(curve.colour, width=width * (0.7 if curve.dashed else 1), cosmetic=False)
             pen.setCapStyle(Qt.PenCapStyle.RoundCap)
             if curve.dashed:
                 pen.setDashPattern([3, 3.5])

@@ -76,12 +76,7 @@ class PlotView(Guarded, pg.GraphicsView):  # type: ignore[misc]
         plot, axes, pen = self.plot, self.axes, Pen(painter, self.look)
         if plot and axes:
             for curve in plot.curves:
-                for at in (
-                    zip(axes.across(curve.x), axes.down(curve.y), strict=True)
-                    if curve.dotted
-                    else ()
-                ):
-                    pen.dot(at, 0.28 * pen.em, curve.colour)
+                _draw_dots(pen, axes, curve)
             draw_end_labels(pen, axes, plot.curves, axes.area.top() - 0.2 * pen.em, self.width())
             if self._pointer_x is not None:
                 draw_readout(pen, axes, plot, self._pointer_x, QRectF(self.rect()))
@@ -101,18 +96,26 @@ class PlotView(Guarded, pg.GraphicsView):  # type: ignore[misc]
         else:
             x = Axis.of_counts(*plot.x_range, min(6, int(width / em / 2.9)), plot.log_x)
         self.axes = Axes(QRectF(left, top, width, height), x, y)
-        self._lines.show_curves(plot.curves, self.axes, 0.16 * em * self.devicePixelRatioF())
+        self._lines.show_curves(plot.curves, self.axes, 0.16 * em)
         self.viewport().update()
 
     def _room_for_labels(self, plot: Plot) -> float:
         em = self.look.em
         full, brief = (
-            max((label_width(c, em, n) for c in plot.curves), default=0) for n in (0, -1)
+            max((label_width(c, em, n, plot.log_y) for c in plot.curves), default=0)
+            for n in (0, -1)
         )
         return max(
             full if full < 0.3 * self.width() else min(brief, max(0.44 * self.width(), 9 * em)),
             5.5 * em,
         )
+
+
+def _draw_dots(pen: Pen, axes: Axes, curve: Curve) -> None:
+    if curve.dotted:
+        for x, y in zip(axes.across(curve.x), axes.down(curve.y), strict=True):
+            if y <= axes.area.bottom() + 1:
+                pen.dot((x, y), 0.28 * pen.em, curve.colour)
 
 
 def _draw_band(pen: Pen, axes: Axes, curve: Curve) -> None:

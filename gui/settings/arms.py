@@ -24,7 +24,6 @@ class ArmsSection(Section):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self._built_for: object = None
         self._count: Entry | None = None
         self._chances: list[Entry] = []
         self._means: Floats = np.empty(0)
@@ -32,8 +31,7 @@ class ArmsSection(Section):
     def show_scenario(self, scenario: Scenario, truth: Analysis, revealed: bool) -> None:
         self.scenario, self._means = scenario, truth.means
         independent, names = isinstance(scenario.bandit, Bernoulli), scenario.bandit.rules.names
-        if (shape := (independent, names, revealed)) != self._built_for:
-            self._built_for = shape
+        if self.must_rebuild((independent, names, revealed)):
             self._build(independent, names, revealed)
         if self._count:
             self._count.show_value(str(len(names)))
@@ -41,7 +39,6 @@ class ArmsSection(Section):
             entry.show_value(plain(mean))
 
     def _build(self, independent: bool, names: tuple[str, ...], revealed: bool) -> None:
-        self.clear()
         self._count, self._chances = None, []
         self.add_heading("The arms")
         if not independent:

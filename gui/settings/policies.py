@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine import limits
@@ -13,8 +14,10 @@ from engine.policies.policy import Parameter
 from engine.reading.section import LONGEST_TEXT, one_line
 from engine.scenario import Player, Scenario
 
-from ..kit.canvas import apply_look
-from ..kit.controls import Button, Entry, MenuButton, Tabs
+from ..kit.canvas import Canvas, apply_look
+from ..kit.controls import Button, Entry, MenuButton, Tabs, menu_text
+from ..kit.pen import Pen
+from ..kit.theme import colour_slots
 from .rows import Section
 
 Show = Callable[[Value, bool], None]
@@ -24,37 +27,37 @@ Show = Callable[[Value, bool], None]
 class PoliciesSection(Section):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self._built_for: object = None
+        self._swatches: list[_Swatch] = []
         self._names: list[Entry] = []
         self._parameters: list[dict[str, Show]] = []
 
     def show_scenario(self, scenario: Scenario) -> None:
         self.scenario = scenario
-        if (kinds := [player.policy for player in scenario.players]) != self._built_for:
-            self._built_for = kinds
+        if self.must_rebuild([player.policy for player in scenario.players]):
             self._build()
+        for swatch, slot in zip(self._swatches, colour_slots(scenario), strict=True):
+            swatch.slot = slot
+            swatch.update()
         for index, player in enumerate(scenario.players):
             self._names[index].show_value(scenario.names[index])
             for key, value in scenario.parameters(player).items():
                 self._parameters[index][key](value, key in player.given)
 
     def _build(self) -> None:
-        self.clear()
-        self._names, self._parameters = [], []
+        self._names, self._swatches, self._parameters = [], [], []
         players = self.scenario.players
         has_room = len(players) < limits.POLICIES
         self.add_heading("The policies")
         for index, player in enumerate(players):
-            self.box.addSpacing(self.look.px(0.3))
-            name = Entry(self, f"Name of policy {index + 1}", ems=11.2)
+            self._swatches.append(_Swatch(self))
+            name = Entry(self, f"Name of policy {index + 1}", ems=10.4)
             name.setMaxLength(LONGEST_TEXT)
             name.entered.connect(partial(self._rename, index))
             duplicate = Button(self, "Duplicate", partial(self._duplicate, index))
             duplicate.setEnabled(has_room)
-            remove = Button(self, "✗", partial(self._replace, index), tip="Remove")
-            remove.setAccessibleName("Remove")
+            remove = self.remove_button("Remove", partial(self._replace, index))
             remove.setEnabled(len(players) > 1)
-            self.add_row(name, None, duplicate, remove)
+            self.add_row(self._swatches[-1], name, None, duplicate, remove)
             self._names.append(name)
             self._parameters.append(
                 {
@@ -62,6 +65,7 @@ class PoliciesSection(Section):
                     for each in player.policy.parameters
                 }
             )
+            self.box.addWidget(_Rule(self))
         add = MenuButton(self, "Add a policy", self._offer_policies)
         add.setEnabled(has_room)
         self.add_row(add, None)
@@ -89,7 +93,7 @@ class PoliciesSection(Section):
     def _offer_policies(self, menu: QMenu) -> None:
         end = len(self.scenario.players)
         for policy in KINDS.values():
-            menu.addAction(policy.title, partial(self._replace, end, Player(policy)))
+            menu.addAction(menu_text(policy.title), partial(self._replace, end, Player(policy)))
 
     def _duplicate(self, index: int) -> None:
         player = self.scenario.players[index]
@@ -111,3 +115,23 @@ class PoliciesSection(Section):
     def _with(self, index: int, *players: Player) -> Scenario:
         old = self.scenario.players
         return replace(self.scenario, players=(*old[:index], *players, *old[index + 1 :]))
+
+
+class _Swatch(Canvas):
+    """The colour that the policy has on every screen."""
+
+    slot = 0
+
+    def restyle(self) -> None:
+        self.setFixedSize(self.look.px(0.8), self.look.px(0.8))
+
+    def draw(self, pen: Pen, area: QRectF) -> None:
+        pen.box(area, pen.look.player(self.slot), area.width() / 2)
+
+
+class _Rule(Canvas):
+    def restyle(self) -> None:
+        self.setFixedHeight(self.look.px(0.5))
+
+    def draw(self, pen: Pen, area: QRectF) -> None:
+        pen.fill(QRectF(0, area.center().y(), area.width(), 1), pen.palette.border)

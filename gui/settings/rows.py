@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from engine.errors import InputError, located
 from engine.scenario import Scenario
 
-from ..kit.controls import Entry, Label
+from ..kit.controls import Button, Entry, Label
 from ..kit.layout import ACROSS, DOWN, Stack
 
 T = TypeVar("T", covariant=True)
@@ -28,9 +28,22 @@ class Section(Stack):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, DOWN, gap=0.3)
+        self._shape: object = None
 
     def add_heading(self, text: str) -> None:
         self.box.addWidget(Label(self, text, bold=True, size=1.1))
+
+    def must_rebuild(self, shape: object) -> bool:
+        """Whether its rows were made for another `shape`. If so, they are gone."""
+        differs, self._shape = shape != self._shape, shape
+        if differs:
+            self.clear()
+        return differs
+
+    def remove_button(self, name: str, on_click: Callable[[], object]) -> Button:
+        button = Button(self, "✗", on_click, tip=name)
+        button.setAccessibleName(name)
+        return button
 
     def add_row(self, *widgets: QWidget | tuple[QWidget, int] | None) -> Stack:
         row = Stack(self, ACROSS, *widgets, gap=0.3)
@@ -56,10 +69,10 @@ class Section(Stack):
         def enter(typed: str) -> None:
             try:
                 with located(caption):
-                    blank = when_blank and not typed.strip()
-                    self.revised.emit(
-                        when_blank() if when_blank and blank else revise(field.parse(typed))
-                    )
+                    if when_blank and not typed.strip():
+                        self.revised.emit(when_blank())
+                    else:
+                        self.revised.emit(revise(field.parse(typed)))
             except InputError as error:
                 self.failed.emit(str(error))
 

@@ -12,8 +12,10 @@ from engine.scenario import Scenario
 from engine.sweep import Sweep, suggested, sweepable
 
 from ..kit.canvas import apply_look
-from ..kit.controls import Button, Entry, MenuButton, menu_text
+from ..kit.controls import Entry, MenuButton, menu_text
 from .rows import Section
+
+_ALL = "all policies"
 
 
 class SweepsSection(Section):
@@ -23,30 +25,27 @@ class SweepsSection(Section):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self._sweeps: tuple[Sweep, ...] = ()
-        self._built_for: object = None
         self._values: list[Entry] = []
 
     def show_sweeps(self, sweeps: tuple[Sweep, ...], scenario: Scenario) -> None:
         self._sweeps, self.scenario = sweeps, scenario
-        captions = [
-            f"Values of {sweepable(scenario)[sweep.over]}"
-            + f" for {sweep.policy}" * bool(sweep.policy)
+        shape = [
+            (f"Values of {sweepable(scenario)[sweep.over]}", sweep.policy, self._choices(sweep))
             for sweep in sweeps
         ]
-        if captions != self._built_for:
-            self._built_for = captions
-            self._build(captions)
+        if self.must_rebuild(shape):
+            self._build(shape)
         for entry, sweep in zip(self._values, sweeps, strict=True):
             entry.show_value(", ".join(f"{value:.15g}" for value in sweep.values))
 
-    def _build(self, captions: list[str]) -> None:
-        self.clear()
+    def _build(self, shape: list[tuple[str, str, list[str]]]) -> None:
         self._values = []
         self.add_heading("The sweep")
-        for index, caption in enumerate(captions):
-            remove = Button(self, "✗", partial(self._replace, index), tip="Remove the sweep")
-            remove.setAccessibleName("Remove the sweep")
-            self.add_row(self.caption(caption), remove)
+        for index, (caption, policy, choices) in enumerate(shape):
+            whose = MenuButton(self, f"for {policy or _ALL}", partial(self._offer_policies, index))
+            remove = self.remove_button("Remove the sweep", partial(self._replace, index))
+            self.add_row(self.caption(caption), whose, remove)
+            whose.setVisible(bool(policy) or len(choices) > 1)
             entry = Entry(self, caption, ems=19)
             entry.entered.connect(partial(self._enter, index))
             self.add_row(entry, None)
@@ -59,12 +58,25 @@ class SweepsSection(Section):
             words = name if over.startswith("bandit.") or name == over else f"{name} ({over})"
             menu.addAction(menu_text(words), partial(self._add, over))
 
+    def _choices(self, sweep: Sweep) -> list[str]:
+        """The names of the policies that it can be narrowed to."""
+        places = replace(sweep, policy="").players(self.scenario)
+        return [self.scenario.names[place] for place in places]
+
+    def _offer_policies(self, index: int, menu: QMenu) -> None:
+        sweep = self._sweeps[index]
+        for name in ("", *self._choices(sweep)):
+            narrow = partial(self._put, replace(sweep, policy=name), sweep)
+            menu.addAction(menu_text(name or _ALL.capitalize()), narrow)
+
     def _add(self, over: str) -> None:
-        """It takes the place of any sweep of the same policies."""
-        new = suggested(over, self.scenario)
+        self._put(suggested(over, self.scenario))
+
+    def _put(self, new: Sweep, instead_of: Sweep | None = None) -> None:
+        """It also takes the place of any sweep of the same policies."""
         taken = set(new.players(self.scenario))
-        others = (old for old in self._sweeps if taken.isdisjoint(old.players(self.scenario)))
-        self.swept.emit((*others, new))
+        others = (old for old in self._sweeps if old != instead_of)
+        self.swept.emit((*(o for o in others if taken.isdisjoint(o.players(self.scenario))), new))
 
     def _enter(self, index: int, typed: str) -> None:
         try:

@@ -217,10 +217,10 @@ def test_a_formulas_error_is_shown_in_place(user):
     user.type_cell(2, 1, "log(x)")
     form = user.editor.form
     assert form.problem.text() == "rewards: arm 2: the formula is unbounded at x = 0"
-    marked = [
-        form.sheet.model().index(row, 1).data(Qt.ItemDataRole.BackgroundRole) for row in (1, 2)
-    ]
-    assert [colour is not None for colour in marked] == [False, True]
+    picture = form.sheet.viewport().grab().toImage()
+    cells = (form.sheet.visualRect(form.sheet.model().index(row, 1)) for row in (1, 2))
+    grounds = [picture.pixelColor(cell.right() - 9, cell.center().y()) for cell in cells]
+    assert [colour.red() > colour.green() for colour in grounds] == [False, True]
     user.type_cell(2, 1, "3*x^2")
     assert column(user, "mean")[1] == "1"
     user.type_cell(1, 0, "gain", form.latent)

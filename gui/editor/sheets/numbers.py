@@ -9,8 +9,8 @@ from engine.reading.table_numbers import read_number
 
 
 def read_typed(text: str) -> float:
-    """0.25, 0,25, 25% and 1/4 are all the same. A point is always a decimal point."""
-    with_point, with_comma = (read_number(text.strip(), mark) for mark in ".,")
+    """0.25, 0,25, 25% and 1/4 are the same, after "=" too. A point is always a decimal point."""
+    with_point, with_comma = (read_number(text.strip().removeprefix("="), mark) for mark in ".,")
     if "." not in text and abs(with_point - with_comma) > 0:
         raise InputError(
             f"{describe(text)} could be {written(with_point)} or {written(with_comma)}"
@@ -24,4 +24,10 @@ def read_typed(text: str) -> float:
 
 
 def written(value: float) -> str:
-    return f"{value + 0.0:.12g}"
+    return f"{value + 0.0:.15g}"
+
+
+def rounded(probability: float) -> str:
+    """1/6 is 0.1667, but nothing short of certain is 1."""
+    brief = f"{probability + 0.0:.4g}"
+    return written(probability) if brief == "1" else brief

@@ -8,7 +8,7 @@ from engine.chance import Chance
 from engine.figures import Figures, plain, reward_text
 from engine.scenario import Scenario
 
-from .sheets import Sheet
+from .sheet import Sheet
 
 MOST_REWARDS = 200
 
@@ -35,6 +35,9 @@ class AnalysisSheet(Sheet):
             if rounded or not value
             else f"{value:.1g}".replace("-", "−")
         )
+
+    def holds_words(self, column: int) -> bool:
+        return column < 2
 
     def is_marked(self, row: int, column: int) -> bool:
         return row - 1 in self._truth.competitive
