@@ -42,7 +42,7 @@ class Desk(QObject):
     ) -> None:
         """`folder` holds the recent files' names and unsaved work. With None, nothing is kept."""
         super().__init__(window)
-        self._session, self._banner = session, banner
+        self._window, self._session, self._banner = window, session, banner
         self.errands = Errands(self)
         self.errands.failed.connect(banner.error)
         self.recent = Recent(self, folder)
@@ -129,6 +129,7 @@ class Desk(QObject):
             except InputError as error:
                 self._banner.error(str(error))
 
+        self._window.setFocus()  # what is being typed belongs to the scenario that is open now
         if not self._session.unsaved:
             attempt()
             return

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from PySide6.QtWidgets import QLineEdit
 
 from engine import library
 from tests.gui.test_editor import column
@@ -171,3 +172,15 @@ def test_a_scenario_that_opens_during_a_save_does_not_take_over_the_file(launch,
     assert user.window.session.study.title == "Two coins"
     assert user.window.session.study.path is None
     assert library.load(path).title == "Mine"
+
+
+def test_a_half_typed_value_stays_with_its_scenario(launch, path, qtbot):
+    user = launch("two-coins")
+    user.press("S")
+    user.find(QLineEdit, "Rounds").setFocus()
+    user.press("7")
+    drop(user, path)
+    qtbot.waitUntil(lambda: "not saved" in user.message)
+    assert user.stage.scenario.rounds == 7
+    user.click("Discard")
+    assert user.stage.scenario.rounds == 100
