@@ -8,7 +8,7 @@ from typing import Any
 from .errors import located
 from .replay.pose import SavedMoment
 from .scenario import Scenario
-from .sweep import Sweep, check_sweeps, still_fitting
+from .sweep import Sweep, check_sweeps, still_fitting, sweepable
 
 SWEEP_PLOTS = ("sweep-regret", "sweep-reward")
 PLOTS = (
@@ -69,7 +69,10 @@ class Study:
         return replace(self, panels=panels, moment=None) if settings else self
 
     def revised(self, index: int, revision: Scenario) -> "Study":
-        """With one panel edited. The other panels follow in whatever they had in common with it."""
+        """With one panel edited. The other panels follow in whatever they had in common with it.
+
+        A sweep that no longer fits is dropped, and `sweeps_lost_since` says so.
+        """
         old = self.panels[index]
 
         def follow(panel: Scenario) -> Scenario:
@@ -86,3 +89,11 @@ class Study:
         return replace(
             self, title=title, panels=tuple(panels), caption=caption, moment=None, sweeps=sweeps
         )
+
+    def sweeps_lost_since(self, earlier: "Study") -> str:
+        """A sentence on the sweeps that revising `earlier` has dropped, or "" if there are none."""
+        gone = (sweep for sweep in earlier.sweeps if sweep not in self.sweeps)
+        lost = [sweepable(earlier.panels[0])[sweep.over] for sweep in gone]
+        if len(lost) > 1:
+            return f"The sweeps over {' and '.join(lost)} no longer fit, so they were dropped."
+        return f"The sweep over {lost[0]} no longer fits, so it was dropped." if lost else ""

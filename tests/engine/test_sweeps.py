@@ -153,6 +153,21 @@ def test_an_edit_ends_only_the_sweep_that_it_leaves_nothing_to_vary(tmp_path):
     assert study.revised(0, replace(panel, players=panel.players[1:])).sweeps == study.sweeps[1:]
 
 
+def test_an_edit_tells_which_sweeps_it_dropped():
+    gap = '[[sweep]]\nover = "bandit.gap"\nvalues = [0.1, 0.2]\npolicy = "thompson"\n'
+    study = parse_study(text(gap + EPSILON.replace("[sweep]", "[[sweep]]")))
+    (panel,) = study.panels
+
+    def news(**changes):
+        return study.revised(0, replace(panel, **changes)).sweeps_lost_since(study)
+
+    assert news(rounds=9) == ""
+    assert news(players=panel.players[:1]) == "The sweep over ε no longer fits, so it was dropped."
+    assert news(players=library.load().players) == (
+        "The sweeps over gap and ε no longer fit, so they were dropped."
+    )
+
+
 @pytest.mark.parametrize("name", ["five-arms", "case-2", "sutton-barto-2-5", "pricing"])
 def test_whatever_is_offered_has_values_to_start_from(name):
     study = library.load_study(name)
