@@ -20,12 +20,13 @@ from ..limits import MAGNITUDE
 from ..policies.policy import LEARN, Policy, Pull, Setting, State
 from ..reading.section import LONGEST_TEXT
 from .answers import checked_arm, checked_scores
+from .arguments import CARRIED, READINGS
 from .mistakes import MistakeError, describe
 from .program import SECONDS_TO_LOAD, Code, Program, code_of
+from .state import require_storable, require_unchanged
 from .watchdog import Watch
 
 SECONDS_TO_CHOOSE = 3.0
-_MOST_MEMORY_BYTES = 1_000_000
 _CHOSEN = Status(Tone.LEAD, "Your code’s choice", "Chosen")
 _CAPTION = "bar: from the mean to your score"
 
@@ -52,14 +53,11 @@ class OwnPolicy(Policy, metaclass=_MadeFromProgram):
         super().__init__(setting)
         self.last_arm: Ints = np.zeros(self.runs, np.intp)
         self.last_reward: Floats = np.zeros(self.runs)
-        wants, chance = self.program.wants, setting.chance
-        self._carried: dict[str, list[Any]] = {}
-        if "memory" in wants:
-            self._carried["memory"] = [{} for _ in chance.runs]
-        if "rng" in wants:
-            self._carried["rng"] = [
-                np.random.default_rng((run, chance.seed)) for run in chance.runs
-            ]
+        self._carried: dict[str, list[Any]] = {
+            name: [start(run, setting.chance.seed) for run in setting.chance.runs]
+            for name, start in CARRIED.items()
+            if name in self.program.wants
+        }
         self._asked = 0
         self._scores: list[float] | None = None
 
@@ -112,38 +110,12 @@ class OwnPolicy(Policy, metaclass=_MadeFromProgram):
         return [Step("Look", seen, scene), Step("your code’s choice", returned, picked)]
 
     def _argument(self, parameter: inspect.Parameter, t: int) -> Iterable[object]:
-        """Its value in each run. The lists are new, so the student cannot spoil the books."""
-        origin, value = self.rules.origin, parameter.default
-        match parameter.name:
-            case "memory" | "rng":
-                return self._carried[parameter.name]
-            case "pulls":
-                return _by_run(self.pulls.astype(np.intp))
-            case "means":
-                return _by_run(self.means + origin * (self.pulls > 0))
-            case "totals":
-                return _by_run(self.totals + origin * self.pulls)
-            case "pseudo_means":
-                return _by_run(self._pseudo_means() + origin)
-            case "last_arm" if t > 1:
-                return _by_run(self.last_arm)
-            case "last_reward" if t > 1:
-                return _by_run(self.last_reward + origin)
-            case "last_arm" | "last_reward":
-                value = None
-            case "t":
-                value = t
-            case "horizon":
-                value = self.setting.rounds
-            case "spread":
-                value = self.rules.spread
-        return repeat(value, self.runs)
-
-    def _pseudo_means(self) -> Floats:
-        """(judged arm, pulled arm, runs), and ∞ from an arm that was never pulled."""
-        totals = self.pseudo_totals.T.reshape(self.arms, self.arms, self.runs).copy()
-        totals[np.diag_indices(self.arms)] = self.totals
-        return np.where(self.pulls > 0, totals / np.maximum(self.pulls, 1), np.inf)
+        """Its value in each run."""
+        if parameter.name in self._carried:
+            return self._carried[parameter.name]
+        if parameter.name in READINGS:
+            return READINGS[parameter.name](self, t)
+        return repeat(parameter.default, self.runs)
 
     def _code(self) -> Code:
         program = self.program
@@ -156,9 +128,10 @@ class OwnPolicy(Policy, metaclass=_MadeFromProgram):
 
     def _check_state(self) -> None:
         try:
-            self._code().require_unchanged()
+            code = self._code()
+            require_unchanged(code.module, code.as_loaded)
             for memory in self._carried.get("memory", ()):
-                _require_storable(memory)
+                require_storable(memory)
         except MistakeError as error:
             self._fail(error, f"by round {self._asked:,}")
 
@@ -180,22 +153,3 @@ def policy_of(program: Program) -> type[OwnPolicy]:
 
 
 copyreg.pickle(_MadeFromProgram, lambda policy: (policy_of, (policy.program,)))
-
-
-def _by_run(values: Floats | Ints) -> list[object]:
-    lists: list[object] = values.T.tolist()
-    return lists
-
-
-def _require_storable(memory: object) -> None:
-    try:
-        size = len(pickle.dumps(memory))
-    except Exception as error:
-        raise MistakeError(
-            f"`memory` cannot be stored for going back in time: {error}. "
-            "Keep numbers, lists, dicts and arrays in it, not functions."
-        ) from None
-    if size > _MOST_MEMORY_BYTES:
-        raise MistakeError(
-            f"`memory` is past the limit of {_MOST_MEMORY_BYTES:,} bytes. Keep sums, not lists."
-        )

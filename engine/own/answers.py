@@ -5,6 +5,7 @@ import reprlib
 from operator import index
 from typing import Any
 
+from ..figures import counted
 from .mistakes import MistakeError
 
 
@@ -15,8 +16,9 @@ def checked_arm(answer: Any, arms: int) -> int:
         raise MistakeError(f"choose returned {_not_an_arm(answer, arms)}") from None
     if 0 <= arm < arms:
         return arm
-    cause = f"choose returned {arm}, but the arms are 0 to {arms - 1}."
-    if arm == arms:
+    known = f"the arms are 0 to {arms - 1}" if arms > 1 else "the only arm is 0"
+    cause = f"choose returned {arm}, but {known}."
+    if arm == arms > 1:
         cause += (
             " In the code they count from 0, as Python’s lists do: "
             f"the screen’s Arm 1 is 0, and its Arm {arms} is {arms - 1}."
@@ -32,7 +34,7 @@ def checked_scores(answer: Any, arms: int) -> list[float]:
     if len(scores) != arms or isinstance(answer, dict | set):
         raise MistakeError(
             f"choose returned the scores {reprlib.repr(answer)}, "
-            f"but they must be a list of {arms} numbers, one for each arm."
+            f"but they must be a list of {counted(arms, 'number')}, one for each arm."
         )
     if any(map(math.isnan, scores)):
         arm = [*map(math.isnan, scores)].index(True)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from .watchdog import Overdue
 
+USE_MEMORY = "Many runs share this file, so add `memory` to choose’s arguments and keep it there."
 _LONGEST_CAUSE = 400
 
 

@@ -12,14 +12,12 @@ from types import ModuleType
 from typing import NamedTuple
 
 from ..errors import InputError
+from .arguments import ARGUMENTS
 from .mistakes import MistakeError, describe
-from .vetting import USE_MEMORY, shared_values, vetted
+from .state import shared_values
+from .vetting import vetted
 from .watchdog import Watch
 
-ARGUMENTS = (
-    *("t", "pulls", "means", "totals", "rng", "memory"),
-    *("last_arm", "last_reward", "pseudo_means", "horizon", "spread"),
-)
 SECONDS_TO_LOAD = 10.0
 _MOST_BYTES = 1_000_000
 
@@ -40,11 +38,6 @@ class Code(NamedTuple):
     parameters: tuple[inspect.Parameter, ...]
     module: ModuleType
     as_loaded: dict[str, str]
-
-    def require_unchanged(self) -> None:
-        for name, value in shared_values(self.module).items():
-            if value != self.as_loaded.get(name):
-                raise MistakeError(f"it changed something kept in `{name}`. {USE_MEMORY}")
 
 
 def read(path: Path) -> bytes:

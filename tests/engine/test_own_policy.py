@@ -113,6 +113,16 @@ MISTAKES = {
     from_round_5("next(iter([]))"): r"line 4, round 5 of run 1: StopIteration",
     from_round_5("sys.exit(0)"): r"line 4, round 5 of run 1: it called sys.exit\(\)",
     from_round_5(LOOP): r"line [456], round 5 of run 1: .* endless loop",
+    from_round_5(LOOP.replace(": pass", " BaseException: pass")): r"line [456], .* endless loop",
+    from_round_5("time.sleep(1000)"): r"line 4: time.sleep\(\) would hold up every policy",
+    from_round_5("nap(1000)") + "from time import sleep as nap": r"line 4: nap\(\) would hold up",
+    from_round_5("sleep(1000)") + "from time import *": r"line 4: sleep\(\) would hold up",
+    from_round_5("sys.stdin.readline()"): r"line 4: sys.stdin.readline\(\) would wait",
+    from_round_5("import os; os._exit(0)"): r"line 4: os._exit\(\) would end the app",
+    from_round_5("plt.show()") + "import matplotlib.pyplot as plt": r"line 4: .* a window of its",
+    from_round_5("return r.randrange(3)") + "import random as r": r"line 4: .* Add `rng`",
+    from_round_5("return choice([0])") + "from random import choice": r"line 4: .* Add `rng`",
+    from_round_5("return choose(t, memory)"): r"line 4, round 5 of run 1: RecursionError",
     from_round_5("return 3"): r"round 5 .* returned 3, but the arms are 0 to 2.* Arm 3 is 2",
     from_round_5("return -1"): r"round 5 .* returned -1, but the arms are 0 to 2",
     from_round_5("return 1.0"): r"round 5 .* returned 1.0, but an arm is an int",
@@ -180,3 +190,48 @@ def test_only_the_option_runs_a_file(cli, write, tmp_path):
     assert not ran.exists()
     cli.output("trace", *SMALL, "--policy", path)
     assert ran.exists()
+
+
+def test_a_students_own_tests_are_not_run_or_refused(cli, write):
+    tests = 'if __name__ == "__main__":\n    print(choose(int(input())), random.random())'
+    path = write(f"import random\ndef choose(t): return t % 2\n{tests}", "mine.py")
+    traced = cli.json("trace", "two-coins", "--rounds", 3, "--policy", path)
+    assert traced["policies"][-1]["arms"] == [2, 1, 2]
+
+
+def test_printing_without_end_is_stopped_like_any_endless_loop(cli, write, monkeypatch):
+    monkeypatch.setattr(adapter, "SECONDS_TO_CHOOSE", 0.2)
+    path = write("def choose():\n    while True: print('x' * 100, sum(range(999)))", "mine.py")
+    code, out, err = cli.run("trace", *SMALL, "--json", "--policy", path)
+    assert (code, json.loads(out)) == (2, cli.json("trace", *SMALL))
+    assert err.endswith("Is there an endless loop?\n")
+
+
+SWEPT = """rounds = 40
+runs = 3
+bandit = {kind = "bernoulli", means = [0.25, 0.75]}
+policy = [{kind = "ucb1"}]
+"""
+
+
+def test_a_sweep_of_the_bandit_plays_a_students_policy_at_every_point(cli, write):
+    path = write(SWEPT + 'sweep = {over = "bandit.gap", values = [0.125, 0.5]}')
+    mine = write("def choose(t): return 0 if t <= 8 else 1", "mine.py")
+    *others, trend = cli.json("run", path, "--policy", mine)["sweep"]
+    assert (trend["name"], [point["regret"] for point in trend["points"]]) == ("mine", [1, 4])
+    assert others == cli.json("run", path)["sweep"]
+
+
+def test_a_sweep_of_a_parameter_leaves_a_students_policy_level(cli, write):
+    path = write(SWEPT + 'sweep = {over = "c", values = [0.5, 2]}')
+    found = cli.json("run", path, "--policy", write("def choose(c=0): return c", "mine.py"))
+    assert found["policies"][-1]["regret"] == 40 * 0.5
+    assert found["sweep"] == cli.json("run", path)["sweep"]
+
+
+def test_a_failure_at_one_point_of_a_sweep_spares_the_other_policies(cli, write):
+    path = write(SWEPT + 'sweep = {over = "bandit.arms", values = [1, 2]}')
+    mine = write("def choose(): return 1", "mine.py")
+    code, out, err = cli.run("run", path, "--json", "--policy", mine)
+    assert (code, json.loads(out)) == (2, cli.json("run", path))
+    assert "choose returned 1, but the only arm is 0" in err
