@@ -20,8 +20,8 @@ from .stage import posing
 from .stage.model import Stage
 
 if TYPE_CHECKING:
-    from engine.lessons.facts import Source
     from engine.lessons.lesson import Beat, Lesson
+    from engine.lessons.source import Source
 
 STAGE, EXPERIMENT, BANDIT, LESSONS = SCREENS = ("Stage", "Experiment", "Bandit", "Lessons")
 
@@ -87,7 +87,7 @@ class Session:
 
     def beat_source(self, beat: "Beat") -> "Source":
         """What is known so far of the beat's own run, unless the user has wandered off it."""
-        from engine.lessons.facts import Source
+        from engine.lessons.source import Source
 
         race = self.stage.original or self.stage.race
         on_run = race.is_plain(beat.study.panels[beat.pose.panel], beat.pose.run)

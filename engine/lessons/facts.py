@@ -2,97 +2,21 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from ..analysis import Analysis, analyze
-from ..arrays import Floats
 from ..errors import InputError
-from ..experiment import PolicyResult, Result
-from ..experiment.plan import marks
-from ..explanation import Marks, Scene
+from ..explanation import Marks
 from ..fields import one_of
-from ..replay.moment import Moment
 from ..replay.pose import Pose
-from ..replay.recording import Recording
-from ..scenario import Scenario
 from ..study import Study
-from ..theory import theory_of
-from ..theory.prediction import Kind
-
-
-class NotReadyError(Exception):
-    """The run or the experiment has not come that far yet."""
-
-
-@dataclass(frozen=True)
-class Source:
-    """`recordings` are those of the pose's panel and run. Results count once they are whole."""
-
-    study: Study
-    pose: Pose
-    recordings: Sequence[Recording] = ()
-    results: Sequence[Result | None] = ()
-
-    @property
-    def scenario(self) -> Scenario:
-        return self.study.panels[self.pose.panel]
-
-    @cached_property
-    def truth(self) -> Analysis:
-        return analyze(self.scenario.bandit, self.scenario.chance(self.pose.run))
-
-    @cached_property
-    def moment(self) -> Moment:
-        return self.recording(self.pose.policy or 0).moment(self.pose.round)
-
-    @property
-    def scene(self) -> Scene:
-        return self.moment.steps[-1].scene
-
-    def recording(self, player: int) -> Recording:
-        if not self.recordings or self.recordings[player].length < self.pose.round:
-            raise NotReadyError
-        return self.recordings[player]
-
-    def regret(self, player: int, realised: bool) -> float:
-        return float(self.recording(player).regret(np.array([self.pose.round]), realised)[0])
-
-    def average(self, player: int) -> PolicyResult:
-        result = self.results[self.pose.panel] if self.results else None
-        if not result or result.reached < self.scenario.rounds:
-            raise NotReadyError
-        return result.policies[player]
-
-    def partway(self, curve: Floats, share: float = 0.5) -> float:
-        rounds = marks(self.scenario.rounds)
-        return float(np.interp(rounds[-1] * share, rounds, curve))
-
-    def theory(self, player: int, bound: bool = False) -> float:
-        """The policy's first theory curve, or its upper bound, at the last round."""
-        predictions = theory_of(self.scenario, np.array([self.scenario.rounds])).predictions
-        own = (p for p in predictions if p.player == player)
-        wanted = (p for p in own if not bound or p.kind is Kind.BOUND)
-        return next((float(p.values[0]) for p in wanted), math.nan)
-
-    def pulls_by(self, player: int, arm: int) -> float:
-        return float(self.recording(player).pulled.upto(np.array([self.pose.round]))[arm, 0])
-
-    def last_pull(self, arm: int) -> float:
-        arms = self.recording(self.pose.policy or 0).arms[: self.pose.round]
-        return float((np.flatnonzero(arms == arm) + 1).max(initial=0))
+from .source import Source
 
 
 def _mark(marks: Marks | None, arm: int) -> float:
     return float(marks.values[arm]) if marks else math.nan
-
-
-def _was_candidate(source: Source, arm: int) -> float:
-    tally, t = source.recording(source.pose.policy or 0).candidate, source.pose.round
-    return float(np.diff(tally.upto(np.array([t - 1, t]))[arm])[0])
 
 
 Getter = Callable[..., float]
@@ -133,7 +57,7 @@ _OF_A_ROUND: dict[str, dict[str, Getter]] = {
         "at_best": lambda s, arm: _mark(s.scene.ceilings, arm),
         "pseudo": lambda s, arm: s.moment.pseudo_rewards[arm],
         "paid": lambda s, arm: s.moment.payouts[arm],
-        "candidate": _was_candidate,
+        "candidate": Source.was_candidate,
         "last_pull": Source.last_pull,
     },
     "p": {

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from ..experiment import Result, run
 from ..replay.recording import Recording
 from ..scenario import Scenario
-from .facts import Source
 from .lesson import Beat
+from .source import Source
 
 
 def rehearse(beat: Beat, average: Callable[[Scenario], Result] = run) -> Source:

@@ -12,7 +12,8 @@ from ..formulas.operations import evaluate
 from ..formulas.syntax import FUNCTIONS, NAME, parse
 from ..replay.pose import Pose
 from ..study import Study
-from .facts import NotReadyError, Source, fact
+from .facts import fact
+from .source import NotReadyError, Source
 
 WAITING = "…"
 _BRACES = re.compile(r"\{([^{}:]*)(?::(\d|%|arm))?\}")
