@@ -32,6 +32,8 @@ class Analysis:
     @property
     def conclusion(self) -> str:
         count = f"C = {len(self.competitive)}"
+        if len(self.means) == 1:
+            return f"{count}: with one arm, no policy has any regret"
         if len(self.best) > 1:
             return f"{count}, but several arms are best, and the theorems assume a unique one"
         return (

@@ -9,6 +9,7 @@ from .rules import Rules
 _MOST_EXTRA_DIGITS = 9
 _MOST_DIGITS = 15
 _WHOLE_NUMBERS_BELOW = 1e12
+_ERRORS_IN_FULL_BELOW = 1e6
 
 
 def plain(value: float, decimals: int = 0) -> str:
@@ -64,6 +65,12 @@ class Figures:
         finer = (Figures(self.decimals + extra) for extra in range(most + 1))
         return next(filter(is_enough, finer), self)
 
+    def showing(self, value: float) -> "Figures":
+        """These figures, or finer ones if they would write a small `value` as 0."""
+        if self.round(value):
+            return self
+        return self.refined(lambda finer: abs(finer.round(value)) > 9.5 * 10.0**-finer.decimals)
+
     def round(self, value: float) -> float:
         # As on a calculator, 2.125 is 2.13, and so is a 2.125 that round-off left just short.
         return round(
@@ -85,15 +92,19 @@ class Figures:
 
 def with_error(mean: float, error: float, usual: Figures) -> str:
     """698.6 ± 3.6: two digits of the error, and the mean to the same place."""
+    figures = usual.showing(mean)
     if math.isnan(error):
-        return usual(mean)
-    figures = Figures.for_size(10 * error) if usual.round(10 * error) else usual
+        return figures(mean)
+    if error >= _ERRORS_IN_FULL_BELOW:
+        figures = Figures(1 - _exponent(error))
+    elif figures.round(10 * error):
+        figures = Figures.for_size(10 * error)
     return f"{figures(mean)} ± {figures(error)}"
 
 
 def regret_text(regret: float, rules: Rules) -> str:
     """About four digits, as one run's regret is written on every screen."""
-    return Figures.for_size(max(rules.high - rules.low, abs(regret) / 10))(regret)
+    return Figures.for_size(max(rules.high - rules.low, abs(regret) / 10)).showing(regret)(regret)
 
 
 def reward_text(reward: float, rules: Rules) -> str:

@@ -104,11 +104,13 @@ def _showing_change(
 
 def _limits(rules: Rules, arm: int, pseudo_rewards: Floats) -> str:
     names = rules.names
+    others = [other for other in range(len(names)) if other != arm]
+    if not others:
+        return ""
     if np.isinf(pseudo_rewards).all():
         return ", which sets no limit on the others"
-    others = [other for other in range(len(names)) if other != arm]
     if len(others) > 2:
         low, high = (reward_text(end(pseudo_rewards[others]), rules) for end in (np.min, np.max))
         return f": every other arm ≤ {low}" if high == low else f". Pseudo-rewards: {low} to {high}"
     limits = ", ".join(f"{names[k]} ≤ {reward_text(pseudo_rewards[k], rules)}" for k in others)
-    return f": {limits}" if others else ""
+    return f": {limits}"
