@@ -22,6 +22,8 @@ class Number:
 
     def check(self, value: object) -> float:
         """`value` as an int if the field is whole and as a float otherwise."""
+        if _is_quoted_number(value):
+            raise InputError(f"must be a number, not {describe(value)}; leave out the quotes")
         if isinstance(value, bool) or not isinstance(value, int | float) or value != value:
             raise InputError(f"must be a number, not {describe(value)}")
         if value < self.low:
@@ -56,7 +58,7 @@ class Choice:
 
     def check(self, value: object) -> Value:
         word = value.strip().lower() if isinstance(value, str) else value
-        if isinstance(word, str | bool):
+        if isinstance(word, str | bool) and not (self.number and _is_quoted_number(word)):
             if word in self.options:
                 return word
         elif self.number:
@@ -74,6 +76,10 @@ class Choice:
         return self.check(typed)
 
 
+def _is_quoted_number(value: object) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch(r"-?\d+(\.\d+)?", value))
+
+
 def as_typed(value: Value) -> str:
     return str(value).lower() if isinstance(value, str | bool) else plain(value)
 
@@ -83,9 +89,15 @@ def one_of(value: object, known: Collection[str], what: str) -> str:
     word = str(value).strip().lower() if isinstance(value, str) else ""
     if word in known:
         return word
-    nearest = difflib.get_close_matches(word[:80], list(known), n=1, cutoff=0.4)
-    hint = f'Did you mean "{nearest[0]}"? ' if nearest else ""
-    raise InputError(f"unknown {what} {describe(value)}. {hint}Known: {', '.join(known)}")
+    hint = did_you_mean(word, known) or "."
+    raise InputError(f"unknown {what} {describe(value)}{hint} Known: {', '.join(known)}")
+
+
+def did_you_mean(word: str, known: Collection[str], likeness: float = 0.62) -> str:
+    """A sentence to end a message with, if any of `known` contains `word` or is like it."""
+    containing = sorted((name for name in known if len(word) > 2 and word in name), key=len)
+    nearest = containing or difflib.get_close_matches(word[:80], known, n=1, cutoff=likeness)
+    return f'. Did you mean "{nearest[0]}"?' if nearest else ""
 
 
 def describe(value: object, longest: int = 40) -> str:

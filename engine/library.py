@@ -65,9 +65,11 @@ def load_any(source: str | Path) -> "Study | Lesson":
 
 def _load(source: str | Path, lesson_allowed: bool) -> "Study | Lesson":
     path = Path(source)
-    # Path.is_file raises on a name that is too long.
-    if isinstance(source, str) and source == path.stem and not os.path.isfile(path):  # noqa: PTH113
+    if isinstance(source, str) and source == path.stem and not _is_file(source):
         files = _files((*SHELVES, "lessons"))
+        meant = [source + end for end in (".toml", *TABLE_SUFFIXES) if _is_file(source + end)]
+        if meant and source.lower() not in files:
+            raise InputError(f'unknown scenario "{source}". Did you mean "{meant[0]}"?')
         path = files[one_of(source, files, "scenario")]
         return _parse(path.read_text("utf-8"), path, lesson_allowed)
     with located(str(source)):
@@ -81,7 +83,11 @@ def _load(source: str | Path, lesson_allowed: bool) -> "Study | Lesson":
 
 def _parse(text: str, path: Path, lesson_allowed: bool) -> "Study | Lesson":
     title = one_line(path.stem[:LONGEST_TEXT]) or "Untitled"
-    if path.suffix.lower() in TABLE_SUFFIXES:
+    endings = [suffix.lower() for suffix in path.suffixes]
+    if endings[-1:] == [".py"]:
+        raise InputError("a policy is not a scenario; name a scenario, and add it with --policy")
+    # Notepad saves lab.toml as lab.toml.txt.
+    if path.suffix.lower() in TABLE_SUFFIXES and endings[-2:] != [".toml", ".txt"]:
         return Study.of(Scenario(title, read_bandit(spec_of_table(text)), DEFAULT_PLAYERS))
     document = Section(parse_toml(text))
     if "beat" not in document:
@@ -101,3 +107,7 @@ def _parse(text: str, path: Path, lesson_allowed: bool) -> "Study | Lesson":
 def _files(shelves: tuple[str, ...]) -> dict[str, Path]:
     paths = (path for shelf in shelves for path in sorted((RESOURCES / shelf).glob("*.toml")))
     return {path.stem: path for path in paths}
+
+
+def _is_file(name: str) -> bool:
+    return os.path.isfile(name)  # noqa: PTH113  (Path.is_file raises on a name that is too long)

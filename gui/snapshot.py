@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
-from engine.commands.arguments import names_a_file
+from engine.commands.grammar import names_a_file
 from engine.errors import InputError, PolicyError, located, report
 from engine.experiment import Result
 from engine.experiment.plan import marks

@@ -1,110 +1,54 @@
-"""The command line's grammar."""
+"""What a command line asks for, or else what is wrong with it."""
 
 import argparse
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 
-from .. import __version__, library, limits
 from ..errors import InputError
-from ..fields import Number, one_of
+from ..fields import describe, did_you_mean, one_of
 from ..own import program, roster
-from ..scenario import ROUNDS, RUN, RUNS, SEED
-from ..study import PLOTS, PlotOptions, Study
-
-WINDOW = "open"
-_ROUND = Number("round", "Round to show; 0 is before the first pull", 0, limits.ROUNDS, whole=True)
-_STEP = Number("step", "Step of that round, by default its last", 1, 9, whole=True)
-_PANEL = Number("panel", "Which panel, from 1", 1, limits.PANELS, whole=True)
-_JOBS = Number("jobs", "Processes to use, by default one for each core", 1, limits.JOBS, whole=True)
-_BEAT = Number("beat", "Beat of a lesson, by default its first", 1, limits.BEATS, whole=True)
-_STATE = Number("state", low=1, high=limits.STATES, whole=True)
-_PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".pdf")
-_PICTURE_HELP = "a .png, .jpg, .svg or .pdf"
-_SMALLEST, _LARGEST = (1024, 700), (7680, 4320)
+from ..study import SWEEP_PLOTS, PlotOptions, Study
+from .grammar import WINDOW, grammar, names_a_file
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        prog="banditorium",
-        description="Multi-armed bandits for the lecture hall. With no command, opens the window.",
-    )
-    parser.add_argument("--version", action="version", version=f"Banditorium {__version__}")
-    commands = parser.add_subparsers(dest="command", metavar="[COMMAND]")
+    parser, commands = grammar()
+    arguments, extra = parser.parse_known_args(_with_command([*argv], commands))
+    if extra:
+        command = commands[arguments.command]
+        command.error(_why_unexpected(extra[0], command.format_usage()))
+    if arguments.command == "run" and arguments.show and not arguments.plot:
+        commands["run"].error("--show needs --plot FILE, to save the plot in")
+    return arguments
 
-    def command(name: str, summary: str, *fields: Number) -> argparse.ArgumentParser:
-        sub = commands.add_parser(name, help=summary, description=summary)
-        sub.add_argument(
-            "scenario",
-            nargs="?" if name == WINDOW else None,
-            default=library.DEFAULT,
-            metavar="SCENARIO",
-            help="a .toml file, a reward table, or a built-in's name",
+
+def _with_command(argv: list[str], commands: Collection[str]) -> list[str]:
+    first = argv[0] if argv else ""
+    if first in (*commands, "-h", "--help", "--version"):
+        return argv
+    if first == "help":
+        return [*argv[1:2], "--help"]
+    if late := [word for word in argv[1:] if word in commands]:
+        raise InputError(f"the command comes first: banditorium {late[0]} …")
+    # The window takes one scenario, so the first of two words was meant as a command.
+    two_words = len(argv) > 1 and not any(word.startswith("-") for word in argv[:2])
+    if two_words or (first.isalpha() and did_you_mean(first.lower(), commands, 0.8)):
+        return [one_of(first, commands, "command"), *argv[1:]]
+    return [WINDOW, *argv]
+
+
+def _why_unexpected(word: str, usage: str) -> str:
+    if not word.startswith(("-", "–", "—")):
+        return (
+            f"{describe(word)} is one word too many. Put quotes around a name with spaces, and "
+            "give a setting as an option, such as --rounds 100"
         )
-        for field in (ROUNDS, RUNS, SEED, _PANEL, *fields):
-            sub.add_argument(
-                f"--{field.key}", type=_argument(field.parse), metavar="N", help=field.help.lower()
-            )
-        sub.set_defaults(run=1, policy=[])
-        return sub
-
-    window = command(WINDOW, "open the window", RUN)
-    listing = commands.add_parser("list", help="list the built-in scenarios")
-    analyze = command("analyze", "print the truth about the bandit", RUN)
-    trace = command("trace", "print one run, with the reason for each pull", RUN)
-    trace.add_argument(
-        "--outcomes",
-        type=_argument(_states),
-        default=(),
-        metavar="3,1,4",
-        help="dictate a table's states; the trace ends with them unless --rounds is given",
-    )
-    run = command("run", "average many runs", _JOBS)
-    run.add_argument("--csv", type=Path, metavar="FILE", help="save the curves")
-    run.add_argument("--plot", type=_argument(_picture), metavar="FILE", help=_PICTURE_HELP)
-    for sub in (listing, analyze, trace, run):
-        sub.add_argument("--json", action="store_true", help="print JSON")
-    snapshot = command(
-        "snapshot", "save a picture of the window; needs no display", RUN, _ROUND, _STEP, _BEAT
-    )
-    snapshot.add_argument(
-        "-o",
-        "--output",
-        required=True,
-        type=_argument(_picture),
-        metavar="FILE",
-        help=_PICTURE_HELP,
-    )
-    snapshot.add_argument("--screen", choices=["stage", "experiment", "bandit"], type=str.lower)
-    for sub in (run, snapshot):
-        sub.add_argument("--show", choices=PLOTS, type=str.lower, help="which plot to draw")
-    snapshot.add_argument("--size", type=_argument(_size), default=(1920, 1080), metavar="WxH")
-    snapshot.add_argument(
-        "--policy",
-        action="append",
-        metavar="NAME",
-        help="policy in view: name, kind or number; or a .py file of your own, which is run",
-    )
-    for sub in (window, trace, run):
-        sub.add_argument(
-            "--policy",
-            action="append",
-            type=_argument(_python_file),
-            metavar="FILE",
-            help="add your own policy, by running this .py file; can be repeated",
-        )
-    snapshot.add_argument("--theme", choices=["light", "dark"], default="light", type=str.lower)
-    snapshot.add_argument("--truth", action="store_true", help="reveal the truth")
-    snapshot.add_argument("--present", action="store_true", help="use the larger type")
-
-    named = bool(argv) and argv[0] in (*commands.choices, "-h", "--help", "--version")
-    if not named and len(argv) > 1 and all(not word.startswith("-") for word in argv[:2]):
-        # The window takes one scenario, so the first of two words was meant as a command.
-        return parser.parse_args([one_of(argv[0], commands.choices, "command"), *argv[1:]])
-    return parser.parse_args(argv if named else [WINDOW, *argv])
+    options, meant = re.findall(r"--[a-z]+", usage), "--" + word.lstrip("-–—").lower()
+    return f"unknown option {describe(word)}{did_you_mean(meant, options, 0.75)}"
 
 
 def study_from(arguments: argparse.Namespace, study: Study) -> Study:
@@ -113,48 +57,10 @@ def study_from(arguments: argparse.Namespace, study: Study) -> Study:
     overrides = {key: value for key, value in given.items() if value is not None}
     study = study.overridden(**overrides)
     if show := getattr(arguments, "show", None):
+        if show in SWEEP_PLOTS and not study.sweeps:
+            raise InputError(f"--show: {show} needs a scenario with a [sweep]")
         study = replace(study, plot=replace(study.plot or PlotOptions(), show=show))
     for name in filter(names_a_file, arguments.policy):
         with redirect_stdout(sys.stderr):
             study = roster.joined(study, program.load(Path(name)))
     return study
-
-
-def names_a_file(policy: str) -> bool:
-    return policy.lower().endswith(".py")
-
-
-def _python_file(name: str) -> str:
-    if not names_a_file(name):
-        raise InputError(f"{name}: a policy of your own is a file whose name ends in .py")
-    return name
-
-
-def _argument(read: Callable[[str], object]) -> Callable[[str], object]:
-    def checked(text: str) -> object:
-        try:
-            return read(text)
-        except InputError as error:
-            raise argparse.ArgumentTypeError(str(error)) from None
-
-    return checked
-
-
-def _states(text: str) -> tuple[int, ...]:
-    return tuple(int(_STATE.parse(word)) - 1 for word in re.split(r"[,;\s]+", text.strip(", ")))
-
-
-def _picture(name: str) -> Path:
-    if Path(name).suffix.lower() not in _PICTURES:
-        raise InputError(f"{name}: a picture's name must end in .png, .jpg, .svg or .pdf")
-    return Path(name)
-
-
-def _size(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"(\d{1,5})[x×](\d{1,5})", text.lower())
-    if not match:
-        raise InputError("must look like 1920x1080")
-    size = int(match[1]), int(match[2])
-    if not all(a <= side <= b for a, side, b in zip(_SMALLEST, size, _LARGEST, strict=True)):
-        raise InputError("must be from {}x{} to {}x{}".format(*_SMALLEST, *_LARGEST))
-    return size

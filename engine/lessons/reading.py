@@ -16,6 +16,7 @@ from .lesson import TARGETS, Beat, Lesson
 from .speech import Expression, Speech
 
 _LONGEST_SPEECH = 600
+_PLAY = Number("play", low=0.1, high=10_000)
 _OVERRIDES = (ROUNDS, RUNS, SEED)
 _KEYS = (
     "say",
@@ -67,7 +68,7 @@ def _read_beat(section: Section, study: Study) -> Beat:
         speech = Speech(" ".join(say.split()), study, pose)
     with located("claims"):
         checked = tuple(Expression(str(claim), study, pose) for claim in claims)
-    play = section.number(Number("play", low=0.1, high=10_000)) if "play" in section else 0
+    play = section.number(_PLAY) if "play" in section else 0
     return Beat(
         study,
         pose,

@@ -39,8 +39,7 @@ def _read_bernoulli(section: Section, folder: Path) -> Bernoulli:
 
 def _read_gaussian(section: Section, folder: Path) -> Gaussian:
     section.refuse_beside("means", "around")
-    sd = section.number(SD) if "sd" in section else 1.0
-    around = section.number(_AROUND) if "around" in section else 0.0
+    sd, around = section.number(SD, 1), section.number(_AROUND, 0)
     return Gaussian(*_read_arms(section, Number("means")), sd, around)
 
 

@@ -24,10 +24,12 @@ _LEAST_MASS, _FLATTEST = 1e-200, 1e6
 
 
 def read_formula(section: Section, folder: Path) -> Formula:
-    texts, latent = section.items("rewards"), section["latent"]
+    texts = section.items("rewards")
+    if "latent" not in section:
+        raise InputError('"latent" is missing; add latent.x = { distribution = "uniform" }')
     names = read_names(section, len(texts))
     with located("latent"):
-        components = _read_components(Section(latent))
+        components = _read_components(Section(section["latent"]))
     with located("rewards"):
         limits.require_at_most(len(texts), limits.ARMS, "arms")
         return Formula(names, tuple(map(_as_formula, range(len(texts)), texts)), components)

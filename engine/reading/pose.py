@@ -1,7 +1,6 @@
 """The keys that say what is in view, and a scenario's `[moment]`."""
 
 from dataclasses import fields, replace
-from typing import Any
 
 import numpy as np
 
@@ -21,47 +20,38 @@ _MOMENT_KEYS = ("outcomes", "choices", "own_pulls", "rivals_revealed", "what_if"
 
 
 def read_pose(section: Section, panels: tuple[Scenario, ...]) -> Pose:
-    def count(key: str, low: int, high: int, default: int) -> int:
-        return (
-            int(section.number(Number(key, "", low, high, whole=True)))
-            if key in section
-            else default
-        )
+    def count(key: str, low: int, high: int) -> int:
+        return int(section.number(Number(key, "", low, high, whole=True), default=low))
 
-    panel = count("panel", 1, len(panels), 1) - 1
+    panel = count("panel", 1, len(panels)) - 1
     scenario = panels[panel]
-    policy = (
-        find_policy(scenario, section["policy"], "policy")
-        if "policy" in section
-        else scenario.featured
-    )
+    policy: int | None = scenario.featured
+    if "policy" in section:
+        policy = find_policy(scenario, section["policy"], "policy")
     outline = (Human if policy is None else scenario.players[policy].policy).outline
-    show = (
-        section.items("show")
-        if section.values.get("show", PANELS) != [] and "show" in section
-        else []
-    )
-    flags: dict[str, Any] = {
-        key: section.flag(key)
-        for key in ("truth", "realised", "hints", "predict")
-        if key in section
-    }
-    with located("show"):
-        shown = (
-            tuple(one_of(name, PANELS, "panel") for name in show) if "show" in section else PANELS
-        )
     return Pose(
         screen=section.choice("screen", SCREENS, SCREENS[0]),
         panel=panel,
-        run=int(section.number(RUN)) if "run" in section else 1,
+        run=int(section.number(RUN, default=1)),
         policy=policy,
-        round=count("round", 0, scenario.rounds, 0),
-        step=count("step", 1, len(outline), 0),
-        show=shown,
-        enlarged=section.choice("enlarged", PANELS, PANELS[0]) if "enlarged" in section else "",
+        round=count("round", 0, scenario.rounds),
+        step=count("step", 1, len(outline)) if "step" in section else 0,
+        show=_read_shown(section),
+        enlarged=section.choice("enlarged", PANELS) if "enlarged" in section else "",
         page=section.choice("page", PAGES, PAGES[0]),
-        **flags,
+        truth=section.flag("truth"),
+        realised=section.flag("realised"),
+        hints=section.flag("hints"),
+        predict=section.flag("predict"),
     )
+
+
+def _read_shown(section: Section) -> tuple[str, ...]:
+    if "show" not in section:
+        return PANELS
+    names = () if section["show"] == [] else section.items("show")
+    with located("show"):
+        return tuple(one_of(name, PANELS, "panel") for name in names)
 
 
 def find_policy(scenario: Scenario, wanted: object, what: str) -> int | None:
@@ -91,13 +81,7 @@ def read_moment(section: Section, panels: tuple[Scenario, ...]) -> SavedMoment:
             if "own_pulls" in section
             else np.empty(0, np.uint8)
         )
-    return SavedMoment(
-        pose,
-        original,
-        branch,
-        own_pulls,
-        "rivals_revealed" in section and section.flag("rivals_revealed"),
-    )
+    return SavedMoment(pose, original, branch, own_pulls, section.flag("rivals_revealed"))
 
 
 def _read_branch(section: Section, scenario: Scenario, original: Script) -> Script:

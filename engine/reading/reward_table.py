@@ -6,7 +6,8 @@ import numpy as np
 
 from .. import limits
 from ..arrays import Floats
-from .table_cells import Grid, find_delimiter, split_rows
+from ..fields import describe
+from .table_cells import MARGIN, Grid, find_delimiter, split_rows
 from .table_layout import find_layout
 from .table_numbers import MARKS, AmbiguousNumberError, find_decimal_mark, is_number, read_number
 
@@ -39,7 +40,10 @@ def _arm_names(grid: Grid, columns: list[int]) -> tuple[str, ...]:
     names = tuple(" ".join(name.split()) for name in grid.cells[0, columns])
     for arm, (name, column) in enumerate(zip(names, columns, strict=True)):
         if not name:
-            raise grid.error(0, column, "the cell is empty, so its arm has no name")
+            cause = "the cell is empty, so its arm has no name"
+            # Decimal commas make the rows longer than the header.
+            advice = "; or has a comma split a number below?" * (not grid.cells[0, column:].any())
+            raise grid.error(0, column, cause + advice)
         if name in names[:arm]:
             raise grid.error(0, column, f'a second arm is named "{name}"')
     return names
@@ -66,7 +70,10 @@ def _numbers(grid: Grid, columns: list[int], delimiter: str) -> Floats:
     numbers = np.array([read_number(cell, mark) for cell in cells])
     if not np.isfinite(numbers).all():
         index = int(np.isfinite(numbers).argmin())
-        raise grid.error(*place(index), _why_unreadable(cells[index], mark))
+        row, column = place(index)
+        raise grid.error(
+            row, column, _why_unreadable(cells[index], mark) + _advice(grid, row, column)
+        )
     return numbers.reshape(-1, len(columns)).T.copy()
 
 
@@ -75,4 +82,16 @@ def _why_unreadable(cell: str, mark: str) -> str:
         return "the cell is empty"
     if is_number(cell):
         return f'"{cell}" does not fit the decimal {MARKS[mark]} of the other cells'
-    return f'"{cell if len(cell) <= 40 else cell[:40] + "…"}" is not a number'
+    return f"{describe(cell)} is not a number"
+
+
+def _advice(grid: Grid, row: int, column: int) -> str:
+    """For an unreadable cell that is a sign of something larger."""
+    cell, first = grid.cells[row, column], grid.cells[row, 0]
+    if len(words := cell.split()) > 1 and all(map(is_number, words)):
+        return "; separate cells with commas, semicolons or tabs"
+    if not cell and not grid.cells[row, 1:].any() and not is_number(first):
+        return f"; if {describe(first)} is not a state, remove it"
+    if len(grid.cells) > 2 and not any(map(is_number, grid.cells[1 : 1 + MARGIN, column])):
+        return f"; if {describe(grid.cells[0, column])} is not an arm, remove it"
+    return ""

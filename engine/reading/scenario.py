@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from .. import limits
 from ..bandits import Bandit
 from ..errors import InputError, located
-from ..fields import Number
+from ..fields import Number, describe
 from ..policies import KINDS
 from ..scenario import ROUNDS, RUNS, SEED, TIES, Player, Scenario
 from ..study import FOR_A_SWEEP, PLOTS, SPREADS, PlotOptions, Study
@@ -82,7 +82,7 @@ def _read_sweeps(tables: object, panels: tuple[Scenario, ...]) -> tuple[Sweep, .
 
 
 def check_format(document: Section) -> None:
-    version = document.number(Number("format", low=1, whole=True)) if "format" in document else 1
+    version = document.number(Number("format", low=1, whole=True), 1)
     if version > FORMAT:
         raise InputError(
             f"format: this file has format {version}, and this Banditorium reads up to {FORMAT}. "
@@ -106,6 +106,8 @@ def _read_bandit(document: Section, panel: Section, folder: Path) -> Bandit:
     if "bandit" not in document and "bandit" not in panel:
         raise InputError("the [bandit] table is missing")
     with located("[bandit]"):
+        if isinstance(document.values.get("bandit"), list):
+            raise InputError("there is only one, so write single brackets")
         base, own = (Section(section.values.get("bandit", {})) for section in (document, panel))
         kinds = {str(keys["kind"]).strip().lower() for keys in (base, own) if "kind" in keys}
         return read_bandit(own.values if len(kinds) > 1 else base.values | own.values, folder)
@@ -122,6 +124,11 @@ def read_each(
     items = []
     for number, table in enumerate(tables, start=1):
         with located(f"[[{key}]] {number}"):
+            if isinstance(table, str):
+                raise InputError(
+                    f"must be a table of keys, not {describe(table)}; "
+                    f"write a line [[{key}]] for each, with its keys below"
+                )
             items.append(read(Section(table)))
     return tuple(items)
 

@@ -14,6 +14,10 @@ from ..figures import counted, plain
 LONGEST_TEXT = 200
 PROBABILITY = Number("probabilities", low=0)
 _SUM_TOLERANCE = 0.01 + 1e-12
+_HOMES = {
+    **dict.fromkeys(("title", "rounds", "runs", "seed", "ties"), "at the top, above any [table]"),
+    "kind": "under [bandit] or [[policy]]",
+}
 
 Items = Sequence[object] | Floats
 _JOINERS = "\u200c\u200d"  # unseen, but part of emoji and of Persian words
@@ -40,6 +44,8 @@ class Section:
 
     def allow_only(self, keys: Collection[str]) -> None:
         for key in self.values:
+            if key in _HOMES and key not in keys:
+                raise InputError(f'unknown key "{key}" here; it belongs {_HOMES[key]}')
             one_of(key, keys, "key")
 
     def refuse_beside(self, key: str, *others: str) -> None:
@@ -47,8 +53,8 @@ class Section:
             if key in self and other in self:
                 raise InputError(f'give "{key}" or "{other}", not both')
 
-    def number(self, field: Number) -> float:
-        value = self[field.key]
+    def number(self, field: Number, default: float | None = None) -> float:
+        value = self[field.key] if default is None else self.values.get(field.key, default)
         with located(field.key):
             return field.check(value)
 
@@ -58,15 +64,16 @@ class Section:
             return field.check(value)
 
     def choice(self, key: str, known: Collection[str], default: str | None = None) -> str:
-        value = self[key] if default is None else self.values.get(key, default)
-        return one_of(value, known, key)
+        if default is None and key not in self:
+            raise InputError(f'"{key}" is missing. Known: {", ".join(known)}')
+        return one_of(self.values.get(key, default), known, key)
 
     def text(self, key: str, default: str = "") -> str:
         with located(key):
             return one_line(self.values.get(key, "")) or default
 
     def flag(self, key: str) -> bool:
-        value = self[key]
+        value = self.values.get(key, False)
         if not isinstance(value, bool):
             raise InputError(f"{key}: must be true or false, not {describe(value)}")
         return value
@@ -79,7 +86,8 @@ class Section:
             probabilities = numbers(items, PROBABILITY, item_name)
             total = math.fsum(probabilities.tolist())
             if abs(total - 1) > _SUM_TOLERANCE:
-                raise InputError(f"they sum to {plain(total)}, not to 1")
+                advice = "; write 25% as 0.25" * (abs(total / 100 - 1) <= _SUM_TOLERANCE)
+                raise InputError(f"they sum to {plain(total)}, not to 1{advice}")
         return probabilities
 
     def names(

@@ -20,6 +20,7 @@ ARM_WORDS = {"arm", "arms"}
 SUMMARY_WORDS = {"total", "totals", "sum", "mean"}
 # Cells that were meant as numbers, however badly, and so are not the names of states.
 FAILED_NUMBER = re.compile(r"\W*\d|#|[+-]?(nan|inf|infinity|n/?a|null|\W*)$", re.IGNORECASE)
+_FOR_MEANS = '. Arms that have only a mean each need a scenario file, with kind = "bernoulli"'
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def find_layout(rows: Rows) -> Layout:
     state = _state_column(grid, probability)
     arms = [column for column in range(grid.cells.shape[1]) if column not in (state, probability)]
     if not arms:
-        raise InputError("the table has no arms")
+        raise InputError(f"the table has no arms{_FOR_MEANS}")
     layout = Layout(grid, state, probability, arms)
     if probability is None:
         _refuse_lost_label(layout)
@@ -149,7 +150,8 @@ def _refuse_lost_label(layout: Layout) -> None:
                 raise grid.error(0, column, f'if "{cell}" means probability, write "probability"')
     corner, first = layout.grid.cells[:2, 0]
     if layout.state_column == 0 and any(re.match(r"(?i)arms?\b", cell) for cell in (corner, first)):
-        raise InputError('a table with a row per arm needs a row labelled "probability"')
+        cause = 'a table with a row per arm needs a row labelled "probability"'
+        raise InputError(cause + _FOR_MEANS)
 
 
 def _refuse_lost_header(layout: Layout) -> None:

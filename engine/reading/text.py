@@ -6,10 +6,11 @@ import chardet
 
 from .. import limits
 from ..errors import InputError
+from ..fields import did_you_mean
 
 # A few letters among numbers are too little to tell code pages apart: offered any other,
 # the detector misreads "£1" or "Café".
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
 def read_text(path: Path) -> str:
@@ -32,9 +33,17 @@ def _read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)  # A pipe has no size to ask for.
     except FileNotFoundError:
-        raise InputError("there is no such file") from None
+        raise InputError(f"there is no such file{_guess(path)}") from None
     except OSError as error:
         raise InputError(f"the file cannot be read: {error.strerror}") from None
     if len(data) > limits.FILE_BYTES:
         raise InputError(f"the file is past the limit of {limits.FILE_BYTES:,} bytes")
     return data
+
+
+def _guess(absent: Path) -> str:
+    """A file of a like name in its folder. Windows hides the ending of lab.toml.txt."""
+    try:
+        return did_you_mean(absent.name, [path.name for path in absent.parent.iterdir()], 0.75)
+    except OSError:
+        return ""
