@@ -2,12 +2,12 @@
 
 import argparse
 import io
-import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -24,25 +24,23 @@ def main(argv: Sequence[str] | None = None) -> int:
         with interrupts_noted():
             from engine.commands.arguments import parse
         _run(parse(sys.argv[1:] if argv is None else argv))
-        sys.stdout.flush()
     except (InputError, WorkerLostError) as error:
         print(f"banditorium: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # as in `trace | head`
     return 0
 
 
 def _run(arguments: argparse.Namespace) -> None:
     from engine import library
     from engine.commands.analyze import print_analysis
-    from engine.commands.arguments import WINDOW, names_a_file, study_from
+    from engine.commands.arguments import study_from
+    from engine.commands.grammar import WINDOW, names_a_file
     from engine.commands.interrupts import interrupts_noted
     from engine.commands.listing import print_list
     from engine.commands.trace import print_preview, print_trace
-    from engine.errors import InputError, report
+    from engine.errors import InputError
     from engine.study import Study
 
     if arguments.command == "list":
@@ -66,12 +64,7 @@ def _run(arguments: argparse.Namespace) -> None:
             with interrupts_noted():
                 from engine.commands.run import run_study
             study = replace(study, panels=(scenario,)) if arguments.panel else study
-            study, results, failures = run_study(study, arguments)
-            if arguments.plot:
-                from gui.snapshot import save_plot
-
-                save_plot(study, results, arguments.plot)
-            report(failures)
+            run_study(study, arguments, _save_plot)
         case "snapshot":
             from gui.snapshot import save_snapshot
 
@@ -84,6 +77,12 @@ def _run(arguments: argparse.Namespace) -> None:
                 fall_back(str(error))
             else:
                 open_window(shown, panel - 1, arguments.run, fall_back)
+
+
+def _save_plot(*plot: Any) -> None:
+    from gui.snapshot import save_plot  # Qt is loaded only if a plot is asked for
+
+    save_plot(*plot)
 
 
 if __name__ == "__main__":

@@ -24,8 +24,17 @@ class WorkerLostError(RuntimeError):
     """A worker process ended in mid-task."""
 
 
+@contextmanager
+def noted_in(failures: list[str]) -> Iterator[None]:
+    """An InputError raised inside is only listed, so that the rest of a command goes on."""
+    try:
+        yield
+    except InputError as error:
+        failures.append(str(error))
+
+
 def report(failures: Sequence[str]) -> None:
-    """For the end of a command, once the policies that did not fail have had their say."""
+    """For the end of a command, once all that did not fail is done."""
     if failures:
         raise InputError("\n".join(failures))
 

@@ -6,9 +6,10 @@ from ..analysis import analyze
 from ..arrays import Floats
 from ..figures import Figures, plain
 from ..scenario import Scenario
-from .output import print_json, print_table
+from .output import print_json, print_table, printing
 
 
+@printing()
 def print_analysis(scenario: Scenario, run: int, as_json: bool) -> None:
     truth = analyze(scenario.bandit, scenario.chance(run))
     if as_json:

@@ -1,9 +1,10 @@
 """`list`: the built-in scenarios and lessons."""
 
 from .. import library
-from .output import print_json, print_table
+from .output import print_json, print_table, printing
 
 
+@printing()
 def print_list(as_json: bool) -> None:
     titles, lessons = library.built_in(), library.lessons()
     if as_json:

@@ -1,7 +1,30 @@
 """Printing results."""
 
+import errno
 import json
-from collections.abc import Sequence
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from ..errors import InputError
+from ..writing.saving import why_unwritten
+
+_READER_HAS_LEFT = (errno.EPIPE, errno.EINVAL)  # as in `trace | head`; the second is Windows's
+
+
+@contextmanager
+def printing() -> Iterator[None]:
+    """Results are printed inside this, so that a failure to print is told like any other."""
+    try:
+        try:
+            yield
+        finally:
+            print(end="", flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit
+        if error.errno not in _READER_HAS_LEFT:
+            raise InputError(f"the results cannot be printed: {why_unwritten(error)}") from None
 
 
 def print_json(document: object) -> None:

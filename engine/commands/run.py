@@ -1,31 +1,36 @@
 """`run`: averages over many runs."""
 
 import argparse
-import math
+import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, redirect_stdout
+from pathlib import Path
 
 from tqdm import tqdm
 
-from ..errors import PolicyError
-from ..experiment import Experiment, PolicyResult, Result, Trend, Workers, trends_of
+from ..errors import InputError, PolicyError, noted_in, report
+from ..experiment import Experiment, Result, Trend, Workers, trends_of
 from ..experiment.export import write_csv, write_sweep_csv
 from ..experiment.workers import usable_cores
-from ..figures import Figures, counted, plain, with_error
 from ..own import roster
-from ..scenario import Scenario
 from ..study import Study
 from ..writing.saving import replacing, require_writable
 from .interrupts import interrupts_noted
-from .output import print_json, print_table
+from .summary import print_summary
 
 _PULLS_WORTH_A_PROCESS = 2_000_000
 
 
-def run_study(study: Study, arguments: argparse.Namespace) -> tuple[Study, list[Result], list[str]]:
-    """Returns the study less any policies that failed, its results, and why those failed."""
+def run_study(
+    study: Study,
+    arguments: argparse.Namespace,
+    save_plot: Callable[[Study, Sequence[Result], Path], None],
+) -> None:
+    """A policy or an output that fails does not cost the others."""
+    if arguments.csv:
+        _refuse_an_input(arguments.csv, study, arguments.scenario)
     for path in filter(None, (arguments.csv, arguments.plot)):
         require_writable(path)
     results: list[Result] = []
@@ -33,34 +38,35 @@ def run_study(study: Study, arguments: argparse.Namespace) -> tuple[Study, list[
     while not results:
         try:
             with redirect_stdout(sys.stderr):  # a student's policy may print
-                results = average(study.scenarios, arguments.jobs)
+                results = average(study, arguments.jobs)
         except PolicyError as error:
             study = roster.without(study, error.path)
             failures.append(str(error))
     trends = trends_of(study, results)
-    _print_results(results[: len(study.panels)], trends, arguments.json)
+    with noted_in(failures):
+        print_summary(results[: len(study.panels)], trends, arguments.json)
     if arguments.csv:
-        with (
-            replacing(arguments.csv) as draft,
-            draft.open("w", encoding="utf-8", newline="") as file,
-        ):
-            if trends:
-                write_sweep_csv(study, trends, file)
-            else:
-                write_csv(results, file)
-    return study, results, failures
+        with noted_in(failures):
+            _save_csv(study, results, trends, arguments.csv)
+    if arguments.plot:
+        with noted_in(failures):
+            save_plot(study, results, arguments.plot)
+    report(failures)
 
 
-def average(panels: Sequence[Scenario], jobs: int | None) -> list[Result]:
+def average(study: Study, jobs: int | None) -> list[Result]:
     """With a progress bar, if standard error is a terminal. For the main thread only."""
-    experiment = Experiment(panels)
+    scenarios = study.scenarios
+    experiment = Experiment(scenarios)
+    # Wherever a student's code gets stuck, a process can be ended, and a thread cannot.
+    apart = jobs is None and bool(roster.programs(study))
     if jobs is None:
-        work = sum(len(panel.players) * panel.rounds * (panel.runs + 300) for panel in panels)
+        work = sum(len(each.players) * each.rounds * (each.runs + 300) for each in scenarios)
         jobs = usable_cores() if work > _PULLS_WORTH_A_PROCESS else 1
     jobs = min(jobs, experiment.most_parallel)
     with (
         interrupts_noted() as interrupts,
-        Workers(jobs) if jobs > 1 else ThreadPoolExecutor(1) as executor,
+        Workers(jobs) if jobs > 1 or apart else ThreadPoolExecutor(1) as executor,
         tqdm(
             total=experiment.pulls_in_all, unit=" pulls", unit_scale=True, leave=False, disable=None
         ) as bar,
@@ -73,68 +79,16 @@ def average(panels: Sequence[Scenario], jobs: int | None) -> list[Result]:
     return [result for result in experiment.results if result]
 
 
-def _print_results(results: Sequence[Result], trends: Sequence[Trend], as_json: bool) -> None:
-    by_panel = [[t for t in trends if t.panel == panel] for panel in range(len(results))]
-    if as_json:
-        panels = [
-            {"title": result.scenario.title, "policies": [*map(_as_data, result.policies)]}
-            | ({"sweep": [*map(_trend_as_data, own)]} if own else {})
-            for result, own in zip(results, by_panel, strict=True)
-        ]
-        first = {key: value for key, value in panels[0].items() if key != "title"}
-        print_json(first | ({"panels": panels} if panels[1:] else {}))
-        return
-    for index, result in enumerate(results):
-        scenario = result.scenario
-        size = f"{counted(scenario.runs, 'run')} of {counted(scenario.rounds, 'round')}"
-        print(end="\n" * bool(index))
-        print(f"{scenario.title}: {size}, mean ± standard error\n")
-        _print_panel(result)
-        if by_panel[index]:
-            print()
-            _print_trends(by_panel[index], Figures.for_rewards(scenario.bandit.rules))
+def _refuse_an_input(path: Path, study: Study, source: str) -> None:
+    tables = (panel.bandit.link["file"] for panel in study.panels if panel.bandit.link)
+    inputs = {os.path.realpath(name) for name in (source, *tables, *roster.programs(study))}
+    if os.path.realpath(path) in inputs:
+        raise InputError(f"--csv: {path} is an input of this run; choose another name")
 
 
-def _print_panel(result: Result) -> None:
-    first, usual = result.policies[0], Figures.for_rewards(result.scenario.bandit.rules)
-    rows = [("policy", "pseudo-regret", f"minus {first.name}'s", "realised regret", "pulls")]
-    for policy in result.policies:
-        regret, realised = policy.regret, policy.realised_regret
-        rows.append(
-            (
-                policy.name,
-                with_error(regret.mean[-1], regret.se[-1], usual),
-                "" if policy is first else with_error(*regret.minus(first.regret), usual),
-                with_error(realised.mean[-1], realised.se[-1], usual),
-                ", ".join(map(Figures(1), policy.pulls.mean[:, -1])),
-            )
-        )
-    print_table(rows)
-
-
-def _print_trends(trends: Sequence[Trend], usual: Figures) -> None:
-    rows = [["policy", "setting", "pseudo-regret", "realised regret", "average reward"]]
-    for trend in trends:
-        measures = trend.regret, trend.realised_regret, trend.average_reward
-        for at, value in enumerate(trend.values):
-            cells = (with_error(measure.mean[at], measure.se[at], usual) for measure in measures)
-            rows.append([trend.name, f"{trend.over} = {plain(value)}", *cells])
-    print_table(rows)
-
-
-def _trend_as_data(trend: Trend) -> dict[str, object]:
-    return {"name": trend.name, "over": trend.over, "points": [*map(_known, trend.rows())]}
-
-
-def _as_data(policy: PolicyResult) -> dict[str, object]:
-    numbers = {
-        "regret": policy.regret.mean[-1],
-        "regret_se": policy.regret.se[-1],
-        "realised_regret": policy.realised_regret.mean[-1],
-        "realised_regret_se": policy.realised_regret.se[-1],
-    }
-    return {"name": policy.name, **_known(numbers), "pulls": policy.pulls.mean[:, -1].tolist()}
-
-
-def _known(numbers: dict[str, float]) -> dict[str, float | None]:
-    return {key: None if math.isnan(value) else float(value) for key, value in numbers.items()}
+def _save_csv(study: Study, results: Sequence[Result], trends: Sequence[Trend], path: Path) -> None:
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        if trends:
+            write_sweep_csv(study, trends, file)
+        else:
+            write_csv(results, file)

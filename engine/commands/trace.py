@@ -2,21 +2,21 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Sequence
+from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 
 import numpy as np
 
 from .. import limits
 from ..bandits import Tabular
-from ..errors import InputError, PolicyError, report
+from ..errors import InputError, PolicyError, noted_in, report
 from ..figures import Figures, counted
 from ..game import Game
 from ..replay.moment import narrate
 from ..replay.script import Script
 from ..scenario import Scenario
-from .output import print_json
+from .output import print_json, printing
 
 _JSON_BYTES_PER_ROUND, _JSON_BYTES_PER_ARM = 160, 20
 _PREVIEW_ROUNDS, _PREVIEW_HORIZON = 5, 20_000
@@ -25,6 +25,7 @@ The snapshot command draws the window without one: snapshot case-2 --round 40 -o
 """
 
 
+@printing()
 def print_trace(
     scenario: Scenario, run: int, dictated: Sequence[int], rounds: int | None, as_json: bool
 ) -> None:
@@ -38,18 +39,19 @@ def print_trace(
         limits.require_memory(len(games) * last * each, "for a JSON trace of this many rounds")
         policies = []
         for name, game in games.items():
-            with _noting(failures), redirect_stdout(sys.stderr):  # a student's policy may print
+            with noted_in(failures), redirect_stdout(sys.stderr):  # a student's policy may print
                 policies.append(_as_data(name, game, last))
         print_json({"policies": policies})
     else:
         for name, game in games.items():
             print(f"== {name} ==")
-            with _noting(failures):
+            with noted_in(failures):
                 _print_rounds(game, last)
             print(f"{_result(name, game)}\n")
     report(failures)
 
 
+@printing()
 def print_preview(scenario: Scenario, run: int, why_no_window: str) -> None:
     """The first rounds of the policy that the window would open on, then how the race goes."""
     if os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
@@ -58,19 +60,15 @@ def print_preview(scenario: Scenario, run: int, why_no_window: str) -> None:
     games = _games(scenario, run)
     shown = scenario.names[scenario.featured]
     print(f"{scenario.title}: {shown}")
-    _print_rounds(games[shown], min(_PREVIEW_ROUNDS, scenario.rounds))
+    with suppress(PolicyError):  # it fails again below
+        _print_rounds(games[shown], min(_PREVIEW_ROUNDS, scenario.rounds))
     print()
+    failures: list[str] = []
     for name, game in games.items():
-        game.play_until(min(_PREVIEW_HORIZON, scenario.rounds))
+        with noted_in(failures):
+            game.play_until(min(_PREVIEW_HORIZON, scenario.rounds))
         print(_result(name, game))
-
-
-@contextmanager
-def _noting(failures: list[str]) -> Iterator[None]:
-    try:
-        yield
-    except PolicyError as error:
-        failures.append(str(error))
+    report(failures)
 
 
 def _games(scenario: Scenario, run: int, dictated: Sequence[int] = ()) -> dict[str, Game]:
@@ -105,10 +103,11 @@ def _print_rounds(game: Game, last: int) -> None:
 
 def _result(name: str, game: Game) -> str:
     figures = Figures.for_rewards(game.bandit.rules)
+    regret, realised = (figures.showing(r[0])(r[0]) for r in (game.regret, game.realised_regret))
     pulls = ", ".join(f"{count:.0f}" for count in game.policy.pulls[:, 0])
     return (
-        f"{name} after {counted(game.round, 'round')}: pseudo-regret {figures(game.regret[0])}, "
-        f"realised regret {figures(game.realised_regret[0])}, pulls {pulls}"
+        f"{name} after {counted(game.round, 'round')}: pseudo-regret {regret}, "
+        f"realised regret {realised}, pulls {pulls}"
     )
 
 

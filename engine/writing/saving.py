@@ -1,6 +1,8 @@
 """Writing a file whole or not at all."""
 
+import errno
 import os
+import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -8,11 +10,17 @@ from pathlib import Path
 
 from ..errors import InputError
 
+_CAUSES = {
+    errno.ENOENT: "its folder does not exist",
+    errno.ENOTDIR: "its folder does not exist",
+    errno.ENOSPC: "the disk is full",
+}
+
 
 def require_writable(path: Path) -> None:
     """To refuse before long work, not after it."""
     with _draft_of(path) as draft:
-        draft.touch()
+        draft.write_bytes(b"?")  # an empty file fits even on a full disk
 
 
 @contextmanager
@@ -20,23 +28,39 @@ def replacing(path: Path) -> Iterator[Path]:
     """Write to the path that this gives. If all goes well, it then takes the place of `path`."""
     with _draft_of(path) as draft:
         yield draft
+        _require_whole(draft)
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(os.path.realpath(path))
 
 
+def why_unwritten(error: OSError) -> str:
+    return _CAUSES.get(error.errno or 0) or error.strerror or str(error)
+
+
+def _require_whole(draft: Path) -> None:
+    """Some writers, such as Qt's for PDF, stop at a full disk and do not say so."""
+    size = draft.stat().st_size
+    with draft.open("ab", buffering=0) as file:
+        file.write(b"?")  # if they did, this fails
+        file.truncate(size)
+        os.fsync(file)  # or a power cut could leave neither the old file nor the new
+
+
 @contextmanager
 def _draft_of(path: Path) -> Iterator[Path]:
-    # Path.resolve raises on a link that leads to itself.
-    draft = Path(os.path.realpath(path)).parent / f".{os.getpid()}-draft{path.suffix}"
+    folder = Path(os.path.realpath(path)).parent  # Path.resolve raises on a link to itself
+    draft = folder / f".draft-{secrets.token_hex(4)}{path.suffix}"
     try:
         if path.exists() and not path.is_file():
-            raise InputError(f"{path}: cannot be written: it is not a file")
+            raise OSError("it is a folder" if path.is_dir() else "it is not a file")
+        if folder.is_dir() and not os.access(folder, os.W_OK):
+            raise OSError("its folder is read-only")
         if path.exists() and not os.access(path, os.W_OK):
-            raise InputError(f"{path}: cannot be written: it is read-only")
+            raise OSError("it is read-only")
         yield draft
     except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror or error}") from None
+        raise InputError(f"{path}: cannot be written: {why_unwritten(error)}") from None
     finally:
         with suppress(OSError):
             draft.unlink()

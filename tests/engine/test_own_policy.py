@@ -153,7 +153,8 @@ def test_a_mistake_is_explained_and_the_others_go_on(
     if "endless" in message:
         monkeypatch.setattr(adapter, "SECONDS_TO_CHOOSE", 0.3)
         monkeypatch.setattr(program, "SECONDS_TO_LOAD", 0.3)
-    code, out, err = cli.run(command, *SMALL, "--json", "--policy", write(text, "mine.py"))
+    here = ("--jobs", 1) * (command == "run")
+    code, out, err = cli.run(command, *SMALL, *here, "--json", "--policy", write(text, "mine.py"))
     assert code == 2
     assert re.match(rf"banditorium: mine.py[,:] {message}", err)
     assert json.loads(out) == cli.json(command, *SMALL)

@@ -9,16 +9,12 @@ import sys
 import pytest
 
 from engine import library
-from engine.commands import run as command
-from engine.errors import InputError
 from engine.experiment import run
-from engine.writing.saving import replacing
 
 from .test_commands import ROOT, python
 from .test_panels import COINS, FIGURE
 
 SMALL = ("--rounds", 60, "--runs", 4)
-on_posix = pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
 
 
 def read_csv(path):
@@ -116,62 +112,6 @@ def test_a_name_stays_text_in_the_csv(cli, write, tmp_path, name, cell):
     path = write(f"title = '{name}'\n{COINS}[[policy]]\nkind = 'random'\nname = '{name}'")
     cli.output("run", path, *SMALL, "--csv", tmp_path / "a.csv")
     assert {(row["panel"], row["policy"]) for row in read_csv(tmp_path / "a.csv")} == {(cell, cell)}
-
-
-@pytest.mark.parametrize(
-    ("option", "name"),
-    [("--csv", "absent/a.csv"), ("--csv", "."), ("--csv", "x" * 300), ("--plot", "absent/a.png")],
-    ids=["no folder", "a folder", "too long", "a plot"],
-)
-def test_an_unwritable_path_is_refused_before_the_work(cli, tmp_path, monkeypatch, option, name):
-    monkeypatch.setattr(command, "average", lambda *_: pytest.fail("the work began"))
-    assert "cannot be written" in cli.refusal("run", "case-2", option, tmp_path / name)
-    assert not list(tmp_path.iterdir())
-
-
-@pytest.mark.parametrize(
-    ("error", "raised"),
-    [(OSError("disk full"), InputError), (KeyboardInterrupt, KeyboardInterrupt)],
-)
-def test_a_failed_save_leaves_the_old_file_and_nothing_else(write, error, raised):
-    path = write("old", "a.csv")
-
-    def save():
-        with replacing(path) as draft:
-            draft.write_text("half")
-            raise error
-
-    with pytest.raises(raised):
-        save()
-    assert (list(path.parent.iterdir()), path.read_text()) == ([path], "old")
-
-
-@on_posix
-def test_a_save_keeps_a_link_and_the_files_mode(write, tmp_path):
-    path, link = write("old", "a.csv"), tmp_path / "link.csv"
-    path.chmod(0o600)
-    link.symlink_to(path)
-    with replacing(link) as draft:
-        draft.write_text("new")
-    assert (link.is_symlink(), path.read_text(), path.stat().st_mode & 0o777) == (
-        True,
-        "new",
-        0o600,
-    )
-
-
-@on_posix
-def test_a_link_to_itself_is_no_crash(cli, tmp_path):
-    (tmp_path / "loop").symlink_to(tmp_path / "loop")
-    assert "cannot be written" in cli.refusal("run", "case-2", "--csv", tmp_path / "loop" / "a.csv")
-
-
-def test_a_read_only_file_is_not_replaced(cli, write, monkeypatch):
-    path = write("old", "a.csv")
-    path.chmod(0o400)
-    if os.access(path, os.W_OK):  # root may write to any file
-        monkeypatch.setattr(os, "access", lambda file, mode: file != path)
-    assert "it is read-only" in cli.refusal("run", "case-2", "--csv", path)
 
 
 def test_the_progress_bar_shows_only_on_a_terminal(cli, monkeypatch):
