@@ -173,9 +173,9 @@ def with_draw(spec: Spec, draw: str, means: Floats) -> Spec:
 
 
 def _size_of(rewards: Floats) -> float:
-    """A power of 1,000 that suits the differences between them: as a rule, 1."""
+    """A power of ten that suits the differences between them: as a rule, 1."""
     spread = float(np.ptp(rewards)) or min(float(np.abs(rewards).max()), 1) or 1
-    return 1000.0 ** math.trunc(math.log10(spread) / 3)
+    return 1.0 if 0.01 <= spread < 1000 else 10.0 ** math.floor(math.log10(spread))
 
 
 def _per_arm(spec: Spec) -> list[str]:

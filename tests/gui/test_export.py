@@ -1,15 +1,21 @@
 """Exports, read back by other libraries."""
 
 import csv
+import os
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from PIL import Image
-from PySide6.QtWidgets import QApplication
+from PIL import Image, ImageChops
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from engine import library
 from engine.reading.bandit import read_bandit
+from gui.export.slide import stage_slide
+from gui.kit.theme import LIGHT
 from tests.gui.test_experiment import SMALL, regrets
 from tests.gui.test_numbers import GAPS, history
 
@@ -106,3 +112,43 @@ def test_an_experiments_curves_and_picture(launch, tmp_path):
     user.press("Ctrl+E")
     finish_as(user, tmp_path / "figure.pdf")
     assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_picture_of_the_stage_has_no_controls(user):
+    user.go_to(12)
+    with stage_slide(user.stage, LIGHT) as slide:
+        buttons = [b.words for b in slide.findChildren(QAbstractButton) if b.isVisible()]
+        assert sorted(buttons) == ["C-UCB", "Pseudo", "Table"]
+        assert not slide.transport.speed.isVisible()
+        assert (slide.transport.round.isVisible(), slide.transport.round.text()) == (True, "12")
+
+
+@pytest.mark.parametrize(("screen", "margin"), [("Experiment", 30), ("Bandit", 10)])
+def test_other_screens_make_slides_with_a_margin(launch, tmp_path, screen, margin):
+    user = launch(SMALL, (1024, 768))
+    user.click(screen)
+    user.settle()
+    user.press("Ctrl+E")
+    finish_as(user, tmp_path / "slide.png")
+    with Image.open(tmp_path / "slide.png") as image:
+        paper = Image.new(image.mode, (1920, 1080), image.getpixel((0, 0)))
+        left, top, right, bottom = ImageChops.difference(image, paper).getbbox()
+    gaps = left, top, 1920 - right, 1080 - bottom
+    assert margin <= min(gaps) <= max(gaps) < 100
+
+
+def test_a_picture_does_not_depend_on_the_displays_scale(tmp_path):
+    def drawn_at(scale):
+        path = tmp_path / f"{scale}.png"
+        command = "main.py run report-fig-1 --runs 3 --rounds 40 --jobs 1 --plot"
+        subprocess.run(
+            [sys.executable, *command.split(), path],
+            cwd=Path(__file__).parents[2],
+            env=os.environ | {"QT_SCALE_FACTOR": scale},
+            capture_output=True,
+            check=True,
+        )
+        with Image.open(path) as image:
+            return image.size, image.tobytes()
+
+    assert drawn_at("1") == drawn_at("1.5")

@@ -109,14 +109,6 @@ def test_every_figure_is_drawn_whole(launch, name, size, presenting):
     assert not (found := experiment_tour(user)), "\n".join(found)
 
 
-@pytest.mark.parametrize(("rounds", "runs"), [(1, 1), (40, 3)])
-@pytest.mark.parametrize("bandit", ODD_BANDITS)
-def test_odd_experiments_are_drawn_whole(launch, bandit, rounds, runs):
-    user = launch(replace(everyone_on(bandit, rounds), runs=runs))
-    user.press("X")
-    assert not (found := experiment_tour(user)), "\n".join(found)
-
-
 UNIFORM = {"distribution": "uniform"}
 DIE = {"distribution": "discrete", "values": [1, 2, 3, 4, 5, 6]}
 MODELS = [

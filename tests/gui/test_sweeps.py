@@ -121,3 +121,16 @@ def test_a_thinned_curve_keeps_a_spike_of_one_round():
     y[11] = 50
     rows = thinned(x, 200, 1000)
     assert set(with_spikes(rows, x, y)) - set(rows) == {11}
+
+
+def test_a_sweep_is_narrowed_to_one_policy_and_widened_again(user):
+    sweep(user, "gap")
+    user.type_into("Values of gap", "0.1 0.5")
+    user.click("for all policies")
+    user.choose("UCB1")
+    level, swept = plot(user).plot.curves
+    assert (level.dashed, swept.dashed, swept.x.tolist()) == (True, False, [0.1, 0.5])
+    assert swept.y[-1] == pytest.approx(regrets(SMALL, 1).mean())
+    user.click("for UCB1")
+    user.choose("All policies")
+    assert not any(curve.dashed for curve in plot(user).plot.curves)
