@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QSlider, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from ..editor.screen import EditorScreen
 from ..experiment.figure import Figure
@@ -18,7 +18,7 @@ from ..stage.model import Stage
 from ..stage.screen import StageScreen
 
 SLIDE = (1920, 1080)
-_ROWS_OF_TEXT, _MARGIN_EMS = 45, 1.2
+_ROWS_OF_TEXT, _MARGIN_EMS, _ROUND_EMS = 45, 1.2, 11
 
 
 @contextmanager
@@ -33,9 +33,7 @@ def stage_slide(
         screen = StageScreen(holder, twin)
         _show(holder, screen, look)
         screen.refresh()
-        _without_controls(screen)
-        screen.transport.rate.hide()
-        lay_out()
+        _remove_controls(screen)
         try:
             yield screen
         finally:
@@ -68,17 +66,24 @@ def bandit_slide(original: EditorScreen, palette: Palette) -> Iterator[QWidget]:
         screen.footer.hide()
         screen.form.tools.hide()
         _show(holder, screen, look)
-        for tabs in screen.findChildren(Tabs):
-            tabs.become_caption()
-        lay_out()
+        _tabs_to_captions(screen)
         yield screen
 
 
-def _without_controls(screen: QWidget) -> None:
-    for control in (*screen.findChildren(QAbstractButton), *screen.findChildren(QSlider)):
+def _remove_controls(screen: StageScreen) -> None:
+    """What stays says whose run it is, of which regret, and in which round."""
+    transport = screen.transport
+    buttons = screen.findChildren(QAbstractButton)
+    for control in (*buttons, transport.speed, transport.rate, screen.inspector.tabs):
         control.hide()
+    transport.setFixedWidth(screen.look.px(_ROUND_EMS))
+    _tabs_to_captions(screen)
+
+
+def _tabs_to_captions(screen: QWidget) -> None:
     for tabs in screen.findChildren(Tabs):
         tabs.become_caption()
+    lay_out()
 
 
 def lay_out() -> None:

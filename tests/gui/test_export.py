@@ -118,7 +118,7 @@ def test_a_picture_of_the_stage_has_no_controls(user):
     user.go_to(12)
     with stage_slide(user.stage, LIGHT) as slide:
         buttons = [b.words for b in slide.findChildren(QAbstractButton) if b.isVisible()]
-        assert sorted(buttons) == ["C-UCB", "Pseudo", "Table"]
+        assert sorted(buttons) == ["C-UCB", "Pseudo"]
         assert not slide.transport.speed.isVisible()
         assert (slide.transport.round.isVisible(), slide.transport.round.text()) == (True, "12")
 
