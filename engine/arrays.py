@@ -12,6 +12,6 @@ Cells = NDArray[np.intp]
 """One arm in each run, as positions in a flattened (arms, runs) array."""
 
 
-def constant(number: float) -> NDArray[Any]:
+def constant(number: float | np.number[Any]) -> NDArray[Any]:
     """For use in every round: numpy takes longer to read a Python number than to add 500."""
     return np.array(number)

@@ -6,13 +6,16 @@ is no generator state to save in a checkpoint or to send to another process.
 """
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
 from numpy.random import SFC64, Generator
 from numpy.typing import NDArray
+
+from .arrays import Flags
 
 # Changing either of these changes what every seed gives.
 TILE_RUNS = 64
@@ -43,33 +46,47 @@ class Stream:
         draw: Draw = Generator.random,
         convert: Convert = lambda numbers, runs: numbers,
     ) -> None:
-        self._chance = chance
         # The words that SeedSequence makes, more slowly, of a seed and the start of a spawn key.
         self._key = (chance.seed % 2**32, chance.seed >> 32, 0, 0, zlib.crc32(purpose.encode()))
         self._rounds = max(1, TILE_NUMBERS_PER_RUN // (width or 1))
         self._shape = (self._rounds, width, TILE_RUNS) if width else (self._rounds, TILE_RUNS)
         self._draw = draw
         self._convert = convert
+        first, last = chance.runs[0], chance.runs[-1]
+        self._runs, self._groups = chance.runs, range(first // TILE_RUNS, last // TILE_RUNS + 1)
+        self._starts = np.maximum(np.array(self._groups) * TILE_RUNS - first, 0)
+        # A block is the cohort's tiles for some rounds, side by side.
         self._block_number = -1
-        self._block: Numbers = np.empty(0)
+        self._block: Numbers | None = None
+        self._undrawn: set[int] = set()
 
-    def __getitem__(self, t: int) -> Numbers:
+    def read(self, t: int, wanted: Flags | None = None) -> Numbers:
+        """With `wanted`, only those runs' numbers mean anything, and fewer tiles are drawn."""
         number, row = divmod(t - 1, self._rounds)
         if number != self._block_number:
-            self._block = self._draw_block(number)
-            self._block_number = number
+            self._block_number, self._block, self._undrawn = number, None, set(self._groups)
+        if self._undrawn:
+            groups = self._groups if wanted is None else self._groups_of(wanted)
+            for group in self._undrawn.intersection(groups):
+                self._draw_tile(group)
+        assert self._block is not None
         numbers: Numbers = self._block[row]
         return numbers
 
-    def _draw_block(self, number: int) -> Numbers:
-        runs = self._chance.runs
-        tiles = []
-        for group in range(runs[0] // TILE_RUNS, runs[-1] // TILE_RUNS + 1):
-            entropy = np.array((*self._key, group, number), np.uint32)
-            tile = self._draw(Generator(SFC64(entropy)), self._shape)
-            first = group * TILE_RUNS
-            start, stop = max(runs.start, first), min(runs.stop, first + TILE_RUNS)
-            # Converted now, while it is still in the cache.
-            columns = slice(start - runs.start, stop - runs.start)
-            tiles.append(self._convert(tile[..., start - first : stop - first], columns))
-        return np.concatenate(tiles, axis=-1)
+    __getitem__ = read
+
+    def _groups_of(self, runs: Flags) -> Iterable[int]:
+        return compress(self._groups, np.logical_or.reduceat(runs, self._starts).tolist())
+
+    def _draw_tile(self, group: int) -> None:
+        entropy = np.array((*self._key, group, self._block_number), np.uint32)
+        tile = self._draw(Generator(SFC64(entropy)), self._shape)
+        runs, first = self._runs, group * TILE_RUNS
+        start, stop = max(runs.start, first), min(runs.stop, first + TILE_RUNS)
+        columns = slice(start - runs.start, stop - runs.start)
+        # Converted now, while it is still in the cache.
+        tile = self._convert(tile[..., start - first : stop - first], columns)
+        if self._block is None:
+            self._block = np.empty((*tile.shape[:-1], len(runs)), tile.dtype)
+        self._block[..., columns] = tile
+        self._undrawn.remove(group)

@@ -31,11 +31,11 @@ class Game:
         )
         self.round = 0
         self.gaps = gaps(bandit, chance)
-        self._runs = len(chance.runs)
-        self.realised_regret: Floats = np.zeros(self._runs)
+        runs = len(chance.runs)
+        self.realised_regret: Floats = np.zeros(runs)
         self._outcomes = bandit.outcomes(chance)
         self._script = script
-        self._row, self._columns = constant(self._runs), np.arange(self._runs)
+        self._row, self._columns = constant(runs), np.arange(runs)
         self._best = self.gaps.argmin(axis=0)
         self._best_cell = self._best * self._row + self._columns
 
@@ -48,10 +48,10 @@ class Game:
 
     def play(self, arm: Ints) -> None:
         self.round = t = self.round + 1
-        bandit, outcome, cell = self.bandit, self.outcome(t), arm * self._row + self._columns
+        bandit, outcome, cell = self.bandit, self.outcome(t), arm * self._row
+        cell += self._columns
         reward = bandit.pay(outcome, arm, cell)
-        missed = bandit.pay(outcome, self._best, self._best_cell) - reward
-        self.realised_regret = self.realised_regret + missed
+        self.realised_regret += bandit.pay(outcome, self._best, self._best_cell) - reward
         pseudo = (
             bandit.pseudo_rewards(outcome, arm, reward) if self.policy.uses_pseudo_rewards else None
         )

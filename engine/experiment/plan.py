@@ -13,7 +13,7 @@ SINGLE_RUNS = 500
 """How many runs keep their whole regret curve."""
 _EVEN_MARKS, _LOG_MARKS = 1000, 100
 # Work is counted in cells: one arm of one run, for one round of UCB1. A cell takes about 4 ns.
-_COHORT_CELLS, _TASK_CELLS = 16_000, 9_000_000
+_COHORT_CELLS, _TASK_CELLS = 24_000, 9_000_000
 _CELLS_TO_START_A_ROUND, _CELLS_TO_PULL = 2500, 3
 _SMALLEST_COHORT = 2 * TILE_RUNS
 _GROWTH = 8

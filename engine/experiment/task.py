@@ -29,13 +29,13 @@ class Moments(NamedTuple):
         """The runs are the last axis. `values` is overwritten."""
         first = values[..., 0].copy()
         values -= first[..., None]  # so that runs which agree have a spread of exactly 0
-        runs, shift = values.shape[-1], values.mean(axis=-1)
-        squares = np.square(values, out=values).sum(axis=-1)
+        runs, shift = values.shape[-1], np.einsum("...r->...", values) / values.shape[-1]
+        squares = np.einsum("...r,...r->...", values, values)
         return cls(runs, first + shift, squares - runs * shift**2)
 
     @classmethod
     def of_flags(cls, flags: Flags) -> "Moments":
-        runs, count = flags.shape[-1], flags.sum(axis=-1, dtype=np.int32)
+        runs, count = flags.shape[-1], np.bitwise_count(np.packbits(flags, axis=-1)).sum(axis=-1)
         return cls(runs, count / runs, count * (1 - count / runs))
 
     def above(self, other: "Moments") -> "Moments":

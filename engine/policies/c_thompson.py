@@ -11,7 +11,7 @@ from .thompson import Thompson
 class CThompson(Correlated, Thompson):
     kind = "c-thompson"
     title = "C-Thompson"
-    effort = 5
+    effort = 4
     parameters = (REFERENCE_RULE,)
     outline = (
         *Correlated.outline[:2],

@@ -7,23 +7,39 @@ inverse distribution function.
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, constant
+from ..chance import Numbers
+
+_ONE, _THIRD = constant(1.0), constant(1 / 3)
+_NINE, _SQUEEZE = constant(np.float32(9)), constant(np.float32(0.2))
 
 
-def gamma(shape: Floats, normal: Floats, uniform: Floats) -> Floats:
-    """Samples of Gamma(shape, 1), for shapes of at least 1."""
-    d = shape - 1 / 3
-    root = 1 + normal / np.sqrt(9 * d)
-    np.maximum(root, 1e-30, out=root)  # a root below 0 must be rejected, and this one is
-    cube = root * root * root
-    acceptance = np.exp(0.5 * normal * normal + d * (1 - cube + np.log(cube)))
-    samples: Floats = d * cube
-    rejected = np.flatnonzero(uniform >= acceptance)
-    if len(rejected):
+def gamma(shape: Floats, normal: Numbers, uniform: Numbers) -> Floats:
+    """Samples of Gamma(shape, 1), for shapes of at least 1 and uniform numbers within (0, 1)."""
+    d = shape - _THIRD
+    x = np.sqrt(_NINE * d.astype(np.float32))
+    np.divide(normal, x, out=x)
+    root = x.astype(np.float64)
+    root += _ONE
+    samples: Floats = root * root
+    samples *= root
+    samples *= d
+    # For any shape, the chance of rejection is below this, so few samples need a closer look.
+    (doubted,) = (uniform <= _SQUEEZE * np.square(x * normal)).ravel().nonzero()
+    if len(doubted):
         from scipy.special import gammaincinv  # slow to import
 
-        # Given a rejection, where the uniform lies above the acceptance is again uniform.
-        floor = acceptance.take(rejected)
-        again = (uniform.take(rejected) - floor) / (1 - floor)
+        uniform, chance = uniform.take(doubted), _rejection(d.take(doubted), root.take(doubted))
+        (failed,) = (uniform < chance).nonzero()
+        # Given a rejection, where the uniform lies below its chance is again uniform.
+        again, rejected = uniform[failed] / chance[failed], doubted[failed]
         samples.ravel()[rejected] = gammaincinv(shape.take(rejected), again)
     return samples
+
+
+def _rejection(d: Floats, root: Floats) -> Floats:
+    """The chance that the proposal d·root³ is rejected. It is 1 for a root below 0."""
+    root = np.maximum(root, 1e-30)
+    x, log = root - _ONE, np.log(root)
+    chance: Floats = -np.expm1(d * (3 * log - x * (3 - x * (1.5 - x))))
+    return chance

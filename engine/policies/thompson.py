@@ -8,10 +8,10 @@ from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
-from numpy.random import Generator
 
 from ..arrays import Floats
 from ..chance import Stream
+from ..draws import single_normals, single_uniforms
 from ..explanation import Beliefs, Marks, Rule, Status, Step, Tone
 from ..figures import Figures, plain
 from .gamma import gamma
@@ -24,7 +24,7 @@ _DEVIATIONS = np.linspace(-3.5, 3.5, 41)
 class Thompson(StandardErrors):
     kind = "thompson"
     title = "Thompson"
-    effort = 4
+    effort = 3
     outline: ClassVar[tuple[Rule, ...]] = (
         Rule("Believe", "Each arm has a posterior: where its mean may lie."),
         Rule("Sample", "Draw one value from each posterior."),
@@ -35,19 +35,21 @@ class Thompson(StandardErrors):
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
         width = self.arms * (2 if self.rules.binary else 1)
-        self._normals = Stream(setting.chance, "sample", width, Generator.standard_normal)
-        self._uniforms = Stream(setting.chance, "accept", width)
+        self._normals = Stream(setting.chance, "sample", width, single_normals)
+        self._uniforms = Stream(setting.chance, "accept", width, single_uniforms)
 
     def score(self, t: int) -> Floats:
         if not self.rules.binary:
-            return self.widened(self.rules.spread / 2 * self._normals[t])
+            return self.widened(self.rules.spread / 2 * self._normals[t].astype(np.float64))
         gammas = gamma(self._beta_shapes(), self._normals[t], self._uniforms[t])
         wins = gammas[: self.arms]
         return wins / (wins + gammas[self.arms :])
 
     def _beta_shapes(self) -> Floats:
         """1 + wins above 1 + losses, (2 × arms, runs)."""
-        return 1 + np.concatenate((self.totals, self.pulls - self.totals))
+        shapes = np.concatenate((self.totals, self.pulls - self.totals))
+        shapes += 1
+        return shapes
 
     def belief(self, arm: int, figures: Figures) -> tuple[str, str]:
         if self.rules.binary:

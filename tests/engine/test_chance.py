@@ -1,12 +1,14 @@
 """What is drawn has the distribution that it should. Seeds are fixed, so nothing flickers."""
 
 import zlib
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from scipy import stats
 
 from engine.chance import Chance, Stream
+from engine.draws import single_normals, single_uniforms
 from engine.policies.gamma import gamma
 from engine.policies.ties import Picker
 
@@ -23,12 +25,33 @@ def assert_frequencies(drawn, probabilities):
     assert stats.chisquare(counts[possible], drawn.size * probabilities[possible]).pvalue > UNLIKELY
 
 
+def million(draw, seed=1):
+    return draw(np.random.default_rng(seed), (1_000_000,))
+
+
+def test_normals_are_normal_independent_and_have_their_tails():
+    normals = million(single_normals).astype(float)
+    edges = [-4, -3, -2, -1, 0, 1, 2, 3, 4]
+    assert stats.kstest(normals, "norm").pvalue > UNLIKELY
+    assert_frequencies(np.digitize(normals, edges), np.diff([0, *stats.norm.cdf(edges), 1]))
+    one, other = np.digitize(normals, stats.norm.ppf(np.arange(1, 8) / 8)).reshape(2, -1)
+    assert_frequencies(8 * one + other, [1 / 64] * 64)  # each pair shares a radius
+
+
+@pytest.mark.parametrize("bits", [0, 2**64 - 1])
+def test_the_least_and_greatest_bits_give_usable_numbers(bits):
+    raw = SimpleNamespace(random_raw=lambda count: np.full(count, bits, np.uint64))
+    generator = SimpleNamespace(bit_generator=raw)
+    normals, uniforms = single_normals(generator, (2,)), single_uniforms(generator, (2,))
+    assert np.hypot(*normals) == pytest.approx(0 if bits else np.sqrt(66 * np.log(2)), abs=1e-3)
+    samples = gamma(np.ones(2), np.float32([-6.7, 6.7]), uniforms)
+    assert (np.isfinite(samples) & (samples > 0)).all()
+
+
 def gammas(shape, uniform=None):
-    rng, size = np.random.default_rng(1), 200_000
-    normal = rng.standard_normal(size)
-    return gamma(
-        np.full(size, float(shape)), normal, rng.random(size) if uniform is None else uniform
-    )
+    normal = million(single_normals)
+    uniform = million(single_uniforms, seed=2) if uniform is None else np.full_like(normal, uniform)
+    return gamma(np.full(len(normal), float(shape)), normal, uniform)
 
 
 @pytest.mark.parametrize("shape", [1, 2, 5, 100, 10_000_000])
@@ -36,8 +59,20 @@ def test_gamma_samples_are_exact(shape):
     assert stats.kstest(gammas(shape), stats.gamma(shape).cdf).pvalue > UNLIKELY
 
 
-def test_that_many_samples_expose_a_sampler_that_never_rejects():
-    assert stats.kstest(gammas(1, uniform=np.zeros(200_000)), stats.gamma(1).cdf).pvalue < 1e-9
+def test_that_many_samples_expose_a_sampler_that_hardly_rejects():
+    assert stats.kstest(gammas(2, uniform=0.999), stats.gamma(2).cdf).pvalue < 1e-9
+
+
+@pytest.mark.parametrize("shape", [1, 2, 3, 10, 1000])
+def test_a_proposal_stands_or_falls_as_marsaglia_and_tsang_say(shape):
+    d, normal = shape - 1 / 3, np.linspace(-6.7, 6.7, 400)
+    cube = (1 + normal / np.sqrt(9 * d)) ** 3
+    log_chance = normal**2 / 2 + d * (1 - cube + np.log(np.maximum(cube, 1e-300)))
+    rejection, shapes = -np.expm1(log_chance), np.full(400, float(shape))
+    clear = (rejection > 1e-9) & (rejection < 0.99)
+    stands, falls = (gamma(shapes, normal, rejection * share) for share in (1.001, 0.999))
+    assert stands[clear] == pytest.approx(d * cube[clear], rel=1e-5)
+    assert falls[rejection > 1e-9] == pytest.approx(stats.gamma(shape).ppf(0.999), rel=1e-3)
 
 
 def thompson_samples(bandit, pulls, states):
@@ -135,6 +170,15 @@ def test_no_number_comes_twice_across_seeds_purposes_runs_and_rounds():
     streams = [Stream(Chance(seed, range(130)), purpose) for seed in (0, 1) for purpose in "ab"]
     numbers = np.array([[stream[t] for t in range(1, 520)] for stream in streams])
     assert len(np.unique(numbers)) == numbers.size
+
+
+def test_runs_that_are_read_alone_get_the_numbers_that_they_have_among_all():
+    chance = Chance(1, range(60, 300))
+    whole, lazy = Stream(chance, "tie", 3), Stream(chance, "tie", 3)
+    for t, runs in ((1, [0]), (2, [3, 4]), (2, [239]), (900, [67, 68]), (3, [100])):
+        wanted = np.isin(range(240), runs)
+        assert np.array_equal(lazy.read(t, wanted)[:, runs], whole[t][:, runs])
+    assert np.array_equal(lazy[4], whole[4])
 
 
 def test_means_are_drawn_once_for_a_seed_or_anew_for_each_run():

@@ -18,7 +18,7 @@ from .builders import coins, drawn_coins, paper_case, race, start, table
 from .test_policy_contract import BANDITS, ODD
 
 SEVERAL_COHORTS = race(
-    table(np.random.default_rng(1).random((30, 6))),
+    table(np.random.default_rng(1).random((55, 6))),
     "ucb1",
     "c-ucb",
     "thompson",
@@ -101,7 +101,7 @@ def test_every_measure_is_the_plain_one(bandit, small_tasks, few_marks):
 
 
 def test_the_measures_hold_with_the_usual_plan_and_more_runs_than_keep_their_curve():
-    scenario = race(drawn_coins(6, per_run=True), "thompson", rounds=2100, runs=700)
+    scenario = race(drawn_coins(12, per_run=True), "thompson", rounds=2100, runs=700)
     assert len(plan.cohorts(scenario, scenario.players[0])) == 2
     assert_matches_plain_values(run(scenario))
 
