@@ -1,4 +1,4 @@
-"""Times SMPyBandits for experiment.py, inside SMPyBandits' own environment.
+"""Times SMPyBandits for rivals.py, inside SMPyBandits' own environment.
 
 The job comes as JSON in the first argument, and the answer is the last line printed. Only its
 loop for one run, `delayed_play`, is timed: not its imports, its set-up or its averaging.

@@ -1,4 +1,4 @@
-/* A plain UCB1 on Bernoulli arms, one run after another, as a yardstick for experiment.py.
+/* A plain UCB1 on Bernoulli arms, one run after another, as a yardstick for rivals.py.
    Usage: ucb1 ROUNDS RUNS MEAN...   It prints the mean pulls of each arm. */
 #include <math.h>
 #include <stdio.h>

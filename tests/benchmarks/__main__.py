@@ -1,0 +1,69 @@
+"""Times every feature, and prints Markdown. It needs Linux; docs/performance.md has the method."""
+
+import argparse
+import os
+import tempfile
+import time
+from pathlib import Path
+
+from .bench import Bench
+from .engine import commands, library, memory, models, own_policy, rivals, scaling
+from .window import actions, frames, jobs, lessons, start
+
+GROUPS = {
+    "engine": (
+        rivals.smpybandits,
+        rivals.compiled,
+        scaling.pulls,
+        scaling.costs,
+        scaling.cores,
+        scaling.growth,
+        memory.memory,
+        models.formulas,
+        models.large_table,
+        models.models,
+        own_policy.own_policy,
+        commands.commands,
+        library.library,
+    ),
+    "window": (
+        start.start,
+        frames.million,
+        frames.frames,
+        frames.busy,
+        frames.figures,
+        actions.actions,
+        actions.drags,
+        jobs.jobs,
+        lessons.beats,
+    ),
+}
+PARTS = {part.__name__: part for group in GROUPS.values() for part in group}
+
+
+def main():
+    parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join((*GROUPS, *PARTS)))
+    parser.add_argument("--seed", type=int, default=1, help="of the bandits that are made up")
+    parser.add_argument("--smpybandits", metavar="PYTHON", help="the Python of its environment")
+    parser.add_argument("--quick", action="store_true", help="tiny sizes, to see that all runs")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - {*GROUPS, *PARTS}:
+        parser.error(f"no such part: {', '.join(sorted(unknown))}")
+    chosen = [
+        part for name in arguments.parts or GROUPS for part in GROUPS.get(name) or [PARTS[name]]
+    ]
+    missed = []
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(arguments.seed, arguments.quick, Path(folder), arguments.smpybandits)
+        for part in chosen:
+            began, load = time.perf_counter(), os.getloadavg()[0]
+            print(f"## `{part.__name__}`\n\n{part.__doc__}\n", flush=True)
+            table = part(bench)
+            print(f"{table}\n\n({time.perf_counter() - began:.0f} s, from a load of {load:.1f})\n")
+            missed += [f"- `{part.__name__}`: {miss}" for miss in table.misses()]
+    print("## Missed targets\n", *missed or ["None."], sep="\n")
+
+
+if __name__ == "__main__":
+    main()

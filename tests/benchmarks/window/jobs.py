@@ -1,0 +1,90 @@
+"""What may take a while: how long it takes, and whether the window freezes meanwhile."""
+
+from ..engine.own_policy import examples
+from ..inputs import SCALES, lecture, reward_table, saved
+from ..report import Table, at_most
+from .driver import at_the_window, wait_until
+
+
+def tour(bench, user, scale):
+    """Yields each job's name, its last key or click, and how to tell that it is done."""
+    window, folder = user.window, bench.folder / f"made-{scale}"
+    folder.mkdir(exist_ok=True)
+
+    def idle():
+        return not (window.desk.errands.busy or window.chores.busy)
+
+    def to_file(name):
+        (path := folder / name).unlink(missing_ok=True)
+        return user.ready_to_name(path), lambda: idle() and path.exists()
+
+    def from_menu(*entries):
+        user.ready_to_choose(window.top_bar.title.accessibleName(), *entries)()
+
+    def export_rounds(entry, last):
+        from_menu("Export", entry)
+        user.come_back()
+        user.ready_to_enter("Rounds to export", f"1 to {last}")()
+
+    scenario = lecture(bench, scale, title="Opened")
+    user.press("Ctrl+O")
+    opening = user.ready_to_name(saved(bench, scenario))
+    yield "Open", opening, lambda: user.stage.scenario.title == "Opened"
+    t = scenario.rounds // 10
+    user.go_to(t)
+    user.press("Ctrl+Shift+S")
+    yield "Save", *to_file("saved.toml")
+    user.press("Ctrl+Shift+M")
+    yield "Save a moment at round 1,000", *to_file("moment.toml")
+    for kind in ("png", "svg", "pdf"):
+        user.press("Ctrl+E")
+        yield f"The Stage as {kind.upper()}", *to_file(f"stage.{kind}")
+    export_rounds("Rounds as an animated GIF", bench.size(3, 1))
+    yield "3 rounds as a GIF", *to_file("rounds.gif")
+    export_rounds("Rounds as CSV", t)
+    yield "1,000 rounds as CSV", *to_file("rounds.csv")
+    yield "Find a run", user.ready_to_choose("Explore", "Find a run", "C-UCB loses"), idle
+
+    window.changing(window.session.revise)(lecture(bench, scale, rounds=t))
+    lab = window.session.lab
+    yield "Run 1,000 rounds", user.ready_to_press("Ctrl+2"), lambda: lab.job.ended
+    user.settle()
+    user.press("Ctrl+E")
+    yield "The plot as PNG", *to_file("plot.png")
+    from_menu("Export", "Curves as CSV")
+    yield "The curves as CSV", *to_file("curves.csv")
+    user.press("S")
+    yield "Sweep ε", user.ready_to_choose("Sweep a value", "ε"), lambda: lab.job.ended
+    user.press("S", "Ctrl+1")
+
+    (path := folder / "mine.py").write_text(next(iter(examples().values())), "utf-8")
+    from_menu("Load a policy")
+    yield "Load a policy", user.ready_to_name(path), lambda: user.stage.racer.name == "mine"
+    states = bench.size(1000, 10) * scale
+    user.press("Ctrl+I")
+    yield (
+        "Import 10 arms × 1,000 states, or 10,000",
+        user.ready_to_name(reward_table(bench, 10, states)),
+        lambda: user.stage.scenario.bandit.states == states,
+    )
+
+
+def finish_all(bench, scale):
+    times = {}
+    with at_the_window(bench, lecture(bench, scale)) as user:
+        for name, act, done in tour(bench, user, scale):
+            whole, freeze = user.finish(act, done)
+            times[name] = whole / 1000, at_most(50, freeze)
+            wait_until(lambda: not user.window.desk.errands.busy)
+            user.come_back()
+    return times
+
+
+def jobs(bench):
+    """Seconds until done, and the longest freeze in milliseconds, for which the target is 50."""
+    scales = bench.some(SCALES)
+    columns = [finish_all(bench, SCALES[name]) for name in scales]
+    table = Table("Job", *(f"{name}: {of}" for name in scales for of in ("seconds", "freeze")))
+    for name in columns[0]:
+        table.add(name, *(cell for times in columns for cell in times[name]))
+    return table

@@ -1,0 +1,55 @@
+"""From the start of Python to the first frame."""
+
+import compileall
+import os
+import subprocess
+import sys
+from functools import partial
+
+import numpy as np
+
+from ..bench import ROOT, seconds
+from ..report import Table, at_most
+
+EXIT_ON_FIRST_FRAME = """
+import os
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QApplication, QWidget
+class Watcher(QObject):
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint:
+            QTimer.singleShot(0, lambda: os._exit(0))
+        return False
+def watch(application=None, run=QApplication.exec):
+    watcher = Watcher()
+    for window in QApplication.topLevelWidgets():
+        for widget in (window, *window.findChildren(QWidget)):
+            widget.installEventFilter(watcher)
+    run()
+QApplication.exec = watch
+"""
+BARE = """
+import pyqtgraph
+application = QApplication([])
+plot = pyqtgraph.PlotWidget()
+plot.plot([0, 1], [0, 1])
+plot.resize(1920, 1080)
+plot.show()
+application.exec()
+"""
+
+
+def start(bench):
+    """Median seconds to the first frame, beside a bare pyqtgraph window. The target is 1.5×."""
+    for package in ("engine", "gui"):
+        compileall.compile_dir(ROOT / package, quiet=1)  # as any first run does
+    own_folders = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(bench.folder))
+    launch = partial(subprocess.run, check=True, timeout=60, cwd=ROOT, env=os.environ | own_folders)
+    launches = [
+        partial(launch, [sys.executable, "-c", EXIT_ON_FIRST_FRAME + program])
+        for program in ("import main; main.main([])", BARE)
+    ]
+    ours, bare = np.median([[*map(seconds, launches)] for _ in range(bench.size(9, 1))], axis=0)
+    table = Table("Window", "Banditorium", "Bare", "Ratio")
+    table.add("First frame", ours, bare, at_most(1.5, ours / bare, "×"))
+    return table
