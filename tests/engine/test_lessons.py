@@ -15,10 +15,10 @@ from engine.errors import InputError
 from engine.experiment import run
 from engine.lessons import facts
 from engine.lessons.reading import read_lesson
-from engine.lessons.rehearsal import rehearse
 from engine.lessons.speech import WAITING, Expression, Speech
 from engine.reading.scenario import read_study
 from engine.reading.section import Section
+from tests.engine.rehearsal import rehearse
 
 DOCS = Path(__file__).parents[2] / "docs"
 NAMES = list(library.lessons())

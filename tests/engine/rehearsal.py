@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from ..experiment import Result, run
-from ..replay.recording import Recording
-from ..scenario import Scenario
-from .lesson import Beat
-from .source import Source
+from engine.experiment import Result, run
+from engine.lessons.lesson import Beat
+from engine.lessons.source import Source
+from engine.replay.recording import Recording
+from engine.scenario import Scenario
 
 
 def rehearse(beat: Beat, average: Callable[[Scenario], Result] = run) -> Source:
