@@ -19,7 +19,8 @@ _BY_ARM = ("means", "rewards", "lower", "upper", "names")
 
 def dials(bandit: Bandit) -> dict[str, str]:
     """Each one's key, and its name on an axis."""
-    spec, found = bandit.spec(), {"arms": "arms"}
+    spec = bandit.spec()
+    found = {"arms": "arms"} if bandit.rules.arms > 1 or "arms" in spec else {}
     if "means" in spec:
         found["gap"] = "gap"
         for arm, name in enumerate(bandit.rules.names, start=1):

@@ -174,3 +174,9 @@ def test_whatever_is_offered_has_values_to_start_from(name):
     for over in sweepable(study.panels[0]):
         swept = study.swept((suggested(over, study.panels[0]),))
         assert np.ptp(swept.sweeps[0].values) > 0
+
+
+def test_a_single_listed_arm_is_not_offered_as_a_number_of_arms():
+    bandits = 'kind = "bernoulli"\nmeans = [0.5]', DRAWN.format(1, 1, 0)
+    listed, drawn = (sweepable(parse_study(text("", bandit)).panels[0]) for bandit in bandits)
+    assert ("bandit.arms" in listed, "bandit.arms" in drawn) == (False, True)
