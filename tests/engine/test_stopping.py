@@ -83,8 +83,8 @@ class Command:
 def launch(write):
     commands = []
 
-    def launch(*words, jobs=2):
-        commands.append(Command(write(ENDLESS), "--jobs", jobs, *words))
+    def launch(*words, jobs=2, scenario=ENDLESS):
+        commands.append(Command(write(scenario), *("--jobs", jobs) * bool(jobs), *words))
         return commands[-1]
 
     yield launch
@@ -101,6 +101,16 @@ def test_ctrl_c_in_mid_work_leaves_no_process_and_no_file(launch, tmp_path, jobs
     command.press_ctrl_c()
     assert command.ending() == (130, "", "")
     assert [path.name for path in tmp_path.iterdir()] == ["lecture.toml"]
+
+
+def test_ctrl_c_ends_a_policy_that_the_time_limit_cannot_interrupt(launch, write, tmp_path):
+    stuck = tmp_path / "stuck"
+    text = f"def choose():\n    open({str(stuck)!r}, 'w').close()\n    sum(range(10**15))"
+    small = ENDLESS.replace("10_000_000", "1")
+    command = launch("--policy", write(text, "mine.py"), jobs=None, scenario=small)
+    wait_until(stuck.exists)
+    command.press_ctrl_c()
+    assert command.ending() == (130, "", "")
 
 
 START_UP = {
