@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenuBar, QWidget
 
 from .controls import Button, Entry, Label
 from .layout import ACROSS, Stack
@@ -59,12 +59,10 @@ class Banner(Stack):
         window = self.window()
         width = min(self.look.px(44), window.width() - self.look.px(2))
         height = min(self.heightForWidth(width), window.height() // 2)
-        self.setGeometry(
-            (window.width() - width) // 2,
-            window.height() - height - self.look.px(9) if self._low else self.look.px(3),
-            width,
-            height,
-        )
+        menus = window.findChild(QMenuBar)
+        below_bars = self.look.px(3) + (menus.height() if menus and menus.isVisible() else 0)
+        top = window.height() - height - self.look.px(9) if self._low else below_bars
+        self.setGeometry((window.width() - width) // 2, top, width, height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
