@@ -16,7 +16,7 @@ _TOOLTIP_WIDTH = 64
 HAT = "\N{COMBINING CIRCUMFLEX ACCENT}"
 # "Arm 2", "at best 3.11 < 3.38", "= 4.78", "N = 5" and what is in brackets stay on one line.
 _BREAKS = re.compile(
-    r"(?<=[:.]) |(?<![<≤≥→=±])(?<!\bat)(?<!\b[A-Z](?= =)) (?![\d<≤≥→(±])(?![^()]*\))"
+    r"(?<=[:.]) |(?<![<≤≥→=±])(?<!\bat)(?<!\b[A-Z](?= =)) (?![\d<≤≥→(±]|to −?\d)(?![^()]*\))"
 )
 _WORD_BREAKS = re.compile(r"(?<!\bArm) +")
 

@@ -29,9 +29,9 @@ class Pointer(Styled):
         self.follow()
 
     def follow(self) -> None:
-        box, margin = self._target(), self.look.px(0.25)
-        if box:
-            self.setGeometry(box.adjusted(-margin, -margin, margin, margin))
+        box, margin = self._target(), self.look.px(0.2)
+        if box:  # a panel has room beside it, but its tabs touch it from above and below
+            self.setGeometry(box.adjusted(-margin, 0, margin, 0))
         self.setVisible(box is not None)
 
     def paintEvent(self, event: QPaintEvent) -> None:

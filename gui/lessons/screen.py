@@ -14,6 +14,8 @@ from ..kit.pen import CENTRE, RIGHT, Pen
 from ..kit.screen import Screen
 from ..kit.theme import label_on
 
+_ROOMY_CARD_EMS = 36, 6
+
 
 class LessonsScreen(Screen):
     chosen = Signal(str)
@@ -33,8 +35,8 @@ class LessonsScreen(Screen):
         )
         advice = Label(
             self,
-            "Page Down goes forward and Page Up goes back. "
-            "The app stays live, and the next beat recovers.",
+            "Page Down goes to the next beat, and Page Up back. "
+            "Try anything in between: the next beat puts it right.",
         )
         advice.setObjectName("quiet")
         advice.setWordWrap(True)
@@ -79,6 +81,7 @@ class _LessonCard(Button):
         return 0.7 * self.look.em
 
     def draw(self, pen: Pen, area: QRectF) -> None:
+        pen = pen.grown_to(area, *_ROOMY_CARD_EMS)
         em, palette, y = pen.em, pen.palette, area.center().y()
         fill = palette.glow if self.underMouse() else palette.card
         pen.box(

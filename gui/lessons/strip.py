@@ -24,7 +24,8 @@ class Strip(Canvas):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "Lesson")
         self._session = session
-        self._shown: tuple[object, str, bool] = None, "", True
+        self._beat: object = None
+        self._words, self._complete = "", True
         self.title, self.place = Label(self, bold=True), Label(self)
         self.title.setMinimumWidth(1)
         self.place.setMinimumWidth(1)
@@ -52,20 +53,20 @@ class Strip(Canvas):
         """Numbers that are not there yet are filled in as they come, and then stay."""
         session, lesson = self._session, self._session.lesson
         self.setVisible(lesson is not None)
-        if lesson and not (self._shown[0] is session.beat and self._shown[2]):
+        if lesson and not (self._beat is session.beat and self._complete):
             beat, last = lesson.beats[session.beat_number], len(lesson.beats)
             source = session.beat_source(beat)
             words, said = beat.speech.words(source)
             false, checked = first_false(beat.claims, source)
-            self._shown = beat, words, said and checked
+            self._beat, self._words, self._complete = beat, words, said and checked
             self.title.setText(lesson.title)
             warning = f"  ·  These words assume {false}, which is false here" if false else ""
             self.place.setText(f"{session.beat_number + 1} of {last}{warning}")
             self.back.setEnabled(session.beat_number > 0)
             self.next.set_words("Next" if session.beat_number + 1 < last else "More lessons")
-            self.setAccessibleDescription(self._shown[1])
+            self.setAccessibleDescription(self._words)
             self.update()
-        if not lesson or self._shown[2]:
+        if not lesson or self._complete:
             self.timer.stop()
         else:
             self.timer.start()
@@ -84,10 +85,12 @@ class Strip(Canvas):
             area.setRight(_draw_formula(pen, area, beat.formula) - 1.5 * em)
         for size in _SIZES:
             font, lines = pen.face(size=size), int(area.height() / (size * _LINE * em))
-            if font.holds(self._shown[1], area.width(), lines):
+            if font.holds(self._words, area.width(), lines):
                 break
-        for row, line in enumerate(font.wrap(self._shown[1], area.width(), lines)):
-            pen.text(line, area.left(), area.top() + (row + 0.55) * size * _LINE * em, size=size)
+        rows = font.wrap(self._words, area.width(), lines)
+        for row, line in enumerate(rows):
+            y = area.center().y() + (row - (len(rows) - 1) / 2) * size * _LINE * em
+            pen.text(line, area.left(), y, size=size)
 
 
 def _draw_formula(pen: Pen, area: QRectF, latex: str) -> float:

@@ -11,13 +11,12 @@ from .common import (
     arms_shown,
     draw_labels,
     draw_line,
-    draw_ring,
+    draw_rings,
     line_width,
-    make_axes,
-    room_for_labels,
+    reward_axes,
 )
 
-_MOST_LEVELS = 300
+_MOST_LEVELS, _MOST_DOTS = 300, 30
 
 
 def draw_ceilings(
@@ -28,10 +27,9 @@ def draw_ceilings(
     paid = np.flatnonzero(np.isfinite(ceilings[:, 0]))
     if not len(paid):
         return
-    span = rules.low + rules.origin, rules.high + rules.origin
-    labels = room_for_labels(pen, area, rules.names, True)
+    top = rules.high + rules.origin
     ends = float(f"{rewards[paid[0]]:.10g}"), float(f"{rewards[-1]:.10g}")
-    axes = make_axes(pen, area, ends, span, labels)
+    axes = reward_axes(pen, area, ends, rules)
     if seen:
         x = float(axes.across(seen.reward))
         pen.fill(
@@ -47,18 +45,14 @@ def draw_ceilings(
     xs, heights = axes.across(rewards[rows]).repeat(2)[1:], {}
     for arm in arms_shown(rules.arms, seen):
         if arm != source:
-            ys = axes.down(np.minimum(ceilings[rows, arm], span[1])).repeat(2)[:-1]
+            ys = axes.down(np.minimum(ceilings[rows, arm], top)).repeat(2)[:-1]
             draw_line(pen, xs, ys, pen.look.arm(arm), line_width(pen, arm, rules.arms))
             lone = np.flatnonzero(np.isfinite(ys[:-1:2]) & (np.diff(xs)[::2] < 1e-6))
-            for at in (
-                zip(xs[2 * lone].tolist(), ys[2 * lone].tolist(), strict=True)
-                if len(lone) < 30
-                else ()
-            ):
-                pen.dot(at, 0.25 * em, pen.look.arm(arm))
+            for step in (2 * lone).tolist() if len(lone) < _MOST_DOTS else ():
+                pen.dot((xs[step], ys[step]), 0.25 * em, pen.look.arm(arm))
             height = seen.pseudo_rewards[arm] if seen else ceilings[paid[-1], arm]
-            heights[arm] = float(axes.down(min(height, span[1])))
-            if seen:
-                draw_ring(pen, (x, heights[arm]), arm)
+            heights[arm] = float(axes.down(min(height, top)))
+    if seen:
+        draw_rings(pen, {arm: (x, y) for arm, y in heights.items()})
     if heights:
         draw_labels(pen, bandit, area, axes.area, heights, seen)

@@ -6,7 +6,7 @@ from engine.bandits import Bandit, Formula, Tabular
 
 from ..kit.pen import Pen
 from .ceilings import draw_ceilings
-from .common import Seen
+from .common import MOST_ARMS, Seen
 from .curves import draw_curves
 from .map import draw_map
 from .states import draw_states
@@ -17,7 +17,8 @@ def subject(bandit: Bandit, arm: int) -> str:
     unit = f", in {bandit.unit}" if bandit.unit else ""
     if isinstance(bandit, Formula) and len(bandit.components) > 2:
         return f"The most each arm can pay, given {bandit.rules.names[arm]}{unit}"
-    return f"What each arm {'can pay' if isinstance(bandit, Tabular) else 'pays'}{unit}"
+    who = "each arm" if bandit.rules.arms <= MOST_ARMS else f"each of the first {MOST_ARMS} arms"
+    return f"What {who} {'can pay' if isinstance(bandit, Tabular) else 'pays'}{unit}"
 
 
 def draw_picture(pen: Pen, area: QRectF, bandit: Bandit, seen: Seen | None, arm: int = 0) -> None:

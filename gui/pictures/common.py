@@ -1,7 +1,8 @@
 """What all pictures share: the observation, the axes and the labels at the right."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -10,13 +11,15 @@ from engine.arrays import Floats
 from engine.bandits import Bandit
 from engine.chance import Numbers
 from engine.figures import reward_text
+from engine.rules import Rules
 
 from ..kit.pen import RIGHT, Pen, Point, polygon
-from ..kit.scale import Scale
+from ..kit.scale import Scale, abridge
 from ..plots.axes import Axes, Axis
 from ..plots.end_labels import LABEL_EMS, spread
 
 MOST_ARMS = 10
+_RING_EMS, _MOST_NESTED = 0.48, 2
 
 
 @dataclass(frozen=True)
@@ -46,13 +49,29 @@ def named(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
 
 
+def reward_axes(pen: Pen, area: QRectF, x: tuple[float, float], rules: Rules) -> Axes:
+    """With every reward up the side, and room at the right for what each arm paid."""
+    span = rules.low + rules.origin, rules.high + rules.origin
+    widest = max(pen.face(bold=True).width(_brief(end, rules)) for end in span)
+    labels = room_for_labels(pen, area, rules.names, True) + max(widest - 2.8 * pen.em, 0)
+    return make_axes(pen, area, x, span, labels, rules)
+
+
 def make_axes(
-    pen: Pen, area: QRectF, x: tuple[float, float], y: tuple[float, float], labels: float
+    pen: Pen,
+    area: QRectF,
+    x: tuple[float, float],
+    y: tuple[float, float],
+    labels: float,
+    rules: Rules | None = None,
 ) -> Axes:
-    """`labels` is the room to leave at the right."""
+    """`labels` is the room to leave at the right. With `rules`, y is their reward."""
     em = pen.em
     height = max(area.height() - 2.4 * em, em)
     up = Axis.around(*y, min(int(height / em / 2), 6), log=False)
+    if rules:
+        ticks = ((value, abridge(words, value, rules)[0]) for value, words in up.ticks())
+        up = replace(up, marked=tuple(ticks))
     left = max((pen.face().width(words) for _, words in up.ticks()), default=0) + 0.6 * em
     plot = QRectF(
         area.left() + left, area.top() + 0.6 * em, max(area.width() - left - labels, em), height
@@ -76,11 +95,16 @@ def draw_labels(
 ) -> None:
     """Each arm's name near its height, with what it paid or could have paid."""
     words = {}
-    for arm in heights if seen else ():
-        assert seen
-        value = seen.reward if arm == seen.arm else seen.pseudo_rewards[arm]
-        words[arm] = f"{'=' if arm == seen.arm else '≤'} {reward_text(value, bandit.rules)}"
+    if seen:
+        words = {arm: f"≤ {_brief(seen.pseudo_rewards[arm], bandit.rules)}" for arm in heights}
+        words[seen.arm] = f"= {_brief(seen.reward, bandit.rules)}"
+        # The first are sure of a label.
+        heights = dict(sorted(heights.items(), key=lambda item: item[0] != seen.arm))
     draw_names(pen, bandit.rules.names, area.right(), plot, heights, words)
+
+
+def _brief(reward: float, rules: Rules) -> str:
+    return abridge(reward_text(reward, rules), reward, rules)[0]
 
 
 def draw_names(
@@ -108,10 +132,15 @@ def draw_level(pen: Pen, axes: Axes, seen: Seen) -> None:
         pen.fill(QRectF(x, y - 0.05 * em, 0.42 * em, 0.1 * em), pen.look.arm(seen.arm))
 
 
-def draw_ring(pen: Pen, at: Point, arm: int) -> None:
-    """Where an arm's pseudo-reward comes from."""
-    pen.dot(at, 0.48 * pen.em, None, pen.palette.card, 0.3 * pen.em)
-    pen.dot(at, 0.48 * pen.em, None, pen.look.arm(arm), 0.15 * pen.em)
+def draw_rings(pen: Pen, places: dict[int, Point]) -> None:
+    """Where each arm's pseudo-reward comes from. Rings in one place go around each other."""
+    em, drawn = pen.em, list[Point]()
+    for arm, at in places.items():
+        inside = min(sum(math.dist(at, other) < 0.2 * em for other in drawn), _MOST_NESTED)
+        radius = (_RING_EMS + 0.24 * inside) * em
+        pen.dot(at, radius, None, pen.palette.card, 0.3 * em)
+        pen.dot(at, radius, None, pen.look.arm(arm), 0.15 * em)
+        drawn.append(at)
 
 
 def draw_line(

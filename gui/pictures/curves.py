@@ -14,28 +14,20 @@ from .common import (
     draw_labels,
     draw_level,
     draw_line,
-    draw_ring,
+    draw_rings,
     line_width,
-    make_axes,
     named,
-    room_for_labels,
+    reward_axes,
 )
 
 _MOST_DOTS = 60
 
 
 def draw_curves(pen: Pen, area: QRectF, formula: Formula, seen: Seen | None) -> None:
-    ((name, component),), sketch, rules, em = (
-        formula.components.items(),
-        formula.sketch,
-        formula.rules,
-        pen.em,
-    )
+    ((name, component),) = formula.components.items()
+    sketch, rules, em = formula.sketch, formula.rules, pen.em
     low, high = sketch.grid.axes[name]
-    span = rules.low + rules.origin, rules.high + rules.origin
-    axes = make_axes(
-        pen, area, (low[0], high[-1]), span, room_for_labels(pen, area, rules.names, True)
-    )
+    axes = reward_axes(pen, area, (low[0], high[-1]), rules)
     arms, xs, plot = arms_shown(rules.arms, seen), axes.across((low + high) / 2), axes.area
     if seen:
         fitting = np.flatnonzero(sketch.fitting(seen.arm, seen.reward))
@@ -57,13 +49,11 @@ def draw_curves(pen: Pen, area: QRectF, formula: Formula, seen: Seen | None) -> 
     if seen:
         draw_level(pen, axes, seen)
         heights[seen.arm] = float(axes.down(seen.reward))
+        rings, top = {}, rules.high + rules.origin
         for arm in set(arms) - {seen.arm} if len(cells) else ():
-            heights[arm] = float(axes.down(min(seen.pseudo_rewards[arm], span[1])))
-            draw_ring(
-                pen,
-                (float(xs[cells[sketch.bounds.upper[arm, fitting].argmax()]]), heights[arm]),
-                arm,
-            )
+            heights[arm] = float(axes.down(min(seen.pseudo_rewards[arm], top)))
+            rings[arm] = float(xs[cells[sketch.bounds.upper[arm, fitting].argmax()]]), heights[arm]
+        draw_rings(pen, rings)
         if seen.truth_shown:
             x = float(axes.across(formula.hidden(seen.outcome)[name][0]))
             pen.fill(QRectF(x - 0.06 * em, plot.top(), 0.12 * em, plot.height()), pen.palette.truth)

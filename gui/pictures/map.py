@@ -9,12 +9,11 @@ from engine.formulas.operations import Range
 
 from ..kit.pen import Pen
 from ..kit.scale import Scale
-from ..kit.theme import channels
+from ..kit.theme import YELLOW, channels
 from ..plots.axes import Axes, Axis
-from .common import Seen, arms_shown, draw_labels, draw_ring, make_axes, named, room_for_labels
+from .common import Seen, arms_shown, draw_labels, draw_rings, make_axes, named, room_for_labels
 
 _PIXELS = 240
-_LEVEL_SET = "#ffc93c"
 
 
 def draw_map(pen: Pen, area: QRectF, formula: Formula, seen: Seen | None, shaded: int = 0) -> None:
@@ -40,7 +39,7 @@ def draw_map(pen: Pen, area: QRectF, formula: Formula, seen: Seen | None, shaded
     )
     cells = sketch.bounds.cell[fitting]
     image = colours.astype(np.uint8).reshape(*sketch.grid.shape, 3)
-    image[_thickened(cells, (across, up))] = list(channels(_LEVEL_SET))
+    image[_thickened(cells, (across, up))] = list(channels(YELLOW))
     pen.pixels(
         axes.area, image[_cell_of_pixel(across)][:, _cell_of_pixel(up)[::-1]].transpose(1, 0, 2)
     )
@@ -49,9 +48,9 @@ def draw_map(pen: Pen, area: QRectF, formula: Formula, seen: Seen | None, shaded
     heights = {arm: axes.area.top() + order for order, arm in enumerate(arms)}
     if seen and len(cells):
         xs, ys = (centres[cells] for centres in sketch.grid.centres().values())
-        for arm in set(arms) - {seen.arm}:
-            highest = sketch.bounds.upper[arm, fitting].argmax()
-            draw_ring(pen, (float(axes.across(xs[highest])), float(axes.down(ys[highest]))), arm)
+        xs, ys = axes.across(xs), axes.down(ys)
+        peaks = {arm: sketch.bounds.upper[arm, fitting].argmax() for arm in set(arms) - {seen.arm}}
+        draw_rings(pen, {arm: (xs[peak], ys[peak]) for arm, peak in peaks.items()})
     if seen and seen.truth_shown:
         x, y = (float(values[0]) for values in formula.hidden(seen.outcome).values())
         pen.dot(

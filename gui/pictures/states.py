@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 from engine.arrays import Floats, Ints
 from engine.bandits import Tabular
 
-from ..kit.pen import CENTRE, Pen
+from ..kit.pen import CENTRE, RIGHT, Pen
 from ..kit.theme import mix
 from ..plots.axes import Axes
 from .common import (
@@ -18,9 +18,8 @@ from .common import (
     draw_labels,
     draw_level,
     draw_line,
-    draw_ring,
-    make_axes,
-    room_for_labels,
+    draw_rings,
+    reward_axes,
 )
 
 _NARROWEST_STATE_EMS = 0.9
@@ -76,9 +75,8 @@ class Columns:
 
 
 def draw_states(pen: Pen, area: QRectF, table: Tabular, seen: Seen | None) -> None:
-    arms, names = arms_shown(table.rules.arms, seen), table.rules.names
-    span = table.rules.low + table.rules.origin, table.rules.high + table.rules.origin
-    axes = make_axes(pen, area, (0, 1), span, room_for_labels(pen, area, names, True))
+    arms = arms_shown(table.rules.arms, seen)
+    axes = reward_axes(pen, area, (0, 1), table.rules)
     fits = table.fitting_states(seen.outcome, seen.arm) if seen else np.zeros(table.states, bool)
     fitting = np.flatnonzero(fits)
     sources = {
@@ -101,17 +99,24 @@ def draw_states(pen: Pen, area: QRectF, table: Tabular, seen: Seen | None) -> No
     if len(states) < table.states:
         x, y = area.right(), axes.area.bottom() + 1.15 * pen.em
         pen.text(
-            f"of {table.states:,}", x, y, 1, pen.palette.quiet, room=x - axes.area.right() - pen.em
+            f"of {table.states:,}",
+            x,
+            y,
+            RIGHT,
+            pen.palette.quiet,
+            room=x - axes.area.right() - pen.em,
         )
     columns.draw_rewards(pen, table.lower[:, states], table.upper[:, states])
     heights = {arm: float(axes.down(table.upper[arm, states[-1]])) for arm in arms}
     if seen:
         draw_level(pen, axes, seen)
         heights[seen.arm] = float(axes.down(seen.reward))
+        rings = {}
         for arm, state in sources.items():
             heights[arm] = float(axes.down(table.upper[arm, state]))
             if state in states:
-                draw_ring(pen, (float(columns.x(arm)[states.index(state)]), heights[arm]), arm)
+                rings[arm] = float(columns.x(arm)[states.index(state)]), heights[arm]
+        draw_rings(pen, rings)
     draw_labels(pen, table, area, axes.area, heights, seen)
 
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from engine.policies.ranking import list_arms
 
-from .model import BEFORE_PULL, Stage
+from .model import Stage
+from .playhead import BEFORE_PULL
 
 
 def go_to_event(stage: Stage, direction: int) -> str:

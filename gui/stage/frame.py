@@ -6,18 +6,19 @@ from functools import cached_property
 import numpy as np
 
 from engine.analysis import Analysis
-from engine.explanation import Marks, Rule, Scene, Status
+from engine.explanation import UNTRIED, Marks, Rule, Scene, Status
 from engine.figures import Figures, reward_text
 from engine.policies.policy import Policy
 from engine.replay.moment import Books, Moment
 from engine.replay.recording import Recording
 from engine.scenario import Scenario
 
-from ..kit.scale import round_up
+from ..kit.scale import abridge, round_up
 from .playhead import LEARN, PULL
 
 FIRST_HORIZON = 50
 _HORIZON_STEPS = (1, 2, 3, 5, 10)
+_NOTICEABLE_LAG = 100
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Frame:
     """The policies as they ran before any what-if."""
     moment: Moment | None
     """None before the first round."""
+    goal: int
+    """The round that was asked for. `moment` is an earlier one until that is recorded."""
     steps_left: int
     progress: float
     stepping: bool
@@ -45,12 +48,11 @@ class Frame:
     asking: bool
     """The room is guessing the pull."""
     fast: bool
-    statuses: tuple[Status | None, ...]
+    standings: tuple[Status | None, ...]
     truth: Analysis | None
     realised: bool
     shows_pseudo_rewards: bool
     game_length: int
-    """The round at which a person's game ends and the rivals come out."""
     secret: bool
     page: str
 
@@ -69,6 +71,20 @@ class Frame:
     def plain(self, reward: float) -> str:
         return reward_text(reward, self.scenario.bandit.rules)
 
+    def brief(self, reward: float) -> tuple[str, str]:
+        """A reward where room is short, and where it is shorter still."""
+        return abridge(self.plain(reward), reward, self.scenario.bandit.rules)
+
+    @cached_property
+    def truth_figures(self) -> Figures:
+        """Digits that give listed means whole, and tell the best from the rest."""
+        assert self.truth
+        means, best = self.truth.means.tolist(), self.truth.best
+        whole = self.figures.refined(lambda f: all(f.round(m) == m for m in means), most=1)
+        second = max((mean for arm, mean in enumerate(means) if arm not in best), default=None)
+        pairs = [] if second is None else [(means[best[0]], second)]
+        return Figures.telling_apart(pairs, whole.decimals)
+
     @cached_property
     def figures(self) -> Figures:
         """The usual digits for this bandit. A scene has more where a comparison needs them."""
@@ -79,14 +95,34 @@ class Frame:
         return self.moment.round if self.moment else 0
 
     @property
+    def caught_up(self) -> float | None:
+        """The share of the way to `goal`, while there is far to go."""
+        return self.round / self.goal if self.goal - self.round > _NOTICEABLE_LAG else None
+
+    @property
     def step(self) -> int:
         return len(self.policy.outline) - 1 - self.steps_left
 
-    @property
+    @cached_property
+    def statuses(self) -> tuple[Status | None, ...]:
+        if self.hides_leader:
+            return tuple(status if status == UNTRIED else None for status in self.standings)
+        return self.standings
+
+    @cached_property
     def scene(self) -> Scene:
-        if self.asking:  # all the evidence, but not who won, nor the luck that would tell
-            return replace(self.last_scene, statuses=self.statuses, samples=None)
-        return scene_of(self.moment, self.steps_left, len(self.names))
+        if not self.asking:
+            return scene_of(self.moment, self.steps_left, len(self.names))
+        # All the evidence, but not who won, nor the luck that would tell.
+        scene = replace(self.last_scene, statuses=self.statuses, samples=None)
+        if self.hides_leader and scene.ceilings:
+            return replace(scene, ceilings=None, caption="")
+        return scene
+
+    @property
+    def hides_leader(self) -> bool:
+        """Whether the room is guessing the pull of a policy that has only its means to go by."""
+        return self.asking and not (self.last_scene.upper or self.last_scene.beliefs)
 
     @property
     def hides_luck(self) -> bool:

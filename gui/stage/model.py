@@ -5,26 +5,22 @@ from dataclasses import replace
 
 from engine.analysis import analyze
 from engine.chance import Numbers
-from engine.errors import PolicyError
-from engine.explanation import Status
 from engine.own.roster import path_of
 from engine.policies.human import Human
 from engine.replay import what_if
-from engine.replay.moment import Moment
 from engine.replay.pose import PAGES
 from engine.replay.recording import Recording
 from engine.replay.script import Script
 from engine.scenario import Player, Scenario
 
-from .frame import Frame, Racer, scene_of
-from .playhead import LEARN, PULL, Playhead, Track
+from .camera import Camera
+from .frame import Frame, Racer
+from .playhead import BEFORE_PULL, LEARN, Playhead, Track
 from .race import Race
 from .recorder import Recorder
 
 LOOK_AHEAD = 50_000
 LONGEST_GAME, SHORT_GAME = 100, 50
-BEFORE_PULL = PULL + 1
-_STATUS_SECONDS = 0.5
 
 
 class Stage:
@@ -89,7 +85,7 @@ class Stage:
     def twin(self) -> "Stage":
         """The same run with a playhead of its own, paused where this one is."""
         twin = copy.copy(self)
-        twin.playhead = Playhead()
+        twin.playhead, twin._camera = Playhead(), Camera()
         twin.playhead.jump(self.playhead.round, self.playhead.steps_left)
         return twin
 
@@ -118,7 +114,16 @@ class Stage:
     @property
     def in_secret_game(self) -> bool:
         pulls = self.person.recording.length
-        return self.racer is self.person and pulls > 0 and self._is_secret(pulls)
+        return self.racer is self.person and pulls > 0 and self.is_secret(pulls)
+
+    @property
+    def game_length(self) -> int:
+        """The round at which a person's game ends and the rivals come out."""
+        return self.scenario.rounds if self.scenario.rounds <= LONGEST_GAME else SHORT_GAME
+
+    def is_secret(self, rounds_done: int) -> bool:
+        over = rounds_done >= self.game_length or self.person.recording.length > self.game_length
+        return not (over or self.rivals_revealed or self.truth_shown)
 
     def show_realised(self, realised: bool) -> None:
         self.realised = realised
@@ -166,11 +171,8 @@ class Stage:
 
     @property
     def asking(self) -> bool:
-        playhead = self.playhead
-        return (playhead.round, playhead.steps_left) == (
-            self.asked,
-            BEFORE_PULL,
-        ) and not playhead.playing
+        place = self.playhead.round, self.playhead.steps_left
+        return place == (self.asked, BEFORE_PULL) and not self.playhead.playing
 
     def what_if_pulled(self, arm: int) -> None:
         race, t = self.race, self.frame().round
@@ -217,7 +219,7 @@ class Stage:
         self.recorder.allow(self.recordings, self.playhead.round, LOOK_AHEAD, deadline)
 
     def advance(self, seconds: float) -> None:
-        self._status_age += seconds
+        self._camera.advance(seconds)
         self.playhead.advance(seconds, self.track)
 
     def new_failures(self) -> list[str]:
@@ -234,36 +236,7 @@ class Stage:
         ]
 
     def frame(self) -> Frame:
-        playhead, track, playing_person = self.playhead, self.track, self.racer is self.person
-        if playhead.round > track.last:
-            playhead.jump(track.last)
-        shown = min(playhead.round, track.recorded)
-        arrived = shown == playhead.round
-        steps_left = playhead.steps_left if arrived else LEARN
-        fast = playhead.fast or not arrived
-        moment = self._moment(shown)
-        secret = playing_person and self._is_secret(shown - (steps_left > LEARN))
-        rivals = [racer for racer in self.policies if racer is not self.racer]
-        uses_pseudo_rewards = self.racer.recording.player.policy.uses_pseudo_rewards
-        return Frame(
-            scenario=self.scenario,
-            racer=self.racer,
-            rivals=() if secret else tuple(rivals),
-            originals=tuple(self.original.racers) if self.original and not secret else (),
-            moment=moment,
-            steps_left=steps_left,
-            progress=playhead.progress if arrived else 1.0,
-            stepping=not playhead.whole_round and steps_left > LEARN,
-            asking=arrived and self.asking,
-            fast=fast,
-            statuses=self._steady_statuses(moment, steps_left, fast),
-            truth=self.truth if self.truth_shown else None,
-            realised=self.realised,
-            shows_pseudo_rewards=self.hints if playing_person else uses_pseudo_rewards,
-            game_length=self._game_length,
-            secret=secret,
-            page=self.page,
-        )
+        return self._camera.take(self)
 
     def _set_up(self, scenario: Scenario, run: int, script: Script | None = None) -> None:
         # Whatever can fail comes first, so that a refusal leaves the Stage as it was.
@@ -280,9 +253,7 @@ class Stage:
         self._upcoming, self.recorder.side_job = None, ([], 0)
         self._reported: set[Racer] = set()
         self._round_left = self.asked = 0
-        self._told: tuple[Racer, Moment] | None = None
-        self._statuses: tuple[Racer, tuple[Status | None, ...]] | None = None
-        self._status_age = 0.0
+        self._camera = Camera()
 
     def _follow(self, race: Race, original: Race | None) -> None:
         self.race, self.original = race, original
@@ -293,36 +264,3 @@ class Stage:
         self.rivals_revealed = False
         script = (self.original or self.race).script
         return Racer(Human.title, None, Recording(self.scenario, Player(Human), self.run, script))
-
-    @property
-    def _game_length(self) -> int:
-        return self.scenario.rounds if self.scenario.rounds <= LONGEST_GAME else SHORT_GAME
-
-    def _is_secret(self, rounds_done: int) -> bool:
-        over = rounds_done >= self._game_length or self.person.recording.length > self._game_length
-        return not (over or self.rivals_revealed or self.truth_shown)
-
-    def _moment(self, t: int) -> Moment | None:
-        if not t:
-            return None
-        if not self._told or self._told[0] is not self.racer or self._told[1].round != t:
-            try:
-                self._told = self.racer, self.racer.recording.moment(t)
-            except PolicyError as error:  # a student's code that does not do the same thing twice
-                self.recorder.failures.setdefault(self.racer.recording, str(error))
-                self.playhead.jump(0)
-                return None
-        return self._told[1]
-
-    def _steady_statuses(
-        self, moment: Moment | None, steps_left: int, fast: bool
-    ) -> tuple[Status | None, ...]:
-        """At speed, statuses are held for a while, so that the badges never flicker."""
-        if fast:  # and who won a single round is no news
-            steps_left = min(BEFORE_PULL, self.track.steps - 1)
-        held = self._statuses
-        if not (fast and held and held[0] is self.racer and self._status_age < _STATUS_SECONDS):
-            scene = scene_of(moment, steps_left, self.scenario.bandit.rules.arms)
-            held = self._statuses = self.racer, scene.statuses
-            self._status_age = 0.0
-        return held[1]

@@ -9,7 +9,7 @@ FASTEST_STEP_BY_STEP = 0.25
 FASTEST_IN_DETAIL = 2
 RUSH_SECONDS = 5
 
-LEARN, PULL = 0, 1
+LEARN, PULL, BEFORE_PULL = 0, 1, 2
 """Steps count back from the end of the round, so they mean the same for every policy."""
 _MOTION_SECONDS = {PULL: 0.7, LEARN: 0.45}
 _SHARE_OF_ROUND = {PULL: 0.4, LEARN: 0.6}

@@ -1,23 +1,20 @@
-"""The Stage's layout, and the frame timer that keeps its panels in step with the model."""
+"""The Stage's panels, and the frame timer that keeps them in step with the model."""
 
 import time
 from functools import partial
 
 from PySide6.QtCore import QCoreApplication, QEvent, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
-from engine.bandits import Table
 from engine.errors import located
 from engine.fields import Number
 from engine.replay.pose import PANELS
 
-from ..kit.canvas import Card
 from ..kit.controls import Label, MenuButton, Tabs
-from ..kit.layout import ACROSS, DOWN, Bar, Stack, arrange
+from ..kit.layout import ACROSS, Stack
 from ..kit.screen import Screen, whole
 from ..kit.theme import Look, colour_slots
-from ..plots.end_labels import LABEL_EMS
 from .commands import stage_commands
 from .events import go_to_event
 from .explore import fill_explore_menu
@@ -25,18 +22,17 @@ from .frame import Racer
 from .model import Stage
 from .panels.evidence import Evidence
 from .panels.inspector import Inspector
-from .panels.machines import MOST_MACHINES, Machines
+from .panels.machines import Machines
+from .panels.panel import Panel
 from .panels.regret import Regret
 from .panels.steps import Steps
 from .panels.timeline import Timeline
 from .panels.transport import Transport
 from .playhead import PULL
-from .room import TWO_COLUMNS_EMS, given_way
+from .room import Room
 
 FRAME_SECONDS = 0.016
 _LEAST_WORK_SECONDS, _SPARE_SECONDS, _LONGEST_FRAME_SECONDS = 0.002, 0.0015, 0.1
-_FEW_ARMS = 3
-_SURE_LABELS, _EMS_BESIDE_LABELS = 7, 32
 
 
 class StageScreen(Screen):
@@ -63,16 +59,9 @@ class StageScreen(Screen):
         stage = self.stage
         frame = self.frame = stage.frame()
         self._arrange()
-        for panel in (
-            self.machines,
-            self.evidence,
-            self.steps,
-            self.timeline,
-            self.regret,
-            self.inspector,
-        ):
+        for panel in self.panels.values():
             panel.show_frame(frame)
-        self.transport.show_playhead(stage.playhead, frame.round)
+        self.transport.show_playhead(stage.playhead, frame)
         if stage.busy and not self.timer.isActive():
             self._last_tick = time.perf_counter()
             self.timer.start()
@@ -132,10 +121,9 @@ class StageScreen(Screen):
 
     def target(self, name: str | int) -> tuple[QWidget, QRect] | None:
         if isinstance(name, str):
-            return whole(self._panels().get(name))
-        bodies, margin = self.machines.bodies, self.look.px(0.25)
-        boxes = [body.toRect().adjusted(-margin, -margin, margin, margin) for body in bodies]
-        return (self.machines, boxes[name]) if name < len(boxes) else None
+            return whole(self.panels.get(name))
+        outlines = self.machines.outlines
+        return (self.machines, outlines[name].toRect()) if name < len(outlines) else None
 
     def toggle_panel(self, name: str) -> None:
         self.stage.hidden_panels ^= {name}
@@ -174,7 +162,6 @@ class StageScreen(Screen):
         self.explore.keep_whole()
         self.run_number = Label(self, bold=True)
         self.machines, self.evidence = Machines(self), Evidence(self)
-        self._arena = Card(self)
         header = Stack(
             self,
             ACROSS,
@@ -186,19 +173,14 @@ class StageScreen(Screen):
             self.explore,
             margins=(0.3, 0.1),
         )
-        self._arena_box = arrange(self._arena, DOWN, header, self.machines, self.evidence)
-        self.regret = Regret(self)
-        self._side = Stack(self, DOWN, self.regret, self.inspector, gap=0.5)
-        for shared in (self._arena, self._side, self.regret, self.inspector):
-            shared.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._main = Stack(self, ACROSS, (self._arena, 62), (self._side, 38), gap=0.5)
-        self.steps, self.timeline = Steps(self), Timeline(self)
+        self.regret, self.steps, self.timeline = Regret(self), Steps(self), Timeline(self)
         self.transport = Transport(self, self.command)
-        self._footer = Bar(self, self.transport, (self.timeline, 1000), None, rule_above=True)
-        body = self._body = Stack(
-            self, DOWN, (self._main, 1), self.steps, gap=0.5, margins=(0.6, 0.55)
+        panels: tuple[Panel | Regret | Inspector, ...] = (
+            *(self.machines, self.evidence, self.regret),
+            *(self.inspector, self.steps, self.timeline),
         )
-        arrange(self, DOWN, (body, 1), self._footer)
+        self.panels = dict(zip(PANELS, panels, strict=True))
+        self._room = Room(self, header)
 
     def _connect(self) -> None:
         stage, on = self.stage, self.performing
@@ -224,8 +206,7 @@ class StageScreen(Screen):
         if state != self._arranged_for:
             self._arranged_for = state
             self._fill_header()
-            self._show_panels()
-            self._share_out_room()
+            self._room.share_out()
 
     def _fill_header(self) -> None:
         stage = self.stage
@@ -241,59 +222,3 @@ class StageScreen(Screen):
         self.original.setVisible(stage.original is not None)
         self.hints.setVisible(stage.racer is stage.person and stage.scenario.bandit.correlated)
         self.hints.show_checked(stage.hints)
-
-    def _panels(self) -> dict[str, QWidget]:
-        panels = (
-            self.machines,
-            self.evidence,
-            self.regret,
-            self.inspector,
-            self.steps,
-            self.timeline,
-        )
-        return dict(zip(PANELS, panels, strict=True))
-
-    def _show_panels(self) -> None:
-        alone = self.stage.enlarged
-        narrow = self.width() < TWO_COLUMNS_EMS * self.look.em and not alone
-        hidden = (
-            frozenset(PANELS) - {alone}
-            if alone
-            else given_way(self.stage.hidden_panels, self.height() / self.look.em, narrow)
-        )
-        for name, panel in self._panels().items():
-            panel.setVisible(name not in hidden)
-        self._main.setVisible(alone not in ("words", "timeline"))
-        self._footer.setVisible(alone in ("", "timeline"))
-        self.transport.setVisible(not alone)
-        self._body.setVisible(alone != "timeline")
-        has_side = not {"regret", "table"} <= hidden
-        self._arena.setVisible(not {"machines", "evidence"} <= hidden or not has_side)
-        self._side.setVisible(has_side)
-        self._main.box.setDirection(DOWN if narrow else ACROSS)
-        few = self.stage.scenario.bandit.rules.arms <= _FEW_ARMS and "evidence" in hidden
-        self._main.box.setStretchFactor(self._side, 70 if narrow else 56 if few else 38)
-
-    def _share_out_room(self) -> None:
-        stage, look, rules = self.stage, self.look, self.stage.scenario.bandit.rules
-        many, correlated = rules.arms > MOST_MACHINES, stage.scenario.bandit.correlated
-        self._arena_box.setStretchFactor(
-            self.machines, (46 if many else 42) + 10 * stage.truth_shown
-        )
-        self._arena_box.setStretchFactor(self.evidence, 58)
-        pictured = correlated and not isinstance(stage.scenario.bandit, Table)
-        rows = min(rules.arms, MOST_MACHINES) if correlated or not many else 6
-        self._side.box.setStretchFactor(self.regret, 16)
-        self._side.box.setStretchFactor(
-            self.inspector, round(1.4 * rows) + (9 if correlated else 6) + 4 * pictured
-        )
-        # A label for each policy, unless so many would crush the table below.
-        room = max(_SURE_LABELS, (self.height() / look.em - _EMS_BESIDE_LABELS) // LABEL_EMS)
-        self.regret.setMinimumHeight(look.px(5.4 + LABEL_EMS * min(len(stage.policies), room)))
-        self.steps.make_room(self.width() / look.em, rules, stage.enlarged == "words")
-        self.machines.make_room(rules.arms, stage.truth_shown)
-        timeline = min(look.px(3.6 + 1.15 * rules.arms), round(0.2 * self.height()))
-        self.transport.in_one_row = self.timeline.isHidden()
-        self.transport.restyle()
-        usual = look.px(3.7) if self.timeline.isHidden() else max(look.px(6.7), timeline)
-        self._footer.setFixedHeight(self.height() if stage.enlarged == "timeline" else usual)

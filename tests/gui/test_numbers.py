@@ -107,7 +107,7 @@ def test_the_truth_is_hidden_until_revealed(user):
     assert not any(word in user.everything() for word in ("true", "Truly", "P(x)", "3.34"))
     user.click("Reveal truth")
     machines = user.read(user.screen.machines)
-    assert labelled(machines, "true mean") == ["2.98", "3", "3.34"]
+    assert labelled(machines, "true mean") == ["2.98", "3.00", "3.34"]
     assert labelled(machines, "Truly") == ["non-competitive", "competitive", "the best"]
     assert {"P(x)", "0.25", "0.17", "0.16"} <= set(user.read(user.screen.inspector.pages["Table"]))
 

@@ -14,15 +14,14 @@ _ONE_LINE_EMS, _TWO_LINES_EMS = 11.0, 6.5
 
 class Badges:
     def __init__(self, em: int, column: float) -> None:
-        self.column = column
-        self._width = min(column - 0.2 * em, 12 * em)
+        self.width = min(column - 0.2 * em, 12 * em)
         self._lines = 2 if _TWO_LINES_EMS * em <= column < _ONE_LINE_EMS * em else 1
         self.needs_key = column < _TWO_LINES_EMS * em
         self.height = (0.45 + 1.1 * self._lines) * em
         self.room = self.height + 1.35 * em * self.needs_key
 
     def draw(self, pen: Pen, status: Status, x: float, top: float) -> None:
-        sign, width = SIGNS[status.tone], self._width
+        sign, width = SIGNS[status.tone], self.width
         em, palette, font = pen.em, pen.palette, pen.face(bold=True)
         fill = {Tone.LEAD: palette.glow, Tone.IN: palette.good}.get(status.tone, palette.track)
         ink = palette.text if status.tone in (Tone.LEAD, Tone.IN) else palette.quiet

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -9,13 +10,12 @@ from PySide6.QtCore import QRectF
 from engine.explanation import Beliefs, Marks, Tone
 
 from ...kit.pen import CENTRE, LEFT, RIGHT, Pen, Point, polygon
-from ...kit.scale import Scale
-from ...kit.theme import INK, mix
+from ...kit.scale import Scale, abridge, labelled
+from ...kit.theme import INK, YELLOW, mix
 from ..frame import Frame
 from .labels import ABOVE, BELOW, TO_THE_LEFT, TO_THE_RIGHT, Labeller, Spot
 from .machines import MOST_MACHINES
 
-DIAMOND = "#ffc93c"
 _WORDY_COLUMN_EMS, _CRAMPED_COLUMN_EMS = 11.5, 6.5
 
 
@@ -32,19 +32,19 @@ class Chart:
         self.labels = Labeller(
             pen, area.adjusted(0, -1.55 * em, 0, (0.9 if self.arms > MOST_MACHINES else 1.55) * em)
         )
-        self.samples = None if frame.fast else self.scene.samples
+        self.samples = None if frame.fast else self._of_arms_left(self.scene.samples)
         # At speed the count of digits must not change from frame to frame.
         self.figures = frame.figures if frame.fast and self.scene.of_rewards else self.scene.figures
         self.few = self.arms <= MOST_MACHINES
         self.cramped = self.column < _CRAMPED_COLUMN_EMS * em
-        # Diamonds stand beside the bar where there is room, and otherwise on it.
-        self.aside = min(2.3 * em, 0.42 * self.column) if self.few else 0.0
         last = frame.last_scene
-        self._middle = 0.3 if last.ceilings and self.few and not self.wordy else 0.5
         self._half_belief = min(
-            3 * em, (0.22 if self.wordy else 0.3 if self.few else 0.46) * self.column
+            3 * em, (0.17 if self.wordy else 0.3 if self.few else 0.46) * self.column
         )
-        self._sample_aside = self._half_belief * self.few
+        # Diamonds stand beside the bar where there is room, and across from any sample.
+        beside = -self._half_belief if last.beliefs else min(2.3 * em, 0.42 * self.column)
+        self._diamond_aside, self._sample_aside = beside * self.few, self._half_belief * self.few
+        self._middle = 0.3 if last.ceilings and self._diamond_aside > 0 and not self.wordy else 0.5
         self._only_means = not (last.upper or last.beliefs)
 
     def draw(self) -> None:
@@ -66,6 +66,14 @@ class Chart:
         status = self.frame.statuses[arm]
         return status is not None and status.tone is Tone.OUT
 
+    def _of_arms_left(self, marks: Marks | None) -> Marks | None:
+        out = [self._faded(arm) for arm in range(self.arms)]
+        return marks and replace(marks, values=np.where(out, np.nan, marks.values))
+
+    def _written(self, words: str, value: float) -> tuple[str, str]:
+        rules = self.frame.scenario.bandit.rules
+        return abridge(words, value, rules) if self.scene.of_rewards else (words, words)
+
     def _tint(self, arm: int, strength: float) -> str:
         strength *= 0.42 if self._faded(arm) else 1
         return mix(self.pen.palette.card, self.pen.look.arm(arm), strength)
@@ -75,15 +83,10 @@ class Chart:
         for value, words in self.scale.ticks():
             y = self.y(value)
             pen.fill(QRectF(area.left(), y, area.width(), 1), pen.palette.track)
-            room = area.left() - 0.4 * pen.em
-            pen.text(
-                (words, ""), area.left() - 0.35 * pen.em, y, RIGHT, pen.palette.quiet, room=room
-            )
-        if self.arms > MOST_MACHINES:
-            every = next(
-                n for n in (1, 2, 5, 10, 20, 50) if n * self.column > 2.4 * pen.em or n == 50
-            )
-            for arm in range(every - 1, self.arms, every):
+            x, wordings = area.left() - 0.35 * pen.em, (self._written(words, value)[0], "")
+            pen.text(wordings, x, y, RIGHT, pen.palette.quiet, room=x)
+        if not self.few:
+            for arm in labelled(self.arms, self.column, 2.4 * pen.em):
                 x = min(self.x(arm), area.right() - 0.6 * pen.em)
                 pen.text(str(arm + 1), x, area.bottom() + 1.45 * pen.em, CENTRE, pen.palette.quiet)
             if self.frame.pulled is not None:
@@ -98,11 +101,9 @@ class Chart:
         if scene.beliefs:
             self._draw_belief(arm, scene.beliefs)
         if self._only_means and (mean := self._at(scene.means, arm)):
-            base = self.area.bottom() if scene.of_rewards else self.y(0)
-            stem = QRectF(x - half, mean[1], 2 * half, base - mean[1]).normalized()
+            stem = QRectF(x - half, mean[1], 2 * half, self.y(0) - mean[1]).normalized()
             pen.fill(stem, self._tint(arm, 0.3))
-            if mean[1] > base:  # it hangs where the label would go
-                self.labels.keep_clear((x, stem.center().y()), half, stem.height() / 2)
+            self.labels.keep_clear((x, stem.center().y()), half, stem.height() / 2)
         if not scene.upper or math.isnan(top := scene.upper.values[arm]):
             return
         foot = (scene.lower or scene.means).values[arm]
@@ -155,15 +156,15 @@ class Chart:
         if at := self._at(scene.means, arm):
             pen.dot(at, radius, pen.look.arm(arm))
             self.labels.keep_clear(at, radius, radius)
-        if at := self._at(scene.ceilings, arm, self.aside):
-            pen.diamond(at, 1.1 * radius, DIAMOND, INK)
+        if at := self._at(scene.ceilings, arm, self._diamond_aside):
+            pen.diamond(at, 1.1 * radius, YELLOW, INK)
             self.labels.keep_clear(at, 0.8 * radius, 0.8 * radius)
         if at := self._at(self.samples, arm, self._sample_aside):
             won, ink = arm == self.frame.pulled, pen.palette.text
             if self.few:
                 pen.line((x - self._half_belief, at[1]), at, ink, (0.15 if won else 0.07) * pen.em)
                 self.labels.keep_clear((x, at[1]), self._half_belief, 0)
-            pen.dot(at, 0.85 * radius, DIAMOND if won else pen.palette.card, ink, 0.25 * radius)
+            pen.dot(at, 0.85 * radius, YELLOW if won else pen.palette.card, ink, 0.25 * radius)
             self.labels.keep_clear(at, radius, radius)
 
     def _at(self, marks: Marks | None, arm: int, aside: float = 0.0) -> Point | None:
@@ -179,18 +180,24 @@ class Chart:
         if line and self.wordy:
             self.labels.keep_clear((0, self.y(line.value)), math.inf, 0)
         beside = ((0.8, 0, LEFT),) * self.wordy
-        spots = (*right, *beside, ABOVE, BELOW)
-        self._label_marks(scene.ceilings, arms, spots, palette.text, self.aside)
+        if self._diamond_aside < 0:
+            spots = (*((-0.8, 0, RIGHT),) * self.wordy, *left, ABOVE, BELOW)
+        else:
+            spots = (*right, *beside, ABOVE, BELOW)
+        # In narrow columns, only the diamonds that rule an arm out keep their numbers to the end.
+        crowded = self.cramped and (self.samples or scene.upper)
+        judged = [arm for arm in arms if self._faded(arm) or not crowded]
+        self._label_marks(scene.ceilings, judged, spots, palette.text, self._diamond_aside)
         self._label_marks(
             scene.upper, arms, (ABOVE, *left[::-1], *right, (0, -2.05, CENTRE)), decides=True
         )
         self._label_marks(
-            self.samples, arms, (*beside, ABOVE, BELOW), None, self._sample_aside, decides=True
+            self.samples, arms, (*beside, *right, ABOVE, BELOW), None, self._sample_aside, True
         )
         self._label_marks(scene.lower, arms, (BELOW, *right))
         if self._only_means:
-            self._label_marks(scene.means, arms, (ABOVE, *left, *right), decides=True)
-        elif not self.cramped:
+            self._label_marks(scene.means, arms, (ABOVE, BELOW, *left, *right), decides=True)
+        elif not (self.cramped or (scene.beliefs and scene.ceilings)):
             beside = ((-self._half_belief / self.pen.em - 0.3, 0, RIGHT),) * (
                 self.wordy and scene.beliefs is not None
             )
@@ -216,7 +223,7 @@ class Chart:
         palette = self.pen.palette
         for arm in arms:
             if marks and (at := self._at(marks, arm, aside)):
-                number = self.figures(marks.values[arm])
+                number = self._written(self.figures(marks.values[arm]), marks.values[arm])[0]
                 spelt = f"{marks.label} {number}"
                 fits = (
                     self.wordy

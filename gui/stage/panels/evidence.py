@@ -10,18 +10,20 @@ from engine.explanation import Tone
 
 from ...kit.pen import CENTRE, RIGHT, Pen
 from ...kit.scale import Scale
-from ...kit.theme import INK
+from ...kit.theme import INK, YELLOW
 from ..frame import Frame
 from ..playhead import PULL
-from .chart import DIAMOND, Chart
+from .chart import Chart
 from .gauge import GAUGE_EMS, draw_gauge
 from .machine_face import describe
 from .machines import MOST_MACHINES
-from .panel import AXIS_EMS, Panel
+from .panel import Panel, axis_ems
 
 _EASING = 0.12
-_LEAST_PLOT_EMS = 2.5
+_LEAST_EMS, _LEAST_PLOT_EMS = 8, 2.5
 _LEAST_REACH = 0.5
+_THIN_TAIL = 0.06
+"""The share of its peak below which a posterior may leave the chart."""
 
 
 class Evidence(Panel):
@@ -33,6 +35,9 @@ class Evidence(Panel):
 
     def depends_on(self, frame: Frame) -> tuple[object, ...]:
         return *super().depends_on(frame), frame.statuses
+
+    def least_height(self) -> int:
+        return self.look.px(_LEAST_EMS)
 
     def is_lit(self, frame: Frame) -> bool:
         return frame.steps_left > PULL
@@ -47,7 +52,8 @@ class Evidence(Panel):
     def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
         em, scene = pen.em, frame.scene
         numbered = len(frame.names) > MOST_MACHINES
-        plot = area.adjusted(AXIS_EMS * em, 1.6 * em, -0.3 * em, -(3.6 if numbered else 2.95) * em)
+        left = axis_ems(frame.scenario.bandit.rules) * em
+        plot = area.adjusted(left, 1.6 * em, -0.3 * em, -(3.6 if numbered else 2.95) * em)
         if gauged := frame.last_scene.gauge is not None:
             if scene.gauge:
                 strip = QRectF(plot.left(), area.top(), plot.width() - 0.5 * em, GAUGE_EMS * em)
@@ -64,36 +70,20 @@ class Evidence(Panel):
         if frame.moment and plot.bottom() < area.bottom() - 2.5 * em:
             self._draw_key(pen, frame, area, chart.wordy)
         elif not (frame.moment or frame.truth):
-            person = frame.racer.index is None
-            invitation = (
-                "Click a machine, or press its number"
-                if person
-                else "Space plays  ·  → takes one step  ·  ? lists the keys"
-            )
-            centre = plot.center()
-            pen.fill(QRectF(plot.left(), centre.y() - em, plot.width(), 2 * em), pen.palette.card)
-            pen.text(
-                invitation,
-                centre.x(),
-                centre.y(),
-                CENTRE,
-                pen.palette.quiet,
-                size=1.15,
-                room=plot.width(),
-            )
-            if self.points_to_lessons and not person and plot.height() > 5 * em:
-                pen.fill(
-                    QRectF(plot.left(), centre.y() + em, plot.width(), 1.6 * em), pen.palette.card
-                )
-                words = "New here? The Lessons tab tells the whole story."
-                pen.text(
-                    words,
-                    centre.x(),
-                    centre.y() + 1.8 * em,
-                    CENTRE,
-                    pen.palette.quiet,
-                    room=plot.width(),
-                )
+            self._invite(pen, plot, frame.racer.index is None)
+
+    def _invite(self, pen: Pen, plot: QRectF, person: bool) -> None:
+        """What to do first, on the empty chart."""
+        em, x, y = pen.em, plot.center().x(), plot.center().y()
+        keys = "Space plays  ·  → takes one step  ·  ? lists the keys"
+        lines = [("Click a machine, or press its number" if person else keys, 1.15)]
+        if self.points_to_lessons and not person and plot.height() > 5 * em:
+            lines.append(("New here? The Lessons tab tells the whole story.", 1))
+        behind = QRectF(plot.left(), y - em, plot.width(), 1.8 * em * len(lines))
+        pen.fill(behind, pen.palette.card)
+        for row, (words, size) in enumerate(lines):
+            at = x, y + 1.8 * em * row
+            pen.text(words, *at, CENTRE, pen.palette.quiet, size=size, room=plot.width())
 
     def _scale(self, frame: Frame, most_steps: int) -> Scale:
         target = Scale.around(*_extent(frame), most_steps, grain=2)
@@ -110,7 +100,7 @@ class Evidence(Panel):
     def _draw_key(self, pen: Pen, frame: Frame, area: QRectF, wordy: bool) -> None:
         """What the marks are. With room for words beside each mark, only the caption is needed."""
         em, scene, quiet = pen.em, frame.scene, pen.palette.quiet
-        x, y = area.left() + (AXIS_EMS if wordy else 0.6) * em, area.bottom() - 0.85 * em
+        x, y = self._plot.left() if wordy else 0.6 * em, area.bottom() - 0.85 * em
         if not wordy:
             signs = [
                 ("●", scene.means),
@@ -129,8 +119,10 @@ class Evidence(Panel):
         if frame.truth and scene.of_rewards:
             x = pen.text("— true mean", x, y, colour=pen.palette.truth).right() + em
         wordings = [scene.caption, ""]
-        if scene.ceilings:
-            pen.diamond((x + 0.45 * em, y), 0.42 * em, DIAMOND, INK)
+        if scene.ceilings and np.isnan(scene.ceilings.values).all():
+            wordings = [""]
+        elif scene.ceilings:
+            pen.diamond((x + 0.45 * em, y), 0.42 * em, YELLOW, INK)
             x += 1.3 * em
             brief = scene.caption.rpartition(": ")[2]
             wordings = [scene.caption, brief, scene.ceilings.label, ""]
@@ -157,10 +149,11 @@ def _extent(frame: Frame) -> tuple[float, float]:
     if scene.upper:
         values.append(scene.upper.values[~out])
     if scene.beliefs:
-        values.append(scene.beliefs.values.ravel())
+        values.append(scene.beliefs.values[~out][scene.beliefs.heights[~out] > _THIN_TAIL])
     if scene.samples and not frame.fast:
-        values.append(scene.samples.values)
-    if not (scene.upper or scene.beliefs or close) or np.isnan(scene.means.values).any():
+        values.append(scene.samples.values[~out])
+    untried = np.isnan(scene.means.values)
+    if not (scene.upper or scene.beliefs or close) or untried[~out].any() or untried.all():
         values.append(np.array([rules.low, rules.high]) + rules.origin)
     finite = np.concatenate(values)
     finite = finite[np.isfinite(finite)]

@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 from engine.explanation import Gauge
 
 from ...kit.pen import CENTRE, LEFT, RIGHT, Pen
-from ...kit.theme import INK, mix
+from ...kit.theme import INK, YELLOW, mix
 from .panel import arm_wordings
 
 GAUGE_EMS = 3.4
@@ -42,5 +42,5 @@ def draw_gauge(pen: Pen, area: QRectF, gauge: Gauge, names: tuple[str, ...], set
         width = pen.face(bold=True).width(gauge.reading) + 0.8 * em
         middle = min(max(x, area.left() + width / 2 - 2 * em), area.right() - width / 2 + 0.4 * em)
         coin = QRectF(middle - width / 2, y - 0.9 * em, width, 1.8 * em)
-        pen.box(coin, "#ffd34d", 0.9 * em, "#a87800", 0.12 * em)
+        pen.box(coin, YELLOW, 0.9 * em, "#a87800", 0.12 * em)
         pen.text(gauge.reading, middle, y, CENTRE, INK, bold=True)

@@ -15,10 +15,9 @@ class Grid:
     def __init__(
         self, area: QRectF, em: int, rows: int, columns: int, label: float, end: float = 0.0
     ) -> None:
-        self.area, self.label = area, label
+        self.area, self.label, self.end = area, label, end
         self.height = min(area.height() / rows, LOOSEST_ROW_EMS * em)
         self.width = (area.width() - label - end) / columns
-        self.end_x = area.right() - end / 2
         self.legible = self.height >= (TIGHTEST_ROW_EMS - 0.01) * em
 
     @staticmethod

@@ -15,6 +15,8 @@ from .panel import Panel
 from .picture import Picture
 from .reward_table import RewardTable
 
+_LEAST_EMS = 10
+
 
 class Inspector(Card):
     page_chosen = Signal(str)
@@ -36,6 +38,9 @@ class Inspector(Card):
         arrange(self, DOWN, (self._stack, 1), self._footer)
         self._offered: list[str] = []
 
+    def least_height(self) -> int:
+        return self.look.px(_LEAST_EMS)
+
     def show_frame(self, frame: Frame) -> None:
         correlated = frame.scenario.bandit.correlated
         withheld = frame.racer.index is None and not frame.shows_pseudo_rewards
@@ -47,11 +52,8 @@ class Inspector(Card):
             "Pulls": True,
         }
         self._offered = [name for name, offered in offers.items() if offered]
-        name = (
-            frame.page.capitalize()
-            if frame.page.capitalize() in self._offered
-            else self._offered[0]
-        )
+        wanted = frame.page.capitalize()
+        name = wanted if wanted in self._offered else self._offered[0]
         self.tabs.set_names(self._offered)
         self.tabs.show_chosen(self._offered.index(name))
         self._footer.setVisible(len(self._offered) > 1)

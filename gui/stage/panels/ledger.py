@@ -6,13 +6,13 @@ from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
 from ...kit.pen import CENTRE, RIGHT, Pen
-from ...kit.scale import short
+from ...kit.scale import abridge, labelled, short
 from ...kit.theme import mix
 from ...pictures.heading import draw_heading
 from ..frame import Frame
 from ..playhead import LEARN
 from .grid import Grid
-from .panel import Panel, arm_wordings
+from .panel import Panel, arm_wordings, axis_ems
 
 _NUMBER_EMS = 4.0
 
@@ -36,9 +36,8 @@ class Ledger(Panel):
 def _draw_rows(pen: Pen, area: QRectF, frame: Frame) -> None:
     em, books, rules, quiet = pen.em, frame.books, frame.scenario.bandit.rules, pen.palette.quiet
     label = min(max(map(pen.face(bold=True).width, frame.names)), 6 * em) + 0.6 * em
-    number = min(
-        _NUMBER_EMS * em * (1.25 if frame.scenario.rounds >= 100_000 else 1), 0.22 * area.width()
-    )
+    long = frame.scenario.rounds >= 100_000 or axis_ems(rules) > _NUMBER_EMS
+    number = min(_NUMBER_EMS * em * (1.35 if long else 1), 0.24 * area.width())
     grid = Grid(area.adjusted(0, 0, -0.2 * em, 0), em, rules.arms + 1, 1, label, 3 * number)
     xs = [grid.area.right() - place * number for place in (2, 1, 0)]
     for x, title in zip(xs, ("pulls", "wins" if rules.binary else "total", "mean"), strict=True):
@@ -67,7 +66,7 @@ def _draw_rows(pen: Pen, area: QRectF, frame: Frame) -> None:
         cells = (
             (f"{pulls:,.0f}", short(pulls)),
             (f"{total:,.0f}" if total == round(total) else frame.plain(total), short(total)),
-            ("–",) if math.isnan(mean) else (figures(mean), short(mean)),
+            ("–",) if math.isnan(mean) else abridge(figures(mean), mean, rules),
         )
         for x, wordings in zip(xs, cells, strict=True):
             pen.text(wordings, x, y, RIGHT, bold=fresh, room=number - 0.2 * em)
@@ -84,8 +83,7 @@ def _draw_columns(pen: Pen, area: QRectF, frame: Frame) -> None:
         )
     plot = area.adjusted(0, 1.5 * em, -0.5 * em, -1.4 * em)
     width = plot.width() / arms
-    every = math.ceil(2.4 * em / width)
-    every = every if every <= 2 else 5 * math.ceil(every / 5)
+    numbered = labelled(arms, width, 2.4 * em)
     pen.fill(QRectF(plot.left(), plot.bottom(), plot.width(), 1), pen.palette.border)
     for arm in range(arms):
         left, height = plot.left() + arm * width, plot.height() * pulls[arm] / max(pulls[most], 1)
@@ -96,7 +94,7 @@ def _draw_columns(pen: Pen, area: QRectF, frame: Frame) -> None:
             QRectF(left, plot.bottom() - height, max(0.8 * width, 1), height),
             across=False,
         )
-        if (arm + 1) % every == 0:
+        if arm in numbered:
             pen.text(str(arm + 1), left + 0.4 * width, plot.bottom() + 0.85 * em, CENTRE, quiet)
 
 

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from engine.explanation import Status, Tone
 from engine.figures import counted
 
-from ...kit.scale import short
+from ...kit.scale import abridge, short
 from ..frame import Frame
 from ..playhead import PULL
 from .panel import arm_wordings
@@ -62,7 +62,7 @@ def face_of(frame: Frame, arm: int) -> MachineFace:
     if moment and frame.fast:
         reel, reading = Reel.SHARE, (f"{share:.0%}", "")
     elif moment and pulled:
-        reel, reading = Reel.REWARD, _number(frame, moment.reward)
+        reel, reading = Reel.REWARD, frame.brief(moment.reward)
         if frame.learnt:
             change = f"{pulls - 1:,.0f} → "
             counts = (change + counts[0], change + counts[1], *counts)
@@ -70,10 +70,8 @@ def face_of(frame: Frame, arm: int) -> MachineFace:
         if frame.progress == 1:
             reel, reading = Reel.AT_MOST, at_most(frame, frame.learnt.pseudo_rewards[arm])
     elif frame.learnt and frame.truth:
-        reel, reading = (
-            Reel.UNSEEN,
-            tuple(f"({n})" for n in _number(frame, frame.learnt.payouts[arm])),
-        )
+        unseen = frame.brief(frame.learnt.payouts[arm])
+        reel, reading = Reel.UNSEEN, tuple(f"({number})" for number in unseen)
     spin = frame.progress if pulled and frame.steps_left == PULL else 1.0
     name = arm_wordings(frame.names, arm)
     return MachineFace(
@@ -82,7 +80,7 @@ def face_of(frame: Frame, arm: int) -> MachineFace:
 
 
 def at_most(frame: Frame, value: float) -> tuple[str, ...]:
-    exact, rough = _number(frame, value)
+    exact, rough = frame.brief(value)
     return f"≤ {exact}", f"≤{exact}", f"≤{rough}"
 
 
@@ -90,22 +88,18 @@ def truth_of(frame: Frame, arm: int) -> list[tuple[str, ...]]:
     """The lines under a machine once the truth is revealed, each in ever shorter wordings."""
     if not frame.truth:
         return []
-    best = arm in frame.truth.best
-    mean, rough = _number(frame, frame.truth.means[arm])
-    means = (
-        f"true mean {mean}",
-        f"true mean {rough}",
-        f"true {rough}",
-        rough,
-        f"{frame.truth.means[arm]:.2g}",
-        "",
-    )
-    if best:
-        verdict: tuple[str, ...] = "Truly the best", "Best", "★"
+    truth, figures, rules = frame.truth, frame.truth_figures, frame.scenario.bandit.rules
+    mean = figures(truth.means[arm])
+    brief, rough = abridge(mean, truth.means[arm], rules)
+    means = f"true mean {mean}", f"true mean {brief}", f"true {brief}", brief, rough
+    if arm in truth.best:
+        title = "Truly the best" if len(truth.best) == 1 else "Tied for the best"
+        verdict = title, title, "Best", "★"
     elif not frame.scenario.bandit.correlated:
-        verdict = f"gap {frame.figures(frame.truth.gaps[arm])}", ""
-    elif arm in frame.truth.competitive:
-        verdict = "Truly competitive", "Competitive", "✓"
+        gap = f"gap {figures(truth.gaps[arm])}"
+        verdict = gap, gap, f"gap {short(truth.gaps[arm])}", ""
+    elif arm in truth.competitive:
+        verdict = "Truly competitive", "Competitive", "Comp.", "✓"
     else:
         verdict = "Truly non-competitive", "Non-competitive", "Non-comp.", "✗"
     return [means, verdict]
@@ -124,7 +118,3 @@ def describe(frame: Frame, arm: int) -> str:
         lines.append(f"pseudo-reward this round: {frame.plain(frame.learnt.pseudo_rewards[arm])}")
     lines += [wordings[0] for wordings in truth_of(frame, arm)]
     return "\n".join(filter(None, lines))
-
-
-def _number(frame: Frame, value: float) -> tuple[str, str]:
-    return frame.plain(value), f"{value:.3g}".replace("-", "−")

@@ -8,6 +8,7 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.bandits import Table
+from engine.rules import Rules
 
 from ...kit.pen import CENTRE, RIGHT, Pen
 from ..frame import Frame
@@ -15,11 +16,12 @@ from ..playhead import PULL
 from .badges import Badges, draw_key
 from .cabinet import LEVER_SHARE, draw_machine, draw_tile, reel_window
 from .machine_face import at_most, describe, face_of, truth_of
-from .panel import AXIS_EMS, Panel
+from .panel import Panel, axis_ems
 
 MOST_MACHINES = 10
 _TRUTH_LINE_EMS = 1.2
 _WORDY_MACHINE_EMS, _LEAST_EMS = 4.0, 4.8
+_ROOMY_COLUMN_EMS, _ROOMY_MACHINE_EMS, _TILES_EMS = 12.5, 10, 8
 _SYMBOLS = 9
 
 
@@ -29,7 +31,9 @@ class Machines(Panel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Slot machines")
         self.bodies: list[QRectF] = []
-        self._fitted = 1, False
+        self.outlines: list[QRectF] = []
+        """Around each machine, its lever and the words under it."""
+        self._arms, self._axis_ems, self._truth_shown = 1, 0.0, False
 
     def depends_on(self, frame: Frame) -> tuple[object, ...]:
         return *super().depends_on(frame), frame.progress, frame.statuses
@@ -51,21 +55,26 @@ class Machines(Panel):
         else:
             self._draw_machines(pen, area, frame)
 
-    def make_room(self, arms: int, truth_shown: bool) -> None:
-        """Ask for the least height at which a machine's words stay apart."""
-        self._fitted = arms, truth_shown
-        tiles = arms > MOST_MACHINES
-        least = 0 if tiles else self._room_around(arms, truth_shown) + self.look.px(_LEAST_EMS)
-        self.setMinimumHeight(round(least))
+    def make_room(self, rules: Rules, truth_shown: bool) -> None:
+        self._arms, self._axis_ems, self._truth_shown = rules.arms, axis_ems(rules), truth_shown
+        self._ask_for_height()
+
+    def least_height(self, width: float, truth_shown: bool = False) -> int:
+        """At which a machine's words stay apart."""
+        if self._arms > MOST_MACHINES:
+            return self.look.px(_TILES_EMS)
+        badges = Badges(self.look.em, self._column(width))
+        return round(_room_around(self.look.em, badges, truth_shown) + self.look.px(_LEAST_EMS))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.make_room(*self._fitted)
+        self._ask_for_height()
 
-    def _badges(self, arms: int) -> Badges:
-        return Badges(self.look.em, (self.width() - self.look.px(AXIS_EMS + 0.3)) / arms)
+    def _ask_for_height(self) -> None:
+        tiles = self._arms > MOST_MACHINES
+        self.setMinimumHeight(0 if tiles else self.least_height(self.width(), self._truth_shown))
 
-    def _room_around(self, arms: int, truth_shown: bool) -> float:
-        return self.look.px(1.45 + 2 * _TRUTH_LINE_EMS * truth_shown) + self._badges(arms).room
+    def _column(self, width: float) -> float:
+        return (width - self.look.px(self._axis_ems + 0.3)) / self._arms
 
     def _arm_at(self, at: QPointF) -> int | None:
         reach = LEVER_SHARE if len(self.bodies) <= MOST_MACHINES else 0
@@ -73,46 +82,37 @@ class Machines(Panel):
         return next((arm for arm, box in enumerate(boxes) if box.contains(at)), None)
 
     def _draw_machines(self, pen: Pen, area: QRectF, frame: Frame) -> None:
-        em, arms = pen.em, len(frame.names)
-        badges = self._badges(arms)
-        column, room = badges.column, area.height() - self._room_around(arms, bool(frame.truth))
+        column, left, truth = self._column(area.width()), self._axis_ems * pen.em, bool(frame.truth)
+        pen = pen.grown_to(
+            QRectF(0, 0, column, area.height()),
+            _ROOMY_COLUMN_EMS,
+            _ROOMY_MACHINE_EMS + _room_around(1, Badges(1, _ROOMY_COLUMN_EMS), truth),
+        )
+        em, arms, badges = pen.em, len(frame.names), Badges(pen.em, column)
+        room = area.height() - _room_around(em, badges, truth)
         width = round(min(column / (1.06 + LEVER_SHARE), 1.18 * room, 17 * em))
         height = round(min(room, max(1.1 * width, 5.8 * em)))
         top = round(0.6 * em + (room - height) / 2)
         # The lever needs the room on the right, when there is little to spare.
         shift = max(0, (0.5 + LEVER_SHARE) * width - column / 2)
-        centres = [AXIS_EMS * em + (arm + 0.5) * column for arm in range(arms)]
+        centres = [left + (arm + 0.5) * column for arm in range(arms)]
         self.bodies = [QRectF(round(x - width / 2 - shift), top, width, height) for x in centres]
+        beside = max(0.55 * em, (badges.width - width) / 2 + 0.3 * em)
+        lever = max(beside, LEVER_SHARE * width + 0.3 * em)
+        under = _room_around(em, badges, truth) - badges.room + badges.height - 0.55 * em
+        self.outlines = [body.adjusted(-beside, -0.65 * em, lever, under) for body in self.bodies]
         symbols = _symbols(frame) if frame.progress < 1 else ()
         for arm, body in enumerate(self.bodies):
             face = face_of(frame, arm)
             if width < _WORDY_MACHINE_EMS * em:
                 face = face.without_words()
             draw_machine(pen, body, face, symbols)
-            x, y = body.center().x(), body.bottom() + 0.55 * em
             if face.status:
-                badges.draw(pen, face.status, x, y)
-            for line, words in enumerate(truth_of(frame, arm)):
-                below = y + badges.height + (line + 0.65) * _TRUTH_LINE_EMS * em
-                pen.text(
-                    words,
-                    x,
-                    below,
-                    CENTRE,
-                    pen.palette.truth,
-                    bold=bool(line),
-                    room=column - 0.5 * em,
-                )
+                badges.draw(pen, face.status, body.center().x(), body.bottom() + 0.55 * em)
+        _write_truth(pen, frame, self.bodies, top + height + 0.55 * em + badges.height, column)
         if badges.needs_key:
-            _draw_keys(
-                pen,
-                frame,
-                0.6 * em,
-                area.bottom() - 0.65 * em,
-                area.width() - em,
-                "",
-                "✓ competitive",
-            )
+            y = area.bottom() - 0.65 * em
+            _draw_keys(pen, frame, 0.6 * em, y, area.width() - em, "★ best", "✓ competitive")
         if frame.learnt and frame.shows_pseudo_rewards and frame.progress < 1:
             self._draw_flight(pen, frame, frame.learnt.arm)
 
@@ -138,7 +138,12 @@ class Machines(Panel):
         def size(columns: int) -> tuple[float, float]:
             return area.width() / columns, min(area.height() / math.ceil(arms / columns), 4.2 * em)
 
-        columns = max(range(1, arms + 1), key=lambda n: min(size(n)[0] / 1.15, size(n)[1]))
+        def merit(columns: int) -> tuple[bool, float]:
+            """First that a sign fits beside the number, and then that the tiles are large."""
+            width, height = size(columns)
+            return width >= 2.9 * em and height >= 1.4 * em, min(width / 1.15, height)
+
+        columns = max(range(1, arms + 1), key=merit)
         width, height = size(columns)
         self.bodies = [
             QRectF(
@@ -149,6 +154,7 @@ class Machines(Panel):
             )
             for arm in range(arms)
         ]
+        self.outlines = [tile.adjusted(-2, -0.4 * em, 2, 0.4 * em) for tile in self.bodies]
         for arm in sorted(range(arms), key=lambda arm: arm == frame.pulled):
             draw_tile(pen, self.bodies[arm], face_of(frame, arm))
         if frame.truth:
@@ -166,15 +172,29 @@ class Machines(Panel):
             pen.dot(corner, 0.28 * em, colour, pen.palette.card)
 
 
+def _room_around(em: float, badges: Badges, truth_shown: bool) -> float:
+    return (1.45 + 2 * _TRUTH_LINE_EMS * truth_shown) * em + badges.room
+
+
+def _write_truth(pen: Pen, frame: Frame, bodies: list[QRectF], top: float, column: float) -> None:
+    """Along a line all arms are worded alike, in the longest way that fits them all."""
+    room = column - 0.5 * pen.em
+    lines = zip(*(truth_of(frame, arm) for arm in range(len(bodies))), strict=True)
+    for line, by_arm in enumerate(lines):
+        width, y = pen.face(bool(line)).width, top + (line + 0.65) * _TRUTH_LINE_EMS * pen.em
+        fitting = (way for way in zip(*by_arm, strict=True) if max(map(width, way)) <= room)
+        for body, words in zip(bodies, next(fitting, ()), strict=False):
+            pen.text(words, body.center().x(), y, CENTRE, pen.palette.truth, bold=bool(line))
+
+
 def _draw_keys(
     pen: Pen, frame: Frame, x: float, y: float, room: float, best: str, competitive: str
 ) -> None:
     if frame.truth:
-        signs = filter(None, (best, competitive * frame.scenario.bandit.correlated))
-        if words := "  ".join(signs):
-            room -= (
-                pen.em + pen.text(f"Truly: {words}", x + room, y, RIGHT, pen.palette.truth).width()
-            )
+        correlated = frame.scenario.bandit.correlated
+        wordings = (f"Truly: {best}  {competitive}", competitive) if correlated else (best,)
+        key = pen.text(wordings, x + room, y, RIGHT, pen.palette.truth, room=0.33 * room)
+        room -= key.width() + pen.em
     draw_key(pen, frame.statuses, x, y, room)
 
 
@@ -188,4 +208,4 @@ def _symbols(frame: Frame) -> list[str]:
     else:  # spread evenly over the range, by the golden ratio
         rules = bandit.rules
         rewards = rules.origin + rules.low + (rules.high - rules.low) * (turns * 0.618 % 1)
-    return [frame.plain(frame.figures.round(reward)) for reward in rewards]
+    return [frame.brief(frame.figures.round(reward))[0] for reward in rewards]

@@ -11,6 +11,7 @@ from engine.arrays import Flags, Floats
 from engine.figures import Figures
 
 from ...kit.pen import CENTRE, Pen
+from ...kit.scale import abridge, labelled
 from ...kit.theme import Palette, channels, mix
 from ...pictures.heading import draw_heading
 from ..frame import Frame
@@ -58,7 +59,7 @@ class Matrix(Panel):
         em = pen.em
         roomy = area.width() > (7 + 3.6 * arms) * em
         header = min(max(area.height() / (arms + 1), TIGHTEST_ROW_EMS * em), 2 * em)
-        grid = Grid(area.adjusted(0, header, 0, 0), em, arms, arms, (7 if roomy else 2) * em)
+        grid = Grid(area.adjusted(0, header, 0, 0), em, arms, arms, (7 if roomy else 2.2) * em)
         self._cells = grid.cell(0, 0).united(grid.cell(arms - 1, arms - 1))
         pen.pixels(self._cells, _shades(pen.palette, values, frame.books.falls_short))
         _write_arms(pen, grid, frame, area.top() + header / 2, roomy)
@@ -90,27 +91,30 @@ def _draw_key(pen: Pen, x: float, y: float, room: float) -> None:
 
 
 def _write_arms(pen: Pen, grid: Grid, frame: Frame, top: float, roomy: bool) -> None:
-    across, down = math.ceil(1.6 * pen.em / grid.width), math.ceil(pen.em / grid.height)
+    arms = len(frame.names)
+    across, down = labelled(arms, grid.width, 2.2 * pen.em), labelled(arms, grid.height, pen.em)
     for arm, name in enumerate(frame.names):
         colour, number = pen.look.arm_text(arm), str(arm + 1)
-        if arm % across == 0:
+        if arm in across:
+            x = min(grid.x(arm), grid.area.right() - pen.face(True).width(number) / 2)
             words = (name, number) if roomy else (number,)
-            pen.text(
-                words, grid.x(arm), top, CENTRE, colour, bold=True, room=max(grid.width, 2 * pen.em)
-            )
-        if arm % down == 0 and grid.y(arm) < grid.area.bottom() - 0.45 * pen.em:
+            pen.text(words, x, top, CENTRE, colour, bold=True, room=max(grid.width, 2.2 * pen.em))
+        if arm in down and grid.y(arm) < grid.area.bottom() - 0.45 * pen.em:
             grid.write_label(pen, f"from {name}" if roomy else number, arm, colour)
 
 
 def _write_values(pen: Pen, grid: Grid, frame: Frame, values: Floats) -> None:
-    usual = frame.figures
+    usual, rules, width = frame.figures, frame.scenario.bandit.rules, pen.face(bold=True).width
     rough = Figures(max(usual.decimals - 1, 0))
     for source, row in enumerate(values.tolist()):
         short = np.flatnonzero(frame.books.falls_short[source])
         figures = Figures.telling_apart([(row[arm], row[source]) for arm in short], usual.decimals)
-        wide = pen.face(bold=True).width(figures(max(row, key=abs))) > grid.width - 3
-        for arm, value in enumerate(row):
-            if not math.isnan(value):
-                grid.write(
-                    pen, ((rough if wide else figures)(value), ""), source, arm, bold=arm == source
-                )
+        known = {arm: value for arm, value in enumerate(row) if not math.isnan(value)}
+        # A row is written to the same digits throughout, or its numbers would not compare.
+        ways = (
+            [abridge(write(value), value, rules)[briefer] for value in known.values()]
+            for write, briefer in ((figures, False), (rough, False), (figures, True))
+        )
+        fitting = (way for way in ways if max(map(width, way), default=0) <= grid.width - 3)
+        for arm, words in zip(known, next(fitting, ()), strict=False):
+            grid.write(pen, words, source, arm, bold=arm == source)

@@ -3,14 +3,12 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
-from engine.rules import default_arm_names
+from engine.figures import Figures
+from engine.rules import Rules, default_arm_names
 
 from ...kit.canvas import Canvas
 from ...kit.pen import Pen
 from ..frame import Frame
-
-AXIS_EMS = 3.0
-"""Room for the evidence's axis, which the machines leave too, to stand above their columns."""
 
 
 class Panel(Canvas):
@@ -21,9 +19,8 @@ class Panel(Canvas):
 
     def show_frame(self, frame: Frame) -> None:
         self.frame = frame
-        if (
-            source := (frame.racer, frame.truth is None, *self.depends_on(frame))
-        ) != self._drawn_from:
+        source = frame.racer, frame.truth is None, *self.depends_on(frame)
+        if source != self._drawn_from:
             self._drawn_from = source
             self.update()
 
@@ -49,6 +46,12 @@ class Panel(Canvas):
 
     def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
         raise NotImplementedError
+
+
+def axis_ems(rules: Rules) -> float:
+    """Room for the evidence's axis, which the machines leave too, to stand above their columns."""
+    ends = (rules.origin + end for end in (rules.low, rules.high))
+    return min(0.9 + 0.56 * max(4, *map(len, map(Figures.for_rewards(rules), ends))), 5)
 
 
 def arm_wordings(names: tuple[str, ...], arm: int) -> tuple[str, ...]:

@@ -26,6 +26,8 @@ class Inference(Panel):
         if frame.pulled is None or not frame.moment or spinning:
             return at_rest, "What each arm pays"
         paid = f"{frame.names[frame.pulled]} paid {frame.plain(frame.moment.reward)}."
+        if len(frame.names) == 1:
+            return f"{paid} There is no other arm.", paid
         if frame.shows_pseudo_rewards:
             return f"{paid} What could the others have paid?", f"{paid} And the others?", paid
         unused = f"{paid} {frame.racer.name} makes no use of these limits."

@@ -1,5 +1,6 @@
 """The race: every player's cumulative regret up to the playhead."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -8,13 +9,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.figures import regret_text
+from engine.rules import Rules
 
 from ...kit.canvas import Card
 from ...kit.controls import Button, Label, Tabs
 from ...kit.layout import ACROSS, DOWN, Stack, arrange
+from ...kit.scale import short
 from ...kit.theme import colour_slots, mix, readable
 from ...plots.axes import y_range
 from ...plots.data import Curve, Plot
+from ...plots.end_labels import LABEL_EMS
 from ...plots.view import PlotView
 from ..frame import Frame, Racer
 
@@ -38,7 +42,7 @@ class Regret(Card):
             self, DOWN, None, self.notice, button_row, None, gap=0.8, margins=(1, 0)
         )
         title = Label(self, "Cumulative regret", bold=True)
-        header = Stack(self, ACROSS, title, None, self.kinds, margins=(0.4, 0.1))
+        header = Stack(self, ACROSS, title, None, self.kinds, margins=(0.3, 0.1))
         arrange(self, DOWN, header, (self.plot, 1), (self._curtain, 1))
         self._frame: Frame | None = None
         self._drawn_from: object = None
@@ -48,19 +52,15 @@ class Regret(Card):
         if self._frame:
             self.show_frame(self._frame)
 
+    def least_height(self, labels: int = 4) -> int:
+        return self.look.px(5.6 + LABEL_EMS * labels)
+
     def show_frame(self, frame: Frame) -> None:
         self._frame = frame
         racers = () if frame.secret else (frame.racer, *frame.rivals)
         ends = [min(frame.rounds_done, racer.recording.length) for racer in racers]
-        source = (
-            racers,
-            frame.originals,
-            ends,
-            frame.horizon,
-            frame.game_length,
-            frame.realised,
-            self.look,
-        )
+        options = frame.horizon, frame.game_length, frame.realised, self.look
+        source = racers, frame.originals, ends, options
         if source == self._drawn_from:
             return
         self._drawn_from = source
@@ -72,30 +72,29 @@ class Regret(Card):
             f"round {frame.game_length}."
         )
         curves = [self._curve(frame, racer, end) for racer, end in zip(racers, ends, strict=True)]
-        for racer in frame.originals:
-            curve = self._curve(frame, racer, min(frame.rounds_done, racer.recording.length))
-            if not any(
-                same.names == curve.names and np.array_equal(same.y, curve.y) for same in curves
-            ):
-                faint = readable(
-                    mix(curve.colour, self.look.palette.card, 0.55), self.look.palette.card, 2.5
-                )
-                curves.append(
-                    replace(
-                        curve,
-                        names=(f"{racer.name}, original", "original"),
-                        colour=faint,
-                        dashed=True,
-                    )
-                )
+        curves += self._originals(frame, curves)
         # Room for the first few mistakes, or the axis would jump with each one.
         values = y_range(curves, log=False, least_top=frame.scenario.bandit.rules.spread)
         self.plot.show_plot(Plot(tuple(curves), (0, frame.horizon), values))
+
+    def _originals(self, frame: Frame, curves: list[Curve]) -> Iterator[Curve]:
+        """Faint, where a what-if has changed a policy's curve."""
+        card, changed = self.look.palette.card, {curve.names: curve.y for curve in curves}
+        for racer in frame.originals:
+            curve = self._curve(frame, racer, min(frame.rounds_done, racer.recording.length))
+            if not np.array_equal(changed.get(curve.names, ()), curve.y):
+                names = f"{racer.name}, original", "original"
+                faint = readable(mix(curve.colour, card, 0.55), card, 2.5)
+                yield replace(curve, names=names, colour=faint, dashed=True)
 
     def _curve(self, frame: Frame, racer: Racer, end: int) -> Curve:
         # The points depend on the horizon alone, so a curve grows without shimmering.
         rounds = np.append(np.arange(0, end, -(-frame.horizon // _POINTS)), end)
         regret = racer.recording.regret(rounds, frame.realised)
-        write = partial(regret_text, rules=frame.scenario.bandit.rules)
+        write = partial(_written, rules=frame.scenario.bandit.rules)
         slot = None if racer.index is None else colour_slots(frame.scenario)[racer.index]
         return Curve((racer.name,), self.look.player(slot), rounds.astype(float), regret, write)
+
+
+def _written(regret: float, rules: Rules) -> str:
+    return short(regret) if abs(regret) >= 1e7 else regret_text(regret, rules)

@@ -1,6 +1,7 @@
 """The round in words: a card for each step of the algorithm."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -17,23 +18,27 @@ from .panel import Panel
 
 _LINE_EMS, _PADDING_EMS, _GAP_EMS = 1.3, 0.7, 0.45
 _PULL_WEIGHT, _MOST_LOANS = 1.15, 20
+_ROW_EMS, _UNLIMITED = 30, 2**24 - 1
 
 
 class Steps(Panel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "The round in words")
-        self._lines = 2
+        self._lines, self._wordiness, self._alone = 2, 1.0, False
 
     def background(self) -> str:
         return self.look.palette.page
 
-    def make_room(self, ems: float, rules: Rules, alone: bool) -> None:
+    def make_room(self, width: int, rules: Rules, alone: bool) -> None:
         """Narrow cards, long names and long numbers need more lines, as the words never shrink."""
         number = len(plain(rules.origin + rules.high, Figures.for_rewards(rules).decimals))
         excess = max(number - 3, 0) + max(max(map(len, rules.names)) - 6, 0) / 2
-        ems /= 1 + min(excess / 14, 0.7)
-        self._lines = 9 if alone else 2 if ems >= 76 else 3 if ems >= 55 else 4
-        self.setFixedHeight(self.look.px((self._lines + 1) * _LINE_EMS + 0.9))
+        self._wordiness, self._alone = 1 + min(excess / 14, 0.7), alone
+        ems = width / self.look.em / self._wordiness
+        self._lines = 2 if ems >= 76 or alone else 3 if ems >= 55 else 4
+        height = self.look.px(_card_ems(self._lines))
+        self.setMinimumHeight(height)
+        self.setMaximumHeight(_UNLIMITED if alone else height)
 
     def depends_on(self, frame: Frame) -> tuple[object, ...]:
         return (
@@ -46,20 +51,30 @@ class Steps(Panel):
         return "\n\n".join(f"{title}\n{text}" for title, text, _ in _cards(self.frame))
 
     def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
-        cards, gap, left = _cards(frame), _GAP_EMS * pen.em, 0.0
-        # By the whole round's words, so that no card moves from one step to the next.
-        texts = [text for _, text, _ in _cards(replace(frame, steps_left=LEARN, asking=False))]
-        widths = self._widths(pen, texts, area.width() - gap * (len(cards) - 1))
-        for index, ((title, text, told), width) in enumerate(zip(cards, widths, strict=True)):
-            card = QRectF(round(left), 0, round(width), area.height()).adjusted(1, 1, -1, -1)
+        cards = _cards(frame)
+        if self._alone:
+            height = len(cards) * (_card_ems(self._lines) + _GAP_EMS)
+            pen = pen.grown_to(area, _ROW_EMS * self._wordiness, height)
+        places = _rows(pen, area, len(cards)) if self._alone else self._columns(pen, area, frame)
+        for index, ((title, text, told), place) in enumerate(zip(cards, places, strict=True)):
+            card = place.adjusted(1, 1, -1, -1)
             _draw_card(pen, card, told and index == frame.step + frame.asking)
-            x, y, room = card.left() + _PADDING_EMS * pen.em, 1.1 * pen.em, _room(width, pen)
+            x, room = card.left() + _PADDING_EMS * pen.em, _room(place.width(), pen)
+            y = card.center().y() - self._lines / 2 * _LINE_EMS * pen.em
             titles = title, title.rpartition(", ")[0] or title
             pen.text(titles, x, y, colour=pen.palette.quiet, bold=True, room=room)
             for row, line in enumerate(pen.face().wrap(text, room, self._lines), start=1):
                 ink = pen.palette.text if told else pen.palette.quiet
                 pen.text(line, x, y + row * _LINE_EMS * pen.em, colour=ink)
+
+    def _columns(self, pen: Pen, area: QRectF, frame: Frame) -> list[QRectF]:
+        # By the whole round's words, so that no card moves from one step to the next.
+        texts = [text for _, text, _ in _cards(replace(frame, steps_left=LEARN, asking=False))]
+        gap, left, places = _GAP_EMS * pen.em, 0.0, []
+        for width in self._widths(pen, texts, area.width() - gap * (len(texts) - 1)):
+            places.append(QRectF(round(left), 0, round(width), area.height()))
             left += width + gap
+        return places
 
     def _widths(self, pen: Pen, texts: list[str], total: float) -> list[float]:
         """Nearly equal, unless a card's words do not fit: then it borrows from the others."""
@@ -77,6 +92,16 @@ class Steps(Panel):
         return widths
 
 
+def _card_ems(lines: int) -> float:
+    return (lines + 1) * _LINE_EMS + 0.9
+
+
+def _rows(pen: Pen, area: QRectF, count: int) -> list[QRectF]:
+    gap = round(_GAP_EMS * pen.em)
+    pitch = (area.height() + gap) // count
+    return [QRectF(0, row * pitch, area.width(), pitch - gap) for row in range(count)]
+
+
 def _room(width: float, pen: Pen) -> float:
     return width - 1.8 * _PADDING_EMS * pen.em
 
@@ -85,6 +110,8 @@ def _cards(frame: Frame) -> list[tuple[str, str, bool]]:
     """Each step's title and text, and whether it has happened. The rest are in general terms."""
     happened = frame.moment.steps[: frame.step + 1] if frame.moment and not frame.fast else ()
     happened = happened[:-1] if frame.hides_luck else happened
+    if frame.hides_leader:
+        happened = tuple(takewhile(lambda s: not any(n in s.text for n in frame.names), happened))
     cards = [(step.title, step.text, True) for step in happened]
     cards += [(rule.title, rule.text, False) for rule in frame.outline[len(happened) :]]
     if frame.racer.index is None and frame.learnt and not frame.shows_pseudo_rewards:

@@ -7,13 +7,17 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
+from engine.arrays import Floats, Ints
+
 from ...kit.pen import RIGHT, Pen
+from ...kit.scale import labelled
 from ...kit.theme import channels
 from ..frame import Frame
 from .panel import Panel, arm_wordings
 
 _CANDIDATE_TINT = 0.3
 _MOST_CELLS = 12_000
+_THINNEST_ROW = 2
 
 
 class Timeline(Panel):
@@ -28,7 +32,10 @@ class Timeline(Panel):
         self._dragging: tuple[QRectF, int] | None = None
 
     def depends_on(self, frame: Frame) -> tuple[object, ...]:
-        return frame.round, frame.rounds_done
+        return frame.round, frame.rounds_done, frame.goal
+
+    def usual_height(self, arms: int) -> int:
+        return self.look.px(3.6 + 1.15 * arms)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.frame:
@@ -63,11 +70,11 @@ class Timeline(Panel):
         pen.text(_title(frame), left, 0.7 * em, colour=palette.quiet, room=end.left() - left - em)
         self._draw_rows(pen, frame, horizon)
         pitch = rows.height() / arms
-        every = math.ceil(em / pitch - 1e-6)
-        for arm in range(0, arms, every):
+        named = labelled(arms, pitch, em - 0.01)
+        for arm in named:
             y = rows.top() + (arm + 0.5) * pitch
             words, colour = arm_wordings(frame.names, arm), pen.look.arm_text(arm)
-            words = (str(arm + 1),) if every > 1 else words
+            words = (str(arm + 1),) if named.step > 1 else words
             pen.text(words, left - 0.4 * em, y, RIGHT, colour, bold=True, room=left - 0.4 * em)
         x = left + rows.width() * min(frame.round / horizon, 1)
         pen.fill(
@@ -88,8 +95,10 @@ class Timeline(Panel):
             strength += tint * (1 - strength)
         track = np.array(list(channels(pen.palette.track)), float)
         colours = np.array([list(channels(pen.look.arm(arm))) for arm in range(arms)]) - track
-        pen.pixels(rows, (track + strength[:, :, None] * colours[:, None]).astype(np.uint8))
         pitch = rows.height() / arms
+        owner = _strongest(strength, math.ceil(_THINNEST_ROW / max(pitch, 0.1)))
+        shades = np.take_along_axis(strength, owner, axis=0)[:, :, None] * colours[owner]
+        pen.pixels(rows, (track + shades).astype(np.uint8))
         for arm in range(1, arms if pitch >= 8 else 0):
             gap = max(1, round(0.12 * pitch))
             pen.fill(
@@ -105,10 +114,26 @@ class Timeline(Panel):
         x = left + bar.width() * frame.round / rounds
         pen.fill(bar, palette.border)
         pen.fill(QRectF(left, bar.top(), x - left, bar.height()), palette.quiet)
+        if frame.caught_up is not None:
+            goal = left + bar.width() * frame.goal / rounds
+            pen.fill(QRectF(x, bar.top(), goal - x, bar.height()), palette.gold)
+            pen.dot((goal, y), 0.32 * em, palette.card, palette.gold, 0.14 * em)
         pen.dot((x, y), 0.32 * em, palette.text)
 
 
+def _strongest(strength: Floats, band: int) -> Ints:
+    """Where `band` arms must share a row, the one that shows in each bin. So no pull is lost."""
+    arms, bins = strength.shape
+    rows = -(-arms // band)
+    banded = np.pad(strength, ((0, rows * band - arms), (0, 0))).reshape(rows, band, bins)
+    owner: Ints = banded.argmax(axis=1) + band * np.arange(rows)[:, None]
+    return owner
+
+
 def _title(frame: Frame) -> tuple[str, ...]:
+    if frame.caught_up is not None:
+        done = f"{frame.caught_up:.0%}"
+        return f"Playing up to round {frame.goal:,}: {done}", done
     if words := frame.policy.candidate_words:
         return (
             f"When each arm {words} (solid: pulled)",

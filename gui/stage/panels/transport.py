@@ -10,6 +10,7 @@ from ...kit.controls import Button, Entry, Label
 from ...kit.keys import Command
 from ...kit.layout import ACROSS, DOWN, Stack
 from ...kit.pen import Pen, Point
+from ..frame import Frame
 from ..playhead import SPEEDS, Playhead
 
 Outline = tuple[Point, ...]
@@ -83,19 +84,26 @@ class Transport(Stack):
         self.box.addWidget(Stack(self, ACROSS, *others, (self.speed, 1), self.rate))
         self.box.addStretch(1)
 
+    def least_height(self, in_one_row: bool) -> int:
+        return self.look.px(3.7 if in_one_row else 6.7)
+
     def restyle(self) -> None:
         super().restyle()
         self.setFixedWidth(self.look.px(43 if self.in_one_row else 21.6))
         self.box.setDirection(ACROSS if self.in_one_row else DOWN)
         self.rate.setFixedSize(self.look.px(4.4), self.look.px(1.5))
 
-    def show_playhead(self, playhead: Playhead, shown_round: int) -> None:
+    def show_playhead(self, playhead: Playhead, frame: Frame) -> None:
         icon = _PAUSE if playhead.playing else _PLAY
         if icon is not self.play.icon_outlines:
             self.play.icon_outlines = icon
             self.play.update()
-        self.round.show_value(f"{shown_round:,}")
+        self.round.show_value(f"{frame.round:,}")
         if SPEEDS[self.speed.value()] != playhead.speed:
             self.speed.setValue(SPEEDS.index(playhead.speed))
-        rate = playhead.rate
-        self.rate.setText("top" if math.isinf(rate) else f"{rate:,.{0 if rate >= 1 else 2}f} / s")
+        share = frame.caught_up
+        self.rate.setText(_rate_text(playhead.rate) if share is None else f"{share:.0%}…")
+
+
+def _rate_text(rate: float) -> str:
+    return "top" if math.isinf(rate) else f"{rate:,.{0 if rate >= 1 else 2}f} / s"
