@@ -30,29 +30,36 @@ class Scale:
 
     @classmethod
     def around(cls, low: float, high: float, most_steps: int, grain: int = 1) -> "Scale":
-        """The range widened to the nearest `grain`th of a step."""
+        """The range widened to the nearest `grain`th of a step, or as far as two ticks need."""
         if high - low <= 1e-14 * abs(high):
             margin = abs(high) / 2 or 1
             low, high = low - margin, high + margin
         step = round_up((high - low) / max(most_steps, 2))
         unit = step / grain
-        return cls(math.floor(low / unit + 1e-9) * unit, math.ceil(high / unit - 1e-9) * unit, step)
+        scale = cls(
+            math.floor(low / unit + 1e-9) * unit, math.ceil(high / unit - 1e-9) * unit, step
+        )
+        return (
+            scale if grain == 1 or len(scale._counts()) > 1 else cls.around(low, high, most_steps)
+        )
 
     def share(self, value: float) -> float:
         return (value - self.low) / (self.high - self.low)
 
     def ticks(self) -> list[tuple[float, str]]:
-        first, last = (
-            math.ceil(self.low / self.step - 1e-9),
-            math.floor(self.high / self.step + 1e-9),
-        )
         power = math.floor(math.log10(self.step) + 1e-9)
-        counts = range(first, last + 1)
+        counts = self._counts()
         # No digit of a tick lies below the step's, so this many tell all the ticks apart.
-        digits = len(str(max(abs(first), abs(last)) * round(self.step / 10.0**power)))
+        digits = len(str(max(map(abs, counts), default=0) * round(self.step / 10.0**power)))
         abridged = digits <= 4 and not -5 <= power < 3
         write = short if abridged else Figures(max(0, -power))
         return [(count * self.step, write(count * self.step)) for count in counts]
+
+    def _counts(self) -> range:
+        """The ticks, in steps from zero."""
+        return range(
+            math.ceil(self.low / self.step - 1e-9), math.floor(self.high / self.step + 1e-9) + 1
+        )
 
 
 def short(value: float) -> str:

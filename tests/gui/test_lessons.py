@@ -115,6 +115,17 @@ def test_hovering_over_a_term_defines_it(user):
     QToolTip.hideText()
 
 
+@pytest.mark.parametrize("key", ["W", "A"])
+def test_enlarged_words_and_machines_have_type_for_the_last_row(user, key):
+    user.go_to(9)
+    usual = user.screen.look.em
+    user.press(f"Shift+{key}")
+    panel = user.screen.steps if key == "W" else user.screen.machines
+    assert user.read(panel)
+    assert min(written.pixels for written in panel.written) >= 2 * usual
+    assert not list(faults(user))
+
+
 def test_zoom_enlarging_and_blanking(user):
     user.go_to(9)
     usual = user.screen.look.em

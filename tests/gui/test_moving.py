@@ -125,6 +125,19 @@ def test_the_timeline_scrubs(user):
     assert abs(user.round - 10_000) < 20
 
 
+def test_a_far_jump_shows_how_far_it_has_come(launch, qtbot):
+    user = launch(replace(library.load(), rounds=1_000_000))
+    user.type_into("Round", "900000")
+    timeline, transport = user.screen.timeline, user.screen.transport
+    title = "Playing up to round 900,000: 1%"
+    qtbot.waitUntil(lambda: title in [w.words for w in timeline.written], timeout=30_000)
+    assert 0 < user.screen.frame.round < 0.1 * 900_000
+    assert transport.rate.text().endswith("%…")
+    user.press("Home")
+    assert "Playing" not in user.prose(timeline)
+    assert transport.rate.text() == "1 / s"
+
+
 def test_a_round_that_is_no_number_is_refused(user):
     user.go_to(7)
     user.go_to("soon")

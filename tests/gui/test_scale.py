@@ -15,7 +15,8 @@ def test_every_tick_reads_as_its_value():
     for _ in range(2000):
         span = 10 ** random.uniform(-12, 13)
         low = span * random.choice([0, 1, -1]) * 10 ** random.uniform(-1, 9)
-        scale = Scale.around(low, low + span, 6)
+        scale = Scale.around(low, low + span, random.integers(2, 7), grain=4)
+        assert len(scale.ticks()) > 1
         for value, words in scale.ticks():
             read = as_read(words[:-1] + SUFFIXES.get(words[-1], words[-1]))
             assert abs(read - value) < scale.step / 100, (scale, words)

@@ -37,6 +37,19 @@ def test_a_prediction_hides_the_answer_until_the_guess(user):
     assert user.message.startswith("Right")
 
 
+@pytest.mark.parametrize(
+    ("kind", "given"), [("epsilon-greedy", {"epsilon": 0}), ("explore-then-commit", {"pulls": 5})]
+)
+def test_a_prediction_does_not_say_who_leads(launch, kind, given):
+    user = launch(replace(solo(coins(0.2, 0.8), kind), players=(Player(KINDS[kind], given),)))
+    user.go_to(10)
+    user.press("Q")
+    assert not re.search("[★✗]|leads|then \\d", user.everything())
+    assert "Arm" not in user.prose()
+    user.press("1")
+    assert "★" in user.everything()
+
+
 @pytest.mark.parametrize("t", [5, 700])
 def test_another_pull_plays_on_from_there_and_one_key_returns(user, t):
     user.go_to(t + 60)

@@ -175,7 +175,7 @@ def _draw_reel(pen: Pen, window: QRectF, face: MachineFace, symbols: Sequence[st
         return
     reward = face.reel is Reel.REWARD
     tallest = window.height() * (0.62 if reward else 0.42) / em
-    words = pen.face(reward).fit(face.reading, room)
+    words = pen.face(reward).fit((*face.reading, ""), room)
     widest = "100%" if face.reel is Reel.SHARE else words
     size = math.floor(min(tallest, 0.94 * room / max(pen.face(reward).width(widest), 1)) * 4) / 4
     if face.reel is Reel.SHARE:

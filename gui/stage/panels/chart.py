@@ -20,7 +20,8 @@ _WORDY_COLUMN_EMS, _CRAMPED_COLUMN_EMS = 11.5, 6.5
 
 
 class Chart:
-    def __init__(self, pen: Pen, area: QRectF, scale: Scale, frame: Frame) -> None:
+    def __init__(self, pen: Pen, area: QRectF, scale: Scale, frame: Frame, panel: QRectF) -> None:
+        """Marks keep to `area`. Labels can reach a little past it, within the `panel`."""
         self.pen, self.area, self.scale, self.frame = pen, area, scale, frame
         self.scene = frame.scene
         self.arms = len(frame.names)
@@ -29,9 +30,8 @@ class Chart:
         self.wordy = self.column >= _WORDY_COLUMN_EMS * em
         self.half_bar = min(0.75 * em, max(0.13 * self.column, min(0.3 * self.column, 0.3 * em)))
         self.radius = min(0.42 * em, max(0.36 * self.column, 2))
-        self.labels = Labeller(
-            pen, area.adjusted(0, -1.55 * em, 0, (0.9 if self.arms > MOST_MACHINES else 1.55) * em)
-        )
+        below = (0.9 if self.arms > MOST_MACHINES else 1.55) * em
+        self.labels = Labeller(pen, area.adjusted(0, -1.55 * em, 0, below).intersected(panel))
         self.samples = None if frame.fast else self._of_arms_left(self.scene.samples)
         # At speed the count of digits must not change from frame to frame.
         self.figures = frame.figures if frame.fast and self.scene.of_rewards else self.scene.figures
@@ -201,9 +201,9 @@ class Chart:
             beside = ((-self._half_belief / self.pen.em - 0.3, 0, RIGHT),) * (
                 self.wordy and scene.beliefs is not None
             )
-            self._label_marks(
-                scene.means, arms, (*beside, *left, BELOW, ABOVE, *TO_THE_LEFT, (0, 2.05, CENTRE))
-            )
+            past_the_line = ((-0.95, 1.15, RIGHT), (-0.95, -1.15, RIGHT)) * self.wordy
+            spots = *beside, *left, *past_the_line, BELOW, ABOVE, *TO_THE_LEFT, (0, 2.05, CENTRE)
+            self._label_marks(scene.means, arms, spots)
         if line and self.wordy:
             y, colour = self.y(line.value), self.pen.look.arm_text(line.arm)
             for x, align in ((self.area.right(), RIGHT), (self.area.left(), LEFT)):

@@ -65,7 +65,7 @@ class Evidence(Panel):
             plot.setBottom(area.bottom() - (2.1 if numbered else 1.2 if gauged else 0.6) * em)
         if gauged and plot.height() < _LEAST_PLOT_EMS * em:  # the gauge alone explains the pull
             return
-        chart = Chart(pen, plot, self._scale(frame, int(plot.height() / em / 1.9)), frame)
+        chart = Chart(pen, plot, self._scale(frame, int(plot.height() / em / 1.9)), frame, area)
         chart.draw()
         if frame.moment and plot.bottom() < area.bottom() - 2.5 * em:
             self._draw_key(pen, frame, area, chart.wordy)

@@ -90,7 +90,8 @@ class Machines(Panel):
         )
         em, arms, badges = pen.em, len(frame.names), Badges(pen.em, column)
         room = area.height() - _room_around(em, badges, truth)
-        width = round(min(column / (1.06 + LEVER_SHARE), 1.18 * room, 17 * em))
+        for_the_digits = (self._axis_ems + 2.5) * em
+        width = round(min(column / (1.06 + LEVER_SHARE), max(1.18 * room, for_the_digits), 17 * em))
         height = round(min(room, max(1.1 * width, 5.8 * em)))
         top = round(0.6 * em + (room - height) / 2)
         # The lever needs the room on the right, when there is little to spare.

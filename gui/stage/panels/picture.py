@@ -11,6 +11,8 @@ from ..frame import Frame
 from ..playhead import LEARN, PULL
 from .panel import Panel
 
+_ROOMY_EMS = 32, 18
+
 
 class Inference(Panel):
     """A panel that shows what the reward says of the other arms."""
@@ -46,4 +48,4 @@ class Picture(Inference):
             )
         arm = frame.pulled or 0
         area = draw_heading(pen, area, self.heading(frame, subject(bandit, arm)))
-        draw_picture(pen, area, bandit, seen, arm)
+        draw_picture(pen.grown_to(area, *_ROOMY_EMS), area, bandit, seen, arm)

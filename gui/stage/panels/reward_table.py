@@ -87,6 +87,7 @@ class RewardTable(Inference):
         if excerpt.omissions and len(arms) >= rows:  # the note takes a row
             excerpt = _excerpt(frame, table, self._arms(frame, len(arms) - 1), columns)
         rows = len(excerpt.arms) + extra_rows + bool(excerpt.omissions)
+        area = area.adjusted(0, max(area.height() - rows * LOOSEST_ROW_EMS * em, 0) / 2.5, 0, 0)
         return Grid(area, em, rows, len(excerpt.states), label, result), excerpt
 
     def _arms(self, frame: Frame, room: int) -> list[int]:

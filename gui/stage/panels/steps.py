@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QWidget
 
-from engine.figures import Figures, counted, plain
+from engine.figures import Figures, counted
 from engine.rules import Rules
 
 from ...kit.pen import Pen
@@ -31,9 +31,9 @@ class Steps(Panel):
 
     def make_room(self, width: int, rules: Rules, alone: bool) -> None:
         """Narrow cards, long names and long numbers need more lines, as the words never shrink."""
-        number = len(plain(rules.origin + rules.high, Figures.for_rewards(rules).decimals))
-        excess = max(number - 3, 0) + max(max(map(len, rules.names)) - 6, 0) / 2
-        self._wordiness, self._alone = 1 + min(excess / 14, 0.7), alone
+        number = len(Figures.for_rewards(rules)(rules.origin + rules.high))
+        excess = max(number - 4, 0) + max(max(map(len, rules.names)) - 6, 0) / 2
+        self._wordiness, self._alone = 1 + min(excess / 12, 0.7), alone
         ems = width / self.look.em / self._wordiness
         self._lines = 2 if ems >= 76 or alone else 3 if ems >= 55 else 4
         height = self.look.px(_card_ems(self._lines))
