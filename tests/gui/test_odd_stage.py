@@ -32,8 +32,8 @@ def stage_faults(user):
     yield from faults(user)
     yield from (f"{w.words!r} is cut" for p in user.canvases() for w in p.written if cut(w))
     evidence = user.screen.evidence
-    ticks = [w for w in evidence.written if TICK.fullmatch(w.words) and w.box.left() < 60]
-    if len({tick.words for tick in ticks}) < 2:
+    margin = (w.words for w in evidence.written if w.box.right() < 5 * evidence.look.em)
+    if len(set(filter(TICK.fullmatch, margin))) < 2:
         yield f"{user.stage.racer.name}: the evidence has no scale"
 
 

@@ -72,7 +72,7 @@ class Steps(Panel):
         texts = [text for _, text, _ in _cards(replace(frame, steps_left=LEARN, asking=False))]
         gap, left, places = _GAP_EMS * pen.em, 0.0, []
         for width in self._widths(pen, texts, area.width() - gap * (len(texts) - 1)):
-            places.append(QRectF(round(left), 0, round(width), area.height()))
+            places.append(QRectF(round(left), 0, width, area.height()))
             left += width + gap
         return places
 
@@ -81,7 +81,7 @@ class Steps(Panel):
         weights = np.ones(len(texts))
         weights[-2] = _PULL_WEIGHT
         for _ in range(_MOST_LOANS):
-            widths: list[float] = (total * weights / weights.sum()).tolist()
+            widths: list[float] = np.round(total * weights / weights.sum()).tolist()
             cut_short = [
                 not pen.face().holds(text, _room(width, pen), self._lines)
                 for text, width in zip(texts, widths, strict=True)
