@@ -131,8 +131,9 @@ class Session:
                 upcoming.study.panels[upcoming.pose.panel], upcoming.pose.run, upcoming.pose.round
             )
 
-    def revise(self, scenario: Scenario) -> None:
-        old = self.stage.scenario
+    def revise(self, scenario: Scenario) -> str:
+        """Returns what else this changed, if anything, to tell the user."""
+        old, study = self.stage.scenario, self.study
         if all(map(roster.path_of, scenario.players)):
             raise InputError("Keep one built-in policy, as a scenario cannot be saved without any.")
         # A built-in's title may describe what is no longer there.
@@ -148,6 +149,7 @@ class Session:
             self.lab.revise(self.study.revised(self.lab.panel, scenario))
         finally:
             self.editor.follow(self.stage.scenario.bandit)
+        return self.study.sweeps_lost_since(study)
 
     def recast(self, study: Study) -> None:
         """Take the same study with a student's policy added, reloaded or removed."""

@@ -106,11 +106,10 @@ class Desk(QObject):
             self._banner.error(f"Not saved: {error}")
             return
 
-        def write(path: Path) -> None:
-            def done(_: str) -> None:
-                self._tell_saved(path)
+        lost = study.sweeps_lost_since(self._session.study)
 
-            self.errands.run(partial(save, study, path), done)
+        def write(path: Path) -> None:
+            self.errands.run(partial(save, study, path), lambda _: self._tell_saved(path, lost))
 
         if self._is_valid():
             self.dialogs.ask_where(
@@ -169,14 +168,15 @@ class Desk(QObject):
         elif self._is_valid():
             self.errands.run(partial(save, study, path), done)
 
-    def _tell_saved(self, path: Path) -> None:
+    def _tell_saved(self, path: Path, lost: str = "") -> None:
         self.recent.remember(path)
         if left_out := " and ".join(own.name for own in roster.programs(self._session.study)):
-            self._banner.ask(
+            self._banner.tell(
                 f"Saved as {path.name}, without {left_out}: a scenario never holds or runs code. "
-                "After opening it, load your policy again.",
-                {"Close": lambda: None},
+                f"After opening it, load your policy again. {lost}".strip()
             )
+        elif lost:
+            self._banner.tell(f"Saved as {path.name}, with this run’s means. {lost}")
         else:
             self._banner.hint(f"Saved as {path.name}.")
 

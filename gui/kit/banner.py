@@ -35,6 +35,11 @@ class Banner(Stack):
         self._timer.stop()
         self._show(text, is_error=True, answers=answers)
 
+    def tell(self, text: str) -> None:
+        """It stays until it is closed."""
+        self._timer.stop()
+        self._show(text, is_error=False)
+
     def ask(self, question: str, answers: Answers, field: Entry | None = None) -> None:
         self._timer.stop()
         self._show(question, is_error=False, answers=answers)

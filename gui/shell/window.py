@@ -107,7 +107,7 @@ class Window(Guarded, QWidget):
         from ..editor.screen import EditorScreen
 
         screen = self._add_screen(EditorScreen(self, self.session))
-        screen.drafted.connect(self.changing(lambda: None))
+        screen.drafted.connect(self.mirror)
         screen.wants_import.connect(self.desk.ask_to_import)
         return screen
 
@@ -322,11 +322,13 @@ class Window(Guarded, QWidget):
         self.desk.changed.connect(self.mirror)
         self.desk.drafted.connect(changing(self._edit))
 
-    def changing(self, change: Callable[..., None]) -> Callable[..., None]:
+    def changing(self, change: Callable[..., str | None]) -> Callable[..., None]:
+        """`change` may refuse, or return news for the user."""
+
         def attempt(*arguments: object) -> None:
             try:
-                change(*arguments)
-                self.banner.hide()
+                news = change(*arguments)
+                self.banner.tell(news) if news else self.banner.hide()
                 self._warn_of_draft()
             except InputError as error:
                 self.banner.error(str(error))
@@ -345,7 +347,7 @@ class Window(Guarded, QWidget):
 
     def _tell(self, news: str) -> None:
         self.mirror()
-        self.banner.ask(news, {"Close": lambda: None})
+        self.banner.tell(news)
 
     def _pointed_at(self) -> QRect | None:
         beat = self.session.beat

@@ -125,12 +125,14 @@ def test_a_damaged_copy_of_unsaved_work_is_named(launch, data, qtbot, text):
     qtbot.waitUntil(lambda: "old.json" in user.message)
 
 
-@pytest.mark.parametrize("cause", [errno.ENOSPC, errno.EROFS])
-def test_a_disk_that_refuses_loses_nothing(launch, tmp_path, monkeypatch, cause):
+@pytest.mark.parametrize(
+    ("cause", "words"), [(errno.ENOSPC, "is full"), (errno.EROFS, "Read-only")]
+)
+def test_a_disk_that_refuses_loses_nothing(launch, tmp_path, monkeypatch, cause, words):
     def write_half(path, *_, **__):
         with path.open("w") as file:
             file.write("half")
-        raise OSError(cause, "The disk says no")
+        raise OSError(cause, "Read-only file system")
 
     path = tmp_path / "mine.toml"
     path.write_text("# old")
@@ -145,7 +147,8 @@ def test_a_disk_that_refuses_loses_nothing(launch, tmp_path, monkeypatch, cause)
         dialog = user.file_dialog()
         dialog.setOption(dialog.Option.DontConfirmOverwrite)
         user.name_file(path)
-        assert "mine.toml: cannot be written: The disk says no" in user.message
+        assert "mine.toml: cannot be written" in user.message
+        assert words in user.message
         assert path.read_text() == "# old"
         assert not user.window.close()
     user.press("Esc", "Ctrl+S")

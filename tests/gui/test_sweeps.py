@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QLineEdit
 
 from engine import library
 from engine.policies import KINDS
+from engine.reading.scenario import parse_study
 from engine.scenario import Player, Scenario
 from gui.plots.lines import thinned, with_spikes
 from tests.engine.builders import coins
@@ -19,6 +20,10 @@ from tests.gui.test_layout import experiment_tour
 
 PLAYERS = Player(KINDS["epsilon-greedy"]), Player(KINDS["ucb1"])
 SMALL = Scenario("Coins", coins(0.25, 0.75), PLAYERS, rounds=120, runs=12)
+MORE_ARMS = """
+bandit = { kind = "bernoulli", arms = 3 }
+sweep = { over = "bandit.arms", values = [2, 8] }
+"""
 
 
 def with_epsilon(epsilon):
@@ -94,6 +99,21 @@ def test_removing_the_sweep_or_its_policy_returns_to_the_curves(user, button):
     user.click(button)
     assert plot(user).plot.x_name == "round"
     assert not user.find(QAbstractButton, "Regret sweep")
+
+
+def test_a_moment_says_that_it_lost_a_sweep(launch, tmp_path):
+    user = launch(parse_study(MORE_ARMS, tmp_path))
+    user.press("Ctrl+Shift+M")
+    user.name_file(tmp_path / "now.toml")
+    assert "no longer fits, so it was dropped" in user.message
+
+
+def test_an_edit_says_that_it_dropped_a_sweep(launch, tmp_path):
+    user = launch(parse_study(MORE_ARMS, tmp_path))
+    user.click("Bandit")
+    user.click("Table")
+    user.settle()
+    assert "no longer fits, so it was dropped" in user.message
 
 
 def test_a_sweep_is_saved_reopened_and_exported(user, launch, tmp_path):
