@@ -63,7 +63,8 @@ class Canvas(Styled):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             pen, area = Pen(painter, self.look), QRectF(self.rect())
-            pen.fill(area, self.background())
+            # Past the edges, which at 150% scaling can fall inside a pixel and leave a seam.
+            pen.fill(area.adjusted(-1, -1, 1, 1), self.background())
             self.draw(pen, area)
         self.written = pen.written
 

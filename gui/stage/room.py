@@ -108,7 +108,7 @@ class Room:
             self._side, 70 if narrow else 56 if few else 100 - _ARENA_SHARE
         )
         self._arena_box.setStretchFactor(
-            screen.machines, (46 if many else 42) + 10 * stage.truth_shown
+            screen.machines, (46 if many else 42) + (10 if many else 15) * stage.truth_shown
         )
         pictured = correlated and not isinstance(bandit, Table)
         rows = min(arms, MOST_MACHINES) if correlated or not many else 6

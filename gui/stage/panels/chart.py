@@ -13,7 +13,7 @@ from ...kit.pen import CENTRE, LEFT, RIGHT, Pen, Point, polygon
 from ...kit.scale import Scale, abridge, labelled
 from ...kit.theme import INK, YELLOW, mix
 from ..frame import Frame
-from .labels import ABOVE, BELOW, TO_THE_LEFT, TO_THE_RIGHT, Labeller, Spot
+from .labels import ABOVE, BELOW, FAR_ABOVE, FAR_BELOW, TO_THE_LEFT, TO_THE_RIGHT, Labeller, Spot
 from .machines import MOST_MACHINES
 
 _WORDY_COLUMN_EMS, _CRAMPED_COLUMN_EMS = 11.5, 6.5
@@ -138,8 +138,9 @@ class Chart:
         """Dashes, which step aside for the marks and labels in their way."""
         if line := self.scene.line:
             em, y, colour = self.pen.em, self.y(line.value), self.pen.look.arm(line.arm)
+            taken = self.labels.taken_at(y)
             for x in np.arange(self.area.left(), self.area.right() - 0.5 * em, 0.8 * em).tolist():
-                if not self.labels.covers(x + 0.25 * em, y):
+                if not any(left < x + 0.25 * em < right for left, right in taken):
                     self.pen.fill(QRectF(x, y - 0.06 * em, 0.5 * em, 0.12 * em), colour)
 
     def _draw_points(self, arm: int) -> None:
@@ -188,21 +189,21 @@ class Chart:
         crowded = self.cramped and (self.samples or scene.upper)
         judged = [arm for arm in arms if self._faded(arm) or not crowded]
         self._label_marks(scene.ceilings, judged, spots, palette.text, self._diamond_aside)
-        self._label_marks(
-            scene.upper, arms, (ABOVE, *left[::-1], *right, (0, -2.05, CENTRE)), decides=True
-        )
+        self._label_marks(scene.upper, arms, (ABOVE, *left[::-1], *right, FAR_ABOVE), decides=True)
         self._label_marks(
             self.samples, arms, (*beside, *right, ABOVE, BELOW), None, self._sample_aside, True
         )
         self._label_marks(scene.lower, arms, (BELOW, *right))
         if self._only_means:
-            self._label_marks(scene.means, arms, (ABOVE, BELOW, *left, *right), decides=True)
+            self._label_marks(
+                scene.means, arms, (ABOVE, BELOW, *left, *right, FAR_ABOVE), decides=True
+            )
         elif not (self.cramped or (scene.beliefs and scene.ceilings)):
             beside = ((-self._half_belief / self.pen.em - 0.3, 0, RIGHT),) * (
                 self.wordy and scene.beliefs is not None
             )
             past_the_line = ((-0.95, 1.15, RIGHT), (-0.95, -1.15, RIGHT)) * self.wordy
-            spots = *beside, *left, *past_the_line, BELOW, ABOVE, *TO_THE_LEFT, (0, 2.05, CENTRE)
+            spots = *beside, *left, *past_the_line, BELOW, ABOVE, *TO_THE_LEFT, FAR_BELOW
             self._label_marks(scene.means, arms, spots)
         if line and self.wordy:
             y, colour = self.y(line.value), self.pen.look.arm_text(line.arm)

@@ -10,6 +10,8 @@ Spot = tuple[float, float, float]
 """Ems across, ems down, and the alignment."""
 ABOVE: Spot = (0, -1.0, CENTRE)
 BELOW: Spot = (0, 1.0, CENTRE)
+FAR_ABOVE: Spot = (0, -2.05, CENTRE)
+FAR_BELOW: Spot = (0, 2.05, CENTRE)
 TO_THE_LEFT: tuple[Spot, ...] = ((-0.95, 0.65, RIGHT), (-0.95, -0.65, RIGHT))
 TO_THE_RIGHT: tuple[Spot, ...] = ((0.7, -0.65, LEFT), (0.7, 0.65, LEFT))
 
@@ -55,5 +57,6 @@ class Labeller:
             left < x1 and right > x0 and top < y1 and bottom > y0 for x0, y0, x1, y1 in self._taken
         )
 
-    def covers(self, x: float, y: float) -> bool:
-        return any(y0 < y < y1 and x0 < x < x1 for x0, y0, x1, y1 in self._taken)
+    def taken_at(self, y: float) -> list[tuple[float, float]]:
+        """The stretches across that are in use at that height."""
+        return [(x0, x1) for x0, y0, x1, y1 in self._taken if y0 < y < y1]

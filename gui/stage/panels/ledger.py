@@ -77,7 +77,7 @@ def _draw_columns(pen: Pen, area: QRectF, frame: Frame) -> None:
     most = int(pulls.argmax())
     if pulls[most]:
         note = f"{frame.names[most]} has the most pulls: {pulls[most]:,.0f}."
-        key = " Wins are dark." if frame.scenario.bandit.rules.binary else ""
+        key = " Wins are solid." if frame.scenario.bandit.rules.binary else ""
         pen.text(
             (note + key, note), area.left(), area.top() + 0.6 * em, colour=quiet, room=area.width()
         )
@@ -99,7 +99,7 @@ def _draw_columns(pen: Pen, area: QRectF, frame: Frame) -> None:
 
 
 def _draw_bar(pen: Pen, frame: Frame, arm: int, bar: QRectF, across: bool) -> None:
-    """The bar of an arm's pulls. For rewards of 0 and 1, its dark part is the wins."""
+    """The bar of an arm's pulls. For rewards of 0 and 1, its solid part is the wins."""
     colour, books = pen.look.arm(arm), frame.books
     if not books.pulls[arm]:
         return

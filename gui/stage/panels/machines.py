@@ -167,7 +167,8 @@ class Machines(Panel):
         assert frame.truth
         em, colour = pen.em, pen.palette.truth
         for arm in frame.truth.best:
-            pen.box(self.bodies[arm], None, 0.3 * em, colour, 0.2 * em)
+            for ink, width in ((pen.palette.card, 0.4), (colour, 0.2)):  # on a tile of any colour
+                pen.box(self.bodies[arm], None, 0.3 * em, ink, width * em)
         for arm in frame.truth.competitive if frame.scenario.bandit.correlated else ():
             corner = self.bodies[arm].right() - 0.1 * em, self.bodies[arm].top() + 0.1 * em
             pen.dot(corner, 0.28 * em, colour, pen.palette.card)
@@ -192,8 +193,8 @@ def _draw_keys(
     pen: Pen, frame: Frame, x: float, y: float, room: float, best: str, competitive: str
 ) -> None:
     if frame.truth:
-        correlated = frame.scenario.bandit.correlated
-        wordings = (f"Truly: {best}  {competitive}", competitive) if correlated else (best,)
+        signs = f"{best}  {competitive}" if frame.scenario.bandit.correlated else best
+        wordings = f"Truly: {signs}", signs, best
         key = pen.text(wordings, x + room, y, RIGHT, pen.palette.truth, room=0.33 * room)
         room -= key.width() + pen.em
     draw_key(pen, frame.statuses, x, y, room)

@@ -11,7 +11,7 @@ from ..frame import Frame
 from ..playhead import LEARN, PULL
 from .panel import Panel
 
-_ROOMY_EMS = 32, 18
+_ROOMY_EMS = 32, 20
 
 
 class Inference(Panel):
@@ -46,6 +46,6 @@ class Picture(Inference):
             seen = Seen(
                 moment.arm, moment.reward, moment.pseudo_rewards, moment.outcome, bool(frame.truth)
             )
-        arm = frame.pulled or 0
+        pen, arm = pen.grown_to(area, *_ROOMY_EMS), frame.pulled or 0
         area = draw_heading(pen, area, self.heading(frame, subject(bandit, arm)))
-        draw_picture(pen.grown_to(area, *_ROOMY_EMS), area, bandit, seen, arm)
+        draw_picture(pen, area, bandit, seen, arm)

@@ -22,7 +22,8 @@ from ...plots.end_labels import LABEL_EMS
 from ...plots.view import PlotView
 from ..frame import Frame, Racer
 
-_POINTS = 160
+_MOST_POINTS, _POINTS_IN_ALL = 160, 640
+"""Of one curve, and of all together: thick lines are the dearest thing in a frame."""
 
 
 class Regret(Card):
@@ -61,7 +62,7 @@ class Regret(Card):
         ends = [min(frame.rounds_done, racer.recording.length) for racer in racers]
         options = frame.horizon, frame.game_length, frame.realised, self.look
         source = racers, frame.originals, ends, options
-        if source == self._drawn_from:
+        if source == self._drawn_from or self.isHidden():
             return
         self._drawn_from = source
         self.kinds.show_chosen(int(frame.realised))
@@ -89,7 +90,8 @@ class Regret(Card):
 
     def _curve(self, frame: Frame, racer: Racer, end: int) -> Curve:
         # The points depend on the horizon alone, so a curve grows without shimmering.
-        rounds = np.append(np.arange(0, end, -(-frame.horizon // _POINTS)), end)
+        points = min(_MOST_POINTS, _POINTS_IN_ALL // len(frame.scenario.players))
+        rounds = np.append(np.arange(0, end, -(-frame.horizon // points)), end)
         regret = racer.recording.regret(rounds, frame.realised)
         write = partial(_written, rules=frame.scenario.bandit.rules)
         slot = None if racer.index is None else colour_slots(frame.scenario)[racer.index]

@@ -81,7 +81,7 @@ class Steps(Panel):
         weights = np.ones(len(texts))
         weights[-2] = _PULL_WEIGHT
         for _ in range(_MOST_LOANS):
-            widths: list[float] = np.round(total * weights / weights.sum()).tolist()
+            widths: list[float] = np.floor(total * weights / weights.sum()).tolist()
             cut_short = [
                 not pen.face().holds(text, _room(width, pen), self._lines)
                 for text, width in zip(texts, widths, strict=True)
