@@ -147,7 +147,7 @@ class Graph(Canvas):
         for state, chance in enumerate(chances):
             held = bool(self._drag and self._drag.arm is None and self._drag.state == state)
             x, width = columns.box(state).center().x(), max(0.62 * columns.width, 1)
-            top = bars.bottom() - min(max(chance / self.tallest, 0), 1) * bars.height()
+            top = round(bars.bottom() - min(max(chance / self.tallest, 0), 1) * bars.height())
             pen.fill(
                 QRectF(x - width / 2, bars.top(), width, bars.height()),
                 mix(palette.track, palette.card, 0.4),

@@ -57,8 +57,7 @@ class SheetView(FrozenTable):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
-            text = self.cells.data(self.cells.index(*self.cell_at(event.pos()))) or ""
-            show_tip(self, event, definitions(text) or text)
+            show_tip(self, event, self._tip(*self.cell_at(event.pos())))
             return True
         return super().event(event)
 
@@ -73,6 +72,18 @@ class SheetView(FrozenTable):
 
     def draw_ground(self, pen: Pen, sheet: Sheet, row: int, column: int, box: QRectF) -> None:
         pen.fill(box, pen.palette.glow if sheet.is_marked(row, column) else pen.palette.card)
+
+    def _tip(self, row: int, column: int) -> str:
+        """What a term means, or else the whole of a cell that shows less."""
+        if not self.sheet or not 0 <= row < self.sheet.shape[0] or column < 0:
+            return ""
+        text = self.sheet.text(row, column)
+        room = self.columnWidth(column) - 2 * _PADDING_EMS * self.look.em
+        bold = self.sheet.arm(row, column) is not None
+        whole = (
+            text == self.sheet.shown(row, column) and face(self.look.em, bold).width(text) <= room
+        )
+        return definitions(text) if whole else text
 
     def _size_for(self, rows: int) -> QSize:
         return QSize(0, rows * self.look.px(_ROW_EMS) + self.look.px(_SCROLL_BAR_EMS))

@@ -8,6 +8,7 @@ from .theme import Look, mix
 
 def style_sheet(look: Look) -> str:
     palette, px = look.palette, look.px
+    handle = mix(palette.border, palette.quiet, 0.3)
     return f"""
         Label {{ color: {palette.text}; }}
         Label#quiet {{ color: {palette.quiet}; }}
@@ -29,8 +30,9 @@ def style_sheet(look: Look) -> str:
         Entry:focus, Entry#flat:focus {{ border: 2px solid {palette.gold}; }}
         QMenu, QToolTip {{
             color: {palette.text}; background: {palette.card}; font: {look.em}px Inter;
-            border: 1px solid {palette.border}; padding: {px(0.3)}px;
+            border: 1px solid {handle}; padding: {px(0.3)}px;
         }}
+        QMenu::indicator {{ left: {px(0.5)}px; }}
         QMenu::item {{ padding: {px(0.3)}px {px(1)}px; border-radius: {px(0.3)}px; }}
         QMenu::item:selected {{ background: {palette.glow}; }}
         QMenu::item:disabled {{ color: {palette.quiet}; }}
@@ -48,7 +50,7 @@ def style_sheet(look: Look) -> str:
         #own QScrollBar:vertical {{ width: {px(0.5)}px; background: transparent; }}
         #own QScrollBar:horizontal {{ height: {px(0.5)}px; background: transparent; }}
         #own QScrollBar::handle {{
-            background: {mix(palette.border, palette.quiet, 0.3)};
+            background: {handle};
             border-radius: {px(0.2)}px; min-height: {px(2)}px; min-width: {px(0.5)}px;
         }}
         #own QScrollBar::add-line, #own QScrollBar::sub-line {{ height: 0; width: 0; }}

@@ -1,7 +1,9 @@
 """What a plot shows, with no word on where."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from engine.arrays import Floats
 
@@ -29,6 +31,16 @@ class Curve:
     def value(self) -> str:
         return self.write(float(self.y[-1])) if self.write else ""
 
+    def is_like(self, other: "Curve") -> bool:
+        return self._style == other._style and all(
+            np.array_equal(np.asarray(getattr(self, name)), np.asarray(getattr(other, name)))
+            for name in ("y", "x", "band", "faint")
+        )
+
+    @property
+    def _style(self) -> tuple[object, ...]:
+        return self.names, self.colour, self.value, self.dashed, self.dotted, self.may_leave
+
 
 @dataclass(frozen=True)
 class Plot:
@@ -42,3 +54,12 @@ class Plot:
     log_x: bool = False
     log_y: bool = False
     percent: bool = False
+
+    def is_like(self, other: "Plot | None") -> bool:
+        """Whether it would be drawn the same."""
+        return (
+            other is not None
+            and replace(self, curves=()) == replace(other, curves=())
+            and len(self.curves) == len(other.curves)
+            and all(map(Curve.is_like, self.curves, other.curves))
+        )

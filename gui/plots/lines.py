@@ -2,50 +2,15 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGraphicsScene
 
-from engine.arrays import Flags, Floats, Ints
-
 from .axes import Axes
 from .data import Curve
+from .thinning import bends, inside, thinned, with_spikes
 
 _MOST_POINTS, _MOST_FAINT_POINTS = 200, 80
-_MOST_SPIKES, _SPIKE_PIXELS = 12, 3
-
-
-def thinned(pixels: Floats, most: int, width: float) -> Ints:
-    """One point for each of `most` strips of the width, and the last point."""
-    strips = np.floor(pixels * (most / width))
-    return np.union1d(np.flatnonzero(np.diff(strips, prepend=-np.inf)), [len(pixels) - 1])
-
-
-def with_spikes(rows: Ints, x: Floats, y: Floats) -> Ints:
-    """`rows`, and the few points that a line through them would miss by most."""
-    missed = np.abs(y - np.interp(x, x[rows], y[rows]))
-    far = np.flatnonzero(missed > _SPIKE_PIXELS)
-    return np.union1d(rows, far[np.argsort(missed[far])[-_MOST_SPIKES:]])
-
-
-def inside(x: Floats, y: Floats, area: QRectF) -> tuple[Floats, Floats, Flags]:
-    """A line cut where it leaves the top or bottom, and which points join the next.
-
-    Cutting is faster than clipping, and is kept in an SVG.
-    """
-    kept = np.clip(y, area.top(), area.bottom())
-    out, x = np.abs(kept - y) > 0.5, x.copy()
-    for step in (1, -1):
-        ends = (
-            np.flatnonzero(out[:-1] & ~out[1:])
-            if step > 0
-            else np.flatnonzero(out[1:] & ~out[:-1]) + 1
-        )
-        share = (kept[ends] - y[ends]) / (y[ends + step] - y[ends])
-        x[ends] += share * (x[ends + step] - x[ends])
-    joined = np.append(~(out[:-1] & out[1:]), False)
-    drawn = joined | np.roll(joined, 1)
-    return x[drawn], kept[drawn], joined[drawn]
 
 
 class Lines:
@@ -76,6 +41,7 @@ class Lines:
             pen.setCapStyle(Qt.PenCapStyle.RoundCap)
             if curve.dashed:
                 pen.setDashPattern([3, 3.5])
+            rows = rows[bends(x[rows], y[rows])]
             x, y, joined = inside(x[rows], y[rows], area)
             # Separate segments are much faster to draw, but each would start its own dash.
             self._next(segmented=not curve.dashed).setData(x, y, pen=pen, connect=joined)

@@ -3,8 +3,8 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QGraphicsScene, QSizePolicy, QWidget
 
 from ..kit.guarded import Guarded
 from ..kit.lettering import face
@@ -24,6 +24,7 @@ class PlotView(Guarded, pg.GraphicsView):  # type: ignore[misc]
     clicked = Signal()
     look = Look()
     plot: Plot | None = None
+    _laid_out = False
 
     def __init__(self, parent: QWidget, name: str) -> None:
         super().__init__(parent)
@@ -31,7 +32,9 @@ class PlotView(Guarded, pg.GraphicsView):  # type: ignore[misc]
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setCacheMode(self.CacheModeFlag.CacheNone)  # the axes are in the background
-        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        # Left to itself, the scene would ask for a second paint after each of ours.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.written: list[Written] = []
         self.axes: Axes | None = None
         self._lines = Lines(self.scene())
@@ -39,15 +42,21 @@ class PlotView(Guarded, pg.GraphicsView):  # type: ignore[misc]
 
     def set_look(self, look: Look) -> None:
         self.look = look
-        self._lay_out()
+        self._redraw()
 
     def show_plot(self, plot: Plot) -> None:
+        if not plot.is_like(self.plot):
+            self._redraw()
         self.plot = plot
-        self._lay_out()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        self._lay_out()
+        self._redraw()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._laid_out:
+            self._lay_out()
+        super().paintEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.clicked.emit()
@@ -82,8 +91,13 @@ class PlotView(Guarded, pg.GraphicsView):  # type: ignore[misc]
                 draw_readout(pen, axes, plot, self._pointer_x, QRectF(self.rect()))
             self.written += pen.written
 
+    def _redraw(self) -> None:
+        """The work waits for the paint, so it is done once, and never for a hidden plot."""
+        self._laid_out = False
+        self.viewport().update()
+
     def _lay_out(self) -> None:
-        plot, em = self.plot, self.look.em
+        plot, em, self._laid_out = self.plot, self.look.em, True
         if not plot:
             return
         top = (0.8 + TITLE_EMS * bool(plot.title)) * em
@@ -97,7 +111,6 @@ class PlotView(Guarded, pg.GraphicsView):  # type: ignore[misc]
             x = Axis.of_counts(*plot.x_range, min(6, int(width / em / 2.9)), plot.log_x)
         self.axes = Axes(QRectF(left, top, width, height), x, y)
         self._lines.show_curves(plot.curves, self.axes, 0.16 * em)
-        self.viewport().update()
 
     def _room_for_labels(self, plot: Plot) -> float:
         em = self.look.em

@@ -18,6 +18,8 @@ from ..kit.canvas import apply_look
 from ..kit.controls import Button, Entry, Label
 from .rows import Section
 
+_MOST_LISTED = 12
+
 
 class ArmsSection(Section):
     reveal = Signal(bool)
@@ -47,7 +49,9 @@ class ArmsSection(Section):
         else:
             self._count = self.add_number("Number of arms", ARMS, self._resized)
             buttons = [Button(self, "New secret arms", self._draw_secret)]
-            if revealed:
+            if revealed and len(names) > _MOST_LISTED:
+                self._add_note("Edit them on the Bandit screen.")
+            elif revealed:
                 self._chances = [
                     self.add_number(
                         f"{name} wins", CHANCE_OF_WINNING, partial(self._with_mean, arm)

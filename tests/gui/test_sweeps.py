@@ -12,7 +12,7 @@ from engine import library
 from engine.policies import KINDS
 from engine.reading.scenario import parse_study
 from engine.scenario import Player, Scenario
-from gui.plots.lines import thinned, with_spikes
+from gui.plots.thinning import bends, thinned, with_spikes
 from tests.engine.builders import coins
 from tests.gui.test_experiment import plot, regrets
 from tests.gui.test_export import export, finish_as, rows_of
@@ -154,3 +154,12 @@ def test_a_sweep_is_narrowed_to_one_policy_and_widened_again(user):
     user.click("for UCB1")
     user.choose("All policies")
     assert not any(curve.dashed for curve in plot(user).plot.curves)
+
+
+@pytest.mark.parametrize(("noise", "most_kept"), [(0, 70), (0.1, 200), (5, 200)])
+def test_points_are_left_out_only_where_it_cannot_be_seen(noise, most_kept):
+    x = np.linspace(1, 900, 200)
+    y = 60 * np.log(x) + np.random.default_rng(1).normal(0, noise, 200)
+    kept = bends(x, y)
+    assert np.abs(np.interp(x, x[kept], y[kept]) - y).max() <= 0.3
+    assert kept.sum() <= most_kept
