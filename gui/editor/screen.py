@@ -168,7 +168,7 @@ class EditorScreen(Screen):
         self.verdict, self.preview = Verdict(self), Preview(self, self.session.preview)
         left = self._left = Stack(self, DOWN, picture, self.form, gap=0.5)
         right = self._right = Stack(self, DOWN, self.verdict, (self.preview, 1), gap=0.5)
-        for part in (left, right, picture, self.preview):
-            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        for column in (left, right):
+            column.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._body = Stack(self, ACROSS, left, (right, 49), gap=0.5, margins=(0.6, 0.55))
         arrange(self, DOWN, (self._body, 1), self.footer)

@@ -1,5 +1,7 @@
 """A Sheet on screen."""
 
+import math
+
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -14,7 +16,8 @@ from .sheet_model import SheetModel
 from .sheets.sheet import Sheet
 
 _ROW_EMS, _PADDING_EMS, _SCROLL_BAR_EMS = 1.45, 0.3, 0.5
-_SAMPLED_ROWS, _ROWS_ALWAYS_SHOWN, _WIDEST_EMS, _MOST_SPARE_EMS = 12, 3, 12, 5
+_SAMPLED_CELLS, _LEAST_SAMPLED_ROWS, _ROWS_ALWAYS_SHOWN, _MOST_SPARE_EMS = 640, 12, 3, 5
+_WIDEST_EMS, _WIDEST_FROZEN_EMS = 22, 10
 
 
 class SheetView(FrozenTable):
@@ -96,13 +99,15 @@ class SheetView(FrozenTable):
         def width_of(row: int, column: int) -> float:
             return face(em, sheet.arm(row, column) is not None).width(sheet.shown(row, column))
 
-        count = sheet.shape[0]
-        rows = *range(0, count, -(-count // _SAMPLED_ROWS)), count - 1
-        padding = (2 * _PADDING_EMS + (count > _SAMPLED_ROWS)) * em + 2
+        count, columns = sheet.shape
+        every = math.ceil(count / max(_SAMPLED_CELLS // columns, _LEAST_SAMPLED_ROWS))
+        rows = *range(0, count, every), count - 1
+        padding = (2 * _PADDING_EMS + (every > 1)) * em + 2  # rows not sampled may be wider
         self._widths = [
             min(max(width_of(row, column) for row in rows), _WIDEST_EMS * em) + padding
-            for column in range(sheet.shape[1])
+            for column in range(columns)
         ]
+        self._widths[0] = min(self._widths[0], _WIDEST_FROZEN_EMS * em)
         self._fit_columns()
         self.updateGeometry()
         self.viewport().update()

@@ -49,7 +49,19 @@ def heading(findings: Findings) -> str:
     return f"{what}, {counted(runs.pop(), 'run')}" if len(runs) == 1 else what
 
 
-def explanation(findings: Findings, plots: list[Plot]) -> str:
+def explanations(findings: Findings, plots: list[Plot]) -> list[str]:
+    """In full, and then with ever less about the theory."""
+    parts = _remarks(findings, plots)
+    if not (findings.options.theory and findings.theories):
+        return [" ".join(parts)]
+    notes = dict.fromkeys(note for theory in findings.theories for note in theory.notes)
+    sources = _sources(findings)
+    brief = ["Dashed: theory."] * bool(sources)
+    full = [f"Dashed: {'; '.join(sources).removesuffix('.')}."] * bool(sources)
+    return [" ".join((*parts, *end)) for end in ((*notes, *full), (*notes, *brief), brief)]
+
+
+def _remarks(findings: Findings, plots: list[Plot]) -> list[str]:
     leaving = any(
         curve.y[-1] > 1.25 * plot.y_range[1]
         for plot in plots
@@ -65,9 +77,7 @@ def explanation(findings: Findings, plots: list[Plot]) -> str:
         "Shaded: the 95% interval of the mean.": options.spread == "interval",
         f"Shaded: the middle 90% of single runs{some}.": options.spread == "band",
         "Faint: the first few single runs.": options.singles,
-        "A log axis has no place for 0 or less: such runs stand at its left end.": _runs_sink(
-            findings
-        ),
+        "Runs at 0 or less stand at the left end.": _runs_sink(findings),
         "Click a run to watch it on the Stage.": options.show == "distribution",
         f"Only the {MOST_ARMS} most pulled arms are drawn.": many_arms
         and options.show in ("pulls", "competitive"),
@@ -82,9 +92,7 @@ def explanation(findings: Findings, plots: list[Plot]) -> str:
     parts = [*filter(sentences.get, sentences)]
     if options.show in ("pulls", "competitive"):
         parts.insert(0, _true_standing(findings.scenario))
-    if options.theory and findings.theories:
-        parts += _theory(findings)
-    return " ".join(filter(None, parts))
+    return [*filter(None, parts)]
 
 
 def _runs_sink(findings: Findings) -> bool:
@@ -117,14 +125,13 @@ def _true_standing(scenario: Scenario) -> str:
     )
 
 
-def _theory(findings: Findings) -> list[str]:
-    """Where the dashed curves come from, and why any is missing."""
-    sources = dict.fromkeys(
+def _sources(findings: Findings) -> list[str]:
+    """Where the dashed curves come from."""
+    sources = (
         prediction.source
         if prediction.player is None
         else f"{scenario.names[prediction.player]}, {prediction.source}"
         for scenario, theory in zip(findings.study.panels, findings.theories, strict=True)
         for prediction in theory.predictions
     )
-    notes = dict.fromkeys(note for theory in findings.theories for note in theory.notes)
-    return [*notes, f"Dashed: {'; '.join(sources).removesuffix('.')}." * bool(sources)]
+    return [*dict.fromkeys(sources)]

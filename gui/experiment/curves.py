@@ -1,8 +1,8 @@
 """The plots of some findings, as data."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,17 +12,15 @@ from engine.bandits import Table
 from engine.experiment import Measure, Result
 from engine.experiment.plan import marks
 from engine.experiment.result import Regret
-from engine.figures import Figures, regret_text
-from engine.rules import Rules
 from engine.scenario import Scenario
 from engine.study import PlotOptions
 from engine.theory import Kind, Theory
 
-from ..kit.scale import short
 from ..kit.theme import Look, colour_slots, mix
 from ..plots.axes import extent, y_range
 from ..plots.data import Curve, Plot
 from .findings import Findings
+from .numbers import Write, for_pulls, for_regret, for_rewards, percent
 
 MOST_ARMS = 10
 _BAND_POINTS, _FAINT_LINES, _MOST_CHANCES_LISTED = 90, 40, 10
@@ -65,10 +63,6 @@ def panel_title(findings: Findings, scenario: Scenario) -> str:
     return scenario.title if len(findings.study.panels) > 1 else ""
 
 
-def reward_figures(rules: Rules) -> Figures:
-    return Figures.for_size(rules.spread or abs(rules.origin))
-
-
 def _by_policy(findings: Findings, look: Look) -> Iterator[Titled]:
     options = findings.options
     for panel, scenario in enumerate(findings.study.panels):
@@ -83,10 +77,10 @@ def _by_policy(findings: Findings, look: Look) -> Iterator[Titled]:
 def _policy_curves(result: Result, colours: list[str], options: PlotOptions) -> Iterator[Curve]:
     rules = result.scenario.bandit.rules
     for policy, colour in zip(result.policies, colours, strict=True):
-        measures: dict[str, tuple[Measure, Callable[[float], str]]] = {
-            "regret": (policy.regret_of_kind(options.realised), partial(regret_text, rules=rules)),
-            "reward": (policy.reward, reward_figures(rules)),
-            "best-arm": (policy.best_arm, _percent),
+        measures: dict[str, tuple[Measure, Write]] = {
+            "regret": (policy.regret_of_kind(options.realised), for_regret(rules)),
+            "reward": (policy.reward, for_rewards(rules)),
+            "best-arm": (policy.best_arm, percent),
         }
         names = (policy.name,) if len(colours) > 1 else (policy.name, "mean")
         curve = _curve(names, colour, result, *measures[options.show], options)
@@ -101,7 +95,7 @@ def _curve(
     colour: str,
     result: Result,
     measure: Measure,
-    write: Callable[[float], str],
+    write: Write,
     options: PlotOptions,
 ) -> Curve:
     x = result.rounds.astype(float)
@@ -124,10 +118,7 @@ def _theory_curves(
     scenario: Scenario, theory: Theory, colours: list[str], look: Look
 ) -> Iterator[Curve]:
     x = marks(scenario.rounds).astype(float)
-
-    def write(value: float) -> str:
-        return short(value) if value >= 1e5 else regret_text(value, scenario.bandit.rules)
-
+    write = for_regret(scenario.bandit.rules, short_from=1e5)
     for prediction in theory.predictions:
         player, kind = prediction.player, prediction.kind.value
         owner = "Theorem 3" if player is None else scenario.names[player]
@@ -150,7 +141,7 @@ def _by_arm(findings: Findings, look: Look) -> Iterator[Titled]:
         if result:
             policy = result.policies[index]
             every = policy.pulls if pulls else policy.candidate
-            write = _pull_figures(scenario) if pulls else _percent
+            write = for_pulls(scenario) if pulls else percent
             for arm in np.argsort(-policy.pulls.mean[:, -1], kind="stable")[:MOST_ARMS].tolist():
                 measure = Measure(every.mean[arm], every.se[arm], every.runs)
                 name, best = scenario.bandit.rules.names[arm], bool(truth and arm in truth.best)
@@ -159,10 +150,6 @@ def _by_arm(findings: Findings, look: Look) -> Iterator[Titled]:
                 curves.append(replace(curve, may_leave=1.5 * (pulls and best)))
         name = scenario.names[index]
         yield name if pulls else f"{name}: the arm {words}", scenario, curves
-
-
-def _pull_figures(scenario: Scenario) -> Figures:
-    return Figures(0 if scenario.runs == 1 else 2 if scenario.rounds < 100 else 1)
 
 
 def truth_of(scenario: Scenario) -> Analysis | None:
@@ -184,7 +171,3 @@ def _functions(findings: Findings, look: Look) -> Iterator[Titled]:
                 f"P(x) = {chances}" * (table.states <= _MOST_CHANCES_LISTED),
             )
             yield ": ".join(filter(None, parts)), scenario, curves
-
-
-def _percent(share: float) -> str:
-    return f"{Figures(1)(100 * share)}%"

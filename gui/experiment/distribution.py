@@ -6,7 +6,6 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.arrays import Floats
-from engine.figures import regret_text
 
 from ..kit.canvas import Canvas
 from ..kit.pen import RIGHT, Pen
@@ -14,6 +13,7 @@ from ..kit.theme import colour_slots, mix
 from ..plots.axes import Axis, draw_x_ticks
 from .curves import panel_title
 from .findings import Findings, final_regrets
+from .numbers import for_regret
 
 _BIN_EMS = 0.5
 
@@ -76,7 +76,7 @@ class Distribution(Canvas):
         if self._pointer and (found := self._run_at(self._pointer)):
             (row, places), run = self.rows[found[0]], found[1]
             value = result.policies[found[0]].regret_of_kind(realised).final[run]
-            words = f"run {run + 1:,}: {regret_text(value, scenario.bandit.rules)}"
+            words = f"run {run + 1:,}: {for_regret(scenario.bandit.rules)(value)}"
             _draw_flag(pen, row, places[run], words)
 
     def _run_at(self, at: QPointF) -> tuple[int, int] | None:

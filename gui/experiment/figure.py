@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QRect, QRectF, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,13 +13,13 @@ from ..kit.canvas import Canvas
 from ..kit.lettering import face
 from ..kit.pen import Pen
 from ..plots.view import PlotView
-from .captions import explanation, heading
+from .captions import explanations, heading
 from .curves import plots_of
 from .distribution import Distribution
 from .findings import MOST_IN_A_ROW, Findings
 from .sweep_plots import sweep_plots
 
-_HEADING_EMS, _LINE_EMS, _MOST_LINES = 1.9, 1.3, 5
+_HEADING_EMS, _LINE_EMS, _MOST_LINES = 1.9, 1.3, 4
 
 
 class Figure(Canvas):
@@ -35,6 +35,7 @@ class Figure(Canvas):
             distribution.hide()
         self._findings: Findings | None = None
         self._words: tuple[str, list[str]] = "", []
+        self._unabridged = ""
 
     def show_findings(self, findings: Findings) -> None:
         self._findings = findings
@@ -50,8 +51,12 @@ class Figure(Canvas):
         as_histograms = findings.options.show == "distribution"
         make = sweep_plots if findings.show in SWEEP_PLOTS else plots_of
         plots = [] if as_histograms else make(findings, self.look)
-        lines = face(em).wrap(explanation(findings, plots), self.width() - em, _MOST_LINES)
-        words = heading(findings), lines
+        wordings, font, room = explanations(findings, plots), face(em), self.width() - em
+        text = next(
+            (text for text in wordings if font.holds(text, room, _MOST_LINES)), wordings[-1]
+        )
+        self._unabridged = wordings[0] if text != wordings[0] else ""
+        words = heading(findings), font.wrap(text, room, _MOST_LINES)
         if words != self._words:
             self._words = words
             self.update()
@@ -69,6 +74,9 @@ class Figure(Canvas):
         every: list[QWidget] = [*self.views, *self.distributions]
         for widget in every:
             widget.setVisible(widget in shown)
+
+    def tip(self, at: QPointF) -> str:
+        return self._unabridged
 
     def draw(self, pen: Pen, area: QRectF) -> None:
         title, lines = self._words

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
-from engine.figures import regret_text
 from engine.sweep import sweepable
 
 from ..kit.theme import Look, colour_slots
 from ..plots.axes import extent, y_range
 from ..plots.data import Curve, Plot
-from .curves import panel_title, reward_figures
+from .curves import panel_title
 from .findings import Findings
+from .numbers import for_regret, for_rewards
 
 
 def sweep_plots(findings: Findings, look: Look) -> list[Plot]:
@@ -47,7 +46,7 @@ def _curves(findings: Findings, panel: int, look: Look) -> Iterator[Curve]:
     if not (trends and result):
         return
     rules, rewards = result.scenario.bandit.rules, options.show == "sweep-reward"
-    write = reward_figures(rules) if rewards else partial(regret_text, rules=rules)
+    write = for_rewards(rules) if rewards else for_regret(rules)
     what = "average_reward" if rewards else "realised_regret" if options.realised else "regret"
     symbols, mixed = sweepable(result.scenario), len({t.over for t in trends.values()}) > 1
     reached = next(iter(trends.values())).round

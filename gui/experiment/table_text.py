@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from engine.figures import Figures, regret_text, with_error
+from engine.figures import Figures, with_error
 
 from .findings import MOST_IN_A_ROW, Findings
+from .numbers import for_regret
 
 NOTABLE = ("best", "median", "worst")
 _MOST_ROWS_FOR_ALL_PANELS = 6
@@ -67,5 +68,5 @@ def cells_of(findings: Findings, row: Row) -> list[Cell]:
     return [
         Cell(with_error(regret.mean[-1], regret.se[-1], usual)),
         Cell(difference),
-        *(Cell(regret_text(regret.final[run - 1], rules), run) for run in runs),
+        *(Cell(for_regret(rules)(regret.final[run - 1]), run) for run in runs),
     ]

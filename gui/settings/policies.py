@@ -17,6 +17,7 @@ from engine.scenario import Player, Scenario
 from ..kit.canvas import Canvas, apply_look
 from ..kit.controls import Button, Entry, MenuButton, Tabs, menu_text
 from ..kit.pen import Pen
+from ..kit.scale import short
 from ..kit.theme import colour_slots
 from .rows import Section
 
@@ -50,7 +51,7 @@ class PoliciesSection(Section):
         self.add_heading("The policies")
         for index, player in enumerate(players):
             self._swatches.append(_Swatch(self))
-            name = Entry(self, f"Name of policy {index + 1}", ems=10.4)
+            name = Entry(self, f"Name of policy {index + 1}", ems=11)
             name.setMaxLength(LONGEST_TEXT)
             name.entered.connect(partial(self._rename, index))
             duplicate = Button(self, "Duplicate", partial(self._duplicate, index))
@@ -85,7 +86,7 @@ class PoliciesSection(Section):
         entry = self.add_number(caption, field, revise, partial(revise, None))
 
         def show(value: Value, given: bool) -> None:
-            entry.setPlaceholderText(as_typed(value))
+            entry.setPlaceholderText(short(value) if isinstance(value, float) else as_typed(value))
             entry.show_value(as_typed(value) if given else "")
 
         return show
@@ -123,7 +124,7 @@ class _Swatch(Canvas):
     slot = 0
 
     def restyle(self) -> None:
-        self.setFixedSize(self.look.px(0.8), self.look.px(0.8))
+        self.setFixedSize(self.look.px(0.3), self.look.px(1.4))
 
     def draw(self, pen: Pen, area: QRectF) -> None:
         pen.box(area, pen.look.player(self.slot), area.width() / 2)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 
 from engine.figures import as_read
 from gui.kit.lettering import face
@@ -17,7 +18,7 @@ ONE_OF_EACH_ODDITY = [
     *("one-arm-gaussian", "one-cell-table", "equal-bounds", "constant-formula", "all-zero-table"),
     *("never-and-always-bernoulli", "negative-table", "tiny-table", "huge-gaussian"),
     *("huge-and-close-table", "hundred-table", "fewer-rounds-than-arms-formula"),
-    "one-round-one-run-bernoulli",
+    *("one-round-one-run-bernoulli", "one-arm-drawn", "huge-and-close-bounds"),
 ]
 
 
@@ -55,6 +56,9 @@ def test_every_plot_and_the_editor_are_drawn_whole(experimenting, name):
     found += faults(user)
     for view in (user.editor.form.sheet, user.editor.verdict.analysis):
         found += cut_cells(view)
+    assert user.editor.graph.mapTo(user.editor, user.editor.graph.rect().bottomLeft()).y() < (
+        user.editor.form.mapTo(user.editor, QPoint()).y()
+    )
     assert not found, "\n".join(found)
 
 
