@@ -109,7 +109,7 @@ class Axes:
 
     def draw(self, pen: Pen, x_name: str, right: float) -> None:
         self.draw_levels(pen)
-        end = draw_x_ticks(pen, self.x, self.area) + 0.5 * pen.em
+        end = draw_x_ticks(pen, self.x, self.area, right) + 0.5 * pen.em
         x, y = right - 0.4 * pen.em, self.area.bottom() + 1.15 * pen.em
         pen.text((x_name, x_name.partition(" (")[0]), x, y, RIGHT, pen.palette.quiet, room=x - end)
 
@@ -120,13 +120,15 @@ def value_words(values: Sequence[float]) -> list[str]:
     return [f"1/{plain(1 / v)}" if halvings and v < 1 else plain(v) for v in values]
 
 
-def draw_x_ticks(pen: Pen, axis: Axis, area: QRectF) -> float:
-    """Returns where the last label ends."""
-    end = -math.inf
+def draw_x_ticks(pen: Pen, axis: Axis, area: QRectF, right: float = math.inf) -> float:
+    """Labels that have no room are left out. Returns where the last one ends."""
+    gap = 0.3 * pen.em
+    end = -gap
     for value, words in axis.ticks():
         x = area.left() + float(axis.share(value)) * area.width()
         pen.fill(QRectF(x, area.bottom(), 1, 0.3 * pen.em), pen.palette.border)
-        if x - pen.face().width(words) / 2 >= end + 0.3 * pen.em:
+        half = pen.face().width(words) / 2
+        if end + gap <= x - half and x + half <= right:
             y = area.bottom() + 1.15 * pen.em
             end = pen.text(words, x, y, CENTRE, pen.palette.quiet).right()
     return max(end, area.left())
