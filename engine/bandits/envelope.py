@@ -8,6 +8,7 @@ from ..arrays import Flags, Floats, Ints
 _TOUCHING = 1e-12
 """A reward this share of its arm's range outside a cell's bounds still fits the cell."""
 _NARROWEST = 1e-7
+_NUMBERS_IN_CACHE = 100_000
 
 
 class Envelope:
@@ -104,14 +105,22 @@ def _highest(edges: Floats, starts: Floats, ends: Floats, by_cell: Floats) -> Fl
     """
     first, last = edges.searchsorted(starts, "right") - 1, edges.searchsorted(ends) - 1
     highest = np.full((len(edges), by_cell.shape[1]), -np.inf)
-    sizes = np.frexp(last - first + 1)[1] - 1
+    sizes, spans = np.frexp(last - first + 1)[1] - 1, first * len(edges) + last
+    at_once = _NUMBERS_IN_CACHE // by_cell.shape[1]
     for size in range(sizes.max(), -1, -1):
         block, cells = 1 << size, np.flatnonzero(sizes == size)
         np.maximum(highest[block:], highest[:-block].copy(), out=highest[block:])
-        for blocks in (first[cells], last[cells] - block + 1)[: 1 + bool(size)]:
-            order = np.argsort(blocks)
-            runs = np.flatnonzero(np.diff(blocks[order], prepend=-1))
-            rows = blocks[order[runs]]
-            maxima = np.maximum.reduceat(by_cell.take(cells[order], axis=0), runs)
-            highest[rows] = np.maximum(highest[rows], maxima)
+        cells = cells[np.argsort(spans[cells])]
+        for start in range(0, len(cells), at_once):
+            alike, maxima = _maxima_by(spans, by_cell, cells[start : start + at_once])
+            for blocks in (first[alike], last[alike] - block + 1)[: 1 + bool(size)]:
+                some, values = _maxima_by(blocks, maxima, np.argsort(blocks))
+                highest[blocks[some]] = np.maximum(highest[blocks[some]], values)
     return highest
+
+
+def _maxima_by(keys: Ints, values: Floats, rows: Ints) -> tuple[Ints, Floats]:
+    """Of `rows`, which are sorted by key: one for each key, and the maxima of its `values`."""
+    keys = keys[rows]
+    starts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
+    return rows[starts], np.maximum.reduceat(values.take(rows, axis=0), starts)
