@@ -5,13 +5,15 @@ import uuid
 from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from .. import limits
+from ..arrays import Ints
 from ..scenario import Scenario
 from . import plan
 from .gatherer import Gatherer
 from .result import Result
+from .shelf import Shelf
 from .task import Answer, Bookmark, Piece, Task, perform
 from .workers import usable_cores
 
@@ -28,7 +30,11 @@ class _Chain:
     cohort: int
     stretch: int = 0
     row: int = 0
-    bookmark: Bookmark | None = field(default=None, compare=False)
+    round: int = 0
+
+    @property
+    def key(self) -> tuple[int, int, int]:
+        return self.panel, self.player, self.cohort
 
 
 class Experiment:
@@ -37,6 +43,7 @@ class Experiment:
         limits.require_memory(needed, "for this many runs, arms and policies")
         self._name = uuid.uuid4().hex
         self._gatherers = [Gatherer(panel) for panel in panels]
+        self._shelf = Shelf()
         self._waiting = [
             _Chain(0.0, panel, player, cohort)
             for panel, gatherer in enumerate(self._gatherers)
@@ -80,22 +87,28 @@ class Experiment:
                 heapq.heappush(self._waiting, chain)
 
     def _task(self, chain: _Chain) -> Task:
+        start = self._shelf.get(chain.key) if chain.round else None
+        return Task(f"{self._name}/{chain.panel}", chain.player, *self._stretch(chain), start)
+
+    def _stretch(self, chain: _Chain) -> tuple[range, Ints, int]:
+        """The runs, the marks and the last round of the chain's next task."""
         gatherer = self._gatherers[chain.panel]
-        runs, stop = gatherer.cohorts[chain.player][chain.cohort], gatherer.stops[chain.stretch]
+        stop = int(gatherer.stops[chain.stretch])
         marks = gatherer.marks[chain.row : gatherer.marks.searchsorted(stop, side="right")]
-        name = f"{self._name}/{chain.panel}"
-        return Task(name, chain.player, runs, marks, int(stop), chain.bookmark)
+        return gatherer.cohorts[chain.player][chain.cohort], marks, stop
 
     def _advance(self, chain: _Chain, bookmark: Bookmark, piece: Piece | None) -> None:
-        gatherer, task = self._gatherers[chain.panel], self._task(chain)
+        gatherer, (runs, marks, stop) = self._gatherers[chain.panel], self._stretch(chain)
         if piece:
             gatherer.add(chain.row, chain.player, chain.cohort, piece)
-        played = task.stop - (task.start.checkpoint.round if task.start else 0)
-        self.pulls_done += played * len(task.runs)
-        chain.stretch, chain.row = chain.stretch + 1, chain.row + len(task.marks)
-        chain.bookmark, chain.share_done = bookmark, task.stop / gatherer.scenario.rounds
+        self.pulls_done += (stop - chain.round) * len(runs)
+        chain.stretch, chain.row, chain.round = chain.stretch + 1, chain.row + len(marks), stop
+        chain.share_done = stop / gatherer.scenario.rounds
         if chain.stretch < len(gatherer.stops):
+            self._shelf.put(chain.key, bookmark)
             heapq.heappush(self._waiting, chain)
+        else:
+            self._shelf.drop(chain.key)
 
 
 def run(scenario: Scenario, executor: Executor | None = None, workers: int | None = None) -> Result:

@@ -1,5 +1,7 @@
 """An experiment's numbers: right, and the same however the work is shared out."""
 
+import errno
+import io
 import multiprocessing
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -11,7 +13,7 @@ import pytest
 from scipy import stats
 
 from engine.errors import InputError
-from engine.experiment import Experiment, Workers, plan, run
+from engine.experiment import Experiment, Workers, plan, run, shelf
 from engine.replay.recording import Recording
 
 from .builders import coins, drawn_coins, paper_case, race, start, table
@@ -170,6 +172,25 @@ def test_any_executor_gives_the_same_bits(executor, expected):
 def test_the_length_of_the_tasks_changes_no_bit(expected, monkeypatch):
     monkeypatch.setattr(plan, "_TASK_CELLS", 500_000)
     assert_identical(run(SEVERAL_COHORTS), expected)
+
+
+@pytest.mark.parametrize("disk_bytes", [10**9, 5_000_000, 0])
+def test_states_that_wait_on_disk_change_no_bit_even_if_it_fills(expected, monkeypatch, disk_bytes):
+    class Disk(io.BytesIO):
+        def write(self, data):
+            if (room := disk_bytes - self.tell()) <= 0:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return super().write(data[:room])
+
+    disk = Disk()
+    monkeypatch.setattr(shelf, "_MEMORY_BYTES", 2_000_000)
+    monkeypatch.setattr(shelf.tempfile, "TemporaryFile", lambda buffering: disk)
+    experiment = Experiment([SEVERAL_COHORTS])
+    with ThreadPoolExecutor(1) as pool:
+        list(experiment.progress(pool))
+    assert_identical(experiment.results[0], expected)
+    states = 8 * 600 * 55 * (55 + 3 * 7)
+    assert min(disk_bytes, states / 2) <= len(disk.getvalue()) < states
 
 
 def test_the_other_policies_and_panels_change_no_bit(expected, workers):

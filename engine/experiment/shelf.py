@@ -1,0 +1,69 @@
+"""Keeps the runs' states between tasks: in memory up to a budget, and the rest in a file.
+
+C-UCB's state is arms² numbers for each run, which is 800 MB for 100 arms and 10,000 runs.
+"""
+
+import pickle
+import tempfile
+import weakref
+from collections.abc import Hashable
+from contextlib import suppress
+from functools import cached_property
+from typing import IO, NamedTuple
+
+from .task import Bookmark
+
+_MEMORY_BYTES = 80_000_000
+
+
+class _Slot(NamedTuple):
+    start: int
+    size: int
+
+
+class Shelf:
+    def __init__(self) -> None:
+        self._held: dict[Hashable, Bookmark] = {}
+        self._slots: dict[Hashable, _Slot] = {}
+        self._held_bytes = self._file_bytes = 0
+
+    def put(self, key: Hashable, bookmark: Bookmark) -> None:
+        self.drop(key)
+        if self._held_bytes + _bytes_in(bookmark) > _MEMORY_BYTES:
+            with suppress(OSError):  # a full disk only costs memory
+                self._write(key, pickle.dumps(bookmark, pickle.HIGHEST_PROTOCOL))
+                return
+        self._held[key] = bookmark
+        self._held_bytes += _bytes_in(bookmark)
+
+    def get(self, key: Hashable) -> Bookmark:
+        if key in self._held:
+            return self._held[key]
+        self._file.seek(self._slots[key].start)
+        bookmark: Bookmark = pickle.loads(self._file.read(self._slots[key].size))
+        return bookmark
+
+    def drop(self, key: Hashable) -> None:
+        if key in self._held:
+            self._held_bytes -= _bytes_in(self._held.pop(key))
+
+    def _write(self, key: Hashable, data: bytes) -> None:
+        slot = self._slots.get(key)
+        if slot is None or slot.size < len(data):
+            # With room to spare, as a later round's number takes more bytes.
+            slot = self._slots[key] = _Slot(self._file_bytes, len(data) + len(data) // 100)
+            self._file_bytes += slot.size
+        self._file.seek(slot.start)
+        if self._file.write(data) < len(data):
+            raise OSError("the disk is full")
+
+    @cached_property
+    def _file(self) -> IO[bytes]:
+        """The system removes it once it is closed, however this process ends."""
+        file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        weakref.finalize(self, file.close)
+        return file
+
+
+def _bytes_in(bookmark: Bookmark) -> int:
+    return sum(array.nbytes for array in bookmark.checkpoint.policy.values())
