@@ -52,6 +52,7 @@ class Stream:
         self._shape = (self._rounds, width, TILE_RUNS) if width else (self._rounds, TILE_RUNS)
         self._draw = draw
         self._convert = convert
+        # A group is the runs of one column of tiles.
         first, last = chance.runs[0], chance.runs[-1]
         self._runs, self._groups = chance.runs, range(first // TILE_RUNS, last // TILE_RUNS + 1)
         self._starts = np.maximum(np.array(self._groups) * TILE_RUNS - first, 0)

@@ -8,8 +8,9 @@ import numpy as np
 
 from ..scenario import Scenario
 from . import plan
+from .moments import Moments
 from .result import Measure, PolicyResult, Regret, Result
-from .task import MEASURES, Moments, Piece
+from .task import MEASURES, Piece
 
 
 class Gatherer:

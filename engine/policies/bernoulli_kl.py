@@ -25,7 +25,7 @@ def highest_within(p: Floats, divergence: Floats) -> Floats:
     inverse_rest = _ONE / rest
     for _ in range(_STEPS):
         q = _ONE - np.exp(y)
-        excess = np.log(q)
+        excess = np.log(q)  # y −= (y + odds·ln q − level) / slope, with few new arrays
         excess *= odds
         excess += y
         excess -= level

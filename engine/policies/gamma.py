@@ -16,6 +16,7 @@ _NINE, _SQUEEZE = constant(np.float32(9)), constant(np.float32(0.2))
 
 def gamma(shape: Floats, normal: Numbers, uniform: Numbers) -> Floats:
     """Samples of Gamma(shape, 1), for shapes of at least 1 and uniform numbers within (0, 1)."""
+    # The proposal is d·(1 + x)³, with x = normal / √(9d).
     d = shape - _THIRD
     x = np.sqrt(_NINE * d.astype(np.float32))
     np.divide(normal, x, out=x)
@@ -24,7 +25,7 @@ def gamma(shape: Floats, normal: Numbers, uniform: Numbers) -> Floats:
     samples: Floats = root * root
     samples *= root
     samples *= d
-    # For any shape, the chance of rejection is below this, so few samples need a closer look.
+    # Their squeeze, scaled by 1/d, bounds the chance of rejection: few samples need a closer look.
     (doubted,) = (uniform <= _SQUEEZE * np.square(x * normal)).ravel().nonzero()
     if len(doubted):
         from scipy.special import gammaincinv  # slow to import
