@@ -1,8 +1,8 @@
 """A sheet to type in, with a spreadsheet's cursor and keys."""
 
-from PySide6.QtCore import QEvent, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QAbstractItemDelegate, QWidget
+from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyledItemDelegate, QWidget
 
 from ..kit.pen import Pen
 from ..kit.theme import mix
@@ -21,6 +21,7 @@ class Spreadsheet(SheetView):
         """What was just typed was not taken, so the cursor stays on its cell."""
         self._first_tabbed: int | None = None
         self.setSelectionMode(self.SelectionMode.ContiguousSelection)
+        self.setItemDelegate(_CellEditing(self))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.selectionModel().selectionChanged.connect(lambda: self.viewport().update())
 
@@ -90,3 +91,27 @@ class Spreadsheet(SheetView):
         """After a row typed with Tab, back to where it began."""
         current, column, self._first_tabbed = self.currentIndex(), self._first_tabbed, None
         self.go_to(current.row() + 1, current.column() if column is None else column)
+
+
+class _CellEditing(QStyledItemDelegate):
+    """After a number, → goes on to the next cell, or 7 → 2 would be 72."""
+
+    def __init__(self, view: Spreadsheet) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def eventFilter(self, field: QObject, event: QEvent) -> bool:
+        view = self._view
+        if (
+            event.type() == QEvent.Type.KeyPress
+            and isinstance(event, QKeyEvent)
+            and event.matches(QKeySequence.StandardKey.MoveToNextChar)
+            and isinstance(field, QLineEdit)
+            and field.cursorPosition() == len(field.text())
+            and not field.hasSelectedText()
+            and view.sheet
+            and not view.sheet.holds_words(view.currentIndex().column())
+        ):
+            view.keyPressEvent(event)
+            return True
+        return super().eventFilter(field, event)

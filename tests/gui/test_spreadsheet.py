@@ -44,6 +44,15 @@ def test_cells_are_cleared_in_one_step(user, key):
     assert sheet(user) == before
 
 
+def test_the_arrow_keys_finish_a_number(user):
+    user.click_cell(1, 2)
+    for text, key in (("7", "Right"), ("8", "Down"), ("9", "Up")):
+        QTest.keyClicks(user.window.focusWidget(), text)
+        user.press(key)
+        user.settle()
+    assert [row[2:4] for row in sheet(user)[1:3]] == [["7", "8"], ["2", "9"]]
+
+
 def test_one_pasted_value_fills_the_selection(user):
     user.click_cell(1, 2)
     user.press("Shift+Down", "Shift+Right")
