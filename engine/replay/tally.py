@@ -35,5 +35,5 @@ class Tally:
         """How often each arm was flagged up to each of `rounds`, (arms, len(rounds))."""
         word, bit = np.divmod(rounds, WORD)
         below = (np.uint64(1) << bit.astype(np.uint64)) - np.uint64(1)
-        counts: Ints = self._before[word] + np.bitwise_count(self._bits[word] & below[:, None])
-        return counts.T.astype(np.intp)
+        counts = self._before[word] + np.bitwise_count(self._bits[word] & below[:, None])
+        return np.asarray(counts.T, np.intp)

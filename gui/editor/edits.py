@@ -147,9 +147,8 @@ def as_kind(spec: Spec, kind: str, means: Floats) -> Spec:
             rewards = np.mean(bounds(spec), axis=0)
         else:
             kept["probabilities"] = np.full(4, 0.25)
-            rewards = (
-                np.arange(4.0) * (np.arange(arms)[:, None] + 1) + np.arange(arms)[:, None]
-            ) % 5
+            arm = np.arange(arms, dtype=np.float64)[:, None]
+            rewards = (np.arange(4, dtype=np.float64) * (arm + 1) + arm) % 5
         reach = _size_of(rewards) / 2
         ranges = {"lower": rewards - reach, "upper": rewards + reach}
         return {"kind": "table"} | kept | ({"rewards": rewards} if kind == "Table" else ranges)
