@@ -48,6 +48,8 @@ class Stack(Styled):
     def clear(self) -> None:
         while (item := self.box.takeAt(0)) is not None:
             if (widget := item.widget()) is not None:
+                for part in (widget, *widget.findChildren(QWidget)):
+                    part.blockSignals(True)  # or a field in use would report for a row that is gone
                 widget.hide()
                 widget.deleteLater()
 

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLineEdit,
     QMenu,
+    QScrollArea,
     QTableView,
     QWidget,
 )
@@ -83,6 +84,11 @@ class RandomUser:
     def visible(self, kind):
         return [w for w in self.window.findChildren(kind) if w.isVisible() and w.isEnabled()]
 
+    def scroll_to(self, widget):
+        for area in self.visible(QScrollArea):
+            if area.isAncestorOf(widget):
+                area.ensureWidgetVisible(widget)
+
     def press(self, key):
         pressed = QKeySequence(key)[0]
         target = QApplication.focusWidget() or self.window
@@ -106,6 +112,7 @@ class RandomUser:
         answers = [button for button in buttons if self.window.banner.isAncestorOf(button)]
         button = self.random.choice(answers if answers and self.random.random() < 0.5 else buttons)
         self.note("button", button.accessibleName())
+        self.scroll_to(button)
         (QTest.mouseClick if self.random.random() < 0.95 else QTest.mouseDClick)(button, LEFT)
 
     def open_menu_bar(self):
@@ -161,6 +168,7 @@ class RandomUser:
             return False
         field = self.random.choice(fields)
         self.note("field", field.accessibleName())
+        self.scroll_to(field)
         QTest.mouseClick(field, LEFT)
         self.type(field, NUMBERS if self.random.random() < 0.9 else WORDS)
         return True

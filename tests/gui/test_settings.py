@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QLineEdit
 
 from tests.engine.builders import paper_case, race
 from tests.gui.test_numbers import history
@@ -129,3 +129,12 @@ def test_escape_abandons_what_was_typed(user, qtbot):
     assert (field.text(), user.stage.scenario.seed) == ("32", 32)
     user.press("Esc")
     assert not user.window.settings.isVisible()
+
+
+def test_a_field_whose_row_goes_does_not_change_another_policy(launch):
+    user = launch("five-arms")
+    user.press("S")
+    user.find(QLineEdit, "Name of policy 2").setFocus()
+    user.press("X")
+    user.find(QAbstractButton, "Remove").click()  # as a reloaded policy does, it takes no focus
+    assert user.stage.scenario.names[:2] == ("Explore-then-commit", "ε-greedy")
