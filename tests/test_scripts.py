@@ -80,10 +80,15 @@ class Project:
             stderr=subprocess.PIPE,
             encoding="utf-8",
             start_new_session=True,
+            preexec_fn=hear_ctrl_c if os.name == "posix" else None,  # noqa: PLW1509
         )
 
     def run(self, *arguments, **variables):
         return finish(self.start(*arguments, **variables))
+
+
+def hear_ctrl_c():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell's background job ignores it
 
 
 def finish(process):

@@ -67,7 +67,7 @@ def regret(folder):
 def test_it_holds_all_code_and_resources_under_one_name(installed):
     with zipfile.ZipFile(installed.wheel) as wheel:
         shipped = {name for name in wheel.namelist() if ".dist-info/" not in name}
-    patterns = "main.py", "engine/**/*.py", "gui/**/*.py", "resources/**/*"
+    patterns = "*.py", "engine/**/*.py", "gui/**/*.py", "resources/**/*"
     files = (file for pattern in patterns for file in ROOT.glob(pattern) if file.is_file())
     assert shipped == {
         f"banditorium/{file.relative_to(ROOT).as_posix()}"

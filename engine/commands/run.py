@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, redirect_stdout
@@ -64,6 +65,7 @@ def average(study: Study, jobs: int | None) -> list[Result]:
         work = sum(len(each.players) * each.rounds * (each.runs + 300) for each in scenarios)
         jobs = usable_cores() if work > _PULLS_WORTH_A_PROCESS else 1
     jobs = min(jobs, experiment.most_parallel)
+    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which leaks if we are killed
     with (
         interrupts_noted() as interrupts,
         Workers(jobs) if jobs > 1 or apart else ThreadPoolExecutor(1) as executor,

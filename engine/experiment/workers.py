@@ -7,6 +7,7 @@ over a pipe of its own, so a death on either side is an end of file.
 
 import multiprocessing
 import os
+import pickle
 import queue
 import signal
 import sys
@@ -56,7 +57,8 @@ class Workers(Executor):
     def _ask(self, job: Callable[[], Any]) -> Any:
         worker = self._idle.get()
         try:
-            worker.pipe.send(job)
+            # A failed `send` leaves a buffer that newer Pythons complain of at exit.
+            worker.pipe.send_bytes(pickle.dumps(job))
             succeeded, answer = worker.pipe.recv()
         except (EOFError, OSError):
             raise WorkerLostError(

@@ -52,6 +52,8 @@ def _draft_of(path: Path) -> Iterator[Path]:
     folder = Path(os.path.realpath(path)).parent  # Path.resolve raises on a link to itself
     draft = folder / f".draft-{secrets.token_hex(4)}{path.suffix}"
     try:
+        with suppress(FileNotFoundError):
+            path.stat()  # from Python 3.14, `exists` hides why a path is out of reach
         if path.exists() and not path.is_file():
             raise OSError("it is a folder" if path.is_dir() else "it is not a file")
         if folder.is_dir() and not os.access(folder, os.W_OK):
