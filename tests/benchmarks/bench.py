@@ -32,8 +32,16 @@ class Bench:
         return np.min([[seconds(work, clock) for work in works] for _ in turns], axis=0)
 
     def processor_time(self, *works, repeats=3):
-        """For work within this process, which other load then hardly disturbs."""
-        return self.fastest(*works, repeats=repeats, clock=time.process_time)
+        """For work on one core, whose time other load then hardly disturbs."""
+        return self.fastest(*works, repeats=repeats, clock=_processor_clock)
+
+
+def _processor_clock():
+    """Of this process, and of its children that have ended."""
+    import resource  # here, as the tests import this file on Windows too
+
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def seconds(work, clock=time.perf_counter):

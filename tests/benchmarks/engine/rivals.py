@@ -57,7 +57,8 @@ def smpybandits(bench):
     for name, kind in product(("case-2", "report-fig-1"), kinds):
         scenario, case = alone(bench, name, kind), f"`{name}`, {KINDS[kind].title}"
         with on_cores(1):
-            ours = 1e9 * bench.fastest(partial(run, scenario))[0] / scenario.rounds / scenario.runs
+            (best,) = bench.processor_time(partial(run, scenario))
+            ours = 1e9 * best / scenario.rounds / scenario.runs
             if not bench.smpybandits:
                 table.add(case, ours, "needs `--smpybandits`", "", "")
                 continue
@@ -82,7 +83,9 @@ def compiled(bench):
     subprocess.check_call(["cc", "-O2", HERE / "ucb1.c", "-o", program, "-lm"])
     words = [program, *map(str, (scenario.rounds, scenario.runs, *scenario.bandit.fixed_means))]
     with on_cores(1):
-        times = bench.fastest(partial(run, scenario), partial(subprocess.check_output, words))
+        times = bench.processor_time(
+            partial(run, scenario), partial(subprocess.check_output, words)
+        )
     their_pulls = np.array(subprocess.check_output(words).split(), float)
     our_pulls = run(scenario).policies[0].pulls.mean[:, -1]
     assert np.allclose(our_pulls, their_pulls, rtol=0.1), "the two do not play alike"

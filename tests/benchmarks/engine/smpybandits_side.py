@@ -29,10 +29,10 @@ def drawn_ahead(bandit, run, rounds):
 
 
 def seconds_for_a_run(bandit, policy, run, rounds, cached):
-    start = time.perf_counter()
+    start = time.process_time()
     rewards = drawn_ahead(bandit, run, rounds) if cached else None
     delayed_play(bandit, policy, rounds, seed=run, allrewards=rewards, repeatId=run)
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def main(job):

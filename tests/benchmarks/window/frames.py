@@ -78,20 +78,23 @@ def busy(bench):
 
 
 def million(bench):
-    """C-UCB and UCB1 on a lecture's bandit, played to round 1,000,000."""
+    """C-UCB and UCB1 on a lecture's bandit, played to round 1,000,000 or for 4 minutes."""
     last, table = bench.size(MILLION, 500), Table("What", "Target", "Result")
     scenario = race(lecture(bench).bandit, "c-ucb", "ucb1", rounds=last)
     with at_the_window(bench, scenario, warm=False) as user:
-        user.stage.playhead.set_speed(math.inf)
-        start = time.perf_counter()
+        playhead, start = user.stage.playhead, time.perf_counter()
+        playhead.set_speed(math.inf)
         user.press("Space")
-        wait_until(lambda: user.stage.playhead.round == last, every=0.1)
-        table.add("Rounds a second", "5,000", at_least(5000, last / (time.perf_counter() - start)))
+        wait_until(lambda: playhead.round == last or time.perf_counter() > start + 240, every=0.1)
+        playhead.pause()
+        rate, reached = playhead.round / (time.perf_counter() - start), playhead.round
+        table.add("Round reached", f"{last:,}", at_least(last, reached))
+        table.add("Rounds a second", "5,000", at_least(5000, rate))
         table.add("Memory, MB", 500, at_most(500, psutil.Process().memory_info().rss / 1e6))
         keys = bench.size(20, 1) * ("Up", "Left", "Left", "Right")
         steps = [user.answer(user.ready_to_press(key)) for key in keys]
         table.add("Slowest step, ms", 50, at_most(50, max(steps)))
-        rounds = random_for(bench).integers(1, last, bench.size(200, 2)).tolist()
+        rounds = random_for(bench).integers(1, reached, bench.size(200, 2)).tolist()
         jumps = [user.answer(lambda t=t: user.screen.timeline.scrubbed.emit(t)) for t in rounds]
         table.add("Slowest jump, ms", 50, at_most(50, max(jumps)))
     return table
