@@ -53,7 +53,7 @@ def save_snapshot(shown: Study | Lesson, panel: int, arguments: argparse.Namespa
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         for _ in range(2):  # the pointer needs its target to have been drawn
             QApplication.processEvents()
-            window.pointer.follow()
+            window.guide.pointer.follow()
         save_picture(window, arguments.output)
     finally:
         window.close()

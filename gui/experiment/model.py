@@ -1,5 +1,6 @@
 """The Experiment's state, and everything that the user can ask of it."""
 
+import sys
 from dataclasses import replace
 from typing import Any
 
@@ -81,6 +82,8 @@ class Lab:
             self.problem = f"The experiment stopped: {error if lost else repr(error)}"
             if lost:
                 self._pool.dismiss()
+            else:  # unforeseen, so its details are offered like any other's
+                sys.excepthook(type(error), error, error.__traceback__)
         is_new, self._reported = self.problem != self._reported, self.problem
         return self.problem if is_new else ""
 

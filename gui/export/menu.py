@@ -74,7 +74,7 @@ class Exports:
 
     def _slide(self, panel: str) -> AbstractContextManager[QWidget]:
         window, session = self._window, self._session
-        palette = window.palette_in_use
+        palette = window.appearance.palette
         if session.screen == STAGE:
             return stage_slide(session.stage, palette, panel)
         if session.screen == EXPERIMENT:
@@ -88,7 +88,7 @@ class Exports:
 
         stage = self._session.stage
         first = max(min(stage.playhead.round, stage.track.last - _ROUNDS_IN_A_GIF + 1), 1)
-        write = partial(save_animation, stage.twin(), self._window.palette_in_use)
+        write = partial(save_animation, stage.twin(), self._window.appearance.palette)
         self._ask_for_range(first, first + _ROUNDS_IN_A_GIF - 1, "GIF (*.gif)", write)
 
     def _ask_for_rounds(self) -> None:

@@ -1,5 +1,6 @@
 """The keys that work on every screen."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,9 +12,21 @@ if TYPE_CHECKING:
 
 
 def window_commands(window: "Window") -> dict[str, dict[str, Command]]:
-    session, desk, typed = window.session, window.desk, window.after_typing
-    switch, turn = window.changing(window.switch), window.turn_page
-    appearance = window.appearance
+    session, desk, appearance = window.session, window.desk, window.appearance
+    switch = window.changing(window.switch)
+
+    def turn(by: int) -> None:
+        window.guide.turn_page(by)
+
+    def typed(save: Callable[[], object]) -> Callable[[], object]:
+        """What is being typed is saved too."""
+
+        def run() -> None:
+            window.finish_typing()
+            save()
+
+        return run
+
     screens = {
         name: Command(name, (f"Ctrl+{number}",), partial(switch, name))
         for number, name in enumerate(SCREENS, start=1)
@@ -45,7 +58,7 @@ def window_commands(window: "Window") -> dict[str, dict[str, Command]]:
             ),
             "truth": Command("Reveal truth", ("T",), window.toggle_truth),
             "settings": Command("Settings", ("S", "Ctrl+,"), window.toggle_settings, "S"),
-            "menu": Command("The menu", ("F10",), window.open_menu),
+            "menu": Command("The menu", ("F10",), lambda: window.top_bar.title.click()),  # noqa: PLW0108
             "keys": Command("Keys", ("?", "F1"), window.toggle_key_sheet),
             "escape": Command("Close what is open", ("Esc",), window.escape),
             "quit": Command("Quit", ("Ctrl+Q", "Ctrl+W"), window.close, native("Ctrl+Q")),

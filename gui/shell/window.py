@@ -1,11 +1,11 @@
-"""The window: its top bar, the screen in view, the side panel and what floats above them."""
+"""The window: it builds its parts, passes their wishes to the session, and mirrors the result."""
 
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -30,8 +30,7 @@ from ..kit.guarded import Guarded
 from ..kit.layout import ACROSS, DOWN, Stack, arrange
 from ..kit.screen import Screen
 from ..kit.style_sheet import style_sheet
-from ..kit.theme import Look, Palette
-from ..lessons.pointer import Pointer
+from ..kit.theme import Look
 from ..session import BANDIT, EXPERIMENT, LESSONS, SCREENS, STAGE, Session
 from ..settings.panel import Settings
 from ..stage.screen import StageScreen
@@ -39,6 +38,7 @@ from .about import About
 from .appearance import Appearance
 from .blank import Blank
 from .commands import window_commands
+from .guide import Guide
 from .key_sheet import KeySheet
 from .menus import Menus
 from .search import find_run
@@ -51,7 +51,6 @@ if TYPE_CHECKING:
     from ..experiment.screen import ExperimentScreen
     from ..export.menu import Exports
     from ..lessons.screen import LessonsScreen
-    from ..lessons.strip import Strip
 
 S = TypeVar("S", bound=Screen)
 _SMALLEST = (960, 640)
@@ -120,18 +119,6 @@ class Window(Guarded, QWidget):
         return screen
 
     @cached_property
-    def strip(self) -> "Strip":
-        from ..lessons.strip import Strip
-
-        strip = Strip(self, self.session)
-        self._rows.addWidget(strip)
-        strip.lower()
-        apply_look(strip, self.look or Look())
-        strip.turned.connect(self.turn_page)
-        strip.left.connect(self.changing(self.session.leave_lesson))
-        return strip
-
-    @cached_property
     def exports(self) -> "Exports":
         from ..export.menu import Exports
 
@@ -147,10 +134,6 @@ class Window(Guarded, QWidget):
         }
         return screens[self.session.screen]()
 
-    @property
-    def palette_in_use(self) -> Palette:
-        return self.appearance.palette
-
     def mirror(self) -> None:
         session, stage = self.session, self.stage
         self.setWindowTitle(f"{session.study.title.replace('[*]', '[*][*]')} – Banditorium")
@@ -163,32 +146,13 @@ class Window(Guarded, QWidget):
         self.stage_screen.evidence.points_to_lessons = not session.lesson
         self.restyle()
         self.screen_in_view.refresh()
-        if session.lesson or "strip" in vars(self):
-            self.stage_screen.refresh()  # which also records the next beat ahead
-            self.strip.refresh()
-        self.pointer.set_active(session.lesson is not None)
+        self.guide.mirror()
         self.desk.safe.keep()
         self.workbench.mirror()
-
-    def turn_page(self, by: int) -> None:
-        """The clicker drives the lesson if there is one, and otherwise the screen."""
-        session, lesson = self.session, self.session.lesson
-        if not lesson or session.screen == LESSONS:
-            self.screen_in_view.perform(self.screen_in_view.turn_page, by)
-        elif session.beat_number + by < len(lesson.beats):
-            self._finish_typing()
-            self.changing(session.go_to_beat)(max(session.beat_number + by, 0))
-        else:
-            self.lessons_screen.follow(lesson.title)
-            session.leave_lesson()
-            self.changing(self.switch)(LESSONS)
 
     def go_blank(self) -> None:
         self.stage.playhead.pause()
         self.blank.cover()
-
-    def open_menu(self) -> None:
-        self.top_bar.title.click()
 
     def toggle_truth(self) -> None:
         self.show_truth(not self.stage.truth_shown)
@@ -248,7 +212,7 @@ class Window(Guarded, QWidget):
             self.desk.open(Path(files[0]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._finish_typing()
+        self.finish_typing()
         if self.session.unsaved and not self._may_close:
             event.ignore()
             self.desk.when_safe(self.close_anyway)
@@ -265,20 +229,13 @@ class Window(Guarded, QWidget):
         self._may_close = True
         self.close()
 
-    def _finish_typing(self) -> None:
+    def finish_typing(self) -> None:
         self.setFocus()  # a field or a cell that is being typed in reports now
         if self.session.editor.busy:
             self.editor_screen.collect(patience=None)
 
-    def after_typing(self, action: Callable[[], object]) -> Callable[[], None]:
-        def run() -> None:
-            self._finish_typing()
-            action()
-
-        return run
-
     def switch(self, screen: str) -> None:
-        self._finish_typing()
+        self.finish_typing()
         self.session.switch(screen)
 
     def _edit(self, spec: Spec) -> None:
@@ -291,9 +248,9 @@ class Window(Guarded, QWidget):
         self.settings = Settings(self)
         self.settings.hide()
         body = Stack(self, ACROSS, (self._screens, 1), self.settings, gap=0)
-        self._rows = arrange(self, DOWN, self.top_bar, (body, 1))
-        self._rows.setMenuBar(self.menus)
-        self.pointer = Pointer(self, self._pointed_at)
+        rows = arrange(self, DOWN, self.top_bar, (body, 1))
+        rows.setMenuBar(self.menus)
+        self.guide = Guide(self, rows)
 
     def _add_screen(self, screen: S) -> S:
         self._screens.addWidget(screen)
@@ -348,14 +305,6 @@ class Window(Guarded, QWidget):
     def _tell(self, news: str) -> None:
         self.mirror()
         self.banner.tell(news)
-
-    def _pointed_at(self) -> QRect | None:
-        beat = self.session.beat
-        on_screen = beat and beat.pose.screen == self.session.screen.lower()
-        found = self.screen_in_view.target(beat.point) if beat and on_screen else None
-        if not found or not found[0].isVisible():
-            return None
-        return found[1].translated(found[0].mapTo(self, QPoint()))
 
     def toggle_key_sheet(self) -> None:
         groups = self.screen_in_view.commands | self.commands

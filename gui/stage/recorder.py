@@ -13,6 +13,7 @@ from engine.errors import PolicyError
 from engine.replay.recording import Recording
 
 _ROUNDS_AT_A_TIME, _JUST_AHEAD = 16, 128
+_PATIENCE_SECONDS = 5
 
 Job = tuple[Sequence[Recording], int]
 """Recordings, and the round that they should reach."""
@@ -24,6 +25,7 @@ class Recorder:
         self.side_job: Job = [], 0
         self._jobs: tuple[Job, ...] = ()
         self._deadline = 0.0
+        self._unforeseen: list[Exception] = []
         self._closed = False
         self._wake = threading.Event()
         self._thread = threading.Thread(target=self._work, name="recorder", daemon=True)
@@ -38,10 +40,15 @@ class Recorder:
         self._deadline = deadline
         self._wake.set()
 
+    def raise_unforeseen(self) -> None:
+        """On the caller's thread, so that it is reported with its details like any other."""
+        if self._unforeseen:
+            raise self._unforeseen.pop()
+
     def close(self) -> None:
         self._closed = True
         self._wake.set()
-        self._thread.join()
+        self._thread.join(_PATIENCE_SECONDS)  # a student’s code may be waiting for something
 
     def _work(self) -> None:
         while not self._closed:
@@ -59,5 +66,6 @@ class Recorder:
             except PolicyError as error:
                 self.failures[recording] = str(error)
             except Exception as error:
+                self._unforeseen.append(error)
                 self.failures[recording] = repr(error)
         return bool(behind)

@@ -80,6 +80,7 @@ class StageScreen(Screen):
             raise
         for failure in stage.new_failures():
             self.failed.emit(failure)
+        stage.recorder.raise_unforeseen()
         if finished:
             self.timer.stop()
             return

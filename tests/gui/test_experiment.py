@@ -229,3 +229,16 @@ def test_plots_whose_tabs_do_not_fit_are_in_a_menu(launch):
     assert user.find(QAbstractButton, "Reward functions").isChecked()
     user.press("S")
     assert not user.find(QAbstractButton, "More")
+
+
+def test_an_unforeseen_error_is_passed_on_once(launch, qtbot, monkeypatch):
+    monkeypatch.setattr("gui.experiment.job.theory_of", lambda *_: 1 / 0)
+    user = launch("two-coins")
+    with qtbot.captureExceptions() as errors:
+        user.click("Experiment")
+        qtbot.waitUntil(lambda: bool(errors))
+        user.settle()
+    assert [kind for kind, *_ in errors] == [ZeroDivisionError]
+    monkeypatch.undo()
+    user.click("Run again")
+    qtbot.waitUntil(lambda: user.experiment.findings.results[0] is not None)

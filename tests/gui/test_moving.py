@@ -177,8 +177,10 @@ def test_an_error_in_the_worker_is_shown_and_the_window_goes_on(launch, qtbot, m
         return score(self, t)
 
     monkeypatch.setattr(Ucb1, "score", failing)
-    user = launch()
-    qtbot.waitUntil(lambda: "out of luck" in user.message)
+    with qtbot.captureExceptions() as errors:
+        user = launch()
+        qtbot.waitUntil(lambda: "out of luck" in user.message and bool(errors))
+    assert [kind for kind, *_ in errors] == [ZeroDivisionError]
     assert user.message.startswith("UCB1 stopped after round 69")
     user.go_to(200)
     assert user.round == 200
