@@ -2,7 +2,7 @@
 
 import heapq
 import uuid
-from collections.abc import Generator, Sequence
+from collections.abc import Collection, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -67,10 +67,10 @@ class Experiment:
         To stop, leave the loop. A later call goes on from there.
         """
         running: dict[Future[Answer | None], _Chain] = {}
-        most_running = (workers or usable_cores()) + 1
+        workers = workers or usable_cores()
         try:
             while running or self._waiting:
-                while self._waiting and len(running) < most_running:
+                while self._waiting and self._has_room(running.values(), workers):
                     chain = heapq.heappop(self._waiting)
                     running[executor.submit(perform, self._task(chain), None)] = chain
                 for future in wait(running, _HEARTBEAT_SECONDS, FIRST_COMPLETED).done:
@@ -85,6 +85,12 @@ class Experiment:
             for future, chain in running.items():
                 future.cancel()
                 heapq.heappush(self._waiting, chain)
+
+    def _has_room(self, running: Collection[_Chain], workers: int) -> bool:
+        """A spare task keeps the workers busy, but must not hold up a chain that is behind it."""
+        if len(running) != workers:
+            return len(running) < workers
+        return self._waiting[0].share_done <= min(chain.share_done for chain in running)
 
     def _task(self, chain: _Chain) -> Task:
         start = self._shelf.get(chain.key) if chain.round else None
