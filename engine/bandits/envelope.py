@@ -8,7 +8,7 @@ from ..arrays import Flags, Floats, Ints
 _TOUCHING = 1e-12
 """A reward this share of its arm's range outside a cell's bounds still fits the cell."""
 _NARROWEST = 1e-7
-_NUMBERS_IN_CACHE = 100_000
+_NUMBERS_IN_CACHE = 60_000
 
 
 class Envelope:
@@ -122,5 +122,5 @@ def _highest(edges: Floats, starts: Floats, ends: Floats, by_cell: Floats) -> Fl
 def _maxima_by(keys: Ints, values: Floats, rows: Ints) -> tuple[Ints, Floats]:
     """Of `rows`, which are sorted by key: one for each key, and the maxima of its `values`."""
     keys = keys[rows]
-    starts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
+    (starts,) = np.concatenate(([True], keys[1:] != keys[:-1])).nonzero()
     return rows[starts], np.maximum.reduceat(values.take(rows, axis=0), starts)

@@ -20,6 +20,7 @@ def pulls(bench):
     """Nanoseconds a pull, by arms / runs: 3,000 rounds on Bernoulli arms, timed once."""
     sizes = bench.some([(3, 10), (10, 10), (100, 10), (3, 500), (10, 500), (100, 500), (10, 5000)])
     table, rounds = Table("Policy", *(f"{a} / {r:,}" for a, r in sizes)), bench.size(3000, 20)
+    run(race(random_coins(bench, 3), rounds=100, runs=10))  # for what is imported on first use
     for kind, policy in KINDS.items():
         scenarios = [race(random_coins(bench, a), kind, rounds=rounds, runs=r) for a, r in sizes]
         times = bench.processor_time(*(partial(run, each) for each in scenarios), repeats=1)
