@@ -177,8 +177,6 @@ class Session:
         self.revise(replace(scenario, seed=(scenario.seed + 1) % (limits.SEED + 1)))
 
     def choose_panel(self, panel: int, run: int = 1) -> None:
-        if panel >= len(self.study.panels):  # chosen from a menu that outlived its study
-            return
         if panel != self.lab.panel and self.editor.error:
             raise InputError(f"Mend or undo this panel’s bandit first: {self.editor.error}")
         if panel != self.lab.panel or run != self.stage.run:

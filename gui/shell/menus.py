@@ -1,11 +1,12 @@
 """The menu bar, and the title's menu, which stands in for it in full screen."""
 
+import operator
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QGuiApplication
-from PySide6.QtWidgets import QMenu, QMenuBar
+from PySide6.QtWidgets import QApplication, QMenu, QMenuBar
 
 from engine import library
 
@@ -26,6 +27,7 @@ class Menus(QMenuBar):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window = window
+        self._subject: tuple[object, ...] = ()
         self._actions = {name: command.bind(window) for name, command in window.named.items()}
         for name, action in self._actions.items():
             # Left to itself, macOS moves entries about by their words.
@@ -43,6 +45,7 @@ class Menus(QMenuBar):
 
     def mirror(self) -> None:
         window = self._window
+        self._close_outdated()
         self.setVisible(self.isNativeMenuBar() or not window.appearance.presenting)
         states = {screen: screen == window.session.screen for screen in SCREENS} | {
             "truth": window.stage.truth_shown,
@@ -72,6 +75,14 @@ class Menus(QMenuBar):
         menu.addSeparator()
         _add_page(menu, "Present on", self._offer_displays)
         self._add(menu, "theme", "motion", "keys", "", "quit")
+
+    def _close_outdated(self) -> None:
+        """A file or a search can arrive while a menu of the scenario before it is open."""
+        subject = self._window.session.study, self._window.stage.race
+        if any(map(operator.is_not, subject, self._subject)):
+            while isinstance(menu := QApplication.activePopupWidget(), QMenu):
+                menu.close()
+        self._subject = subject
 
     def _add(self, menu: QMenu, *names: str) -> None:
         """An empty name is a separator."""

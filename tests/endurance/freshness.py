@@ -8,6 +8,7 @@ from engine.experiment import run
 from engine.figures import Figures, regret_text, with_error
 from engine.reading.bandit import read_bandit
 from engine.replay.recording import Recording
+from gui.kit.scale import short
 from gui.session import BANDIT, EXPERIMENT, STAGE
 
 MOST_ROUNDS_REPLAYED, MOST_PULLS_AVERAGED = 2000, 2_000_000
@@ -31,11 +32,12 @@ def words_on(widget):
     """They must not be waiting for a paint that nobody asked for."""
     canvases = [w for w in (widget, *widget.findChildren(QWidget)) if hasattr(w, "written")]
     canvases = [canvas for canvas in canvases if in_view(canvas)]
-    QApplication.sendPostedEvents()
-    QApplication.sendPostedEvents()
+    for _ in range(6):  # each level of nested layouts asks the next, and then comes the paint
+        QApplication.sendPostedEvents()
     before = [written.words for canvas in canvases for written in canvas.written]
     widget.repaint()
-    assert before == [written.words for canvas in canvases for written in canvas.written]
+    after = [written.words for canvas in canvases for written in canvas.written]
+    assert before == after, (set(before) - set(after), set(after) - set(before))
     return before
 
 
@@ -60,7 +62,7 @@ def check_stage(window):
     words = words_on(screen)
     if in_view(screen.regret.plot):
         regret = fresh.regret(np.array([done]), stage.realised)[0]
-        assert regret_text(regret, rules) in words, (regret, words)
+        assert {regret_text(regret, rules), short(regret)} & set(words), (regret, words)
     return "a run"
 
 

@@ -203,3 +203,12 @@ def test_an_error_on_a_thread_reaches_the_window(user, listening, qtbot):
     thread.start()
     thread.join()
     qtbot.waitUntil(lambda: "KeyError: 'lost'" in user.message)
+
+
+def test_a_menu_closes_when_another_scenario_arrives(launch, qtbot):
+    user = launch("paper-fig-3")
+    user.window.desk.open("two-coins")
+    user.window.top_bar.panel.click()
+    assert QApplication.activePopupWidget()
+    qtbot.waitUntil(lambda: user.window.top_bar.title.words == "Two coins")
+    assert not QApplication.activePopupWidget()
