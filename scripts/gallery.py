@@ -1,4 +1,4 @@
-"""Draw the pictures in docs/ again: python3 scripts/gallery.py"""
+"""Draw every picture in docs/ again: python3 scripts/gallery.py"""
 
 import subprocess
 import sys
@@ -9,17 +9,21 @@ import require_python  # noqa: F401
 from environment import PYTHON, ROOT, interruptible, prepare
 
 
+def commands() -> list[str]:
+    """Each is Python's arguments, and ends with the picture that it draws."""
+    figures = sorted(path.stem for path in (ROOT / "resources" / "figures").glob("*.toml"))
+    return [
+        "-m scripts.animation docs/stage.gif",
+        "main.py snapshot case-2 --round 251 -o docs/stage.png",
+        "main.py run paper-fig-3 --runs 1 --show functions --plot docs/gallery/paper-fig-2.png",
+        *(f"main.py run {name} --plot docs/gallery/{name}.png" for name in figures),
+    ]
+
+
 def main() -> int:
     prepare(dev=False)
-    figures = sorted(path.stem for path in (ROOT / "resources" / "figures").glob("*.toml"))
-    commands = [
-        "snapshot case-2 --round 251 -o stage.png",
-        "run paper-fig-3 --runs 1 --show functions --plot gallery/paper-fig-2.png",
-        *(f"run {name} --plot gallery/{name}.png" for name in figures),
-    ]
-    for command in commands:
-        words = [str(PYTHON), str(ROOT / "main.py"), *command.split()]
-        if code := subprocess.call(words, cwd=ROOT / "docs"):
+    for command in commands():
+        if code := subprocess.call([str(PYTHON), *command.split()], cwd=ROOT):
             return code
     return 0
 
