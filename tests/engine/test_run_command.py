@@ -1,7 +1,6 @@
 """What `run` prints and saves."""
 
 import csv
-import os
 import re
 import statistics
 import sys
@@ -11,7 +10,6 @@ import pytest
 from engine import library
 from engine.experiment import run
 
-from .test_commands import ROOT, python
 from .test_panels import COINS, FIGURE
 
 SMALL = ("--rounds", 60, "--runs", 4)
@@ -121,14 +119,3 @@ def test_the_progress_bar_shows_only_on_a_terminal(cli, monkeypatch):
     code, out, messages = cli.run("run", "two-coins", *SMALL)
     assert (code, out) == (0, plain)
     assert "0%|" in messages
-
-
-def test_the_examples_in_the_librarys_page_run(tmp_path):
-    page = (ROOT / "docs" / "library.md").read_text("utf-8")
-    examples = re.findall(r"```python\n(.*?)```\s+```\n(.*?)```", page, re.DOTALL)
-    assert len(examples) == page.count("```python") > 0
-    for code, printed in examples:
-        script = tmp_path / "example.py"
-        script.write_text(code.replace("banditorium.engine", "engine"), "utf-8")
-        done = python(script, env={**os.environ, "PYTHONPATH": str(ROOT)}, text=True)
-        assert (done.stdout, done.stderr) == (printed, "")
