@@ -52,9 +52,16 @@ def save_animation(stage: Stage, palette: Palette, rounds: range, path: Path) ->
 
 
 def _gif(frames: list[Image.Image], durations: list[int]) -> bytes:
-    data = io.BytesIO()
+    data, frames = io.BytesIO(), _on_one_palette(frames)
     frames[0].save(data, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
     return data.getvalue()
+
+
+def _on_one_palette(frames: list[Image.Image]) -> list[Image.Image]:
+    """Then a frame stores only what moved, and the file is several times smaller."""
+    sample = np.vstack([np.asarray(frame.convert("RGB"))[::4, ::4].copy() for frame in frames])
+    palette = Image.fromarray(sample).quantize(255, Image.Quantize.FASTOCTREE)
+    return [f.convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE) for f in frames]
 
 
 def _as_frame(picture: QImage) -> Image.Image:

@@ -1,4 +1,4 @@
-"""Memory over a long lecture: python -m tests.endurance.soak [--minutes N]
+"""Memory over a long lecture: python -m tests.endurance.soak [--minutes N] [NAME...]
 
 Each lap opens every built-in and lesson, plays it, changes it and averages it. The first lap fills
 the caches; the rest must add nothing.
@@ -57,15 +57,16 @@ def census(window):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=30)
-    minutes, began = parser.parse_args().minutes, time.monotonic()
+    parser.add_argument("names", nargs="*", default=[*library.built_in(), *library.lessons()])
+    arguments, began = parser.parse_args(), time.monotonic()
     QApplication([])
     window, laps = Window(library.load_study()), []
     window.resize(1920, 1080)
     window.show()
     gc.freeze()  # as the app does
     print("| Minute | Window, MB | Workers, MB | Qt objects | Python objects |", flush=True)
-    while (time.monotonic() - began) / 60 < minutes or len(laps) < 2:
-        for name in (*library.built_in(), *library.lessons()):
+    while (time.monotonic() - began) / 60 < arguments.minutes or len(laps) < 2:
+        for name in arguments.names:
             visit(window, name, 0.25)
         laps.append(census(window))
         print(f"| {(time.monotonic() - began) / 60:.0f}", *laps[-1], "", sep=" | ", flush=True)

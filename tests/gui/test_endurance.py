@@ -12,13 +12,24 @@ from engine.replay.recording import Recording
 from tests.endurance import freshness, soak
 
 
-def test_a_random_user_breaks_nothing():
-    command = [sys.executable, "-m", "tests.endurance.monkey", "--actions", "600"]
-    run = subprocess.run(
+def run(module, *arguments):
+    command = [sys.executable, "-m", f"tests.endurance.{module}", *arguments]
+    return subprocess.run(
         command, cwd=Path(__file__).parents[2], capture_output=True, encoding="utf-8", check=False
     )
-    assert run.returncode == 0, run.stdout + run.stderr
-    assert "\n0 faults" in run.stdout
+
+
+def test_a_random_user_breaks_nothing():
+    result = run("monkey", "--actions", "600")
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert "\n0 faults" in result.stdout
+
+
+def test_the_soak_counts_its_laps():
+    """Memory takes minutes to level off, so two short laps are judged by their objects."""
+    _, first, second, verdict = run("soak", "--minutes", "0", "case-2").stdout.splitlines()
+    assert int(first.split("|")[4]) == int(second.split("|")[4]) > 100
+    assert verdict.startswith("The peak of the second half")
 
 
 def test_a_panel_that_missed_a_change_is_noticed(user, monkeypatch):
