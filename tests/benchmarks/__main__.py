@@ -10,7 +10,19 @@ from .bench import Bench
 from .engine import commands, library, memory, models, own_policy, rivals, scaling
 from .window import actions, frames, jobs, lessons, start
 
+# Parts run in this order, so that `million` reads its memory before the others have used any.
 GROUPS = {
+    "window": (
+        start.start,
+        frames.million,
+        frames.frames,
+        frames.busy,
+        frames.figures,
+        actions.actions,
+        actions.drags,
+        jobs.jobs,
+        lessons.beats,
+    ),
     "engine": (
         rivals.smpybandits,
         rivals.compiled,
@@ -26,19 +38,8 @@ GROUPS = {
         commands.commands,
         library.library,
     ),
-    "window": (
-        start.start,
-        frames.million,
-        frames.frames,
-        frames.busy,
-        frames.figures,
-        actions.actions,
-        actions.drags,
-        jobs.jobs,
-        lessons.beats,
-    ),
 }
-PARTS = {part.__name__: part for group in GROUPS.values() for part in group}
+PARTS = [part.__name__ for group in GROUPS.values() for part in group]
 
 
 def main():
@@ -50,9 +51,8 @@ def main():
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - {*GROUPS, *PARTS}:
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
-    chosen = [
-        part for name in arguments.parts or GROUPS for part in GROUPS.get(name) or [PARTS[name]]
-    ]
+    asked = set(arguments.parts or GROUPS)
+    chosen = [part for group in GROUPS for part in GROUPS[group] if asked & {group, part.__name__}]
     missed = []
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(arguments.seed, arguments.quick, Path(folder), arguments.smpybandits)
