@@ -48,10 +48,10 @@ class Game:
 
     def play(self, arm: Ints) -> None:
         self.round = t = self.round + 1
-        bandit, outcome, cell = self.bandit, self.outcome(t), arm * self._row
-        cell += self._columns
+        bandit, outcome, cell = self.bandit, self.outcome(t), arm * self._row + self._columns
         reward = bandit.pay(outcome, arm, cell)
-        self.realised_regret += bandit.pay(outcome, self._best, self._best_cell) - reward
+        missed = bandit.pay(outcome, self._best, self._best_cell) - reward
+        self.realised_regret = self.realised_regret + missed  # `+=` is slower on a single run
         pseudo = (
             bandit.pseudo_rewards(outcome, arm, reward) if self.policy.uses_pseudo_rewards else None
         )

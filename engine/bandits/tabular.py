@@ -62,8 +62,7 @@ class Tabular(Bandit):
 
     def _entry(self, state: Ints, arm: Ints) -> Ints:
         """The place in a flattened (states, arms) array."""
-        entry: Ints = state * self._arms
-        entry += arm
+        entry: Ints = state * self._arms + arm
         return entry
 
     def _states_of(self, uniform: Floats) -> Ints:

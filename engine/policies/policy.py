@@ -92,10 +92,8 @@ class Policy(ABC):
 
     def learn(self, pull: Pull) -> None:
         cell, pulls, totals = pull.cell, self.pulls.ravel(), self.totals.ravel()
-        count, total = pulls[cell], totals[cell]
-        count += _ONE
-        total += pull.reward
-        pulls[cell], totals[cell] = count, total
+        pulls[cell] = count = pulls[cell] + _ONE
+        totals[cell] = total = totals[cell] + pull.reward
         self.means.ravel()[cell] = total / count
         if pull.pseudo_rewards is not None:
             self.pseudo_totals[cell] = self.pseudo_totals.take(cell, axis=0) + pull.pseudo_rewards

@@ -25,10 +25,7 @@ class Picker:
         return (~keys).astype(np.intp)
 
     def highest(self, values: Floats, t: int, tolerance: float) -> Ints:
-        bar = np.maximum.reduce(values)
-        if tolerance:
-            bar -= tolerance
-        tied = values >= bar
+        tied = values >= np.maximum.reduce(values) - tolerance
         if self.at_random and np.count_nonzero(tied) > self._runs:
             return self._by_lot(tied, t)
         return self.first(tied)
