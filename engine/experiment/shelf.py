@@ -28,7 +28,7 @@ class Shelf:
         self._held_bytes = self._file_bytes = 0
 
     def put(self, key: Hashable, bookmark: Bookmark) -> None:
-        self.drop(key)
+        self._release(key)
         if self._held_bytes + _bytes_in(bookmark) > _MEMORY_BYTES:
             with suppress(OSError):  # a full disk only costs memory
                 self._write(key, pickle.dumps(bookmark, pickle.HIGHEST_PROTOCOL))
@@ -44,14 +44,20 @@ class Shelf:
         return bookmark
 
     def drop(self, key: Hashable) -> None:
+        self._release(key)
+        if self._slots.pop(key, None) and not self._slots:
+            self._file_bytes = self._file.truncate(0)
+
+    def _release(self, key: Hashable) -> None:
         if key in self._held:
             self._held_bytes -= _bytes_in(self._held.pop(key))
 
     def _write(self, key: Hashable, data: bytes) -> None:
         slot = self._slots.get(key)
         if slot is None or slot.size < len(data):
-            # With room to spare, as a later round's number takes more bytes.
-            slot = self._slots[key] = _Slot(self._file_bytes, len(data) + len(data) // 100)
+            # A later round's number takes more bytes, and a student's memory can go on growing.
+            size = 2 * len(data) if slot else len(data) + len(data) // 100
+            slot = self._slots[key] = _Slot(self._file_bytes, size)
             self._file_bytes += slot.size
         self._file.seek(slot.start)
         if self._file.write(data) < len(data):

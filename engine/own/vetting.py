@@ -19,7 +19,8 @@ _WHY_REFUSED = {
     ("time.sleep",): "{}() would hold up every policy. To watch it slowly, use the Stage’s speed.",
     ("os._exit", "os.abort"): "{}() would end the app. A policy only returns an arm.",
     ("matplotlib.pyplot.*", "tkinter.*", "turtle.*"): (
-        "{}() needs a window of its own, and would hold up this one. Return scores to see them."
+        "{}() needs a window of its own, and would hold up this one. Return scores to see them, "
+        "or move it under `if __name__ == '__main__':`."
     ),
 }
 _ONLY_AS_A_SCRIPT = "__name__ == '__main__'"
@@ -36,6 +37,9 @@ def vetted(tree: ast.Module) -> ast.Module:
                 raise MistakeError(f"`{name}` is global. {USE_MEMORY}", node.lineno)
             case ast.Call(func=called):
                 _vet_call(ast.unparse(called), imported, node.lineno)
+            case ast.ImportFrom(module="random" | "numpy.random", names=names):
+                if any(alias.name != "Generator" for alias in names):  # however they are called
+                    raise MistakeError(_USE_RNG, node.lineno)
             # These two would swallow the watchdog's interruption.
             case ast.ExceptHandler(type=None):
                 node.type = ast.copy_location(ast.Name("Exception", ast.Load()), node)

@@ -28,7 +28,8 @@ def replacing(path: Path) -> Iterator[Path]:
     """Write to the path that this gives. If all goes well, it then takes the place of `path`."""
     with _draft_of(path) as draft:
         yield draft
-        _require_whole(draft)
+        with draft.open("ab") as file:
+            os.fsync(file)  # or a power cut could leave neither the old file nor the new
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(os.path.realpath(path))
@@ -36,15 +37,6 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def why_unwritten(error: OSError) -> str:
     return _CAUSES.get(error.errno or 0) or error.strerror or str(error)
-
-
-def _require_whole(draft: Path) -> None:
-    """Some writers, such as Qt's for PDF, stop at a full disk and do not say so."""
-    size = draft.stat().st_size
-    with draft.open("ab", buffering=0) as file:
-        file.write(b"?")  # if they did, this fails
-        file.truncate(size)
-        os.fsync(file)  # or a power cut could leave neither the old file nor the new
 
 
 @contextmanager

@@ -38,11 +38,16 @@ class Desk(QObject):
     """Keys for the editor."""
 
     def __init__(
-        self, window: QWidget, session: Session, banner: Banner, folder: Path | None
+        self,
+        window: QWidget,
+        session: Session,
+        banner: Banner,
+        folder: Path | None,
+        finish_typing: Callable[[], None],
     ) -> None:
         """`folder` holds the recent files' names and unsaved work. With None, nothing is kept."""
         super().__init__(window)
-        self._window, self._session, self._banner = window, session, banner
+        self._session, self._banner, self._finish_typing = session, banner, finish_typing
         self.errands = Errands(self)
         self.errands.failed.connect(banner.error)
         self.recent = Recent(self, folder)
@@ -100,6 +105,8 @@ class Desk(QObject):
 
     def save_moment(self) -> None:
         """As a copy: the scenario's own file stays the one that Save writes."""
+        if not self._is_valid():
+            return
         try:
             study = with_moment(self._session)
         except InputError as error:
@@ -111,13 +118,8 @@ class Desk(QObject):
         def write(path: Path) -> None:
             self.errands.run(partial(save, study, path), lambda _: self._tell_saved(path, lost))
 
-        if self._is_valid():
-            self.dialogs.ask_where(
-                "Save this moment",
-                _SCENARIOS,
-                write,
-                f"-round-{self._session.stage.playhead.round}",
-            )
+        ending = f"-round-{self._session.stage.playhead.round}"
+        self.dialogs.ask_where("Save this moment", _SCENARIOS, write, ending)
 
     def when_safe(self, action: Callable[[], object]) -> None:
         """Do something that would lose unsaved changes, once the user has said what to do."""
@@ -128,7 +130,7 @@ class Desk(QObject):
             except InputError as error:
                 self._banner.error(str(error))
 
-        self._window.setFocus()  # what is being typed belongs to the scenario that is open now
+        self._finish_typing()  # what is being typed belongs to the scenario that is open now
         if not self._session.unsaved:
             attempt()
             return
@@ -143,30 +145,36 @@ class Desk(QObject):
         self.safe.close()
 
     def _is_valid(self) -> bool:
+        self._finish_typing()
         if error := self._session.editor.error:
             self._banner.error(f"Not saved, as the bandit has an error: {error}")
         return not error
 
     def _write(self, then: Callable[[], object], path: Path) -> None:
+        session = self._session
+        if not self._is_valid():
+            return
         try:
-            study, opening = to_save(self._session), self._session.openings
+            if path.suffix.lower() in library.TABLE_SUFFIXES:
+                raise InputError(
+                    f"{path.name} would be read as a reward table. End the name in .toml."
+                )
+            study = to_save(session)
         except InputError as error:
             self._banner.error(f"Not saved: {error}")
             return
+        opening, source, keys = session.openings, session.study, session.editor.spec
 
         def done(text: str) -> None:
-            if opening == self._session.openings:  # or Save would put another scenario in this file
-                self._session.mark_saved(study, path, text)
+            edited_meanwhile = session.study is not source or session.editor.spec is not keys
+            if opening == session.openings:  # or Save would put another scenario in this file
+                session.mark_saved(study, path, text)
             self._tell_saved(path)
             self.changed.emit()
-            then()
+            if not edited_meanwhile:
+                then()
 
-        if path.suffix.lower() in library.TABLE_SUFFIXES:
-            self._banner.error(
-                f"{path.name} would be read as a reward table. End the name in .toml."
-            )
-        elif self._is_valid():
-            self.errands.run(partial(save, study, path), done)
+        self.errands.run(partial(save, study, path), done)
 
     def _tell_saved(self, path: Path, lost: str = "") -> None:
         self.recent.remember(path)

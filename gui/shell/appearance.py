@@ -11,6 +11,7 @@ _ZOOM_STEP, _MOST_NOTCHES = 1.1, 3
 
 class Appearance(QObject):
     changed = Signal()
+    began_presenting = Signal()
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -48,6 +49,8 @@ class Appearance(QObject):
 
     def toggle_presenting(self) -> None:
         self.presenting = not self.presenting
+        if self.presenting:
+            self.began_presenting.emit()
         state, full = self._window.windowState(), Qt.WindowState.WindowFullScreen
         self._window.setWindowState(state | full if self.presenting else state & ~full)
         self.changed.emit()

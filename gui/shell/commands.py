@@ -1,6 +1,5 @@
 """The keys that work on every screen."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -18,15 +17,6 @@ def window_commands(window: "Window") -> dict[str, dict[str, Command]]:
     def turn(by: int) -> None:
         window.guide.turn_page(by)
 
-    def typed(save: Callable[[], object]) -> Callable[[], object]:
-        """What is being typed is saved too."""
-
-        def run() -> None:
-            window.finish_typing()
-            save()
-
-        return run
-
     screens = {
         name: Command(name, (f"Ctrl+{number}",), partial(switch, name))
         for number, name in enumerate(SCREENS, start=1)
@@ -38,7 +28,7 @@ def window_commands(window: "Window") -> dict[str, dict[str, Command]]:
             ),
             "back": Command("Back again", ("PgUp",), partial(turn, -1), repeats=True),
             "present": Command(
-                "Present", ("F", "F5", "Shift+F5", "F11"), window.toggle_presenting, "F, F5"
+                "Present", ("F", "F5", "Shift+F5", "F11"), appearance.toggle_presenting, "F, F5"
             ),
             "blank": Command("Blank the screen", ("B", "."), window.go_blank, "B"),
             "larger": Command(
@@ -66,9 +56,9 @@ def window_commands(window: "Window") -> dict[str, dict[str, Command]]:
         },
         "Files": {
             "open": Command("Open a file…", ("Ctrl+O",), desk.ask_to_open),
-            "save": Command("Save", ("Ctrl+S",), typed(desk.save)),
-            "save as": Command("Save as…", ("Ctrl+Shift+S",), typed(desk.save_as)),
-            "moment": Command("Save this moment…", ("Ctrl+Shift+M",), typed(desk.save_moment)),
+            "save": Command("Save", ("Ctrl+S",), desk.save),
+            "save as": Command("Save as…", ("Ctrl+Shift+S",), desk.save_as),
+            "moment": Command("Save this moment…", ("Ctrl+Shift+M",), desk.save_moment),
             "import": Command("Import a reward table…", ("Ctrl+I",), desk.ask_to_import),
             "picture": Command(
                 "Save a picture…", ("Ctrl+E",), lambda: window.exports.save_picture("")

@@ -45,8 +45,9 @@ class Mishaps(QObject):
         # An error in painting comes with every frame, and its message must stay closed.
         if before is None or now - before > _QUIET_SECONDS:
             details = "".join(traceback.format_exception(kind, error, trace))
-            print(details, file=sys.stderr)
             self._caught.emit(f"{kind.__name__}: {error}"[:_LONGEST_SUMMARY], details)
+            with suppress(OSError):
+                print(details, file=sys.stderr)
 
     def _tell(self, summary: str, details: str) -> None:
         window = self._window
@@ -58,11 +59,12 @@ class Mishaps(QObject):
         )
 
     def _report(self, details: str) -> str:
-        session, stage = self._window.session, self._window.stage
-        where = (
-            f"{session.screen} of “{session.study.title}”, seed {stage.scenario.seed}, "
-            f"run {stage.run}, round {stage.playhead.round}, {stage.racer.name}"
-        )
+        session, stage, where = self._window.session, self._window.stage, ""
+        with suppress(Exception):
+            where = (
+                f"{session.screen} of “{session.study.title}”, seed {stage.scenario.seed}, "
+                f"run {stage.run}, round {stage.playhead.round}, {stage.racer.name}"
+            )
         return "\n".join((f"Banditorium {__version__}", *versions(), where, "", details))
 
     def _copy(self, report: str) -> None:

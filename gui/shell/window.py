@@ -73,7 +73,7 @@ class Window(Guarded, QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setMinimumSize(*_SMALLEST)
         self.banner, self._may_close = Banner(self), False
-        self.desk = Desk(self, session, self.banner, data)
+        self.desk = Desk(self, session, self.banner, data, self.finish_typing)
         self.workbench = Workbench(self.desk, session, self.banner)
         self.chores = Chores(self)
         self.key_sheet, self.about, self.blank = KeySheet(self), About(self), Blank(self)
@@ -169,11 +169,6 @@ class Window(Guarded, QWidget):
         self.settings.setVisible(self.settings.isHidden())
         self.setFocus()
         self.mirror()
-
-    def toggle_presenting(self) -> None:
-        if not self.appearance.presenting:
-            self.settings.hide()
-        self.appearance.toggle_presenting()
 
     def restyle(self) -> None:
         look, covers = self.appearance.look, (self.key_sheet, self.about)
@@ -271,6 +266,7 @@ class Window(Guarded, QWidget):
         self.settings.arms.reveal.connect(self.show_truth)
         self.top_bar.panel_chosen.connect(changing(self.session.choose_panel))
         self.top_bar.screens.chosen.connect(changing(lambda index: self.switch(SCREENS[index])))
+        self.appearance.began_presenting.connect(self.settings.hide)
         self.appearance.changed.connect(self.mirror)
         self.stage_screen.resized_type.connect(self.restyle)
         self.stage_screen.wants_run.connect(self._find_run)
@@ -284,8 +280,9 @@ class Window(Guarded, QWidget):
 
         def attempt(*arguments: object) -> None:
             try:
-                news = change(*arguments)
-                self.banner.tell(news) if news else self.banner.hide()
+                self.banner.hide()
+                if news := change(*arguments):
+                    self.banner.tell(news)
                 self._warn_of_draft()
             except InputError as error:
                 self.banner.error(str(error))
@@ -327,4 +324,4 @@ class Window(Guarded, QWidget):
             self.stage.enlarged = ""
             self.mirror()
         elif self.appearance.presenting:
-            self.toggle_presenting()
+            self.appearance.toggle_presenting()

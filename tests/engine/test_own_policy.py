@@ -121,7 +121,7 @@ MISTAKES = {
     from_round_5("import os; os._exit(0)"): r"line 4: os._exit\(\) would end the app",
     from_round_5("plt.show()") + "import matplotlib.pyplot as plt": r"line 4: .* a window of its",
     from_round_5("return r.randrange(3)") + "import random as r": r"line 4: .* Add `rng`",
-    from_round_5("return choice([0])") + "from random import choice": r"line 4: .* Add `rng`",
+    from_round_5("return choice([0])") + "from random import choice": r"line 6: .* Add `rng`",
     from_round_5("return choose(t, memory)"): r"line 4, round 5 of run 1: RecursionError",
     from_round_5("return 3"): r"round 5 .* returned 3, but the arms are 0 to 2.* Arm 3 is 2",
     from_round_5("return -1"): r"round 5 .* returned -1, but the arms are 0 to 2",
@@ -138,6 +138,7 @@ MISTAKES = {
     from_round_5("seen.append(t)") + "seen = []": r"by round \d+: .* kept in `seen`",
     "\ndef choose(t)\n    return 0": r"line 2: SyntaxError",
     "\nwhile True:\n    x = 1": r"line [23]: .* endless loop",
+    "from random import choice\npick = choice": r"line 1: these random numbers cannot be replayed",
     "import sys\nsys.exit()": r"line 2: it called sys.exit",
     "import no_such_thing": r"line 1: ModuleNotFoundError",
     "def pick(): return 0": r"it needs a function named choose",
@@ -153,7 +154,7 @@ def test_a_mistake_is_explained_and_the_others_go_on(
     if "endless" in message:
         monkeypatch.setattr(adapter, "SECONDS_TO_CHOOSE", 0.3)
         monkeypatch.setattr(program, "SECONDS_TO_LOAD", 0.3)
-    here = ("--jobs", 1) * (command == "run")
+    here = ("--jobs", 1) * (command == "run" and "endless" in message)  # where the limits are short
     code, out, err = cli.run(command, *SMALL, *here, "--json", "--policy", write(text, "mine.py"))
     assert code == 2
     assert re.match(rf"banditorium: mine.py[,:] {message}", err)

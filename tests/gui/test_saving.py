@@ -3,12 +3,14 @@
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 from PySide6.QtWidgets import QLineEdit
 
 from engine import library
+from engine.reading.bandit import read_bandit
 from tests.gui.test_editor import column
 from tests.gui.test_window import drop
 
@@ -184,3 +186,16 @@ def test_a_half_typed_value_stays_with_its_scenario(launch, path, qtbot):
     assert user.stage.scenario.rounds == 7
     user.click("Discard")
     assert user.stage.scenario.rounds == 100
+
+
+def test_save_in_the_question_takes_an_edit_that_is_still_being_built(user, path, monkeypatch):
+    def slowly(spec):
+        time.sleep(0.2)
+        return read_bandit(spec)
+
+    assert not user.window.close()
+    monkeypatch.setattr("gui.editor.model.read_bandit", slowly)
+    user.editor.form.sheet.cells.typed.emit(1, 2, "7")
+    user.click("Save")
+    user.qtbot.waitUntil(lambda: not user.window.isVisible())
+    assert library.load(path).bandit.rewards.tolist() == [[7, 2], [0, 9]]

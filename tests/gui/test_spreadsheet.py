@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine import library
+from gui.editor.sheets.clipboard import is_whole_table
 from tests.engine.builders import table
 from tests.gui.test_editor import column, paste, sheet
 
@@ -127,3 +128,24 @@ def test_the_preview_follows_the_theme(user):
     user.press("D")
     colours = {curve.colour for curve in user.editor.preview.plot.plot.curves}
     assert colours <= set(user.window.look.palette.policies)
+
+
+@pytest.mark.parametrize(
+    ("text", "whole"),
+    [
+        ("A\tB\n1\t2", True),
+        ("Week 3\nstate;p;A\nx;0,5;1\ny;0,5;2", True),
+        ("1\t2\n3\t4", False),
+        ("2 to 4\t1 to 3\n5\t6", False),
+        ("Risky\tx\nSafe\t0.5", False),
+        ("max(x, 0.2)\nclip(x, 0, 1)", False),
+    ],
+)
+def test_only_words_above_numbers_are_a_whole_table(text, whole):
+    assert is_whole_table(text) == whole
+
+
+def test_a_paste_that_starts_with_a_blank_keeps_its_rows(user):
+    user.click_cell(1, 0)
+    paste(user, "\r\nB\r\n")
+    assert [row[0] for row in sheet(user)[1:3]] == ["x₁", "B"]

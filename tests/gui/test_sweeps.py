@@ -116,6 +116,15 @@ def test_an_edit_says_that_it_dropped_a_sweep(launch, tmp_path):
     assert "no longer fits, so it was dropped" in user.message
 
 
+def test_an_import_says_that_it_dropped_a_sweep(launch, tmp_path):
+    (tmp_path / "table.csv").write_text("A,B\n1,2\n")
+    user = launch(parse_study(MORE_ARMS, tmp_path))
+    user.press("Ctrl+I")
+    user.name_file(tmp_path / "table.csv")
+    user.settle()
+    assert "no longer fits, so it was dropped" in user.message
+
+
 def test_a_sweep_is_saved_reopened_and_exported(user, launch, tmp_path):
     before = plot(user).plot.curves[0].y.tolist()
     user.press("Ctrl+S")

@@ -24,7 +24,7 @@ def copied(sheet: Sheet, rows: range, columns: range) -> str:
 
 
 def pasted(sheet: Sheet, text: str) -> Cells:
-    lines = io.StringIO(text.strip("\r\n"), newline=None)
+    lines = io.StringIO(text.rstrip("\r\n"), newline=None)
     try:
         rows = list(csv.reader(lines, delimiter=_separator(sheet, text)))
     except csv.Error as error:
@@ -33,10 +33,13 @@ def pasted(sheet: Sheet, text: str) -> Cells:
 
 
 def is_whole_table(text: str) -> bool:
-    """Words above numbers, in more than one column."""
-    lines = [re.split("[\t;,]", line)[1:] for line in text.strip().splitlines()[:_HEADER_LINES]]
-    numeric = [any(map(is_number, cells)) for cells in lines if any(cells)]
-    return any(numeric) and not numeric[0]
+    """Words above rows of numbers. Ranges and formulas are cells, not a header."""
+    lines = (re.split("[\t;,]", line) for line in text.strip().splitlines()[:_HEADER_LINES])
+    rows = [cells for line in lines if len(cells := [*filter(str.strip, line)]) > 1]
+    has_header = bool(rows) and not any(is_number(cell.split(" to ")[0]) for cell in rows[0][1:])
+    return has_header and any(
+        all(map(is_number, cells[1:])) and sum(map(is_number, cells)) > 1 for cells in rows
+    )
 
 
 def _separator(sheet: Sheet, text: str) -> str:
