@@ -55,8 +55,8 @@ class Figures:
     @classmethod
     def for_rewards(cls, rules: Rules, apart: Iterable[tuple[float, float]] = ()) -> "Figures":
         pairs = [(a + rules.origin, b + rules.origin) for a, b in apart]
-        size = rules.high - rules.low or abs(rules.origin)
-        return cls.telling_apart(pairs, cls.for_size(size).decimals)
+        usual = cls.for_size(rules.high - rules.low or abs(rules.origin))
+        return cls.telling_apart(pairs, usual.decimals) if pairs else usual
 
     def refined(
         self, is_enough: Callable[["Figures"], bool], most: int = _MOST_EXTRA_DIGITS

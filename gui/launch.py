@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from engine.lessons.lesson import Lesson
 
 _WARM_UP_MILLISECONDS = 150
+_SECONDS_FOR_A_THREAD = 0.0002
 _DATA = QStandardPaths.StandardLocation.AppLocalDataLocation
 
 
@@ -39,9 +40,15 @@ def open_window(
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not hear Ctrl-C inside Qt's loop
     window.show()
     window.desk.safe.offer()
-    gc.freeze()  # or a full collection would walk all of Qt's wrappers, and drop frames
+    keep_responsive()
     QTimer.singleShot(_WARM_UP_MILLISECONDS, window, lambda: warm_up(window))
     application.exec()
+
+
+def keep_responsive() -> None:
+    gc.freeze()  # or a full collection would walk all of Qt's wrappers, and drop frames
+    # While a thread reads or writes a file, each call from Qt into Python waits this long.
+    sys.setswitchinterval(_SECONDS_FOR_A_THREAD)
 
 
 def warm_up(window: Window) -> None:

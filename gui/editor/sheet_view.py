@@ -16,7 +16,7 @@ from .sheet_model import SheetModel
 from .sheets.sheet import Sheet
 
 _ROW_EMS, _PADDING_EMS, _SCROLL_BAR_EMS = 1.45, 0.3, 0.5
-_SAMPLED_CELLS, _LEAST_SAMPLED_ROWS, _ROWS_ALWAYS_SHOWN, _MOST_SPARE_EMS = 640, 12, 3, 5
+_SAMPLED_CELLS, _SAMPLED_COLUMNS, _ROWS_ALWAYS_SHOWN, _MOST_SPARE_EMS = 400, 32, 3, 5
 _WIDEST_EMS, _WIDEST_FROZEN_EMS = 22, 10
 
 
@@ -32,7 +32,7 @@ class SheetView(FrozenTable):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         self.setSelectionMode(self.SelectionMode.NoSelection)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._widths: list[float] = []
+        self._column_ems: list[float] = []
 
     @property
     def sheet(self) -> Sheet | None:
@@ -46,7 +46,8 @@ class SheetView(FrozenTable):
         self.look = look
         self.setFont(face(look.em).font)
         self.verticalHeader().setDefaultSectionSize(look.px(_ROW_EMS))
-        self._measure()
+        self._fit_columns()
+        self.updateGeometry()
 
     def sizeHint(self) -> QSize:
         return self._size_for(self.cells.rowCount())
@@ -96,27 +97,31 @@ class SheetView(FrozenTable):
         if not sheet:
             return
 
-        def width_of(row: int, column: int) -> float:
-            return face(em, sheet.arm(row, column) is not None).width(sheet.shown(row, column))
+        def ems_of(row: int, column: int) -> float:
+            font = face(em, sheet.arm(row, column) is not None)
+            return min(font.width(sheet.shown(row, column)) / em, _WIDEST_EMS)
 
         count, columns = sheet.shape
-        every = math.ceil(count / max(_SAMPLED_CELLS // columns, _LEAST_SAMPLED_ROWS))
+        sampled = min(columns, _SAMPLED_COLUMNS)
+        every = math.ceil(count / (_SAMPLED_CELLS // sampled))
         rows = *range(0, count, every), count - 1
-        padding = (2 * _PADDING_EMS + (every > 1)) * em + 2  # rows not sampled may be wider
-        self._widths = [
-            min(max(width_of(row, column) for row in rows), _WIDEST_EMS * em) + padding
-            for column in range(columns)
-        ]
-        self._widths[0] = min(self._widths[0], _WIDEST_FROZEN_EMS * em)
+        widths = [max(ems_of(row, column) for row in rows) for column in range(sampled)]
+        # Far to the right, a column is as wide as its header or as the widest of the others.
+        widest = max(widths[1:], default=0)
+        widths += [max(widest, ems_of(0, column)) for column in range(sampled, columns)]
+        padding = 2 * _PADDING_EMS + (every > 1)  # rows not sampled may be wider
+        self._column_ems = [width + padding for width in widths]
+        self._column_ems[0] = min(self._column_ems[0], _WIDEST_FROZEN_EMS)
         self._fit_columns()
         self.updateGeometry()
         self.viewport().update()
 
     def _fit_columns(self) -> None:
-        spare = max(self.viewport().width() - sum(self._widths), 0)
+        widths = [ems * self.look.em + 2 for ems in self._column_ems]
+        spare = max(self.viewport().width() - sum(widths), 0)
         wide = self.sheet.wide_column if self.sheet else None
-        for column, width in enumerate(self._widths):
-            equal = min(spare / len(self._widths), _MOST_SPARE_EMS * self.look.em)
+        for column, width in enumerate(widths):
+            equal = min(spare / len(widths), _MOST_SPARE_EMS * self.look.em)
             share = equal if wide is None else spare * (column == wide)
             self.setColumnWidth(column, int(width + share))
 

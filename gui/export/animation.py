@@ -12,7 +12,7 @@ from ..kit.chore import Steps
 from ..kit.theme import Palette
 from ..stage.model import Stage
 from ..stage.playhead import LEARN, PULL
-from .files import on_a_thread, saved, write_whole
+from .files import on_a_thread, recorded_to, saved, write_whole
 from .picture import image_of
 from .slide import lay_out, stage_slide
 
@@ -36,16 +36,16 @@ def save_animation(stage: Stage, palette: Palette, rounds: range, path: Path) ->
     frames: list[Image.Image] = []
     with stage_slide(stage, palette, size=SIZE) as screen:
         for t, steps_left, progress, _ in plan:
-            while screen.stage.track.recorded < min(t, screen.stage.track.last):
-                screen.stage.jump(t)
-                screen.refresh()
-                yield len(frames) / (len(plan) + 1)
+            share_done = len(frames) / (len(plan) + 1)
+            yield share_done
+            yield from recorded_to(screen.stage, t, share_done)
             screen.stage.playhead.hold(t, steps_left, progress)
             screen.refresh()
             screen.timer.stop()
             lay_out()
-            frames.append(_as_frame(image_of(screen)))
-            yield len(frames) / (len(plan) + 1)
+            picture = image_of(screen)
+            yield share_done
+            frames.append(_as_frame(picture))
     encode = partial(_gif, frames, [milliseconds for *_, milliseconds in plan])
     write_whole(path, (yield from on_a_thread(encode, len(frames) / (len(plan) + 1))))
     return saved(path)

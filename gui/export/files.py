@@ -1,10 +1,15 @@
-"""The last steps of an export: encoding without holding up the window, and writing."""
+"""The slow steps of an export, done without holding up the window."""
 
+import time
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from engine.writing.saving import replacing
+
+from ..stage.model import Stage
+
+_RECORDING_SECONDS = 0.008
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -24,3 +29,11 @@ def on_a_thread(encode: Callable[[], bytes], share_done: float) -> Generator[flo
     while not encoding.done():
         yield share_done
     return encoding.result()
+
+
+def recorded_to(twin: Stage, t: int, share_done: float) -> Generator[float, None, None]:
+    """The recorder and the window take turns, as they do in a frame."""
+    while twin.recorder.behind(twin.recordings, t):
+        twin.recorder.allow(twin.recordings, t, 0, time.perf_counter() + _RECORDING_SECONDS)
+        time.sleep(_RECORDING_SECONDS)
+        yield share_done

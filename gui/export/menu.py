@@ -61,6 +61,7 @@ class Exports:
         def write(path: Path) -> Steps:
             yield 0
             with self._slide(panel) as slide:
+                yield 0.25
                 encode = encoder_of(slide, path)
             write_whole(path, (yield from on_a_thread(encode, 0.5)))
             return saved(path)

@@ -1,6 +1,7 @@
 """A run's rounds, or an experiment's curves, as CSV."""
 
 import csv
+import io
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -14,38 +15,28 @@ from engine.study import Study
 from engine.writing.saving import replacing
 
 from ..kit.chore import Steps
-from ..kit.theme import LIGHT
 from ..stage.model import Stage
-from .files import saved
-from .slide import stage_slide
+from .files import on_a_thread, recorded_to, saved, write_whole
 
 _ROUNDS_AT_A_TIME = 500
 
 
-def save_rounds(stage: Stage, rounds: range, path: Path) -> Steps:
+def save_rounds(twin: Stage, rounds: range, path: Path) -> Steps:
     """Of the players that are in view: a person's hidden rivals stay hidden."""
-    with (
-        stage_slide(stage, LIGHT) as screen,
-        replacing(path) as draft,
-        draft.open("w", encoding="utf-8", newline="") as file,
-    ):
-        twin, writer = screen.stage, csv.writer(file)
-        racers = sorted(
-            (screen.frame.racer, *screen.frame.rivals), key=lambda racer: racer.index or 0
-        )
+    frame = twin.frame()
+    racers = sorted((frame.racer, *frame.rivals), key=lambda racer: racer.index or 0)
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
         writer.writerow(HEADER)
         for start in range(0, len(rounds), _ROUNDS_AT_A_TIME):
-            part = rounds[start : start + _ROUNDS_AT_A_TIME]
-            while twin.recorder.behind(twin.recordings, part[-1]):
-                twin.jump(part[-1])
-                screen.refresh()
-                yield start / len(rounds)
+            part, share_done = rounds[start : start + _ROUNDS_AT_A_TIME], start / len(rounds)
+            yield from recorded_to(twin, part[-1], share_done)
             for racer in racers:
                 if own := range(part.start, min(part.stop, racer.recording.length + 1)):
                     writer.writerows(
                         round_rows(twin.scenario.bandit, racer.name, racer.recording, own)
                     )
-            yield start / len(rounds)
+                yield share_done
     return saved(path)
 
 
@@ -61,7 +52,10 @@ def save_sweep(study: Study, trends: Sequence[Trend], path: Path) -> Steps:
 def _save_results(write: Callable[[TextIO], None] | None, path: Path) -> Steps:
     if not write:
         raise InputError("The experiment has no results yet.")
-    yield 0
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        write(file)
+
+    def encode() -> bytes:
+        write(text := io.StringIO(newline=""))
+        return text.getvalue().encode()
+
+    write_whole(path, (yield from on_a_thread(encode, 0.5)))
     return saved(path)

@@ -18,6 +18,7 @@ from PySide6.QtCore import QEvent, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from engine import library
+from gui.launch import keep_responsive
 from gui.shell.window import Window
 
 from . import freshness
@@ -109,6 +110,7 @@ def main():
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     faulthandler.enable()
     QApplication([])
+    keep_responsive()
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         monkey = Monkey(arguments.seed, Path(folder))
         monkey.listen()

@@ -14,6 +14,7 @@ from PySide6.QtCore import QEventLoop, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
 from engine import library
+from gui.launch import keep_responsive
 from gui.session import BANDIT, EXPERIMENT, STAGE
 from gui.shell.window import Window
 
@@ -63,7 +64,7 @@ def main():
     window, laps = Window(library.load_study()), []
     window.resize(1920, 1080)
     window.show()
-    gc.freeze()  # as the app does
+    keep_responsive()
     print("| Minute | Window, MB | Workers, MB | Qt objects | Python objects |", flush=True)
     while (time.monotonic() - began) / 60 < arguments.minutes or len(laps) < 2:
         for name in arguments.names:

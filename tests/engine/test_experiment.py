@@ -177,9 +177,12 @@ def test_the_length_of_the_tasks_changes_no_bit(expected, monkeypatch):
 @pytest.mark.parametrize("disk_bytes", [10**9, 5_000_000, 0])
 def test_states_that_wait_on_disk_change_no_bit_even_if_it_fills(expected, monkeypatch, disk_bytes):
     class Disk(io.BytesIO):
+        peak = 0
+
         def write(self, data):
             if (room := disk_bytes - self.tell()) <= 0:
                 raise OSError(errno.ENOSPC, "No space left on device")
+            self.peak = max(self.peak, self.tell() + min(room, len(data)))
             return super().write(data[:room])
 
     disk = Disk()
@@ -190,7 +193,8 @@ def test_states_that_wait_on_disk_change_no_bit_even_if_it_fills(expected, monke
         list(experiment.progress(pool))
     assert_identical(experiment.results[0], expected)
     states = 8 * 600 * 55 * (55 + 3 * 7)
-    assert min(disk_bytes, states / 2) <= len(disk.getvalue()) < states
+    assert min(disk_bytes, states / 2) <= disk.peak < states
+    assert not disk.getvalue()
 
 
 def test_the_other_policies_and_panels_change_no_bit(expected, workers):

@@ -1,6 +1,5 @@
 """The real window at 1920×1080, and a user with a stopwatch."""
 
-import gc
 import time
 from contextlib import contextmanager
 
@@ -10,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
 
 from engine.study import Study
-from gui.launch import warm_up
+from gui.launch import keep_responsive, warm_up
 from gui.shell.window import Window
 from tests.gui.user import User
 
@@ -140,7 +139,7 @@ def at_the_window(bench, shown, warm=True):
         window.show()
         user = TimedUser(_Waiter(), window)
         user.come_back()
-        gc.freeze()  # as gui.launch does
+        keep_responsive()
         if warm:
             warm_up(window)
         wait(bench.size(1.5 if warm else 0.2, 0))
