@@ -46,7 +46,9 @@ def heading(findings: Findings) -> str:
     if show in ("pulls", "competitive") and len(panels) > 1:
         what, panels = f"{findings.scenario.title}. {what}", (findings.scenario,)
     runs = {panel.runs for panel in panels}
-    return f"{what}, {counted(runs.pop(), 'run')}" if len(runs) == 1 else what
+    unfinished = any(it and it.reached < it.scenario.rounds for it in findings.every_result)
+    what += f", {counted(runs.pop(), 'run')}" if len(runs) == 1 else ""
+    return what + " (so far)" * unfinished
 
 
 def explanations(findings: Findings, plots: list[Plot]) -> list[str]:

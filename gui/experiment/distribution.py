@@ -1,5 +1,7 @@
 """A histogram of final regret for each policy, in which any run can be picked."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
@@ -96,14 +98,28 @@ def _axis(findings: Findings, panel: int, steps: int) -> Axis:
     return Axis.around(low, high if high > low else 1, min(steps, 8), log=False)
 
 
+def bins_for(shares: Floats, usual: float) -> tuple[float, float]:
+    """The first bin's left edge, and a width near `usual`.
+
+    Regrets are often whole multiples of one gap. A bin that held more of those values than its
+    neighbours would stand out as a false peak.
+    """
+    steps = np.diff(np.unique(shares.round(12)))
+    step = float(steps.min(initial=1))
+    if step > 2 * usual or not np.allclose(steps / step, (steps / step).round(), atol=1e-3, rtol=0):
+        return 0, usual
+    return float(shares.min()) - step / 2, math.ceil(usual / step) * step
+
+
 def _draw_histogram(pen: Pen, row: QRectF, shares: Floats, colour: str) -> None:
-    bins = max(int(row.width() / (_BIN_EMS * pen.em)), 1)
-    counts = np.bincount(np.minimum((shares * bins).astype(np.intp), bins - 1), minlength=bins)
-    width, unit = row.width() / bins, 0.85 * row.height() / counts.max()
+    edge, share = bins_for(shares, 1 / max(int(row.width() / (_BIN_EMS * pen.em)), 1))
+    counts = np.bincount(((np.minimum(shares, 1 - 1e-9) - edge) / share).astype(np.intp))
+    left, width = row.left() + edge * row.width(), share * row.width()
+    unit = 0.85 * row.height() / counts.max()
     pen.fill(QRectF(row.left(), row.bottom(), row.width(), 1), pen.palette.border)
     for place in np.flatnonzero(counts).tolist():
         height = max(counts[place] * unit, 0.22 * pen.em)  # a lone unlucky run must show
-        bar = QRectF(row.left() + place * width, row.bottom() - height, width - 1, height)
+        bar = QRectF(left + place * width, row.bottom() - height, width - 1, height)
         pen.fill(bar, mix(colour, pen.palette.card, 0.2))
 
 

@@ -33,7 +33,9 @@ def style_sheet(look: Look) -> str:
             border: 1px solid {handle}; padding: {px(0.3)}px;
         }}
         QMenu::indicator {{ left: {px(0.5)}px; }}
-        QMenu::item {{ padding: {px(0.3)}px {px(1)}px; border-radius: {px(0.3)}px; }}
+        QMenu::item {{
+            padding: {px(0.3)}px {px(1.4)}px {px(0.3)}px {px(1)}px; border-radius: {px(0.3)}px;
+        }}
         QMenu::item:selected {{ background: {palette.glow}; }}
         QMenu::item:disabled {{ color: {palette.quiet}; }}
         QMenu::separator {{ height: 1px; background: {palette.border}; margin: {px(0.3)}px; }}

@@ -123,6 +123,7 @@ class Menus(QMenuBar):
         groups = self._window.screen_in_view.commands
         for title, group in groups.items():
             _offer_commands(menu.addMenu(title) if len(groups) > 1 else menu, group.values())
+        self._add(menu, "", "forward", "back")
 
 
 def _offer_commands(menu: QMenu, commands: Iterable[Command]) -> None:

@@ -45,6 +45,8 @@ class Room:
         hidden = frozenset(PANELS) - {alone} if alone else self._given_way(narrow)
         self._show_all_but(hidden)
         self._stretch(hidden, narrow)
+        machines = self._header.sizeHint().height() + screen.machines.least_height(screen.width())
+        self._arena.setMinimumHeight(machines if narrow and "machines" not in hidden else 0)
         screen.transport.in_one_row = "timeline" in hidden
         screen.transport.restyle()
         self._footer.setFixedHeight(

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QApplication
 
 from engine import __version__, library
@@ -212,3 +212,12 @@ def test_a_menu_closes_when_another_scenario_arrives(launch, qtbot):
     assert QApplication.activePopupWidget()
     qtbot.waitUntil(lambda: user.window.top_bar.title.words == "Two coins")
     assert not QApplication.activePopupWidget()
+
+
+def test_a_maximised_window_that_quit_while_presenting_opens_maximised(launch, data):
+    user = launch()
+    Preferences(user.window, data).restore()
+    user.press("F5", "Ctrl+Q")
+    later = launch()
+    Preferences(later.window, data).restore()
+    assert later.window.windowState() == Qt.WindowState.WindowMaximized

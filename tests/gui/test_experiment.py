@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 
 from engine import library
+from gui.experiment.distribution import bins_for
 from gui.kit.lettering import face
 from tests.engine.builders import coins, finish
 from tests.gui.test_numbers import is_shown
@@ -242,3 +243,20 @@ def test_an_unforeseen_error_is_passed_on_once(launch, qtbot, monkeypatch):
     monkeypatch.undo()
     user.click("Run again")
     qtbot.waitUntil(lambda: user.experiment.findings.results[0] is not None)
+
+
+@pytest.mark.parametrize("bins", [40, 97, 160, 333])
+def test_evenly_spread_regrets_give_a_level_histogram(bins):
+    shares = np.arange(3, 200) * 0.2 / 40
+    edge, width = bins_for(shares, 1 / bins)
+    counts = np.bincount(((shares - edge) / width).astype(int))
+    assert len(set(counts[:-1])) == 1
+    assert 1 <= width * bins + 1e-6 < 2.01
+
+
+def test_an_unfinished_plot_says_so(launch, qtbot):
+    user = launch(replace(library.load(), rounds=5_000_000))
+    user.click("Experiment")
+    qtbot.waitUntil(lambda: user.experiment.findings.results[0] is not None, timeout=60_000)
+    user.click("Stop")
+    assert "Mean cumulative pseudo-regret, 500 runs (so far)" in user.read(user.experiment.figure)

@@ -12,7 +12,7 @@ from ...kit.pen import CENTRE, RIGHT, Pen
 from ...kit.scale import Scale
 from ...kit.theme import INK, YELLOW
 from ..frame import Frame
-from ..playhead import PULL
+from ..playhead import LEARN, PULL
 from .chart import Chart
 from .gauge import GAUGE_EMS, draw_gauge
 from .machine_face import describe
@@ -127,7 +127,8 @@ class Evidence(Panel):
             brief = scene.caption.rpartition(": ")[2]
             wordings = [scene.caption, brief, scene.ceilings.label, ""]
         right = area.right() - 0.3 * em
-        if frame.learnt and frame.racer.index is not None and right - x > 12 * em:
+        behind = frame.moment and frame.steps_left == LEARN  # the machines count this pull already
+        if behind and frame.racer.index is not None and right - x > 12 * em:
             right = pen.text("before the pull", right, y, RIGHT, quiet).left() - em
         pen.text(wordings, x, y, colour=quiet, room=right - x)
 

@@ -61,6 +61,7 @@ def face_of(frame: Frame, arm: int) -> MachineFace:
     reading: tuple[str, ...] = ("",)
     if moment and frame.fast:
         reel, reading = Reel.SHARE, (f"{share:.0%}", "")
+        counts = (f"{pulls:,.0f} of {counted(frame.rounds_done, 'pull')}", *counts)
     elif moment and pulled:
         reel, reading = Reel.REWARD, frame.brief(moment.reward)
         if frame.learnt:
