@@ -45,8 +45,7 @@ class Room:
         hidden = frozenset(PANELS) - {alone} if alone else self._given_way(narrow)
         self._show_all_but(hidden)
         self._stretch(hidden, narrow)
-        machines = self._header.sizeHint().height() + screen.machines.least_height(screen.width())
-        self._arena.setMinimumHeight(machines if narrow and "machines" not in hidden else 0)
+        self._arena.setMinimumHeight(self._arena.minimumSizeHint().height() if narrow else 0)
         screen.transport.in_one_row = "timeline" in hidden
         screen.transport.restyle()
         self._footer.setFixedHeight(
@@ -59,7 +58,8 @@ class Room:
         width = screen.width() * (1 if narrow else _ARENA_SHARE / 100)
         regret, transport = screen.regret.least_height(), self._footer_height(True)
         needs = {
-            "machines": screen.machines.least_height(width),
+            # In two columns, the truth takes its room from the evidence.
+            "machines": screen.machines.least_height(width, narrow and screen.stage.truth_shown),
             "evidence": screen.evidence.least_height(),
             "regret": regret if narrow else 0,
             "words": screen.steps.minimumHeight() + px(_GAP_EMS),

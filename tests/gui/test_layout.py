@@ -142,3 +142,12 @@ def test_every_model_is_drawn_whole_on_every_screen(launch, bandit, size):
     user.press("Ctrl+2")
     found += faults(user)
     assert not found, "\n".join(found)
+
+
+def test_large_text_beside_the_settings_leaves_the_machines_whole(launch):
+    user = launch("case-2", (1366, 744))
+    user.go_to(2)
+    user.press("T", "Ctrl++", "Ctrl++", "Ctrl++", "S")
+    user.settle()
+    machines = user.screen.machines
+    assert machines.parent().rect().contains(machines.geometry())
