@@ -63,7 +63,7 @@ def _body(
 
 
 def _is_tables(value: Any) -> bool:
-    return isinstance(value[0] if isinstance(value, list) else value, dict)
+    return isinstance(value[0] if value and isinstance(value, list) else value, dict)
 
 
 def _listed(

@@ -208,3 +208,11 @@ def test_a_prediction_hides_the_luck_and_owns_up_to_a_tie(launch):
     assert "draws" in user.prose()
     user.press("Q")
     assert not re.search(r"draws|sample \d", user.everything())
+
+
+def test_a_moment_with_every_panel_hidden_is_saved_and_reopened(user, launch, tmp_path):
+    user.go_to(5)
+    user.press(*"AECKWL", "Ctrl+Shift+M")
+    user.name_file(tmp_path / "bare.toml")
+    later = launch(library.load_study(tmp_path / "bare.toml"))
+    assert (later.round, len(later.stage.hidden_panels)) == (5, 6)
