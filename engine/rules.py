@@ -8,12 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import Floats
+from .shared import Shared
 
 EPSILON = sys.float_info.epsilon
 
 
 @dataclass(frozen=True)
-class Rules:
+class Rules(Shared):
     """Inside the engine a reward counts from `origin`, which is added back for people to read."""
 
     names: tuple[str, ...]

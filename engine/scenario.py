@@ -10,6 +10,7 @@ from .bandits import Bandit
 from .chance import Chance
 from .fields import Choice, Number, Value
 from .policies.policy import Parameter, Policy
+from .shared import Shared
 
 ROUNDS = Number("rounds", "Rounds in a run", 1, limits.ROUNDS, whole=True)
 RUNS = Number("runs", "Runs to average", 1, limits.RUNS, whole=True)
@@ -30,7 +31,7 @@ class Player:
 
 
 @dataclass(frozen=True)
-class Scenario:
+class Scenario(Shared):
     title: str
     bandit: Bandit
     players: tuple[Player, ...]

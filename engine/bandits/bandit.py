@@ -10,11 +10,12 @@ from .. import limits
 from ..arrays import Cells, Floats, Ints
 from ..chance import Chance, Numbers, Stream
 from ..rules import Rules, default_arm_names
+from ..shared import Shared
 
 Spec = dict[str, Any]
 
 
-class Bandit(ABC):
+class Bandit(Shared, ABC):
     """An outcome is whatever settles all arms' rewards in a round; only its bandit reads it."""
 
     rules: Rules

@@ -1,0 +1,9 @@
+"""For what one thread sends to a worker while another draws it."""
+
+from typing import Any
+
+
+class Shared:
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy, as a `cached_property` that is filled meanwhile would break the pickling."""
+        return vars(self).copy()
