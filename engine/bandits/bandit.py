@@ -20,6 +20,7 @@ class Bandit(Shared, ABC):
 
     rules: Rules
     correlated: ClassVar[bool] = True
+    slow_to_build: ClassVar[bool] = False
     per_run = False
     """Each run has means of its own."""
     accuracy = 0.0

@@ -58,6 +58,8 @@ class Sketch(NamedTuple):
 class Formula(Bandit):
     """An outcome has each arm's reward, and then each component of X."""
 
+    slow_to_build = True
+
     def __init__(
         self, names: tuple[str, ...], formulas: tuple[str, ...], components: Mapping[str, Component]
     ) -> None:

@@ -1,5 +1,6 @@
 """What is swept, and over which values."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -20,7 +21,7 @@ _ALL = "all policies"
 
 class SweepsSection(Section):
     swept = Signal(object)
-    """All the sweeps that are wanted, as a tuple."""
+    """A function that gives all the sweeps that are wanted. It may have bandits to build."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -66,17 +67,16 @@ class SweepsSection(Section):
     def _offer_policies(self, index: int, menu: QMenu) -> None:
         sweep = self._sweeps[index]
         for name in ("", *self._choices(sweep)):
-            narrow = partial(self._put, replace(sweep, policy=name), sweep)
+            narrow = partial(self._narrow, sweep, name)
             menu.addAction(menu_text(name or _ALL.capitalize()), narrow)
 
     def _add(self, over: str) -> None:
-        self._put(suggested(over, self.scenario))
+        sweeps, scenario = self._sweeps, self.scenario
+        self.swept.emit(lambda: _joined(sweeps, suggested(over, scenario), scenario))
 
-    def _put(self, new: Sweep, instead_of: Sweep | None = None) -> None:
-        """It also takes the place of any sweep of the same policies."""
-        taken = set(new.players(self.scenario))
-        others = (old for old in self._sweeps if old != instead_of)
-        self.swept.emit((*(o for o in others if taken.isdisjoint(o.players(self.scenario))), new))
+    def _narrow(self, sweep: Sweep, policy: str) -> None:
+        others = [other for other in self._sweeps if other != sweep]
+        self.swept.emit(partial(_joined, others, replace(sweep, policy=policy), self.scenario))
 
     def _enter(self, index: int, typed: str) -> None:
         try:
@@ -86,4 +86,11 @@ class SweepsSection(Section):
             self.failed.emit(str(error))
 
     def _replace(self, index: int, *sweeps: Sweep) -> None:
-        self.swept.emit((*self._sweeps[:index], *sweeps, *self._sweeps[index + 1 :]))
+        wanted = *self._sweeps[:index], *sweeps, *self._sweeps[index + 1 :]
+        self.swept.emit(lambda: wanted)
+
+
+def _joined(sweeps: Sequence[Sweep], new: Sweep, scenario: Scenario) -> tuple[Sweep, ...]:
+    """`new` takes the place of any sweep of the same policies."""
+    taken = set(new.players(scenario))
+    return *(old for old in sweeps if taken.isdisjoint(old.players(scenario))), new

@@ -19,6 +19,7 @@ from engine.bandits.bandit import Spec
 from engine.errors import InputError
 from engine.replay.quests import Quest
 from engine.study import Study
+from engine.sweep import Sweep
 
 from ..files.desk import Desk
 from ..files.workbench import Workbench
@@ -262,7 +263,7 @@ class Window(Guarded, QWidget):
         changing = self.changing
         self.settings.revised.connect(changing(self.session.revise))
         self.settings.failed.connect(self.banner.error)
-        self.settings.sweeps.swept.connect(changing(self.session.sweep))
+        self.settings.sweeps.swept.connect(self._sweep)
         self.settings.arms.reveal.connect(self.show_truth)
         self.top_bar.panel_chosen.connect(changing(self.session.choose_panel))
         self.top_bar.screens.chosen.connect(changing(lambda index: self.switch(SCREENS[index])))
@@ -295,6 +296,19 @@ class Window(Guarded, QWidget):
             self.banner.error(
                 "The edited bandit has an error, so this is the last one that had none."
             )
+
+    def _sweep(self, make: Callable[[], tuple[Sweep, ...]]) -> None:
+        session, study = self.session, self.session.study
+
+        def take(sweeps: tuple[Sweep, ...]) -> None:
+            if session.study is study:
+                self.changing(session.sweep)(sweeps)
+
+        if self.stage.scenario.bandit.slow_to_build:  # and a sweep builds one for each value
+            self.banner.hint("Preparing the sweep…")
+            self.desk.errands.run(lambda: study.swept(make()).sweeps, take)
+        else:
+            take(make())
 
     def _find_run(self, quest: Quest) -> None:
         self.chores.start("Searching", find_run(self.session, quest))

@@ -72,7 +72,7 @@ class Room:
 
         if narrow:
             hidden |= {"evidence", "table"}
-        for name in ("timeline", "words"):
+        for name in ("timeline", "words", *["regret"] * narrow):
             if spare(*needs) < self._header.sizeHint().height():
                 hidden |= {name}
         both = regret + screen.inspector.least_height()
@@ -120,4 +120,4 @@ class Room:
         # A label for each policy, unless so many would crush the table below.
         spare_ems = screen.height() / screen.look.em - _EMS_BESIDE_LABELS
         labels = min(len(stage.policies), max(_SURE_LABELS, int(spare_ems / LABEL_EMS)))
-        screen.regret.setMinimumHeight(screen.regret.least_height(labels))
+        screen.regret.setMinimumHeight(0 if narrow else screen.regret.least_height(labels))

@@ -151,3 +151,23 @@ def test_large_text_beside_the_settings_leaves_the_machines_whole(launch):
     user.settle()
     machines = user.screen.machines
     assert machines.parent().rect().contains(machines.geometry())
+
+
+@pytest.mark.parametrize("shown", ["report-fig-1", "08-c-ucb-step-by-step"])
+def test_a_panel_with_no_room_left_goes_and_is_not_pushed_out_of_sight(launch, shown):
+    user = launch(shown, (960, 640))
+    user.press("Ctrl+1", "T", "Ctrl++", "Ctrl++", "Ctrl++", "S")
+    user.settle()
+    regret = user.screen.regret
+    assert not regret.isVisible() or regret.parent().rect().contains(regret.geometry())
+
+
+def test_a_panel_that_gave_way_comes_back_up_to_date(launch):
+    user = launch("02-regret", (960, 640))
+    user.press("PgDown", "PgDown", "PgDown", "T", "Ctrl++", "Ctrl++", "Ctrl++", "S")
+    user.go_to(77)
+    assert not user.screen.regret.isVisible()
+    user.window.resize(1000, 1400)
+    user.settle()
+    assert user.screen.regret.isVisible()
+    assert user.screen.regret.plot.plot.curves[0].x[-1] == 77

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.figures import regret_text
@@ -52,6 +53,9 @@ class Regret(Card):
         super().restyle()
         if self._frame:
             self.show_frame(self._frame)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.restyle()  # it was not kept up to date while it was hidden
 
     def least_height(self, labels: int = 4) -> int:
         return self.look.px(5.6 + LABEL_EMS * labels)
