@@ -163,11 +163,12 @@ def test_a_panel_with_no_room_left_goes_and_is_not_pushed_out_of_sight(launch, s
 
 
 def test_a_panel_that_gave_way_comes_back_up_to_date(launch):
-    user = launch("02-regret", (960, 640))
-    user.press("PgDown", "PgDown", "PgDown", "T", "Ctrl++", "Ctrl++", "Ctrl++", "S")
+    user = launch("08-c-ucb-step-by-step", (960, 640))
+    user.press("C", "T", "Ctrl++", "Ctrl++", "Ctrl++", "S")
+    assert "regret" not in user.stage.hidden_panels
     user.go_to(77)
     assert not user.screen.regret.isVisible()
-    user.window.resize(1000, 1400)
+    user.window.resize(960, 1400)
     user.settle()
     assert user.screen.regret.isVisible()
     assert user.screen.regret.plot.plot.curves[0].x[-1] == 77
