@@ -61,6 +61,9 @@ class Monkey:
                 self.step(checked=number % ACTIONS_BETWEEN_CHECKS == 0)
             except Exception as error:
                 self.caught(error)
+                picture = Path(tempfile.gettempdir(), f"monkey-{os.getpid()}-{number}.png")
+                self.user.window.grab().save(str(picture))
+                print(f"The window then: {picture}", flush=True)
             if number % 5000 == 0:
                 print(f"{number:,} actions, {len(self.faults)} kinds of fault", flush=True)
         self.user.window.close_anyway()

@@ -168,6 +168,7 @@ def test_a_panel_that_gave_way_comes_back_up_to_date(launch):
     assert "regret" not in user.stage.hidden_panels
     user.go_to(77)
     assert not user.screen.regret.isVisible()
+    user.qtbot.waitUntil(lambda: not user.screen.timer.isActive(), timeout=60_000)
     user.window.resize(960, 1400)
     user.settle()
     assert user.screen.regret.isVisible()
