@@ -14,6 +14,7 @@ WHITE, INK = "#ffffff", "#1d2230"
 YELLOW = "#ffc93c"
 """Of diamonds, coins and level sets, in either theme."""
 TEXT_CONTRAST = 4.5
+_ENLARGED_PANEL_EMS = 28
 # Okabe and Ito's colours first, which stay apart for most kinds of colour blindness.
 _ARMS = (
     *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"),
@@ -86,9 +87,10 @@ class Look:
             return cls(palette, max(math.ceil(height / 45), int(min(height / 41, width / 70))))
         return cls(palette, max(14, round(min(height / 49, width / 70))))
 
-    def enlarged(self, alone: bool) -> "Look":
-        """For a panel that has the window to itself."""
-        return Look(self.palette, self.px(1.5)) if alone else self
+    def enlarged(self, alone: bool, width: float = math.inf) -> "Look":
+        """For a panel that has the window to itself, as far as its `width` allows."""
+        em = max(self.em, round(min(1.5 * self.em, width / _ENLARGED_PANEL_EMS)))
+        return Look(self.palette, em) if alone else self
 
     def px(self, ems: float) -> int:
         return round(ems * self.em)

@@ -179,7 +179,8 @@ class Window(Guarded, QWidget):
             apply_look(self, look)
             for cover in covers:
                 cover.set_look(self.appearance.usual_look)  # which already fills the window
-        if (stage_look := look.enlarged(bool(self.stage.enlarged))) != self._stage_look:
+        room = self.width() - (0 if self.settings.isHidden() else self.settings.maximumWidth())
+        if (stage_look := look.enlarged(bool(self.stage.enlarged), room)) != self._stage_look:
             self._stage_look = stage_look
             apply_look(self.stage_screen, stage_look)
         for page in (*covers, self.blank):

@@ -173,3 +173,10 @@ def test_a_panel_that_gave_way_comes_back_up_to_date(launch):
     user.settle()
     assert user.screen.regret.isVisible()
     assert user.screen.regret.plot.plot.curves[0].x[-1] == 77
+
+
+def test_an_enlarged_panel_grows_only_as_far_as_its_room_allows(launch):
+    user = launch("five-arms", (960, 640))
+    user.go_to(30)
+    user.press("Shift+C", "Ctrl++", "Ctrl++", "Ctrl++", "S")
+    assert "Explore-then-commit" in user.read(user.screen.regret.plot)
