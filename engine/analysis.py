@@ -23,10 +23,14 @@ class Analysis:
     best: tuple[int, ...]
     competitive: tuple[int, ...]
     caveats: tuple[str, ...] = ()
+    too_close: tuple[int, ...] = ()
+    """Worse arms whose pseudo-gap's sign is not known. They are not in `competitive`."""
 
     def verdict(self, arm: int) -> str:
         if arm in self.best:
             return "best"
+        if arm in self.too_close:
+            return "too close to call"
         return "competitive" if arm in self.competitive else "non-competitive"
 
     @property
