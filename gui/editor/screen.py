@@ -103,7 +103,7 @@ class EditorScreen(Screen):
         notes = {
             "Updating…": editor.busy,
             "This is the last bandit that had no error.": editor.error is not None,
-        } | dict.fromkeys(stage.truth.caveats, editor.may_be_a_log)
+        }
         self.kinds.show_chosen(edits.KINDS.index(edits.kind_of(editor.spec)))
         self.form.show_spec(editor.spec, editor.error, stage.truth.means)
         self.graph.show_bandit(editor.spec, stage.scenario.bandit, source)

@@ -11,7 +11,7 @@ from engine import library
 from engine.chance import Chance
 from engine.theory import Kind, theory_of
 
-from .builders import finish, gaussian, pulled_arms, race, solo, start, story, table, truth_of
+from .builders import finish, gaussian, pulled_arms, race, solo, start, story
 
 MODELS = list(library.built_in("models"))
 GAUSSIAN = '[bandit]\nkind = "gaussian"\n'
@@ -99,9 +99,3 @@ def test_theory_curves_hold(name):
             assert regret.mean() < curve.values[0] < np.inf
         checked.add(scenario.players[curve.player].policy.kind)
     assert checked >= {"random", "explore-then-commit", "successive-elimination", "ucb1"}
-
-
-def test_a_log_of_distinct_values_gets_a_caveat():
-    assert "all its 4 values are distinct" in truth_of(table([[5, 6, 7, 8], [1] * 4])).caveats[0]
-    assert truth_of(table([[5, 6, 7, 7], [1, 2, 3, 4]])).caveats == ()
-    assert truth_of(library.load("case-1").bandit).caveats == ()

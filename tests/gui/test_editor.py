@@ -195,12 +195,11 @@ def test_pasted_cells_grow_the_sheet_and_copy_back(user):
     assert QApplication.clipboard().text().splitlines() == ["'=1+1\tArm 2", "1\t2"]
 
 
-def test_a_pasted_log_replaces_the_bandit_and_says_what_it_hides(user):
+def test_a_pasted_log_replaces_the_bandit(user):
     user.click_cell(2, 2)
     paste(user, "価格\t<b>x</b>\n3.1\t1\n2.7\t2\n3.3\t1\n2.9\t2\n")
     assert column(user, "") == ["価格", "<b>x</b>"]
     assert column(user, "mean") == ["3", "1.5"]
-    assert "only because all its 4 values are distinct" in user.editor.verdict.caveats.text()
 
 
 def test_a_table_is_imported_from_a_file(user, tmp_path):

@@ -118,12 +118,6 @@ def test_ten_arms_need_no_scrolling(editing, size):
     assert not scrolls(user.editor.verdict.pseudo_rewards)
 
 
-@pytest.mark.parametrize(("states", "warned"), [(5, False), (12, True)])
-def test_a_small_table_is_not_taken_for_observations(editing, states, warned):
-    user = editing([range(1, states + 1), [0] * states])
-    assert ("observations" in user.editor.verdict.caveats.text()) == warned
-
-
 def test_the_preview_follows_the_theme(user):
     user.press("D")
     colours = {curve.colour for curve in user.editor.preview.plot.plot.curves}
