@@ -14,7 +14,7 @@ from .reading.bandit import read_bandit
 from .scenario import ARMS
 
 _GAP = Number("gap", low=0)
-_BY_ARM = ("means", "rewards", "lower", "upper", "names")
+_BY_ARM = ("means", "rewards", "lower", "upper", "values", "counts", "names")
 
 
 def dials(bandit: Bandit) -> dict[str, str]:
@@ -60,4 +60,8 @@ def _with_arms(spec: Spec, count: int, present: int) -> Spec:
 
 
 def _numeric(keys: Spec) -> list[str]:
-    return [key for key, value in keys.items() if isinstance(value, int | float)]
+    return [
+        key
+        for key, value in keys.items()
+        if type(value) is not bool and isinstance(value, int | float)
+    ]

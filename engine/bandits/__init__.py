@@ -4,6 +4,7 @@ from .bandit import Bandit
 from .bounded_table import BoundedTable
 from .formula import Formula
 from .independent import Bernoulli, Gaussian, Independent
+from .samples import Samples
 from .table import Table
 from .tabular import Tabular
 
@@ -14,6 +15,7 @@ __all__ = [
     "Formula",
     "Gaussian",
     "Independent",
+    "Samples",
     "Table",
     "Tabular",
 ]

@@ -2,6 +2,9 @@
 
 The pseudo-reward of arm l, given that arm k paid r, is the largest g_l(x) over the states with
 g_k(x) = r.
+
+A table may be only a sample of the states. Then a reward that an arm pays in few of them says
+nothing, and the other arms' pseudo-rewards for it are their largest rewards.
 """
 
 import numpy as np
@@ -13,6 +16,9 @@ from ..rules import EPSILON, centre
 from .bandit import Spec
 from .tabular import Tabular
 
+LEAST_ROWS = 5
+"""In a sample, how many rows must show a reward before it says anything of the other arms."""
+
 
 class Table(Tabular):
     """An outcome is the state."""
@@ -23,6 +29,7 @@ class Table(Tabular):
         probabilities: Floats,
         rewards: Floats,
         state_names: tuple[str, ...] = (),
+        sample: bool = False,
     ) -> None:
         """`rewards` has a row per arm."""
         super().__init__(len(names), probabilities, state_names)
@@ -31,6 +38,10 @@ class Table(Tabular):
         self._by_state = np.ascontiguousarray(centred.T)
         self._means = self._expect(centred)
         self._level, self._pseudo_by_level = _level_sets(self._by_state, self.rules.noise)
+        self.sample = sample
+        self._rare = np.bincount(self._level.ravel()) < (LEAST_ROWS if sample else 0)
+        if sample:
+            self._loosen_rare_levels()
 
     def state(self, outcome: Numbers) -> Ints:
         return outcome
@@ -39,11 +50,16 @@ class Table(Tabular):
         return np.full_like(outcome, state)
 
     def fitting_states(self, outcome: Numbers, arm: int) -> Flags:
-        fits: Flags = self._level[:, arm] == self._level[outcome[0], arm]
+        level = self._level[outcome[0], arm]
+        fits: Flags = (self._level[:, arm] == level) | self._rare[level]
         return fits
 
+    def is_rare(self, outcome: Numbers, arm: int) -> bool:
+        """Whether what `arm` paid, in a single run, is in too few rows of a sample to count."""
+        return bool(self._rare[self._level[outcome[0], arm]])
+
     def is_invertible(self, arm: int) -> bool:
-        return int(np.ptp(self._level[:, arm])) + 1 == self.states
+        return not self.sample and int(np.ptp(self._level[:, arm])) + 1 == self.states
 
     def expected_pseudo_rewards(self, arm: int) -> Floats:
         return self._expect(self._pseudo_by_level[self._level[:, arm]].T)
@@ -66,7 +82,16 @@ class Table(Tabular):
         return rows[:, arm], rows
 
     def _own_keys(self) -> Spec:
-        return super()._own_keys() | {"rewards": self.rewards}
+        sample = {"sample": True} if self.sample else {}
+        return super()._own_keys() | {"rewards": self.rewards} | sample
+
+    def _loosen_rare_levels(self) -> None:
+        rare = np.flatnonzero(self._rare)
+        # Levels are numbered arm by arm.
+        arms = self._level.max(axis=0).searchsorted(rare)
+        own = self._pseudo_by_level[rare, arms]
+        self._pseudo_by_level[rare] = self._by_state.max(axis=0)
+        self._pseudo_by_level[rare, arms] = own
 
 
 def _level_sets(by_state: Floats, noise: float) -> tuple[Ints, Floats]:

@@ -9,7 +9,7 @@ from ..bandits import Bandit, Bernoulli, Gaussian
 from ..errors import located
 from ..fields import Number
 from ..scenario import ARMS, CHANCE_OF_WINNING
-from . import formulas, tables
+from . import formulas, samples, tables
 from .section import Section, numbers
 
 SD = Number("sd", low=limits.LEAST_MAGNITUDE)
@@ -59,5 +59,6 @@ _KINDS: dict[str, tuple[tuple[str, ...], Callable[[Section, Path], Bandit]]] = {
     "table": (tables.KEYS, tables.read_table),
     "bernoulli": (_INDEPENDENT_KEYS, _read_bernoulli),
     "gaussian": ((*_INDEPENDENT_KEYS, "sd", "around"), _read_gaussian),
+    "samples": (samples.KEYS, samples.read_samples),
     "formula": (formulas.KEYS, formulas.read_formula),
 }

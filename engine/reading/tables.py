@@ -17,7 +17,7 @@ from .reward_table import parse_reward_table
 from .section import LONGEST_TEXT, Section, filled_list, numbers
 from .text import read_text
 
-KEYS = ("probabilities", "rewards", "lower", "upper", "states", "file")
+KEYS = ("probabilities", "rewards", "lower", "upper", "states", "sample", "file")
 REWARD = Number("rewards")
 
 
@@ -30,7 +30,7 @@ def spec_of_table(text: str) -> Spec:
 
 
 def read_table(section: Section, folder: Path) -> Tabular:
-    section.refuse_beside("file", *KEYS[:-1])
+    section.refuse_beside("file", *KEYS[:-2])
     section.refuse_beside("rewards", "lower", "upper")
     if "file" in section:
         return _read_file(section, folder)
@@ -43,7 +43,10 @@ def read_table(section: Section, folder: Path) -> Tabular:
         rewards = _read_rows(section, "rewards", count)
         with located("rewards"):
             limits.require_sizeable(float(np.abs(rewards).max()))
-        return Table(read_names(section, len(rewards)), probabilities, rewards, states)
+        names = read_names(section, len(rewards))
+        return Table(names, probabilities, rewards, states, section.flag("sample"))
+    if section.flag("sample"):
+        raise InputError('sample: needs "rewards"; bounds are not observations')
     lower, upper = _read_rows(section, "lower", count), _read_rows(section, "upper", count)
     if len(lower) != len(upper):
         raise InputError(f"upper: has {counted(len(upper), 'arm')}, and lower has {len(lower)}")

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from engine.policies import KINDS
+from engine.reading.bandit import read_bandit
 from engine.replay.moment import narrate
 from engine.replay.recording import Recording
 from engine.scenario import Player
@@ -28,7 +29,16 @@ from .builders import (
     table,
 )
 
+
+def samples(*values, **keys):
+    return read_bandit({"kind": "samples", "values": values, **keys})
+
+
 BANDITS = {
+    "samples": samples([0, 2.5, 7], [1, 1.5], [3, 0, 3, 4], counts=[[5, 2, 1], [1, 1], [1] * 4]),
+    "a sample of states": read_bandit(
+        table([[1] * 5 + [2, 3], [0, 1, 0, 1, 0, 4, 2], [2] * 6 + [0]]).spec() | {"sample": True}
+    ),
     "table": paper_case(2),
     "table with an offset": table(1e9 + np.array([[0.1, 0.2, 0.2], [0.2, 0.1, 0.3], [2, 2.1, 2]])),
     "table of 0 and 1": table([[0, 1, 1], [1, 0, 1], [0, 0, 1]]),
@@ -57,6 +67,9 @@ ODD = {
     "formulas with an offset": (formulas("1e9 + x", "1e9 + x^2"), 12),
     "one gaussian": (gaussian(means=[1e9]), 12),
     "nearly certain gaussians": (gaussian(means=[-1, 0, 2, 2], sd=1e-9), 12),
+    "one value each": (samples([3], [3], [-1]), 12),
+    "samples of 0 and 1": (samples([0, 1, 1], [0], [1, 0]), 12),
+    "samples with an offset": (samples([1e9 + 0.1, 1e9 + 0.3], [1e9 + 0.2]), 12),
     "one round": (paper_case(1), 1),
     "100 coins": (drawn_coins(100, per_run=True), 110),
     "200 arms": (table(np.random.default_rng(1).integers(0, 9, (200, 6))), 5),

@@ -1,0 +1,103 @@
+"""Independent arms, each of which pays one of its own observed values, drawn at random.
+
+One arm's reward says nothing of another's, so an arm's pseudo-reward is its own largest value.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Cells, Floats, Ints
+from ..chance import Chance, Numbers, Stream
+from ..rules import centre
+from .bandit import Bandit, Spec
+
+_LISTED_VALUES = 100
+"""With more distinct values than this in an arm, rewards are shown as measurements."""
+
+
+class Samples(Bandit):
+    """An outcome has a uniform number for each arm, which picks one of its sorted observations.
+
+    So a seed's story depends neither on the order of the values nor on the use of counts.
+    """
+
+    correlated = False
+
+    def __init__(
+        self,
+        names: tuple[str, ...],
+        values: Sequence[Floats],
+        counts: Sequence[Floats] | None = None,
+    ) -> None:
+        """`counts` says how often each value was seen. Without it, each was seen once."""
+        self._as_written = {"values": list(values)} | ({"counts": list(counts)} if counts else {})
+        merged = [_merged(row, counts[arm] if counts else None) for arm, row in enumerate(values)]
+        self._edges = np.cumsum([0, *(len(distinct) for distinct, _ in merged)])
+        limits.require_at_most(self._edges[-1], limits.SAMPLE_VALUES, "distinct values in all")
+        self._values: Floats = np.concatenate([distinct for distinct, _ in merged])
+        seen = np.concatenate([times for _, times in merged])
+        rules, centred = centre(names, self._values[None])
+        self._centred: Floats = centred[0]
+        first, last = self._edges[:-1], self._edges[1:] - 1
+        self._highest: Floats = self._centred[last]
+        self.rules = replace(
+            rules,
+            spread=float((self._highest - self._centred[first]).max()),
+            continuous=bool(np.diff(self._edges).max() > _LISTED_VALUES),
+        )
+        self._seen_before = np.concatenate(([0], seen.cumsum()))
+        self._first_observation = self._seen_before[first]
+        self.observations: Ints = np.diff(self._seen_before[self._edges])
+        totals = np.split(self._centred * seen, self._edges[1:-1])
+        self._means = np.array([math.fsum(row.tolist()) for row in totals]) / self.observations
+
+    def distribution(self, arm: int) -> tuple[Floats, Ints]:
+        """The arm's distinct values in order, and how many observations are below each.
+
+        The second array ends with the number of all its observations.
+        """
+        start, stop = self._edges[arm : arm + 2]
+        below = self._seen_before[start : stop + 1] - self._seen_before[start]
+        return self._values[start:stop], below
+
+    def could_give(self, outcomes: Numbers) -> bool:
+        return bool(((outcomes >= 0) & (outcomes < 1)).all())
+
+    def means(self, chance: Chance) -> Floats:
+        return np.repeat(self._means[:, None], len(chance.runs), axis=1)
+
+    def expected_pseudo_rewards(self, arm: int) -> Floats:
+        return self._highest.copy()
+
+    def outcomes(self, chance: Chance) -> Stream:
+        return Stream(chance, "outcome", self.rules.arms)
+
+    def pay(self, outcome: Numbers, arm: Ints, cell: Cells) -> Floats:
+        return self._centred.take(self._picked(outcome.take(cell), arm))
+
+    def pseudo_rewards(self, outcome: Numbers, arm: Ints, reward: Floats) -> Floats:
+        return np.tile(self._highest, (len(arm), 1))
+
+    def payouts(self, outcome: Numbers) -> Floats:
+        return self._values.take(self._picked(outcome, np.arange(self.rules.arms)[:, None]))
+
+    def _picked(self, uniform: Floats, arm: Ints) -> Ints:
+        """Where the values that these numbers pick are, among all arms' distinct values."""
+        observation = (uniform * self.observations.take(arm)).astype(np.intp)
+        observation += self._first_observation.take(arm)
+        return self._seen_before[1:].searchsorted(observation, side="right")
+
+    def _own_keys(self) -> Spec:
+        return {"kind": "samples", **self._as_written}
+
+
+def _merged(values: Floats, counts: Floats | None) -> tuple[Floats, Ints]:
+    """The distinct values in order, and how often each was seen."""
+    if counts is None:
+        return np.unique(values, return_counts=True)
+    distinct, place = np.unique(values, return_inverse=True)
+    return distinct, np.bincount(place, counts).astype(np.intp)
