@@ -3,7 +3,6 @@
 import ctypes
 import gc
 import os
-import signal
 import sys
 import threading
 from collections.abc import Callable
@@ -19,6 +18,7 @@ from .experiment.preload import preload
 from .shell.about import icon
 from .shell.mishaps import Mishaps
 from .shell.preferences import Preferences
+from .shell.termination import Termination
 from .shell.window import Window
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def open_window(
     window = Window(shown, panel, run, folder)
     Preferences(window, folder).restore()
     Mishaps(window).listen()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not hear Ctrl-C inside Qt's loop
+    Termination(window).listen()
     window.show()
     window.desk.safe.offer()
     keep_responsive()

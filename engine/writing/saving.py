@@ -4,12 +4,15 @@ import errno
 import os
 import secrets
 import shutil
+import signal
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..errors import InputError
 
+TERMINATING_SIGNALS = [it for it in signal.Signals if it.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
 _CAUSES = {
     errno.ENOENT: "its folder does not exist",
     errno.ENOTDIR: "its folder does not exist",
@@ -19,14 +22,14 @@ _CAUSES = {
 
 def require_writable(path: Path) -> None:
     """To refuse before long work, not after it."""
-    with _draft_of(path) as draft:
+    with _termination_deferred(), _draft_of(path) as draft:
         draft.write_bytes(b"?")  # an empty file fits even on a full disk
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Write to the path that this gives. If all goes well, it then takes the place of `path`."""
-    with _draft_of(path) as draft:
+    with _termination_deferred(), _draft_of(path) as draft:
         yield draft
         with draft.open("ab") as file:
             os.fsync(file)  # or a power cut could leave neither the old file nor the new
@@ -37,6 +40,30 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def why_unwritten(error: OSError) -> str:
     return _CAUSES.get(error.errno or 0) or error.strerror or str(error)
+
+
+@contextmanager
+def _termination_deferred() -> Iterator[None]:
+    """A signal that would end the process, and so leave a draft behind, takes effect on leaving.
+
+    At other times it keeps its default, which can end even code that is stuck inside one call.
+    """
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    deferred = [
+        number
+        for number in TERMINATING_SIGNALS
+        if in_main_thread and signal.getsignal(number) is signal.SIG_DFL
+    ]
+    received: list[int] = []
+    for number in deferred:
+        signal.signal(number, lambda number, frame: received.append(number))
+    try:
+        yield
+    finally:
+        for number in deferred:
+            signal.signal(number, signal.SIG_DFL)
+        if received:
+            signal.raise_signal(received[0])
 
 
 @contextmanager
