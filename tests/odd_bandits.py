@@ -25,6 +25,10 @@ def _bounds(lower, upper, p=(0.5, 0.5)):
     return _keys(kind="table", probabilities=p, lower=lower, upper=upper)
 
 
+def _samples(*values):
+    return _keys(kind="samples", values=values)
+
+
 def _formula(*rewards):
     return _keys(kind="formula", rewards=rewards) + 'latent.x = { distribution = "uniform" }\n'
 
@@ -38,6 +42,7 @@ def _scaled(name, scale, shift=0):
     return {
         f"{name}-table": _table(*moved([1, 2], [4, 2], [3, 5])),
         f"{name}-bounds": _bounds(moved([1, 2], [3, 4]), moved([2, 4], [4, 5])),
+        f"{name}-samples": _samples(*moved([1, 2, 2.5], [4], [2, 5])),
         f"{name}-gaussian": _gaussian(*moved([1, 3, 2])[0], sd=scale),
         f"{name}-formula": _formula(f"{shift} + {scale}*x", f"{shift} + {scale}*(2 - x)"),
     }
@@ -50,6 +55,7 @@ _BANDITS = {
     "one-arm-table": _table([1, 4]),
     "one-arm-bounds": _bounds([[1, 2]], [[2, 4]]),
     "one-arm-formula": _formula("x"),
+    "one-value-samples": _samples([7]),
     "one-cell-table": _table([7], p=[1]),
     "equal-bernoulli": _bernoulli(0.5, 0.5, 0.5),
     "equal-gaussian": _gaussian(1, 1, 1),
@@ -77,6 +83,7 @@ _BANDITS = {
     "hundred-drawn": _keys(kind="gaussian", arms=100, draw="per-run"),
     "hundred-gaussian": _gaussian(*(arm / 10 for arm in range(100))),
     "hundred-table": _table(*([arm, (7 * arm) % 100] for arm in range(100))),
+    "hundred-samples": _samples(*(list(range(arm % 7, arm + 1)) for arm in range(100))),
     "hundred-formula": _formula(*(f"{arm}*x" for arm in range(1, 101))),
 }
 _EVERY_POLICY = "".join(f'\n[[policy]]\nkind = "{kind}"\n' for kind in KINDS)

@@ -26,6 +26,7 @@ class Samples(Bandit):
     """
 
     correlated = False
+    slow_to_build = True
 
     def __init__(
         self,

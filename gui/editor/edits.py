@@ -13,7 +13,7 @@ from engine.bandits.tabular import default_state_name
 from engine.errors import InputError
 from engine.rules import default_arm_names
 
-KINDS = ("Table", "Bounds", "Formulas", "Bernoulli", "Gaussian")
+KINDS = ("Table", "Bounds", "Formulas", "Bernoulli", "Gaussian", "Samples")
 ROW_KEYS = ("rewards", "lower", "upper")
 
 
@@ -152,6 +152,8 @@ def as_kind(spec: Spec, kind: str, means: Floats) -> Spec:
         reach = _size_of(rewards) / 2
         ranges = {"lower": rewards - reach, "upper": rewards + reach}
         return {"kind": "table"} | kept | ({"rewards": rewards} if kind == "Table" else ranges)
+    if kind == "Samples":
+        return {"kind": "samples"} | _as_samples(spec, means, size) | kept
     if kind == "Formulas":
         peaks = tuple(f"1 - abs(x - {(arm + 0.2) / arms:.3g})" for arm in range(arms))
         return {"kind": "formula", "rewards": peaks, "latent": {"x": starter("uniform")}} | kept
@@ -171,6 +173,36 @@ def with_draw(spec: Spec, draw: str, means: Floats) -> Spec:
     )
 
 
+def with_sample(spec: Spec, sample: bool) -> Spec:
+    rest = {key: value for key, value in spec.items() if key != "sample"}
+    return rest | {"sample": True} if sample else rest
+
+
+def _as_samples(spec: Spec, means: Floats, size: float) -> Spec:
+    """Values with the same means: what the arms pay, if that is a list, as often as they pay it."""
+    if spec["kind"] == "table":
+        rewards, chances = np.mean(bounds(spec), axis=0), spec["probabilities"]
+        if not np.ptp(chances):
+            return {"values": list(rewards)}
+        counts = [_as_counts(chances)] * len(rewards)
+    elif spec["kind"] == "bernoulli":
+        rewards = np.tile([0.0, 1.0], (len(means), 1))
+        counts = [_as_counts(np.array([1 - mean, mean])) for mean in means]
+    else:
+        return {"values": [mean + size * np.array([-1.0, 0, 1]) for mean in means]}
+    return {
+        "values": [row[seen > 0] for row, seen in zip(rewards, counts, strict=True)],
+        "counts": [seen[seen > 0] for seen in counts],
+    }
+
+
+def _as_counts(probabilities: Floats) -> Floats:
+    """The smallest whole numbers in these proportions, to six decimals or more."""
+    counts = _apportioned(probabilities, max(10**6, 100 * grain_of(len(probabilities))))
+    smallest: Floats = counts / np.gcd.reduce(counts.astype(np.int64))
+    return smallest
+
+
 def _size_of(rewards: Floats) -> float:
     """A power of ten that suits the differences between them: as a rule, 1."""
     spread = float(np.ptp(rewards)) or min(float(np.abs(rewards).max()), 1) or 1
@@ -178,7 +210,7 @@ def _size_of(rewards: Floats) -> float:
 
 
 def _per_arm(spec: Spec) -> list[str]:
-    return [key for key in (*ROW_KEYS, "means") if key in spec]
+    return [key for key in (*ROW_KEYS, "means", "values", "counts") if key in spec]
 
 
 def _apportioned(weights: Floats, total: int) -> Floats:

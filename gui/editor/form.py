@@ -17,10 +17,13 @@ from .fitted_card import FittedCard
 from .sheets.arms import ArmsSheet
 from .sheets.clipboard import copied, is_whole_table, pasted
 from .sheets.latent import LatentSheet
+from .sheets.samples import SamplesSheet
 from .sheets.sheet import InputSheet
 from .sheets.states import StatesSheet
 from .spreadsheet import Spreadsheet
 from .tools import Edit, Tools
+
+_SHEETS: dict[str, type[InputSheet]] = {"table": StatesSheet, "samples": SamplesSheet}
 
 
 class Form(FittedCard):
@@ -49,7 +52,7 @@ class Form(FittedCard):
     def show_spec(self, spec: Spec, error: InputError | None, means: Floats) -> None:
         self.spec, kind, fault = spec, spec["kind"], error.places if error else ()
         self.tools.show_spec(spec, means)
-        self.sheet.show_sheet((StatesSheet if kind == "table" else ArmsSheet)(spec, fault))
+        self.sheet.show_sheet(_SHEETS.get(kind, ArmsSheet)(spec, fault))
         if kind == "formula":
             self.latent.show_sheet(LatentSheet(spec, fault))
         self.latent.setVisible(kind == "formula")
@@ -81,7 +84,7 @@ class Form(FittedCard):
                 case cells:
                     return sheet.with_cells(rows[0], columns[0], cells)
 
-        if rows and text.strip() and not is_whole_table(text):
+        if rows and text.strip() and not is_whole_table(sheet, text):
             self._attempt(with_cells)
             return
         try:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.bandits import Bandit
+from engine.bandits import Bandit, Samples
 from engine.bandits.bandit import Spec
 from engine.figures import Figures
 
@@ -95,8 +95,8 @@ class Graph(Canvas):
         if not self._shown:
             return
         spec, bandit, arm = self._shown
-        if spec["kind"] == "formula":
-            if bandit.correlated:
+        if spec["kind"] in ("formula", "samples"):
+            if bandit.correlated or isinstance(bandit, Samples):
                 draw_picture(
                     pen, draw_heading(pen, area, (subject(bandit, arm),)), bandit, None, arm
                 )

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.arrays import Floats
 from engine.bandits.bandit import Spec
+from engine.bandits.table import LEAST_ROWS
 from engine.errors import located
 from engine.policies.ranking import list_arms
 from engine.reading.bandit import SD
@@ -20,6 +21,10 @@ from .spreadsheet import Spreadsheet
 Edit = Callable[[], Spec]
 """It gives the new keys, or raises InputError."""
 _DRAWS = {"Given": "", "Drawn once": "once", "Drawn per run": "per-run"}
+SAMPLE_TIP = (
+    "The rows are observations, not a list of all states. Then a reward that an arm pays in "
+    f"fewer than {LEAST_ROWS} rows says nothing of the other arms."
+)
 
 
 class Tools(Stack):
@@ -40,7 +45,11 @@ class Tools(Stack):
         self._draw, self._sd = Tabs(self, tuple(_DRAWS)), Entry(self, "sd", ems=7)
         self._deviation = Stack(self, ACROSS, Label(self, "sd"), self._sd)
         self._drawing = Stack(self, ACROSS, self._draw, None, self._deviation)
-        self.box.addWidget(Stack(self, ACROSS, arms, self._states, self._components, None, gap=0.8))
+        self._sample = Button(
+            self, "Rows are a sample", lambda: self.asked.emit(self._other_sample), SAMPLE_TIP
+        )
+        buttons = arms, self._states, self._components, None, self._sample
+        self.box.addWidget(Stack(self, ACROSS, *buttons, gap=0.8))
         self.box.addWidget(self._drawing)
         sheet.selectionModel().selectionChanged.connect(self._name_targets)
         self._draw.chosen.connect(lambda index: self.asked.emit(lambda: self._with_draw(index)))
@@ -51,6 +60,8 @@ class Tools(Stack):
         self._draw.show_chosen([*_DRAWS.values()].index(spec.get("draw", "")))
         self._sd.show_value(written(spec.get("sd", 1)))
         self._states.setVisible(kind == "table")
+        self._sample.setVisible(edits.kind_of(spec) == "Table")
+        self._sample.show_checked(spec.get("sample", False))
         self._components.setVisible(kind == "formula")
         self._drawing.setVisible(kind in ("bernoulli", "gaussian"))
         self._deviation.setVisible(kind == "gaussian")
@@ -71,7 +82,8 @@ class Tools(Stack):
 
     def _kept_arms(self) -> list[int]:
         rows, columns = self._sheet.selection()
-        selected, offset = (columns, 2) if self._spec["kind"] == "table" else (rows, 1)
+        by_kind = {"table": (columns, 2), "samples": (columns, 1)}
+        selected, offset = by_kind.get(self._spec["kind"], (rows, 1))
         return _unselected(edits.arm_count(self._spec), selected, offset)
 
     def _with_arm(self) -> Spec:
@@ -90,6 +102,9 @@ class Tools(Stack):
     def _without_components(self) -> Spec:
         kept = _unselected(len(self._spec["latent"]), self._latent.selection()[0], 1)
         return edits.with_components(self._spec, kept)
+
+    def _other_sample(self) -> Spec:
+        return edits.with_sample(self._spec, not self._spec.get("sample"))
 
     def _with_draw(self, index: int) -> Spec:
         draw = [*_DRAWS.values()][index]

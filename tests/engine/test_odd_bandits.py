@@ -50,6 +50,8 @@ class Truth:
         keys = self.keys
         if "means" in keys:
             return keys["means"]
+        if self.kind == "samples":
+            return [Fraction(sum(values), len(values)) for values in keys["values"]]
         if self.kind == "formula":  # Simpson's rule is exact for these
             points = ((0, 1), (Fraction(1, 2), 4), (1, 1))
             return [sum(w * self._formula(g, x) for x, w in points) / 6 for g in keys["rewards"]]
@@ -79,6 +81,8 @@ class Truth:
     def can_pay(self, arm, reward):
         if self.kind == "gaussian":
             return abs(reward - self.means[arm]) < 6 * self.keys["sd"]
+        if self.kind == "samples":
+            return reward in map(float, self.keys["values"][arm])
         if self.kind == "bernoulli":
             return reward in (0, 1) and reward != 1 - self.means[arm]
         if self.kind == "formula":

@@ -9,6 +9,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine import library
+from gui.editor import edits
+from gui.editor.sheets.arms import ArmsSheet
 from gui.editor.sheets.clipboard import is_whole_table
 from tests.engine.builders import table
 from tests.gui.test_editor import column, paste, sheet
@@ -136,7 +138,8 @@ def test_the_preview_follows_the_theme(user):
     ],
 )
 def test_only_words_above_numbers_are_a_whole_table(text, whole):
-    assert is_whole_table(text) == whole
+    formulas = ArmsSheet(edits.as_kind(edits.new_table(), "Formulas", np.zeros(2)))
+    assert is_whole_table(formulas, text) == whole
 
 
 def test_a_paste_that_starts_with_a_blank_keeps_its_rows(user):

@@ -8,10 +8,13 @@ from engine.errors import InputError
 from engine.experiment.export import as_text
 from engine.reading.table_numbers import is_number
 
-from .sheet import Cells, Sheet
+from .ranges import is_range
+from .samples import TIMES, SamplesSheet
+from .sheet import Cells, InputSheet, Sheet
 from .states import StatesSheet
 
-_HEADER_LINES = 5
+_HEADER_LINES, _HEADER_CHARACTERS = 5, 50_000
+_COMMA_OR_SEMICOLON = r"[;,](?![^\[(]*[\])])"  # but not the one in [2, 4]
 
 
 def copied(sheet: Sheet, rows: range, columns: range) -> str:
@@ -32,18 +35,36 @@ def pasted(sheet: Sheet, text: str) -> Cells:
     return [[cell.removeprefix("'") for cell in row] for row in rows]
 
 
-def is_whole_table(text: str) -> bool:
-    """Words above rows of numbers. Ranges and formulas are cells, not a header."""
-    lines = (re.split("[\t;,]", line) for line in text.strip().splitlines()[:_HEADER_LINES])
-    rows = [cells for line in lines if len(cells := [*filter(str.strip, line)]) > 1]
-    has_header = bool(rows) and not any(is_number(cell.split(" to ")[0]) for cell in rows[0][1:])
-    return has_header and any(
+def is_whole_table(sheet: InputSheet, text: str) -> bool:
+    """A header above rows of data. What the sheet's own cells can hold is no header."""
+    lines = text[:_HEADER_CHARACTERS].strip().splitlines()[:_HEADER_LINES]
+    separator = "\t" if "\t" in "".join(lines) else _COMMA_OR_SEMICOLON
+    split = ([*filter(None, map(str.strip, re.split(separator, line)))] for line in lines)
+    rows, dashed = [cells for cells in split if len(cells) > 1], "lower" in sheet.spec
+
+    def is_entry(cell: str) -> bool:
+        """It is written as only the editor writes."""
+        return is_range(cell, dashed) or (isinstance(sheet, SamplesSheet) and _is_counted(cell))
+
+    if len(rows) < 2 or any(is_entry(cell) for cells in rows for cell in cells[1:]):
+        return False
+    if is_entry(rows[0][0]) or any(is_number(cell.removeprefix("=")) for cell in rows[0][1:]):
+        return False
+    # Formulas are words too, so on their sheets only several columns of numbers are a table.
+    return sheet.wide_column is None or any(
         all(map(is_number, cells[1:])) and sum(map(is_number, cells)) > 1 for cells in rows
     )
 
 
+def _is_counted(cell: str) -> bool:
+    parts = TIMES.split(cell)
+    return len(parts) == 2 and all(is_number(part.strip()) for part in parts)
+
+
 def _separator(sheet: Sheet, text: str) -> str:
     """Spreadsheets use tabs. A line's only comma is a decimal one, and formulas have their own."""
-    if "\t" in text or not isinstance(sheet, StatesSheet):
+    if "\t" in text or not isinstance(sheet, StatesSheet | SamplesSheet):
         return "\t"
-    return ";" if ";" in text else "," if text.strip().splitlines()[0].count(",") > 1 else "\t"
+    if ";" in text:
+        return ";"
+    return "," if len(re.findall(_COMMA_OR_SEMICOLON, text.strip().splitlines()[0])) > 1 else "\t"

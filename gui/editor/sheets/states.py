@@ -1,16 +1,14 @@
 """A table of rewards, or of their bounds."""
 
-import re
-
 from engine.bandits.bandit import Spec
 from engine.reading.section import one_line
 
 from .. import edits
 from .numbers import read_typed, rounded, written
+from .ranges import read_range
 from .sheet import InputSheet
 
 _FEW_ARMS = 5
-_BETWEEN_ENDS = re.compile(r"(?i)to|\.\.+|…|(?<=\d)\s?[-–]\s?(?=\d)")
 
 
 class StatesSheet(InputSheet):
@@ -70,5 +68,4 @@ class StatesSheet(InputSheet):
         elif "rewards" in draft:
             draft["rewards"][arm, state] = read_typed(text)
         else:
-            ends = [*map(read_typed, _BETWEEN_ENDS.split(text, maxsplit=1))]
-            draft["lower"][arm, state], draft["upper"][arm, state] = ends[0], ends[-1]
+            draft["lower"][arm, state], draft["upper"][arm, state] = read_range(text)

@@ -1,0 +1,168 @@
+"""Observed values, ranges and the `sample` key on the Bandit screen and the Stage."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QAbstractButton, QApplication
+
+from engine import library
+from engine.reading.bandit import read_bandit
+from gui.editor import edits
+from gui.editor.sheets.clipboard import is_whole_table
+from gui.editor.sheets.states import StatesSheet
+from tests.gui.test_editor import column, paste, sheet
+from tests.gui.test_layout import faults
+
+SAMPLES = {
+    "kind": "samples",
+    "values": [[0, 10], [1, 2, 6]],
+    "counts": [[3, 1], [1, 1, 1]],
+    "names": ["A", "B"],
+}
+# Arm 1 pays 2 in five rows, and 7 in only one.
+OBSERVED = {
+    "kind": "table",
+    "probabilities": [1 / 6] * 6,
+    "rewards": [[2, 2, 2, 2, 2, 7], [1, 0, 1, 0, 1, 0], [0, 0, 1, 3, 0, 0]],
+}
+
+
+@pytest.fixture
+def showing(launch):
+    def showing(keys, screen="Bandit", size=(1920, 1080)):
+        bandit = read_bandit(keys)
+        user = launch(replace(library.load("case-1"), rounds=50, runs=2, bandit=bandit), size)
+        user.click(screen)
+        user.settle()
+        return user
+
+    return showing
+
+
+@pytest.mark.parametrize(
+    "way", ["2..4", "2 .. 4", "2...4", "2…4", "2 to 4", "2 TO 4", "2-4", "2 – 4", "2—4", "[2, 4]"]
+)
+@pytest.mark.parametrize("separator", ["\t", ";"])
+def test_a_first_row_of_ranges_is_no_header(way, separator):
+    bounds = StatesSheet(edits.as_kind(edits.new_table(), "Bounds", np.zeros(2)))
+    assert not is_whole_table(bounds, f"{way}{separator}{way}\n1{separator}3")
+    spec = bounds.with_cells(1, 2, [[way]])
+    assert (spec["lower"][0, 0], spec["upper"][0, 0]) == (2, 4)
+
+
+def test_pasted_ranges_go_into_their_cells(showing):
+    user = showing(edits.as_kind(edits.new_table(), "Bounds", np.zeros(2)))
+    user.click_cell(1, 2)
+    paste(user, "2..4\t-3--1\n1\t3\n")
+    assert [row[2:] for row in sheet(user)] == [
+        ["Arm 1", "Arm 2"],
+        ["2 to 4", "-3 to -1"],
+        ["1 to 1", "3 to 3"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "header"),
+    [("Table", "2024-01\t2024-02"), ("Bounds", "2024-01\t2024-02"), ("Table", "18-24\t25-34")],
+)
+def test_months_and_age_groups_are_headers(kind, header):
+    spec = edits.as_kind(edits.new_table(), kind, np.zeros(2))
+    assert is_whole_table(StatesSheet(spec), f"{header}\n1\t3\n2\t2")
+
+
+def test_values_are_listed_drawn_and_edited(showing):
+    user = showing(SAMPLES)
+    assert sheet(user) == [["", "A", "B"], ["1", "0 × 3", "1"], ["2", "10", "2"], ["3", "", "6"]]
+    assert {"mean 2.50", "mean 3.00", "4 values", "3 values"} <= set(user.read(user.editor.graph))
+    user.type_cell(4, 1, "5 x 4")
+    assert column(user, "mean") == ["3.75", "3"]
+    assert sheet(user)[3] == ["3", "5 × 4", "6"]
+    user.click_cell(1, 2)
+    user.press("Del")
+    assert column(user, "mean") == ["3.75", "4"]
+    user.press("Ctrl+Z", "Ctrl+Z")
+    assert column(user, "mean") == ["2.5", "3"]
+
+
+def test_an_arm_keeps_its_last_value(showing):
+    user = showing(SAMPLES)
+    user.click_cell(1, 1)
+    user.press("Shift+Down", "Del")
+    assert user.editor.form.problem.text() == "A needs at least one value."
+    assert column(user, "mean") == ["2.5", "3"]
+
+
+def test_a_copied_column_pasted_past_the_last_arm_holds_only_those_values(showing):
+    user = showing(SAMPLES)
+    user.click_cell(1, 1)
+    user.press("Shift+Down", "Shift+Right", "Ctrl+C")
+    user.click_cell(1, 2)
+    paste(user, QApplication.clipboard().text())
+    assert column(user, "mean") == ["2.5", "3.2", "1.5"]
+    user.click_cell(1, 2)
+    user.click("− B")
+    assert column(user, "") == ["A", "Arm 3"]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        library.load("case-2").bandit.spec(),
+        OBSERVED,
+        {"kind": "bernoulli", "means": [0, 0.125, 0.7]},
+        {"kind": "gaussian", "means": [-1, 2.5]},
+    ],
+)
+def test_another_kind_becomes_samples_with_the_same_means_and_back(showing, keys):
+    user = showing(keys)
+    means, before = user.stage.truth.means, sheet(user)
+    user.click("Samples")
+    user.settle()
+    assert user.stage.scenario.bandit.spec()["kind"] == "samples"
+    assert user.stage.truth.means == pytest.approx(means)
+    user.click(keys["kind"].capitalize())
+    assert sheet(user) == before
+
+
+def test_samples_become_every_other_kind(showing):
+    user = showing(SAMPLES)
+    for kind in edits.KINDS[:-1]:
+        user.click(kind)
+        assert column(user, "") == ["A", "B"]
+        assert not user.window.session.editor.error
+        user.press("Ctrl+Z")
+        assert column(user, "mean") == ["2.5", "3"]
+
+
+def test_samples_are_saved_and_opened_again(showing, tmp_path):
+    user = showing(SAMPLES)
+    user.press("Ctrl+S")
+    user.name_file(tmp_path / "mine.toml")
+    spec = library.load(tmp_path / "mine.toml").bandit.spec()
+    assert [[row.tolist() for row in spec[key]] for key in ("values", "counts")] == [
+        SAMPLES["values"],
+        SAMPLES["counts"],
+    ]
+
+
+def test_the_sample_switch_loosens_rare_rewards_and_survives_edits(showing, tmp_path):
+    user = showing(OBSERVED)
+    limits = user.editor.verdict.pseudo_rewards
+    assert user.cells(limits)[1:] == [["Arm 2 ≤", "1", "0"], ["Arm 3 ≤", "3", "0"]]
+    user.click("Rows are a sample")
+    assert user.cells(limits)[1:] == [["Arm 2 ≤", "1", "1"], ["Arm 3 ≤", "3", "3"]]
+    user.type_cell(1, 3, "0.5")
+    user.click("+ Arm")
+    user.settle()
+    assert user.find(QAbstractButton, "Rows are a sample").isChecked()
+    user.press("Ctrl+S")
+    user.name_file(tmp_path / "mine.toml")
+    assert library.load(tmp_path / "mine.toml").bandit.sample
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
+def test_many_values_and_arms_are_drawn_whole(showing, size):
+    values = [*np.random.default_rng(1).lognormal(size=(12, 300))]
+    user = showing({"kind": "samples", "values": values}, size=size)
+    assert not [*faults(user)]
