@@ -1,18 +1,27 @@
-"""Finding a run in which something unusual happens, and counting how often it does."""
+"""Finding a run in which something unusual happens, and counting how often it does.
 
+Every run is played until its answer is final, a short task at a time, so that a search of long
+runs can show its progress and be cancelled.
+"""
+
+import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Flags, Floats, Ints
 from ..chance import TILE_RUNS, Chance
-from ..game import Game
+from ..figures import counted
+from ..game import Checkpoint, Game
 from ..scenario import Scenario
 
-_RUNS, _ROUNDS, _COHORT_CELLS, _MOST_CELLS = 1024, 20_000, 1536, 12_288
+_RUNS, _COHORT_CELLS, _MOST_CELLS = 1024, 1536, 12_288
 _LONG_SHARE = 0.1
+_TASK_SECONDS = 0.25
+_GAP_ERROR = 1e-13
+"""Gaps are rounded to this share of the largest reward."""
 
 
 class Findings(NamedTuple):
@@ -25,28 +34,55 @@ class Findings(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Search:
+    """How far the search of one cohort has come."""
+
+    runs: range
+    rounds_out: Floats
+    """In how many rounds each run had no best arm among its candidates."""
+    last_out: Ints
+    """The latest of those rounds."""
+    checkpoints: tuple[Checkpoint, ...] = ()
+    findings: Findings | None = None
+    """They are known once the search has ended."""
+
+    @classmethod
+    def of(cls, runs: range) -> "Search":
+        return cls(runs, np.zeros(len(runs)), np.zeros(len(runs), np.intp))
+
+    @property
+    def round(self) -> int:
+        return self.checkpoints[0].round if self.checkpoints else 0
+
+
+@dataclass(frozen=True)
 class Quest:
     words: str
     """It follows "a run where"."""
     players: tuple[int, ...]
     """The first is the one to watch."""
-    measure: Callable[[list[Game], int], Findings]
+    measure: Callable[[list[Game], Search], Findings]
+    rounds: int
+    """After this many, no run's answer can change."""
+    impossible: str = ""
+    """Why it cannot happen in any run, if that is known without a search."""
 
 
 def quests(scenario: Scenario) -> list[Quest]:
-    found, names = [], scenario.names
+    found, names, rounds = [], scenario.names, scenario.rounds
     kinds = [player.policy.kind for player in scenario.players]
     for index, (kind, name) in enumerate(zip(kinds, names, strict=True)):
         if kind == "explore-then-commit":
-            found.append(Quest(f"{name} commits to the wrong arm", (index,), _wrong_commitment))
+            found.append(_commitment_quest(scenario, index))
         elif scenario.players[index].policy.candidate_words:
             words = f"{name} rules out the best arm for over {_LONG_SHARE:.0%} of the rounds"
-            found.append(Quest(words, (index,), _best_arm_ruled_out))
+            found.append(Quest(words, (index,), _best_arm_ruled_out, rounds))
         elif kind != "random":
-            found.append(Quest(f"{name} pulls a worse arm most", (index,), _wrong_favourite))
+            words = f"{name} pulls a worse arm most"
+            found.append(Quest(words, (index,), _wrong_favourite, rounds))
         if kind == "c-ucb" and "ucb1" in kinds:
             rival = kinds.index("ucb1")
-            found.append(Quest(f"{name} loses to {names[rival]}", (index, rival), _loses))
+            found.append(Quest(f"{name} loses to {names[rival]}", (index, rival), _loses, rounds))
     return found
 
 
@@ -58,16 +94,45 @@ def cohorts(scenario: Scenario) -> list[range]:
     return [range(start, min(start + size, runs)) for start in range(0, runs, size)]
 
 
-def rounds_searched(scenario: Scenario) -> int:
-    return min(scenario.rounds, _ROUNDS)
+def advance(
+    scenario: Scenario, quest: Quest, search: Search, seconds: float = _TASK_SECONDS
+) -> Search:
+    """Play on for about `seconds`, and at least one round. Where it pauses changes no result."""
+    chance = Chance(scenario.seed, search.runs)
+    games = [Game(scenario, scenario.players[index], chance) for index in quest.players]
+    for game, checkpoint in zip(games, search.checkpoints, strict=False):
+        game.restore(checkpoint)
+    rounds_out, last_out = search.rounds_out.copy(), search.last_out.copy()
+    deadline = time.monotonic() + seconds
+    for t in range(search.round + 1, quest.rounds + 1):
+        for game in games:
+            arm = game.choose()
+            if quest.measure is _best_arm_ruled_out:
+                out = _best_is_out(game)
+                rounds_out += out
+                last_out[out] = t
+            game.play(arm)
+        if time.monotonic() >= deadline:
+            break
+    search = Search(search.runs, rounds_out, last_out, tuple(game.save() for game in games))
+    ended = search.round == quest.rounds
+    return replace(search, findings=quest.measure(games, search)) if ended else search
 
 
-def search(scenario: Scenario, quest: Quest, runs: range) -> Findings:
-    games = [
-        Game(scenario, scenario.players[index], Chance(scenario.seed, runs))
-        for index in quest.players
-    ]
-    return quest.measure(games, rounds_searched(scenario))
+def _commitment_quest(scenario: Scenario, index: int) -> Quest:
+    name, each = scenario.names[index], scenario.parameters(scenario.players[index])["pulls"]
+    exploring = int(each) * scenario.bandit.rules.arms
+    never = (
+        f"{name} never commits: exploring takes {counted(exploring, 'round')}, "
+        f"and a run has {scenario.rounds:,}."
+    )
+    return Quest(
+        f"{name} commits to the wrong arm",
+        (index,),
+        _wrong_commitment,
+        exploring + 1,
+        impossible=never if exploring >= scenario.rounds else "",
+    )
 
 
 def _best_is_out(game: Game) -> Flags:
@@ -75,37 +140,25 @@ def _best_is_out(game: Game) -> Flags:
     return out
 
 
-def _wrong_commitment(games: list[Game], rounds: int) -> Findings:
+def _wrong_commitment(games: list[Game], search: Search) -> Findings:
     (game,) = games
-    while game.round < rounds and game.policy.candidates.all():
-        game.play(game.choose())
     loss = (game.gaps * game.policy.candidates).sum(axis=0)
-    return Findings(_best_is_out(game), loss, np.full(len(loss), min(game.round + 1, rounds)))
+    return Findings(_best_is_out(game), loss, np.full(len(loss), search.round))
 
 
-def _best_arm_ruled_out(games: list[Game], rounds: int) -> Findings:
+def _best_arm_ruled_out(games: list[Game], search: Search) -> Findings:
+    count = search.rounds_out
+    return Findings(count > _LONG_SHARE * search.round, count, search.last_out)
+
+
+def _wrong_favourite(games: list[Game], search: Search) -> Findings:
     (game,) = games
-    count, last = np.zeros(game.policy.runs), np.zeros(game.policy.runs, np.intp)
-    for t in range(1, rounds + 1):
-        arm = game.choose()
-        out = _best_is_out(game)
-        count += out
-        last[out] = t
-        game.play(arm)
-    return Findings(count > _LONG_SHARE * rounds, count, last)
-
-
-def _wrong_favourite(games: list[Game], rounds: int) -> Findings:
-    (game,) = games
-    game.play_until(rounds)
     pulls, best = game.policy.pulls, game.gaps == 0
     wrong = (pulls * ~best).max(axis=0) > (pulls * best).max(axis=0)
-    return Findings(wrong, game.regret, np.full(len(wrong), rounds))
+    return Findings(wrong, game.regret, np.full(len(wrong), search.round))
 
 
-def _loses(games: list[Game], rounds: int) -> Findings:
-    for game in games:
-        game.play_until(rounds)
-    excess = games[0].regret - games[1].regret
-    margin = games[0].bandit.rules.round_off(rounds) * rounds
-    return Findings(excess > margin, excess, np.full(len(excess), rounds))
+def _loses(games: list[Game], search: Search) -> Findings:
+    excess, rules = games[0].regret - games[1].regret, games[0].bandit.rules
+    margin = (rules.round_off(rules.arms) + _GAP_ERROR * rules.reach) * search.round
+    return Findings(excess > margin, excess, np.full(len(excess), search.round))

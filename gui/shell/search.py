@@ -1,5 +1,7 @@
 """Finding an unusual run on the workers, and opening it."""
 
+from collections.abc import Generator
+from concurrent.futures import Future
 from dataclasses import replace
 
 import numpy as np
@@ -13,26 +15,12 @@ from ..session import Session
 
 
 def find_run(session: Session, quest: quests.Quest) -> Steps:
-    scenario, workers = session.stage.scenario, session.pool.workers()
-    cohorts = quests.cohorts(scenario)
-    futures = [workers.submit(quests.search, scenario, quest, runs) for runs in cohorts]
-    try:
-        while (done := sum(future.done() for future in futures)) < len(futures):
-            yield done / len(futures)
-        happened, extent, rounds = map(
-            np.concatenate, zip(*(f.result() for f in futures), strict=True)
-        )
-    except WorkerLostError:
-        session.pool.dismiss()
-        raise
-    finally:
-        for future in futures:
-            future.cancel()
-    if session.stage.scenario is not scenario:
-        raise InputError("The scenario changed during the search.")
-    searched = (
-        f"{counted(len(happened), 'run')} of {counted(quests.rounds_searched(scenario), 'round')}"
-    )
+    if quest.impossible:
+        return quest.impossible
+    rounds_in_a_run = session.stage.scenario.rounds
+    findings = yield from _search(session, quest)
+    happened, extent, rounds = map(np.concatenate, zip(*findings, strict=True))
+    searched = f"{counted(len(happened), 'run')} of {counted(rounds_in_a_run, 'round')}"
     if not happened.any():
         return f"In none of {searched}: {quest.words}."
     run = int(np.where(happened, extent, -np.inf).argmax())
@@ -48,3 +36,28 @@ def find_run(session: Session, quest: quests.Quest) -> Steps:
     session.take_pose(pose)
     share = f"{happened.sum():,} of {searched} ({happened.mean():.1%})"
     return f"{quest.words} in {share}. Run {run + 1:,} is the most extreme."
+
+
+def _search(session: Session, quest: quests.Quest) -> Generator[float, None, list[quests.Findings]]:
+    """Keep one short task going for each cohort until all have ended. Yields the share done."""
+    scenario = session.stage.scenario
+    searches = [quests.Search.of(runs) for runs in quests.cohorts(scenario)]
+    tasks: dict[int, Future[quests.Search]] = {}
+    try:
+        while not all(search.findings for search in searches):
+            for index, search in enumerate(searches):
+                if index in tasks and tasks[index].done():
+                    searches[index] = tasks.pop(index).result()
+                elif index not in tasks and not search.findings:
+                    workers = session.pool.workers()
+                    tasks[index] = workers.submit(quests.advance, scenario, quest, search)
+            yield sum(search.round for search in searches) / (len(searches) * quest.rounds)
+            if session.stage.scenario is not scenario:
+                raise InputError("The scenario changed during the search.")
+    except WorkerLostError:
+        session.pool.dismiss()
+        raise
+    finally:
+        for task in tasks.values():
+            task.cancel()
+    return [search.findings for search in searches if search.findings]
