@@ -59,6 +59,8 @@ def _curves(findings: Findings, panel: int, look: Look) -> Iterator[Curve]:
             curve = Curve(names, colour, trend.values, measure.mean, write, dotted=True)
             shaded = options.spread == "interval" and measure.runs > 1
             low, high = measure.interval()
+            if what == "regret":  # with few runs, Student's interval reaches below 0
+                low = np.maximum(low, 0)
             yield replace(curve, band=(trend.values, low, high)) if shaded else curve
         else:
             x = np.array(findings.swept_values)
