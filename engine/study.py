@@ -65,8 +65,20 @@ class Study:
         return replace(self, sweeps=sweeps, caption=self.caption if self.path else "")
 
     def overridden(self, **settings: Any) -> "Study":
-        panels = tuple(replace(panel, **settings) for panel in self.panels)
-        return replace(self, panels=panels, moment=None) if settings else self
+        """With these settings in every panel. A built-in loses the words that they could belie."""
+        if not settings:
+            return self
+        panels, caption = [replace(panel, **settings) for panel in self.panels], self.caption
+        pairs = zip(self.panels, panels, strict=True)
+        if (
+            self.text
+            and not self.path
+            and any(replace(new, seed=old.seed) != old for old, new in pairs)
+        ):
+            caption = ""
+            if "runs" in settings and len({panel.runs for panel in self.panels}) > 1:
+                panels = [replace(p, title=f"Panel {n}") for n, p in enumerate(panels, start=1)]
+        return replace(self, panels=tuple(panels), caption=caption, moment=None)
 
     def revised(self, index: int, revision: Scenario) -> "Study":
         """With one panel edited. The other panels follow in whatever they had in common with it.

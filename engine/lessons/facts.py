@@ -29,12 +29,12 @@ _ALWAYS: dict[str, dict[str, Getter]] = {
         "arms": lambda s: s.scenario.bandit.rules.arms,
         "b": lambda s: s.scenario.bandit.rules.spread,
         "best": lambda s: s.truth.best[0] + 1,
-        "competitive": lambda s: len(s.truth.competitive),
+        "competitive": Source.competitive,
     },
     "a": {
         "true_mean": lambda s, arm: s.truth.means[arm],
         "gap": lambda s, arm: s.truth.gaps[arm],
-        "pseudo_gap": lambda s, arm: s.truth.pseudo_gaps[arm],
+        "pseudo_gap": Source.pseudo_gap,
     },
     "p": {"theory": Source.theory, "bound": lambda s, player: s.theory(player, bound=True)},
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 from .. import limits
 from ..errors import InputError, located
@@ -36,17 +37,20 @@ def read_lesson(document: Section, title: str, find: Callable[[object], Study]) 
     check_format(document)
     document.allow_only(("format", "title", "question", "beat"))
     study: Study | None = None
+    path: Path | None = None
 
     def read_beat(section: Section) -> Beat:
-        nonlocal study
+        nonlocal study, path
         section.allow_only(_KEYS)
         if "scenario" in section or not study:
             wanted = section["scenario"]
             with located("scenario"):
-                study = replace(find(wanted), path=None, moment=None)
+                found = find(wanted)
+            study, path = replace(found, path=None, moment=None), found.path
         # Beats that change nothing share their scenarios, and so their runs and experiments.
         if overrides := {f.key: section.number(f) for f in _OVERRIDES if f.key in section}:
-            study = study.overridden(**overrides)
+            # The path tells the user's own scenario, which keeps its caption, from a built-in.
+            study = replace(replace(study, path=path).overridden(**overrides), path=None)
         return _read_beat(section, study)
 
     beats = read_each(document["beat"], "beat", limits.BEATS, "beats", read_beat)

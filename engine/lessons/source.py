@@ -25,6 +25,10 @@ class NotReadyError(Exception):
     """The run or the experiment has not come that far yet."""
 
 
+class TooCloseError(Exception):
+    """The fact depends on the sign of a pseudo-gap that is too close to call."""
+
+
 @dataclass(frozen=True)
 class Source:
     """`recordings` are those of the pose's panel and run. Results count once they are whole."""
@@ -49,6 +53,16 @@ class Source:
     @property
     def scene(self) -> Scene:
         return self.moment.steps[-1].scene
+
+    def competitive(self) -> float:
+        if self.truth.too_close:
+            raise TooCloseError
+        return len(self.truth.competitive)
+
+    def pseudo_gap(self, arm: int) -> float:
+        if arm in self.truth.too_close:
+            raise TooCloseError
+        return float(self.truth.pseudo_gaps[arm])
 
     def recording(self, player: int) -> Recording:
         if not self.recordings or self.recordings[player].length < self.pose.round:

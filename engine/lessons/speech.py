@@ -13,7 +13,7 @@ from ..formulas.syntax import FUNCTIONS, NAME, parse
 from ..replay.pose import Pose
 from ..study import Study
 from .facts import fact
-from .source import NotReadyError, Source
+from .source import NotReadyError, Source, TooCloseError
 
 WAITING = "…"
 _BRACES = re.compile(r"\{([^{}:]*)(?::(\d|%|arm))?\}")
@@ -32,6 +32,12 @@ class Expression:
         values = {name: np.array(find(source)) for name, find in self._facts.items()}
         with np.errstate(all="ignore"):
             return float(evaluate(self._tree, values))
+
+    def holds(self, source: Source) -> bool:
+        try:
+            return self.value(source) == 1
+        except TooCloseError:
+            return False
 
 
 class Speech:
@@ -56,6 +62,8 @@ class Speech:
             except NotReadyError:
                 waiting.append(found)
                 return WAITING
+            except TooCloseError:
+                return "too close to call"
 
         return _BRACES.sub(fill, self.text), not waiting
 
@@ -63,7 +71,7 @@ class Speech:
 def first_false(claims: Iterable[Expression], source: Source) -> tuple[str, bool]:
     """The claim's text, if any is false, and whether that is known yet."""
     try:
-        return next((claim.text for claim in claims if claim.value(source) != 1), ""), True
+        return next((claim.text for claim in claims if not claim.holds(source)), ""), True
     except NotReadyError:
         return "", False
 

@@ -1,7 +1,7 @@
 """C-UCB (Gupta, Joshi and Yağan): UCB1 among the arms that look competitive.
 
-It pulls a non-competitive arm only a bounded number of times, so with no competitive arm its
-regret is bounded. On Bernoulli arms the most-pulled arm rules nothing out, and it is UCB1.
+With the default parameters and one best arm, its expected pulls of a non-competitive arm are
+bounded. On Bernoulli arms the most-pulled arm rules nothing out, and it is UCB1.
 """
 
 from .correlated import REFERENCE_RULE, Correlated

@@ -15,7 +15,7 @@ from .optimist import Optimist
 from .policy import LEARN, Parameter, Setting
 
 
-def default_c(rules: Rules, rounds: int) -> float:
+def default_c(rules: Rules) -> float:
     return rules.spread * math.sqrt(2)
 
 
@@ -23,7 +23,11 @@ class Ucb1(Optimist):
     kind = "ucb1"
     title = "UCB1"
     parameters: ClassVar[tuple[Parameter, ...]] = (
-        Parameter(Number("c", "Width of the bonus, by default B·√2", low=0), "c", default_c),
+        Parameter(
+            Number("c", "Width of the bonus, by default B·√2", low=0),
+            "c",
+            lambda rules, rounds: default_c(rules),
+        ),
     )
     outline: ClassVar[tuple[Rule, ...]] = (
         Rule("Estimate", "Take each arm's mean so far."),
@@ -46,7 +50,12 @@ class Ucb1(Optimist):
         return super().tolerance(t) + 16 * EPSILON * self.c
 
     def bonus_caption(self) -> str:
-        return f"bar: the bonus. No arm’s rewards span more than B = {plain(self.rules.spread)}"
+        spread = plain(self.rules.spread)
+        if self.c != default_c(self.rules):
+            return f"bar: the bonus, c·√(ln(t − 1) / pulls), with c = {plain(self.c)}"
+        if self.rules.sd is not None:
+            return f"bar: the bonus. Normal rewards have no bounds, so B = 2·sd = {spread}"
+        return f"bar: the bonus. No arm’s rewards span more than B = {spread}"
 
     def bonuses(self, t: int, figures: Figures) -> str:
         pulls = self.pulls[:, 0]
@@ -62,7 +71,7 @@ class Ucb1(Optimist):
     def spell_out(self, t: int, arm: int, figures: Figures) -> str:
         pulls = int(self.pulls[arm, 0])
         mean, index = self.shown(self.means)[arm], figures(self.shown(self.index)[arm])
-        if self.c == default_c(self.rules, self.setting.rounds):
+        if self.c == default_c(self.rules):
             factor, ln, root = self.rules.spread, "2 ln", math.sqrt(2 * math.log(t - 1) / pulls)
         else:
             factor, ln, root = self.c, "ln", math.sqrt(math.log(t - 1) / pulls)

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from ..analysis import analyze
 from ..arrays import Floats, Ints
-from ..policies.c_ucb import CUcb
 from ..policies.epsilon_greedy import DECAYING
-from ..scenario import Player, Scenario
+from ..scenario import Scenario
 from .classic import (
     decaying_cost,
     elimination_bound,
@@ -18,6 +17,7 @@ from .classic import (
     uniform_regret,
 )
 from .commitment import commitment_bound, commitment_regret
+from .conditions import Growth, growth, unmet_by_parameters
 from .correlated import corollary_1, theorem_3
 from .prediction import Kind, Prediction, Theory
 from .problem import NoCurveError, Problem
@@ -35,14 +35,15 @@ _CURVES = {
         Curve(Kind.EXACT, "binomial sums", commitment_regret),
         Curve(Kind.BOUND, "Hoeffding’s inequality", commitment_bound),
     ),
-    "epsilon-greedy": (Curve(Kind.GUIDE, "slope ε × mean gap", exploration_cost),),
+    "epsilon-greedy": (Curve(Kind.LOWER_BOUND, "t × ε × mean gap", exploration_cost),),
     "successive-elimination": (Curve(Kind.BOUND, "Hoeffding’s inequality", elimination_bound),),
     "ucb1": (Curve(Kind.BOUND, "Auer et al.", ucb1_bound),),
     "c-ucb": (Curve(Kind.BOUND, "Corollary 1", corollary_1),),
-    "thompson": (Curve(Kind.GUIDE, "Lai–Robbins", lai_robbins),),
-    "kl-ucb": (Curve(Kind.GUIDE, "Lai–Robbins", lai_robbins),),
+    "thompson": (Curve(Kind.GUIDE, "Lai–Robbins, in the limit", lai_robbins),),
+    "kl-ucb": (Curve(Kind.GUIDE, "Lai–Robbins, in the limit", lai_robbins),),
 }
-_DECAYING = (Curve(Kind.GUIDE, "order t^(2/3) (K ln t)^(1/3)", decaying_cost),)
+_DECAYING = (Curve(Kind.LOWER_BOUND, "Σ ε × mean gap", decaying_cost),)
+_AS_UCB1 = (Curve(Kind.BOUND, "Auer et al., as it follows UCB1 here", ucb1_bound),)
 _COMPARED_WITH_THEOREM_3 = ("ucb1", "c-ucb")
 
 
@@ -60,29 +61,39 @@ def theory_of(scenario: Scenario, rounds: Ints) -> Theory:
     )
 
 
-def theorems_cover_a_player(scenario: Scenario) -> bool:
-    """Whether C-UCB plays just as the paper defines it."""
-    paper = scenario.parameters(Player(CUcb))
-    return any(p.policy is CUcb and scenario.parameters(p) == paper for p in scenario.players)
-
-
 def _about_players(scenario: Scenario, problem: Problem) -> Iterator[Prediction | str]:
     for index, (player, name) in enumerate(zip(scenario.players, scenario.names, strict=True)):
         if player.policy.kind not in _CURVES:
             yield f"No theory for {name}: there is no formula for this policy."
         tuned = replace(problem, parameters=scenario.parameters(player))
-        decays = tuned.parameters.get("epsilon") == DECAYING
-        for curve in _DECAYING if decays else _CURVES.get(player.policy.kind, ()):
+        for curve in _curves_for(player.policy.kind, tuned):
             noun = "exact curve" if curve.kind is Kind.EXACT else curve.kind.value
             yield _prediction_or_note(curve, tuned, index, f"{noun} for {name}")
 
 
+def _curves_for(kind: str, problem: Problem) -> tuple[Curve, ...]:
+    if problem.parameters.get("epsilon") == DECAYING:
+        return _DECAYING
+    if kind == "c-ucb" and problem.rules.sd is not None:  # the paper assumes bounded rewards
+        return _AS_UCB1
+    return _CURVES.get(kind, ())
+
+
 def _about_bandit(scenario: Scenario, problem: Problem) -> Iterator[Prediction | str]:
-    compared = any(player.policy.kind in _COMPARED_WITH_THEOREM_3 for player in scenario.players)
-    if compared and scenario.bandit.correlated:
-        order = "ln t" if problem.truth.competitive else "1"
-        curve = Curve(Kind.GUIDE, f"Theorem 3: order {order}, arbitrary constant", theorem_3)
-        yield _prediction_or_note(curve, problem, None, "guide from Theorem 3")
+    unmet = [
+        unmet_by_parameters(scenario.parameters(player), problem.rules)
+        for player in scenario.players
+        if player.policy.kind in _COMPARED_WITH_THEOREM_3
+    ]
+    if not (unmet and scenario.bandit.correlated):
+        return
+    subject = "guide from Theorem 3"
+    if all(unmet):
+        yield f"No {subject}: it needs sub-polynomial regret, which is proved for the defaults."
+        return
+    order = "ln t" if growth(problem.truth) is Growth.LOG else "1"
+    curve = Curve(Kind.GUIDE, f"Theorem 3: at least order {order}, arbitrary constant", theorem_3)
+    yield _prediction_or_note(curve, problem, None, subject)
 
 
 def _prediction_or_note(

@@ -4,9 +4,13 @@ import math
 
 import numpy as np
 
-from ..arrays import Floats
-from ..policies.epsilon_greedy import SAMPLE_MEAN, decayed_epsilon
-from .problem import NoCurveError, Problem
+from ..arrays import Floats, Ints
+from ..policies.epsilon_greedy import decayed_epsilon
+from .conditions import unmet_by_parameters, unmet_for_coins
+from .problem import NoCurveError, Problem, require
+
+_ROUNDS_SUMMED = 10_000
+"""By then a decaying ε is below 1, and so smooth that an integral gives its sum to nine digits."""
 
 
 def uniform_regret(problem: Problem) -> Floats:
@@ -15,7 +19,7 @@ def uniform_regret(problem: Problem) -> Floats:
 
 
 def exploration_cost(problem: Problem) -> Floats:
-    _require_sample_means(problem)
+    """What ε-greedy's random pulls lose. Its greedy pulls can only add to that."""
     epsilon = float(problem.parameters["epsilon"])
     if epsilon == 0:
         raise NoCurveError("with ε = 0 it can keep a worse arm for good")
@@ -23,16 +27,20 @@ def exploration_cost(problem: Problem) -> Floats:
 
 
 def decaying_cost(problem: Problem) -> Floats:
-    """Only an order is known. The mean gap stands in for the constant."""
-    _require_sample_means(problem)
-    epsilons = [decayed_epsilon(problem.rules.arms, t) for t in problem.rounds.tolist()]
-    guide: Floats = np.array(epsilons) * uniform_regret(problem)
-    return guide
+    """The same for a decaying ε: the sum of ε over the rounds so far, times the mean gap."""
+    from scipy.special import hyp1f1  # slow to import
 
+    def integral(last: Ints) -> Floats:
+        """Of (ln s / s)^(1/3), from s = 1 to half a round past `last`."""
+        log = np.log(last + 0.5)
+        area: Floats = 0.75 * log ** (4 / 3) * hyp1f1(4 / 3, 7 / 3, 2 * log / 3)
+        return area
 
-def _require_sample_means(problem: Problem) -> None:
-    if problem.parameters["step_size"] != SAMPLE_MEAN:
-        raise NoCurveError("with a constant step size the estimates never settle")
+    arms, early = problem.rules.arms, np.minimum(problem.rounds, _ROUNDS_SUMMED)
+    sums = np.cumsum([decayed_epsilon(arms, t) for t in range(1, early.max(initial=1) + 1)])
+    later = math.cbrt(arms) * (integral(problem.rounds) - integral(early))
+    bound: Floats = (sums[early - 1] + later) * problem.truth.gaps.mean()
+    return bound
 
 
 def elimination_bound(problem: Problem) -> Floats:
@@ -43,7 +51,7 @@ def elimination_bound(problem: Problem) -> Floats:
 
 
 def ucb1_bound(problem: Problem) -> Floats:
-    problem.require_default_c()
+    require(unmet_by_parameters(problem.parameters, problem.rules))
     gaps = problem.positive_gaps
     slope = np.sum(8 * problem.rules.spread**2 / gaps)
     bound: Floats = slope * np.log(problem.rounds) + (1 + math.pi**2 / 3) * gaps.sum()
@@ -53,7 +61,7 @@ def ucb1_bound(problem: Problem) -> Floats:
 def lai_robbins(problem: Problem) -> Floats:
     from scipy.special import xlog1py  # slow to import
 
-    problem.require_binary_rewards()
+    require(unmet_for_coins(problem.rules))
     best, gaps = problem.truth.means.max(), problem.positive_gaps
     if best == 1:  # every divergence is infinite
         return np.zeros(len(problem.rounds))

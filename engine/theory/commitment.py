@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from ..arrays import Floats
-from .problem import Problem
+from .conditions import unmet_for_coins
+from .problem import Problem, require
 
 _NEGLIGIBLE = 1e-18
 
@@ -21,7 +22,7 @@ def commitment_bound(problem: Problem) -> Floats:
 
 
 def commitment_regret(problem: Problem) -> Floats:
-    problem.require_binary_rewards()
+    require(unmet_for_coins(problem.rules))
     arms, gaps, each = problem.rules.arms, problem.truth.gaps, int(problem.parameters["pulls"])
     explored = np.minimum(problem.rounds, each * arms)
     pulls = (explored + arms - 1 - np.arange(arms)[:, None]) // arms

@@ -5,15 +5,19 @@ import math
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..policies.correlated import MOST_PULLED
-from .problem import NoCurveError, Problem
+from .conditions import (
+    Growth,
+    growth,
+    unmet_by_parameters,
+    unmet_for_corollary_1,
+    unmet_for_theorem_3,
+)
+from .problem import Problem, require
 
 
 def corollary_1(problem: Problem) -> Floats:
-    problem.require_default_c()
-    if problem.parameters["reference"] != MOST_PULLED:
-        raise NoCurveError("it is proved for the most-pulled reference only")
-    _require_the_papers_setting(problem)
+    require(unmet_by_parameters(problem.parameters, problem.rules))
+    require(unmet_for_corollary_1(problem.rules, problem.truth))
     truth, arms, rounds = problem.truth, problem.rules.arms, problem.rounds
     # The floor changes no digit of the bound, and keeps the square of a gap finite.
     unit = max(problem.rules.spread, 1e-100 * problem.rules.reach)
@@ -63,15 +67,7 @@ def competitive_pulls(gaps: Floats, least_gap: float, arms: int, rounds: Ints) -
 
 def theorem_3(problem: Problem) -> Floats:
     """The theorem gives an order and no constant. B stands in, to keep the rewards' scale."""
-    _require_the_papers_setting(problem)
-    if problem.rules.arms == 1:
-        raise NoCurveError("one arm has no regret")
-    order = np.log(problem.rounds) if problem.truth.competitive else np.ones(len(problem.rounds))
+    require(unmet_for_theorem_3(problem.rules, problem.truth))
+    grows = growth(problem.truth) is Growth.LOG
+    order = np.log(problem.rounds) if grows else np.ones(len(problem.rounds))
     return problem.rules.spread * order
-
-
-def _require_the_papers_setting(problem: Problem) -> None:
-    if len(problem.truth.best) > 1:
-        raise NoCurveError("the paper assumes a single best arm")
-    if problem.rules.spread == 0:
-        raise NoCurveError("no arm’s reward varies, so B = 0")

@@ -9,6 +9,7 @@ from ..arrays import Floats
 class Kind(Enum):
     EXACT = "exact"
     BOUND = "upper bound"
+    LOWER_BOUND = "lower bound"
     GUIDE = "guide"
 
 

@@ -1,18 +1,22 @@
-"""What a formula may use, and the conditions that several formulas share."""
+"""What a formula may use, and how it declines."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..analysis import Analysis
 from ..arrays import Floats, Ints
 from ..fields import Value
-from ..policies.ucb1 import default_c
 from ..rules import Rules
 
 
 class NoCurveError(Exception):
     """A formula's condition does not hold. The message ends a note that says so."""
+
+
+def require(unmet: str) -> None:
+    """Takes the answer of a function in `conditions`."""
+    if unmet:
+        raise NoCurveError(unmet)
 
 
 @dataclass(frozen=True)
@@ -29,12 +33,3 @@ class Problem:
     @property
     def positive_gaps(self) -> Floats:
         return self.truth.gaps[self.truth.gaps > 0]
-
-    def require_binary_rewards(self) -> None:
-        # One arm is seen in a round, so a table of 0s and 1s plays just like independent coins.
-        if not self.rules.binary:
-            raise NoCurveError("it needs rewards of only 0 and 1")
-
-    def require_default_c(self) -> None:
-        if not math.isclose(float(self.parameters["c"]), default_c(self.rules, self.horizon)):
-            raise NoCurveError("it is proved for c = B·√2 only")

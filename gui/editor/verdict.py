@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 from engine.analysis import Analysis
 from engine.bandits import Bandit, Table
 from engine.scenario import Scenario
+from engine.sweep import Sweep
+from engine.theory import verdict_of
 
 from ..kit.canvas import Canvas
 from ..kit.controls import Label, MenuButton, Tabs, menu_text
@@ -50,19 +52,25 @@ class Verdict(FittedCard):
         arrange(self, DOWN, self._parts)
 
     def show_truth(
-        self, scenario: Scenario, run: int, truth: Analysis, source: int, notes: Sequence[str]
+        self,
+        scenario: Scenario,
+        run: int,
+        truth: Analysis,
+        source: int,
+        notes: Sequence[str],
+        sweeps: Sequence[Sweep] = (),
     ) -> None:
         bandit = self._bandit = scenario.bandit
         names, best = bandit.rules.names, truth.best[0]
-        self.conclusion.setText(truth.conclusion)
+        verdict = verdict_of(scenario, truth, run, sweeps)
+        self.conclusion.setText(verdict.conclusion)
         own = {
-            f"These are the means of run {run:,}.": bandit.per_run,
             f"The verdict is still by the pulls of {names[best]}.": source != best,
             f"Only {MOST_REWARDS} of its rewards are listed.": isinstance(bandit, Table)
             and len(bandit.ceilings(source)[0]) > MOST_REWARDS,
             "Independent arms say nothing of each other.": not bandit.correlated and len(names) > 1,
         }
-        self.caveats.setText(" ".join([*notes, *filter(own.get, own)]))
+        self.caveats.setText(" ".join([*notes, *verdict.caveats, *filter(own.get, own)]))
         self.caveats.setVisible(bool(self.caveats.text()))
         self.analysis.show_sheet(AnalysisSheet(scenario, scenario.chance(run), truth, source))
         self.source.set_words(names[source] + ", the best" * (source in truth.best))

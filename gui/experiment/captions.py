@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from engine.experiment.plan import SINGLE_RUNS
 from engine.figures import counted
-from engine.policies.ranking import list_arms
 from engine.scenario import Scenario
 from engine.study import SWEEP_PLOTS, PlotOptions
-from engine.theory import theorems_cover_a_player
+from engine.theory import describe_arms
 
 from ..plots.data import Plot
 from .curves import MOST_ARMS, truth_of
@@ -111,20 +110,9 @@ def _all_are_best(panels: Sequence[Scenario]) -> bool:
 
 
 def _true_standing(scenario: Scenario) -> str:
-    truth, names = truth_of(scenario), scenario.bandit.rules.names
-    if not truth or not any(player.policy.uses_pseudo_rewards for player in scenario.players):
-        return ""
-    others = [arm for arm in range(len(names)) if truth.verdict(arm) == "non-competitive"]
-    groups = (
-        ("Truly competitive", truth.competitive, "O(log T) times (Theorem 2)"),
-        ("Non-competitive", others, "O(1) times (Theorem 1)"),
-    )
-    proved = theorems_cover_a_player(scenario)
-    return " ".join(
-        f"{kind}: {list_arms(names, arms)}{f', which C-UCB pulls {often}' * proved}."
-        for kind, arms, often in groups
-        if arms
-    )
+    truth = truth_of(scenario)
+    relevant = any(player.policy.uses_pseudo_rewards for player in scenario.players)
+    return describe_arms(scenario, truth) if truth and relevant else ""
 
 
 def _sources(findings: Findings) -> list[str]:

@@ -125,7 +125,7 @@ def _theory_curves(
         colour = look.palette.text if player is None else colours[player]
         if prediction.kind is Kind.EXACT:  # or it would vanish in the curve that it lies on
             colour = mix(colour, look.palette.text, 0.6)
-        brief = kind.rpartition(" ")[2]
+        brief = kind.partition(" ")[0]
         names = f"{owner}: {kind}", f"{owner}: {brief}", kind, brief
         yield Curve(names, colour, x, prediction.values, write, dashed=True, may_leave=6)
 

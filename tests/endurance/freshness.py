@@ -8,6 +8,7 @@ from engine.experiment import run
 from engine.figures import Figures, regret_text, with_error
 from engine.reading.bandit import read_bandit
 from engine.replay.recording import Recording
+from engine.theory import verdict_of
 from gui.kit.scale import short
 from gui.session import BANDIT, EXPERIMENT, STAGE
 
@@ -91,6 +92,9 @@ def check_editor(window):
         return None
     truth = analyze(read_bandit(editor.spec), stage.scenario.chance(stage.run))
     assert np.array_equal(truth.means, stage.truth.means)
-    assert window.editor_screen.verdict.conclusion.text() == truth.conclusion
+    assert (
+        window.editor_screen.verdict.conclusion.text()
+        == verdict_of(stage.scenario, truth).conclusion
+    )
     words_on(window.editor_screen)
     return "an analysis"

@@ -95,6 +95,8 @@ def test_theory_curves_hold(name):
         regret = finish(scenario, range(64), curve.player).regret
         if curve.kind is Kind.EXACT:
             assert abs(regret.mean() - curve.values[0]) < 4 * stats.sem(regret)
+        elif curve.kind is Kind.LOWER_BOUND:
+            assert regret.mean() + 4 * stats.sem(regret) > curve.values[0]
         else:
             assert regret.mean() < curve.values[0] < np.inf
         checked.add(scenario.players[curve.player].policy.kind)

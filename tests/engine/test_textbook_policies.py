@@ -14,7 +14,6 @@ from engine.errors import InputError
 from engine.policies import KINDS
 from engine.policies.bernoulli_kl import highest_within
 from engine.study import Study
-from engine.theory import theorems_cover_a_player, theory_of
 from engine.writing.text import text_of
 
 from . import exact
@@ -140,12 +139,6 @@ def test_epsilon_greedy(epsilon, step_size, offset):
         estimates[arm] += step * (reward - estimates[arm])
 
 
-def test_the_guide_for_a_decaying_epsilon():
-    scenario = solo(coins(0.2, 0.6), "epsilon-greedy", 1000, epsilon="decaying")
-    (guide,) = theory_of(scenario, np.array([1000])).predictions
-    assert guide.values == pytest.approx([0.2 * 100 * (2 * math.log(1000)) ** (1 / 3)])
-
-
 @pytest.mark.parametrize(
     ("kind", "given", "regret", "deviation"),
     [
@@ -226,16 +219,3 @@ def test_the_example_of_adding_a_policy(monkeypatch):
         "Arm 1 scores 4.00.",
         "Runner-up: Arm 2, 3.50.",
     ]
-
-
-@pytest.mark.parametrize(
-    ("kind", "given", "covered"),
-    [
-        ("c-ucb", {"reference": "most-pulled"}, True),
-        ("c-ucb", {"reference": "significant"}, False),
-        ("c-ucb", {"c": 1}, False),
-        ("c-thompson", {}, False),
-    ],
-)
-def test_the_papers_theorems_cover_only_its_own_policy(kind, given, covered):
-    assert theorems_cover_a_player(solo(paper_case(2), kind, **given)) is covered

@@ -61,7 +61,7 @@ def test_each_policy_gets_its_curves_under_the_right_label():
         ("Random", "exact"),
         ("Explore-then-commit", "exact"),
         ("Explore-then-commit", "upper bound"),
-        ("ε-greedy", "guide"),
+        ("ε-greedy", "lower bound"),
         ("Elimination", "upper bound"),
         ("UCB1", "upper bound"),
         ("C-UCB", "upper bound"),
@@ -79,7 +79,7 @@ def test_each_policy_gets_its_curves_under_the_right_label():
     ("policy", "parameters", "kind", "formula"),
     [
         ("random", {}, Kind.EXACT, lambda t: t * 0.4 / 3),
-        ("epsilon-greedy", {"epsilon": 0.3}, Kind.GUIDE, lambda t: t * 0.04),
+        ("epsilon-greedy", {"epsilon": 0.3}, Kind.LOWER_BOUND, lambda t: t * 0.04),
         (
             COMMIT,
             {"pulls": 10},
@@ -239,10 +239,12 @@ def test_exact_curves_match_simulation(bandit, policy, parameters, ties):
     assert (abs(curve(scenario, Kind.EXACT, rounds) - mean) < 4 * error).all()
 
 
-def test_epsilon_greedy_comes_to_climb_at_its_guides_slope():
+def test_epsilon_greedy_comes_to_climb_at_its_lower_bounds_slope():
     scenario, rounds = solo(coins(0.2, 0.8, 0.5), "epsilon-greedy", 1000, epsilon=0.3), [500, 1000]
     mean, _ = simulated(scenario, rounds, 500)
-    assert np.diff(mean) == pytest.approx(np.diff(curve(scenario, Kind.GUIDE, rounds)), rel=0.03)
+    assert np.diff(mean) == pytest.approx(
+        np.diff(curve(scenario, Kind.LOWER_BOUND, rounds)), rel=0.03
+    )
 
 
 @pytest.mark.parametrize("policy", [COMMIT, "successive-elimination", "ucb1", "c-ucb"])
@@ -281,12 +283,12 @@ def test_every_upper_bound_lies_above_its_simulated_curve(bandit, policy):
         ),
         (
             solo(coins(0.4, 0.6), "epsilon-greedy", step_size=0.1),
+            ["t × ε × mean gap"],
             [],
-            ["No guide for ε-greedy: with a constant step size the estimates never settle."],
         ),
         (
             solo(coins(0.4, 0.6), "epsilon-greedy", epsilon="decaying"),
-            ["order t^(2/3) (K ln t)^(1/3)"],
+            ["Σ ε × mean gap"],
             [],
         ),
         (
@@ -297,7 +299,7 @@ def test_every_upper_bound_lies_above_its_simulated_curve(bandit, policy):
         (
             solo(coins(0.4, 0.6), "epsilon-greedy", epsilon=0),
             [],
-            ["No guide for ε-greedy: with ε = 0 it can keep a worse arm for good."],
+            ["No lower bound for ε-greedy: with ε = 0 it can keep a worse arm for good."],
         ),
         (
             replace(

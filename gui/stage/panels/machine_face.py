@@ -101,6 +101,8 @@ def truth_of(frame: Frame, arm: int) -> list[tuple[str, ...]]:
         verdict = gap, gap, f"gap {short(truth.gaps[arm])}", ""
     elif arm in truth.competitive:
         verdict = "Truly competitive", "Competitive", "Comp.", "✓"
+    elif arm in truth.too_close:
+        verdict = "Too close to call", "Too close to call", "Too close", "?"
     else:
         verdict = "Truly non-competitive", "Non-competitive", "Non-comp.", "✗"
     return [means, verdict]

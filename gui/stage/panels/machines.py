@@ -113,7 +113,7 @@ class Machines(Panel):
         _write_truth(pen, frame, self.bodies, top + height + 0.55 * em + badges.height, column)
         if badges.needs_key:
             y = area.bottom() - 0.65 * em
-            _draw_keys(pen, frame, 0.6 * em, y, area.width() - em, "★ best", "✓ competitive")
+            _draw_keys(pen, frame, 0.6 * em, y, area.width() - em, "★✓?")
         if frame.learnt and frame.shows_pseudo_rewards and frame.progress < 1:
             self._draw_flight(pen, frame, frame.learnt.arm)
 
@@ -161,7 +161,7 @@ class Machines(Panel):
         if frame.truth:
             self._mark_truth(pen, frame)
         y = self.bodies[-1].bottom() + em
-        _draw_keys(pen, frame, area.left(), y, area.width(), "□ best", "● competitive")
+        _draw_keys(pen, frame, area.left(), y, area.width(), "□●○")
 
     def _mark_truth(self, pen: Pen, frame: Frame) -> None:
         assert frame.truth
@@ -169,9 +169,12 @@ class Machines(Panel):
         for arm in frame.truth.best:
             for ink, width in ((pen.palette.card, 0.4), (colour, 0.2)):  # on a tile of any colour
                 pen.box(self.bodies[arm], None, 0.3 * em, ink, width * em)
-        for arm in frame.truth.competitive if frame.scenario.bandit.correlated else ():
+        competitive = frame.truth.competitive if frame.scenario.bandit.correlated else ()
+        for arm in (*competitive, *frame.truth.too_close):
             corner = self.bodies[arm].right() - 0.1 * em, self.bodies[arm].top() + 0.1 * em
             pen.dot(corner, 0.28 * em, colour, pen.palette.card)
+            if arm in frame.truth.too_close:
+                pen.dot(corner, 0.15 * em, pen.palette.card)
 
 
 def _room_around(em: float, badges: Badges, truth_shown: bool) -> float:
@@ -189,11 +192,12 @@ def _write_truth(pen: Pen, frame: Frame, bodies: list[QRectF], top: float, colum
             pen.text(words, body.center().x(), y, CENTRE, pen.palette.truth, bold=bool(line))
 
 
-def _draw_keys(
-    pen: Pen, frame: Frame, x: float, y: float, room: float, best: str, competitive: str
-) -> None:
+def _draw_keys(pen: Pen, frame: Frame, x: float, y: float, room: float, marks: str) -> None:
+    """`marks` are the signs for best, competitive and too close to call."""
     if frame.truth:
-        signs = f"{best}  {competitive}" if frame.scenario.bandit.correlated else best
+        best = f"{marks[0]} best"
+        signs = best + f"  {marks[1]} competitive" * frame.scenario.bandit.correlated
+        signs += f"  {marks[2]} too close" * bool(frame.truth.too_close)
         wordings = f"Truly: {signs}", signs, best
         key = pen.text(wordings, x + room, y, RIGHT, pen.palette.truth, room=0.33 * room)
         room -= key.width() + pen.em

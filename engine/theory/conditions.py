@@ -1,0 +1,81 @@
+"""The conditions of the theorems. Curves, verdicts and captions all ask here.
+
+Each `unmet_…` function gives the first condition that fails, as words to follow a colon, or "".
+"""
+
+import math
+from collections.abc import Mapping
+from enum import Enum
+
+from ..analysis import Analysis
+from ..fields import Value
+from ..policies.c_ucb import CUcb
+from ..policies.correlated import MOST_PULLED
+from ..policies.ucb1 import default_c
+from ..rules import Rules
+from ..scenario import Scenario
+
+
+class Growth(Enum):
+    """What is proved of C-UCB's expected regret. Each value follows "regret"."""
+
+    BOUNDED = "stays bounded"
+    AT_MOST_LOG = "grows at most like ln t"
+    LOG = "grows like ln t"
+
+
+def growth(truth: Analysis) -> Growth:
+    """Theorem 2's upper bound covers a pseudo-gap of 0, but Theorem 3 needs a negative one."""
+    if any(truth.pseudo_gaps[arm] < 0 for arm in truth.competitive):
+        return Growth.LOG
+    return Growth.AT_MOST_LOG if truth.competitive or truth.too_close else Growth.BOUNDED
+
+
+def unmet_by_parameters(parameters: Mapping[str, Value], rules: Rules) -> str:
+    """For the theorems on UCB1 and C-UCB."""
+    if not math.isclose(float(parameters["c"]), default_c(rules)):
+        return "it is proved for c = B·√2 only"
+    if parameters.get("reference", MOST_PULLED) != MOST_PULLED:
+        return "it is proved for the most-pulled reference only"
+    return ""
+
+
+def unmet_by_bandit(rules: Rules, truth: Analysis) -> str:
+    """For all of the paper's theorems."""
+    if len(truth.best) > 1:
+        return "the paper assumes a single best arm"
+    if rules.spread == 0:
+        return "no arm’s reward varies, so B = 0"
+    if rules.sd is not None:
+        return "the paper assumes bounded rewards"
+    return ""
+
+
+def unmet_for_corollary_1(rules: Rules, truth: Analysis) -> str:
+    too_close = "it needs the sign of every pseudo-gap, and one is too close to call"
+    return unmet_by_bandit(rules, truth) or (too_close if truth.too_close else "")
+
+
+def unmet_for_theorem_3(rules: Rules, truth: Analysis) -> str:
+    if unmet := unmet_by_bandit(rules, truth):
+        return unmet
+    if rules.arms == 1:
+        return "one arm has no regret"
+    if growth(truth) is Growth.AT_MOST_LOG:
+        least = "too close to call" if truth.too_close else "exactly 0"
+        return f"order ln t needs a negative pseudo-gap, and the least is {least}"
+    return ""
+
+
+def unmet_for_coins(rules: Rules) -> str:
+    """One arm is seen in a round, so a table of 0s and 1s plays just like independent coins."""
+    return "" if rules.binary else "it needs rewards of only 0 and 1"
+
+
+def c_ucb_players(scenario: Scenario) -> dict[str, str]:
+    """The name of each C-UCB in the scenario, and the condition that its parameters fail."""
+    return {
+        name: unmet_by_parameters(scenario.parameters(player), scenario.bandit.rules)
+        for name, player in zip(scenario.names, scenario.players, strict=True)
+        if player.policy is CUcb
+    }

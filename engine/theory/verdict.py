@@ -1,0 +1,90 @@
+"""What the theorems say of C-UCB on a bandit, in the words that all screens and commands show."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..analysis import Analysis
+from ..policies.c_ucb import CUcb
+from ..policies.ranking import list_arms
+from ..scenario import Scenario
+from ..sweep import Sweep
+from .conditions import Growth, c_ucb_players, growth, unmet_by_bandit
+
+
+class Verdict(NamedTuple):
+    conclusion: str
+    """It has no full stop, so that it can be a heading."""
+    caveats: tuple[str, ...] = ()
+    """Sentences on the conditions that qualify it."""
+
+
+def verdict_of(
+    scenario: Scenario, truth: Analysis, run: int = 1, sweeps: Sequence[Sweep] = ()
+) -> Verdict:
+    """`truth` is that of `run`."""
+    bandit, least = scenario.bandit, len(truth.competitive)
+    count = f"C = {least}" + f" to {least + len(truth.too_close)}" * bool(truth.too_close)
+    if bandit.rules.arms == 1:
+        return Verdict(f"{count}: with one arm, no policy has any regret")
+    drawn = f"These are the means of run {run:,}; other runs draw their own."
+    caveats = [drawn] * bandit.per_run + [*_about_close_arms(scenario, truth)]
+    if len(truth.best) > 1:
+        conclusion = f"{count}, but several arms are best, and the theorems assume a unique one"
+        return Verdict(conclusion, tuple(caveats))
+    departures = [*_about_parameters(scenario, sweeps)]
+    caveats += [*departures, *_about_the_proof(scenario, truth)]
+    if not c_ucb_players(scenario):
+        caveats.append("C-UCB is not one of this scenario’s policies.")
+    if any(sweep.over.startswith("bandit.") for sweep in sweeps):
+        caveats.append("The sweep changes the bandit, and this is the one before the sweep.")
+    proviso = "with the default c and reference, " * bool(departures)
+    return Verdict(f"{count}: {proviso}C-UCB’s regret {growth(truth).value}", tuple(caveats))
+
+
+def describe_arms(scenario: Scenario, truth: Analysis) -> str:
+    """Which arms are competitive, and their expected pulls if the theorems cover a player."""
+    rules = scenario.bandit.rules
+    covered = [name for name, unmet in c_ucb_players(scenario).items() if not unmet]
+    proved = covered and not unmet_by_bandit(rules, truth)
+    others = [arm for arm in range(rules.arms) if truth.verdict(arm) == "non-competitive"]
+    groups = (
+        ("Truly competitive", truth.competitive, "O(log T) times (Theorem 2)"),
+        ("Non-competitive", others, "O(1) times (Theorem 1)"),
+        ("Too close to call", truth.too_close, ""),
+    )
+    return " ".join(
+        f"{kind}: {list_arms(rules.names, arms)}"
+        + (f", which {covered[0]} pulls {often}." if proved and often else ".")
+        for kind, arms, often in groups
+        if arms
+    )
+
+
+def _about_close_arms(scenario: Scenario, truth: Analysis) -> Iterator[str]:
+    if truth.too_close:
+        arms = list_arms(scenario.bandit.rules.names, truth.too_close)
+        yield f"The sign of the pseudo-gap is too close to call for {arms}."
+
+
+def _about_parameters(scenario: Scenario, sweeps: Sequence[Sweep]) -> Iterator[str]:
+    players = c_ucb_players(scenario)
+    for unmet in dict.fromkeys(filter(None, players.values())):
+        names = [name for name in players if players[name] == unmet]
+        whom = " or ".join(names) if len(names) <= 2 else f"{len(names)} of the policies"
+        yield f"This does not cover {whom} as set here: {unmet}."
+    swept = (place for sweep in sweeps if sweep.over == "c" for place in sweep.players(scenario))
+    if any(scenario.players[place].policy is CUcb for place in swept):
+        yield "This does not cover the sweep over c: it is proved for c = B·√2 only."
+
+
+def _about_the_proof(scenario: Scenario, truth: Analysis) -> Iterator[str]:
+    rules = scenario.bandit.rules
+    if rules.spread == 0:
+        yield "The theorems need B > 0. As no reward varies, a worse arm is pulled once at most."
+    elif rules.sd is not None:
+        yield "The paper assumes bounded rewards. This order is UCB1’s, which C-UCB follows here."
+    elif growth(truth) is Growth.AT_MOST_LOG and truth.competitive:
+        yield (
+            f"The pseudo-gap of {list_arms(rules.names, truth.competitive)} is exactly 0. "
+            "Theorem 2’s upper bound covers that, but Theorem 3’s lower bound does not."
+        )
