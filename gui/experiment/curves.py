@@ -24,6 +24,7 @@ from .numbers import Write, for_pulls, for_regret, for_rewards, percent
 
 MOST_ARMS = 10
 _BAND_POINTS, _FAINT_LINES, _MOST_CHANCES_LISTED = 90, 40, 10
+_IN_BRIEF = {Kind.BOUND: "at most", Kind.LOWER_BOUND: "at least"}
 
 _analysis = lru_cache(maxsize=limits.PANELS)(analyze)
 
@@ -125,7 +126,7 @@ def _theory_curves(
         colour = look.palette.text if player is None else colours[player]
         if prediction.kind is Kind.EXACT:  # or it would vanish in the curve that it lies on
             colour = mix(colour, look.palette.text, 0.6)
-        brief = kind.partition(" ")[0]
+        brief = _IN_BRIEF.get(prediction.kind, kind)
         names = f"{owner}: {kind}", f"{owner}: {brief}", kind, brief
         yield Curve(names, colour, x, prediction.values, write, dashed=True, may_leave=6)
 
