@@ -35,10 +35,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(arguments: argparse.Namespace) -> None:
     from engine import library
     from engine.commands.analyze import print_analysis
-    from engine.commands.arguments import study_from
+    from engine.commands.arguments import data_options, study_from
     from engine.commands.grammar import WINDOW, names_a_file
     from engine.commands.interrupts import interrupts_noted
     from engine.commands.listing import print_list
+    from engine.commands.output import print_readings
     from engine.commands.trace import print_preview, print_trace
     from engine.errors import InputError
     from engine.study import Study
@@ -47,12 +48,14 @@ def _run(arguments: argparse.Namespace) -> None:
         print_list(arguments.json)
         return
     takes_lessons = arguments.command in (WINDOW, "snapshot")
-    found = (library.load_any if takes_lessons else library.load_study)(arguments.scenario)
+    load = library.load_any if takes_lessons else library.load_study
+    found = load(arguments.scenario, data_options(arguments))
     if not isinstance(found, Study) and any(map(names_a_file, arguments.policy)):
         raise InputError("--policy: your own policy needs a scenario, and this is a lesson")
     study = study_from(arguments, found) if isinstance(found, Study) else found.beats[0].study
     shown, panel = study if isinstance(found, Study) else found, arguments.panel or 1
     scenario = library.panel_of(study, panel)
+    print_readings(study, getattr(arguments, "json", False))
     match arguments.command:
         case "analyze":
             print_analysis(scenario, arguments.run, arguments.json)

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from .errors import InputError, located
 from .fields import one_of
 from .figures import counted
-from .reading.bandit import read_bandit
+from .reading.bandit import read_data_file
+from .reading.data import SUFFIXES, DataOptions
 from .reading.scenario import DEFAULT_PLAYERS, read_study
 from .reading.section import LONGEST_TEXT, Section, one_line
-from .reading.tables import spec_of_table
 from .reading.text import read_text
 from .reading.toml import parse_toml
 from .scenario import Scenario
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 RESOURCES = Path(__file__).resolve().parents[1] / "resources"
 SHELVES = ("scenarios", "models", "figures")
 DEFAULT = "case-2"
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
+TABLE_SUFFIXES = SUFFIXES
 
 
 def built_in(*shelves: str) -> dict[str, str]:
@@ -53,18 +53,33 @@ def lessons() -> dict[str, tuple[str, str, int]]:
     }
 
 
-def load_study(source: str | Path = DEFAULT) -> Study:
-    study = _load(source, lesson_allowed=False)
+def load_study(source: str | Path = DEFAULT, options: DataOptions | None = None) -> Study:
+    study = _load(source, options, lesson_allowed=False)
     assert isinstance(study, Study)
     return study
 
 
-def load_any(source: str | Path) -> "Study | Lesson":
-    return _load(source, lesson_allowed=True)
+def load_any(source: str | Path, options: DataOptions | None = None) -> "Study | Lesson":
+    return _load(source, options, lesson_allowed=True)
 
 
-def _load(source: str | Path, lesson_allowed: bool) -> "Study | Lesson":
-    path = Path(source)
+def is_data_file(path: Path) -> bool:
+    # Notepad saves lab.toml as lab.toml.txt.
+    return path.suffix.lower() in SUFFIXES and not path.name.lower().endswith(".toml.txt")
+
+
+def _load(
+    source: str | Path, options: DataOptions | None, lesson_allowed: bool
+) -> "Study | Lesson":
+    path, options = Path(source), options or DataOptions()
+    if is_data_file(path):
+        with located(str(source)):
+            return _study_of_data(path, options)
+    if options.keys():
+        raise InputError(
+            "--column, --top, --missing, --sample and --sheet are for a data file. "
+            "A scenario holds them as keys of its [bandit]"
+        )
     if isinstance(source, str) and source == path.stem and not _is_file(source):
         files = _files((*SHELVES, "lessons"))
         meant = [source + end for end in (".toml", *TABLE_SUFFIXES) if _is_file(source + end)]
@@ -81,14 +96,21 @@ def _load(source: str | Path, lesson_allowed: bool) -> "Study | Lesson":
         )
 
 
+def _study_of_data(path: Path, options: DataOptions) -> Study:
+    bandit = read_data_file(path, options)
+    if bandit.link and bandit.link.keys() == {"kind", "file"}:
+        bandit.link = None  # with no roles to keep, a save holds the numbers themselves
+    return Study.of(Scenario(_title(path), bandit, DEFAULT_PLAYERS))
+
+
+def _title(path: Path) -> str:
+    return one_line(path.stem[:LONGEST_TEXT]) or "Untitled"
+
+
 def _parse(text: str, path: Path, lesson_allowed: bool) -> "Study | Lesson":
-    title = one_line(path.stem[:LONGEST_TEXT]) or "Untitled"
-    endings = [suffix.lower() for suffix in path.suffixes]
-    if endings[-1:] == [".py"]:
+    title = _title(path)
+    if path.suffix.lower() == ".py":
         raise InputError("a policy is not a scenario; name a scenario, and add it with --policy")
-    # Notepad saves lab.toml as lab.toml.txt.
-    if path.suffix.lower() in TABLE_SUFFIXES and endings[-2:] != [".toml", ".txt"]:
-        return Study.of(Scenario(title, read_bandit(spec_of_table(text)), DEFAULT_PLAYERS))
     document = Section(parse_toml(text))
     if "beat" not in document:
         return replace(read_study(document, path.parent, title), text=text)

@@ -28,6 +28,8 @@ class Bandit(Shared, ABC):
     unit = ""
     link: Spec | None = None
     """The keys that it was read from, if they name a file."""
+    read_as = ""
+    """One line on how its data file was read, if it came from one."""
 
     def spec(self) -> Spec:
         """The `[bandit]` keys that give this very bandit."""

@@ -11,6 +11,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..fields import describe, did_you_mean, one_of
 from ..own import program, roster
+from ..reading.data import DataOptions
 from ..study import SWEEP_PLOTS, PlotOptions, Study
 from .grammar import WINDOW, grammar, names_a_file
 
@@ -49,6 +50,14 @@ def _why_unexpected(word: str, usage: str) -> str:
         )
     options, meant = re.findall(r"--[a-z]+", usage), "--" + word.lstrip("-–—").lower()
     return f"unknown option {describe(word)}{did_you_mean(meant, options, 0.75)}"
+
+
+def data_options(arguments: argparse.Namespace) -> DataOptions:
+    columns: dict[str, tuple[str, ...]] = {}
+    for role, name in dict.fromkeys(arguments.column):
+        columns[role] = (*columns.get(role, ()), name)
+    missing = tuple(arguments.missing)
+    return DataOptions(columns, arguments.top, missing, arguments.sample, arguments.sheet)
 
 
 def study_from(arguments: argparse.Namespace, study: Study) -> Study:

@@ -7,11 +7,13 @@ from pathlib import Path
 
 from .. import __version__, library, limits
 from ..errors import InputError
-from ..fields import Number
+from ..fields import Number, one_of
+from ..reading.data.options import OWN_ARM, ROLES, TOP
 from ..scenario import ROUNDS, RUN, RUNS, SEED
 from ..study import PLOTS
 
 WINDOW = "open"
+_ROLES = (*ROLES, OWN_ARM)
 _ROUND = Number("round", "Round to show; 0 is before the first pull", 0, limits.ROUNDS, whole=True)
 _STEP = Number("step", "Step of that round, by default its last", 1, 9, whole=True)
 _PANEL = Number("panel", "Which panel, from 1", 1, limits.PANELS, whole=True)
@@ -38,12 +40,13 @@ def grammar() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.ArgumentPa
             nargs="?" if name == WINDOW else None,
             default=library.DEFAULT,
             metavar="SCENARIO",
-            help="a .toml file, a reward table, or a built-in's name",
+            help="a .toml file, a data file, or a built-in's name",
         )
         for field in (ROUNDS, RUNS, SEED, _PANEL, *fields):
             sub.add_argument(
                 f"--{field.key}", type=_argument(field.parse), metavar="N", help=field.help.lower()
             )
+        _add_data_options(sub)
         sub.set_defaults(run=1, policy=[])
         return sub
 
@@ -97,6 +100,37 @@ def grammar() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.ArgumentPa
     snapshot.add_argument("--present", action="store_true", help="use the larger type")
 
     return parser, commands.choices
+
+
+def _add_data_options(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group("for a data file")
+    group.add_argument(
+        "--column",
+        action="append",
+        default=[],
+        type=_argument(_column),
+        metavar="ROLE=NAME",
+        help=f"a column's role, by its header or number, one of: {', '.join(_ROLES)}",
+    )
+    group.add_argument("--top", type=_argument(TOP.parse), metavar="N", help=TOP.help.lower())
+    group.add_argument(
+        "--missing",
+        action="append",
+        default=[],
+        metavar="VALUE",
+        help='a code that means no value, or "" for empty cells; can be repeated',
+    )
+    group.add_argument(
+        "--sample", action=argparse.BooleanOptionalAction, help="whether the rows are observations"
+    )
+    group.add_argument("--sheet", default="", metavar="NAME", help="a workbook's sheet")
+
+
+def _column(text: str) -> tuple[str, str]:
+    role, _, name = text.partition("=")
+    if not name.strip():
+        raise InputError("must look like reward=clicked, or reward=3")
+    return one_of(role, _ROLES, "role"), name
 
 
 def names_a_file(policy: str) -> bool:

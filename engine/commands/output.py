@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from ..errors import InputError
+from ..study import Study
 from ..writing.saving import why_unwritten
 
 _READER_HAS_LEFT = (errno.EPIPE, errno.EINVAL)  # as in `trace | head`; the second is Windows's
@@ -25,6 +26,14 @@ def printing() -> Iterator[None]:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit
         if error.errno not in _READER_HAS_LEFT:
             raise InputError(f"the results cannot be printed: {why_unwritten(error)}") from None
+
+
+@printing()
+def print_readings(study: Study, as_json: bool) -> None:
+    """How each data file was read."""
+    for line in dict.fromkeys(panel.bandit.read_as for panel in study.panels):
+        if line:
+            print(f"Read as {line}.", file=sys.stderr if as_json else sys.stdout)
 
 
 def print_json(document: object) -> None:

@@ -6,11 +6,14 @@ from pathlib import Path
 from .. import limits
 from ..arrays import Floats
 from ..bandits import Bandit, Bernoulli, Gaussian
-from ..errors import located
-from ..fields import Number
+from ..bandits.bandit import Spec
+from ..errors import InputError, located
+from ..fields import Number, describe
 from ..scenario import ARMS, CHANCE_OF_WINNING
 from . import formulas, samples, tables
-from .section import Section, numbers
+from .data import DataError, DataOptions, interpret, linked, read_cells
+from .data.options import KEYS as DATA_KEYS
+from .section import LONGEST_TEXT, Section, numbers
 
 SD = Number("sd", low=limits.LEAST_MAGNITUDE)
 _AROUND = Number("around")
@@ -21,16 +24,48 @@ _COMMON_KEYS = ("names", "unit")
 def read_bandit(table: object, folder: Path = Path()) -> Bandit:
     """From a file's keys, or from a bandit's own `spec()`."""
     section = Section(table)
+    if "file" in section:
+        return _read_linked(section, folder)
     if "kind" not in section:
         # A misspelt "kind" gets its suggestion.
         every = {key for keys, _ in _KINDS.values() for key in keys}
-        section.allow_only(sorted({"kind", *every, *_COMMON_KEYS}))
+        section.allow_only(sorted({"kind", "file", *every, *_COMMON_KEYS}))
     keys, read = _KINDS[section.choice("kind", _KINDS)]
-    section.allow_only(("kind", *keys, *_COMMON_KEYS))
+    section.allow_only(("kind", *keys, *_COMMON_KEYS, *["file"] * (keys is tables.KEYS)))
     unit = section.text("unit")
     bandit = read(section, folder)
     bandit.unit = unit
     return bandit
+
+
+def read_data_file(path: Path, options: DataOptions, own: Spec | None = None) -> Bandit:
+    """Linked to its file. `own` has the keys, such as names, that replace the file's."""
+    reading = interpret(read_cells(path, options.sheet), options)
+    if reading.spec is None:
+        raise reading.error or DataError("the file has no arms")
+    return linked(read_bandit(reading.spec | (own or {})), path, reading, own)
+
+
+def _read_linked(section: Section, folder: Path) -> Bandit:
+    listed = {key for keys, _ in _KINDS.values() for key in keys} - {*DATA_KEYS}
+    section.refuse_beside("file", *sorted(listed))
+    section.allow_only(("kind", "file", *DATA_KEYS, *_COMMON_KEYS))
+    section.choice("kind", ("table", "bernoulli", "samples"), "table")
+    name = section["file"]
+    if not isinstance(name, str | Path):
+        raise InputError(f"file: must be a path in quotes, not {describe(name)}")
+    if any(character < " " for character in str(name)):
+        raise InputError(
+            "file: the path has a control character, as a backslash in quotes can give; "
+            "write / between folders"
+        )
+    options = DataOptions.from_keys(section.values)
+    own = {key: section[key] for key in _COMMON_KEYS if key in section}
+    with located(f"file {describe(str(name), LONGEST_TEXT)}"):
+        try:
+            return read_data_file(folder / name, options, own)
+        except DataError as error:
+            raise error.in_a_scenario(options) from None
 
 
 def _read_bernoulli(section: Section, folder: Path) -> Bernoulli:

@@ -10,30 +10,27 @@ from ..bandits import BoundedTable, Table, Tabular
 from ..bandits.bandit import Spec
 from ..bandits.tabular import default_state_name
 from ..errors import InputError, located
-from ..fields import Number, describe
+from ..fields import Number
 from ..figures import counted, plain
 from ..rules import default_arm_names
-from .reward_table import parse_reward_table
-from .section import LONGEST_TEXT, Section, filled_list, numbers
-from .text import read_text
+from .data import DataOptions, cells_of_text, interpret
+from .section import Section, filled_list, numbers
 
-KEYS = ("probabilities", "rewards", "lower", "upper", "states", "sample", "file")
+KEYS = ("probabilities", "rewards", "lower", "upper", "states", "sample")
 REWARD = Number("rewards")
 
 
 def spec_of_table(text: str) -> Spec:
     """The keys that give the same bandit as a CSV or pasted cells."""
-    table = parse_reward_table(text)
-    states = {"states": table.states} if table.states else {}
-    numbers = {"probabilities": table.probabilities, "rewards": table.rewards}
-    return {"kind": "table", **states, **numbers, "names": table.names}
+    reading = interpret(cells_of_text(text), DataOptions())
+    if reading.error:
+        raise reading.error
+    assert reading.spec
+    return reading.spec
 
 
 def read_table(section: Section, folder: Path) -> Tabular:
-    section.refuse_beside("file", *KEYS[:-2])
     section.refuse_beside("rewards", "lower", "upper")
-    if "file" in section:
-        return _read_file(section, folder)
     probabilities = section.probabilities("state")
     count = len(probabilities)
     states = (
@@ -66,23 +63,6 @@ def read_names(section: Section, arms: int) -> tuple[str, ...]:
         if "names" in section
         else defaults
     )
-
-
-def _read_file(section: Section, folder: Path) -> Tabular:
-    name = section["file"]
-    if not isinstance(name, str):
-        raise InputError(f"file: must be a path in quotes, not {describe(name)}")
-    if any(character < " " for character in name):
-        raise InputError(
-            "file: the path has a control character, as a backslash in quotes can give; "
-            "write / between folders"
-        )
-    with located(f"file {describe(name, LONGEST_TEXT)}"):
-        spec = spec_of_table(read_text(folder / name))
-    own = {key: value for key, value in section.values.items() if key != "file"}
-    table = read_table(Section(spec | own), folder)
-    table.link = own | {"file": (folder / name).absolute()}
-    return table
 
 
 def _read_rows(section: Section, key: str, states: int) -> Floats:

@@ -85,7 +85,7 @@ def _bandit_keys(bandit: Bandit, folder: Path) -> Keys:
     file = Path(os.path.realpath(bandit.link["file"].parent), bandit.link["file"].name)
     with suppress(ValueError):  # no path leads to another drive
         file = Path(os.path.relpath(file, os.path.realpath(folder)))
-    return keys | {"kind": "table", "file": file.as_posix()}
+    return keys | {"file": file.as_posix()}
 
 
 def _player_keys(player: Player) -> Keys:

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -23,7 +24,9 @@ class CommandLine:
         return out
 
     def json(self, *words):
-        return json.loads(self.output(*words, "--json"))
+        code, out, err = self.run(*words, "--json")
+        assert (code, re.sub(r"\ARead as .*\n", "", err)) == (0, "")
+        return json.loads(out)
 
     def refusal(self, *words):
         code, out, err = self.run(*words)

@@ -1,13 +1,14 @@
 import contextlib
 import random
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from engine import limits
 from engine.errors import InputError
-from engine.reading.reward_table import parse_reward_table
+from engine.reading.data import DataOptions, cells_of_text, interpret
 from engine.reading.text import read_text
 
 CLEAN = "state,probability,A,B\nx1,0.25,1,2.5\nx2,0.75,-3,4\n"
@@ -48,6 +49,13 @@ WITHOUT_STATES = {
     "transposed": "p,0.25,0.75\nA,1,-3\nB,2.5,4",
     "transposed under a title": "Prices, costs\np,0.25,0.75\nA,1,-3\nB,2.5,4",
 }
+
+
+def parse_reward_table(text):
+    reading = interpret(cells_of_text(text), DataOptions())
+    if reading.error:
+        raise reading.error
+    return SimpleNamespace(**{"states": ()} | reading.spec)
 
 
 @pytest.mark.parametrize(
@@ -138,7 +146,7 @@ def test_a_bad_cell_is_named_as_in_the_file(text, place, cell):
         ("x1,1,2\nx2,3,4", "row 1, column 2: these are numbers, not names"),
         ("A,B\nNA,none\n1,2", 'row 2, column 1: "NA" is not a number'),
         ("A,B\n1,5,2,5", "row 1, column 3: the cell is empty"),
-        (",A,B\n5,1,2\n3,3,4", "row 1, column 1: the cell is empty"),
+        (",A,B\n5.5,1,2\n3,3,4", "row 1, column 1: the cell is empty"),
         ("state,A,B\n,1,2\nx2,3,4", "row 2, column 1: the cell is empty"),
         ("A,1\np,0.5,0.5\nB,3,4", "row 1, column 1: this could head the states"),
         ("A,A\n1,2", 'row 1, column 2: a second arm is named "A"'),
@@ -174,8 +182,9 @@ def test_limits(monkeypatch, turned):
         with pytest.raises(InputError, match=limit):
             parse_reward_table(table_of_size(arms, states, turned=turned))
     # Far past a limit, reading stops before it meets the broken last line.
-    for arms, states, limit in [(90, 90, "30 arms"), (2, 500, "100 states")]:
-        with pytest.raises(InputError, match=limit):
+    monkeypatch.setattr(limits, "DATA_CELLS", 1000)
+    for arms, states in [(90, 90), (2, 500)]:
+        with pytest.raises(InputError, match="cells is past the limit of 1,000"):
             parse_reward_table(table_of_size(arms, states, turned=turned) + '\n"')
 
 
@@ -192,7 +201,7 @@ def test_damaged_input_gives_a_sound_table_or_an_input_error():
         with contextlib.suppress(InputError):
             tables.append(parse_reward_table(text))
     assert 100 < len(tables) < 2900
-    for table in tables:
+    for table in filter(lambda table: table.kind == "table", tables):
         assert table.rewards.shape == (len(table.names), len(table.probabilities))
         assert table.rewards.size > 0
         assert len(table.states) in (0, len(table.probabilities))

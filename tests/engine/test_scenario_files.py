@@ -208,7 +208,7 @@ def test_past_a_limit_the_refusal_is_immediate(text, limit):
 
 
 def test_too_many_pseudo_rewards_are_refused(write):
-    rows = [",".join(f"A{arm}" for arm in range(200)), *(f"{x}," * 200 for x in range(1251))]
+    rows = [",".join(f"Arm {arm}" for arm in range(200)), *(f"{x}," * 200 for x in range(1251))]
     with pytest.raises(InputError, match=r"pseudo-rewards .* past the limit of 50,000,000"):
         library.load(write("\n".join(rows), "wide.csv"))
 

@@ -1,0 +1,123 @@
+"""A whole column as numbers or as arms' names, with errors that name the cell."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
+
+import numpy as np
+
+from ...arrays import Flags, Floats, Ints
+from ...fields import describe
+from ..table_numbers import MARKS, AmbiguousNumberError, find_decimal_mark, is_number, read_number
+from . import words
+from .column import Column, is_missing
+from .options import MEAN, DataError, DataOptions
+from .wording import as_options
+
+_PERCENT = frozenset(("%", "percent", "pct"))
+
+
+def refuse_first(column: Column, where: Flags, cause: str) -> None:
+    if where.any():
+        raise DataError(f"{column.body.place(int(where.argmax()), column.index)}: {cause}")
+
+
+def numbers_of(columns: Sequence[Column], gaps_allowed: bool = True) -> Floats:
+    """A row for each column, with NaN for a missing value. They share one decimal mark."""
+    mark = _decimal_mark(columns)
+    return np.array([_read(column, mark, gaps_allowed) for column in columns])
+
+
+def summary_numbers(columns: Mapping[str, Column]) -> list[Floats]:
+    """Counts are whole, so their 1,250 is not ambiguous. A rate may have its % in the header."""
+    rows = []
+    for role, column in columns.items():
+        mark = _decimal_mark([column], are_whole=role != MEAN)
+        in_percent = role == MEAN and column.mentions(_PERCENT)
+        in_percent = in_percent and not any(cell.endswith("%") for cell in column.filled)
+        numbers = _read(column, mark, gaps_allowed=True)
+        # Rounded, so that 1.1 is the very same number as 0.011.
+        rows.append(np.round(numbers / 100, 15) if in_percent else numbers)
+    return rows
+
+
+def labels_of(column: Column) -> tuple[Sequence[str], Ints]:
+    """The arms' names, and each row's arm: −1 if it is missing. Numbers are put in order."""
+    cells = column.body.column(column.index)
+    spellings = list(dict.fromkeys(cells))
+    absent = {code.strip().casefold() for code in column.missing}
+    numeric = column.is_numeric and not column.is_truth_values
+    keys: dict[str, str | float] = {}
+    for cell in spellings:
+        if cell.casefold() not in absent:
+            is_plain = numeric and is_number(cell) and len(cell) < 16
+            value = read_number(cell, ".") if is_plain else np.nan
+            keys[cell] = " ".join(cell.casefold().split()) if np.isnan(value) else value
+    for cell in keys:
+        if not cell or cell in ("NA", "NaN", "nan", "NULL", "#N/A"):
+            place = column.body.place(cells.index(cell), column.index)
+            skip = [("To leave such rows out", DataOptions(missing=(cell,)))]
+            raise DataError(f"{place}: the row names no arm", skip)
+    first: dict[str | float, str] = {}
+    for cell, key in keys.items():
+        first.setdefault(key, cell)
+    order = sorted(first) if all(isinstance(key, float) for key in first) else list(first)
+    places = {key: place for place, key in enumerate(order)}
+    arm_of = {cell: places[keys[cell]] if cell in keys else -1 for cell in spellings}
+    names = [_arm_name(column, first[key]) for key in order]
+    return names, np.fromiter(map(arm_of.__getitem__, cells), np.intp, len(cells))
+
+
+def _arm_name(column: Column, cell: str) -> str:
+    """Under `item_id`, 7 is "item 7"."""
+    if not cell.removesuffix(".0").isdecimal():
+        return cell
+    noun = " ".join(token for token in column.tokens if token not in words.IDENTIFIERS)
+    return f"{noun[:40] or 'Arm'} {cell.removesuffix('.0')}"
+
+
+def _decimal_mark(columns: Sequence[Column], are_whole: bool = False) -> str:
+    body = columns[0].body
+    if not body.delimiter and any("." in cell for column in columns for cell in column.spread):
+        return "."  # as a workbook's own numbers are written out
+    cells = list(chain.from_iterable(body.column(column.index) for column in columns))
+    try:
+        return find_decimal_mark(cells, body.delimiter)
+    except AmbiguousNumberError as error:
+        if are_whole:
+            return error.thousands_mark
+        which, row = divmod(cells.index(error.cell), body.height)
+        raise DataError(f"{body.place(row, columns[which].index)}: {error}") from None
+
+
+def _read(column: Column, mark: str, gaps_allowed: bool) -> Floats:
+    cells = column.body.column(column.index)
+    numbers = column.numbers(cells, mark)
+    missing = is_missing(cells, numbers, column.missing)
+    if not gaps_allowed:
+        refuse_first(column, missing, "a table with probabilities cannot have a missing value")
+    unreadable = ~(np.isfinite(numbers) | missing)
+    if unreadable.any():
+        raise _unreadable(column, int(unreadable.argmax()), mark, gaps_allowed)
+    return np.where(missing, np.nan, numbers)
+
+
+def _unreadable(column: Column, row: int, mark: str, gaps_allowed: bool) -> DataError:
+    cells = column.body.row(row)
+    cell, place = cells[column.index], column.body.place(row, column.index)
+    if is_number(cell):
+        return DataError(
+            f'{place}: "{cell}" does not fit the decimal {MARKS[mark]} of the other cells'
+        )
+    cause = f"{place}: {f'{describe(cell)} is not a number' if cell else 'the cell is empty'}"
+    if len(parts := cell.split()) > 1 and all(map(is_number, parts)):
+        return DataError(f"{cause}; separate cells with commas, semicolons or tabs")
+    is_last = row == column.body.height - 1
+    if is_last and column.index and cells[0] and not (any(cells[1:]) or is_number(cells[0])):
+        return DataError(f"{cause}; if {describe(cells[0])} is not a state or an arm, remove it")
+    if not any(map(is_number, column.filled)) and column.body.height > 1:
+        ignore = as_options({column: "ignore"}, [column])
+        return DataError(cause, [(f"To leave {column} out", ignore)])
+    if gaps_allowed and cell.lower() in words.NO_VALUE:
+        meaning = "If such cells have no value"
+        return DataError(cause, [(meaning, DataOptions(missing=(cell,)))])
+    return DataError(cause)

@@ -1,0 +1,80 @@
+"""Columns and their roles, in words and as options."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from .column import Column
+from .options import (
+    ARM,
+    IGNORE,
+    LOG,
+    LOSSES,
+    MEAN,
+    OWN_ARM,
+    PROBABILITY,
+    REWARD,
+    ROLES_OF_FORM,
+    STATE,
+    SUMMARY,
+    TABLE,
+    TRIALS,
+    WINS,
+    DataOptions,
+)
+
+Roles = dict[Column, str]
+
+_MOST_LISTED = 8
+_HOLDS = {
+    ARM: "arms",
+    REWARD: "rewards",
+    MEAN: "means",
+    TRIALS: "trials",
+    WINS: "wins",
+    LOSSES: "losses",
+    STATE: "states",
+    PROBABILITY: "probabilities",
+}
+
+
+def form_of(roles: Mapping[Column, str]) -> str:
+    used = set(roles.values())
+    return TABLE if used <= ROLES_OF_FORM[TABLE] else LOG if used <= ROLES_OF_FORM[LOG] else SUMMARY
+
+
+def listed(columns: Sequence[Column]) -> str:
+    names = [*map(str, columns[:_MOST_LISTED])]
+    names += [f"{len(columns) - _MOST_LISTED:,} more"] * (len(columns) > _MOST_LISTED)
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def sources(roles: Mapping[Column, str]) -> list[str]:
+    """Such as "rewards from `clicked`"."""
+    having = {role: column for column, role in roles.items()}
+    return [f"{what} from {having[role]}" for role, what in _HOLDS.items() if role in having]
+
+
+def as_options(roles: Mapping[Column, str], columns: Sequence[Column]) -> DataOptions:
+    """A column goes by its header, unless that is shared, or hard to type in a shell."""
+    headers = [column.header.casefold() for column in columns]
+    named: dict[str, tuple[str | int, ...]] = {}
+    for column, role in roles.items():
+        is_plain = re.fullmatch(r"[^\W\d][\w .:()/-]*", column.header)
+        is_plain = is_plain if headers.count(column.header.casefold()) == 1 else None
+        named[role] = (*named.get(role, ()), column.header if is_plain else column.number)
+    return DataOptions(named)
+
+
+def choice(roles: Roles, columns: Sequence[Column]) -> tuple[str, DataOptions]:
+    """What a reading means, and the options that ask for it."""
+    first, used = next(iter(roles), None), set(roles.values())
+    if used == {IGNORE}:
+        meaning = f"To leave {first} out"
+    elif OWN_ARM in used:
+        meaning = "If each column of numbers is an arm"
+    elif used == {STATE}:
+        meaning = f"If {first} names states, and each column of numbers is an arm"
+    else:
+        each_row = "an arm in each row, with " * (form_of(roles) == SUMMARY and ARM not in used)
+        meaning = f"For {each_row}{', '.join(sources(roles))}"
+    return meaning, as_options(roles, columns)
