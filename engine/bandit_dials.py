@@ -1,11 +1,10 @@
 """The numbers of a bandit that a sweep can turn. The file reader builds and checks the result."""
 
 from copy import deepcopy
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from . import limits
 from .bandits import Bandit
 from .bandits.bandit import Spec
 from .errors import InputError
@@ -15,6 +14,8 @@ from .scenario import ARMS
 
 _GAP = Number("gap", low=0)
 _BY_ARM = ("means", "rewards", "lower", "upper", "values", "counts", "names")
+_TURNED: WeakKeyDictionary[Bandit, dict[tuple[str, float], Bandit | str]] = WeakKeyDictionary()
+"""Each result or refusal, for as long as its bandit lives: a formula bandit is slow to build."""
 
 
 def dials(bandit: Bandit) -> dict[str, str]:
@@ -31,8 +32,19 @@ def dials(bandit: Bandit) -> dict[str, str]:
     return found
 
 
-@lru_cache(maxsize=limits.SWEEP_POINTS)  # a formula bandit is slow to build
 def turned(bandit: Bandit, dial: str, value: float) -> Bandit:
+    known = _TURNED.setdefault(bandit, {})
+    if (dial, value) not in known:
+        try:
+            known[dial, value] = _build(bandit, dial, value)
+        except InputError as error:
+            known[dial, value] = str(error)
+    if isinstance(result := known[dial, value], str):
+        raise InputError(result)
+    return result
+
+
+def _build(bandit: Bandit, dial: str, value: float) -> Bandit:
     spec = deepcopy(bandit.spec())
     match dial.split("."):
         case ["arms"]:

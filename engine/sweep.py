@@ -1,6 +1,6 @@
 """One number of a scenario, given several values in turn."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -103,6 +103,15 @@ def still_fitting(sweeps: Sequence[Sweep], panels: Sequence[Scenario]) -> tuple[
             check_sweeps((*kept, sweep), panels)
             kept = (*kept, sweep)
     return kept
+
+
+def build_ahead(sweeps: Sequence[Sweep], scenario: Scenario) -> Iterator[None]:
+    """Builds the sweeps' bandits, a step for each, so that their points then take no time."""
+    for sweep in sweeps:
+        with suppress(InputError):  # `still_fitting` will stop at the same value
+            for value in sorted(sweep.values):
+                yield
+                replace(sweep, values=(value,)).points(scenario)
 
 
 def suggested(over: str, scenario: Scenario) -> Sweep:
