@@ -1,19 +1,23 @@
 """The study that is open, which keeps all screens on the same scenario."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine import limits
+from engine.bandits import Bandit
 from engine.errors import InputError
 from engine.own import roster, watchdog
-from engine.replay.pose import Pose
+from engine.replay.pose import PANELS, Pose
 from engine.replay.script import Script
 from engine.scenario import Scenario
 from engine.study import PlotOptions, Study
-from engine.sweep import Sweep
+from engine.sweep import Sweep, build_ahead
 
+from . import titles
 from .editor.model import Editor
+from .edits import Edits, differs
 from .experiment.model import Lab
 from .experiment.pool import Pool
 from .stage import posing
@@ -34,12 +38,15 @@ class Session:
         self.pool = Pool()
         self.lab = Lab(study, self.pool, panel)
         self.preview = Lab(study, self.pool)
-        self.editor = Editor(self.stage.scenario.bandit)
+        self.editor = Editor(self.stage.scenario.bandit, self._prepare)
         self.screen = EXPERIMENT if study.plot else STAGE
         self.saved: Study | None = study
         self.lesson: Lesson | None = None
         self.beat_number = self.openings = 0
-        self.is_moment = False
+        self.is_moment = self.lesson_paused = False
+        self.kept: tuple[Edits, ...] = ()
+        """Edits that have made way for a beat or another scenario, from the oldest."""
+        self._edited_beat: int | None = None
         if study.moment:
             self.open(study)
         else:
@@ -52,38 +59,67 @@ class Session:
 
     @property
     def unsaved(self) -> bool:
-        """A new seed alone is not worth a question in front of a class."""
-        if self.editor.error or self.editor.busy or not self.saved:
-            return True
-        now, saved = (roster.without(s).overridden(seed=0) for s in (self.study, self.saved))
-        return now != saved
+        """Of the study in view. Some of `kept` may be unsaved too."""
+        return bool(self.editor.error) or self.editor.busy or differs(self.study, self.saved)
+
+    @property
+    def edited(self) -> bool:
+        """Whether there is work in view, if only an undo history or a loaded policy."""
+        editor = self.editor
+        return self.unsaved or bool(editor.past or editor.future or roster.programs(self.study))
 
     @property
     def beat(self) -> "Beat | None":
-        return self.lesson.beats[self.beat_number] if self.lesson else None
+        """The one in view. While a lesson is paused, another scenario is."""
+        lesson = None if self.lesson_paused else self.lesson
+        return lesson.beats[self.beat_number] if lesson else None
 
     def open(self, shown: "Study | Lesson", panel: int = 0) -> None:
+        """During a lesson, edits are kept. At other times, the user has agreed to lose them."""
         if not isinstance(shown, Study):
             self._set_beat(shown, 0)
             return
         moment = shown.moment
-        self._take(
-            shown, moment.pose if moment else Pose(panel=panel), moment.original if moment else None
-        )
-        self.leave_lesson()
+        pose, script = (moment.pose, moment.original) if moment else (Pose(panel=panel), None)
+        self._take(shown, pose, script, keep=self.lesson is not None)
+        self._pause_lesson()
         self.screen = EXPERIMENT if shown.plot else STAGE if self.screen == LESSONS else self.screen
         if moment:
             posing.restore(self.stage, moment)
             self.screen = moment.pose.screen.capitalize()
+
+    def edits(self) -> Edits:
+        """The study in view, as `bring_back` takes it."""
+        study, saved = self._outside_lesson()
+        beat = self.beat_number if self.beat else self._edited_beat
+        view = self.current_pose(), self.lab.options
+        return Edits(study, saved, self.editor.state(), *view, self.is_moment, beat)
+
+    def bring_back(self, edits: Edits, keep: bool = True) -> None:
+        """With `keep`, the edits in view become the oldest, so that each set gets its turn."""
+        present = (self.edits(),) if keep and self.edited else ()
+        self._take(edits.study, edits.pose, edits.moment.original if edits.moment else None)
+        self.kept = (*present, *(other for other in self.kept if other is not edits))
+        self.saved, self.is_moment, self._edited_beat = edits.saved, edits.is_moment, edits.beat
+        self.editor.restore(edits.editor)
+        self._pause_lesson()
+        if edits.moment:
+            posing.restore(self.stage, edits.moment)
+        self.take_pose(edits.pose if self.lesson else replace(edits.pose, show=PANELS))
+        self.lab.options = edits.options
 
     def go_to_beat(self, number: int) -> None:
         if self.lesson:
             self._set_beat(self.lesson, number)
 
     def leave_lesson(self) -> None:
-        if self.lesson:
-            self.stage.hidden_panels, self.lab.table_shown = frozenset(), True
-        self.lesson = None
+        """What is in view stays, with any edits."""
+        study, self.saved = self._outside_lesson()
+        if study is not self.study:
+            self.stage.revise(study.panels[self.lab.panel])
+            self.lab.revise(study)
+        self._pause_lesson()
+        self.lesson, self.lesson_paused = None, False
 
     def beat_source(self, beat: "Beat") -> "Source":
         """What is known so far of the beat's own run, unless the user has wandered off it."""
@@ -104,20 +140,39 @@ class Session:
         self.lab.policy = pose.policy or 0
         self.switch(pose.screen.capitalize())
 
-    def _take(self, study: Study, pose: Pose, script: Script | None = None) -> None:
+    def _take(
+        self, study: Study, pose: Pose, script: Script | None = None, keep: bool = False
+    ) -> None:
+        present = (self.edits(),) if keep and self.edited else ()
         self.stage.open(study.panels[pose.panel], pose.run, script)
         self.lab.open(study, pose.panel)
         self.editor.open(self.stage.scenario.bandit)
         self.openings += 1
         self.saved, self.is_moment = study, study.moment is not None
+        self.kept, self._edited_beat = (*self.kept, *present), None
+
+    def _outside_lesson(self) -> tuple[Study, Study | None]:
+        """The study and its saved state, with the titles that they need once the beat is gone."""
+        if not (beat := self.beat):
+            return self.study, self.saved
+        saved = self.saved and titles.outside_lesson(self.saved, beat.study)
+        return titles.outside_lesson(self.study, beat.study), saved
+
+    def _pause_lesson(self) -> None:
+        if self.beat:
+            self.stage.hidden_panels, self.lab.table_shown = frozenset(), True
+            self.lesson_paused = True
+
+    def _prepare(self, bandit: Bandit) -> Iterator[None]:
+        return build_ahead(self.study.sweeps, replace(self.stage.scenario, bandit=bandit))
 
     def _set_beat(self, lesson: "Lesson", number: int) -> None:
-        """Whatever the user did since the last beat is undone, but finished work is not redone."""
+        """The user's edits are put in `kept`, and finished work is not redone."""
         beat, stage = lesson.beats[number], self.stage
-        if self.study.panels is not beat.study.panels or self.unsaved:
-            self._take(beat.study, beat.pose)
+        if self.study.panels is not beat.study.panels or self.study.path or self.edited:
+            self._take(beat.study, beat.pose, keep=self.lesson is not None)
         stage.return_to_original()
-        self.lesson, self.beat_number = lesson, number
+        self.lesson, self.beat_number, self.lesson_paused = lesson, number, False
         self.take_pose(beat.pose)
         options = beat.study.plot or PlotOptions()
         self.lab.options = replace(options, realised=options.realised or beat.pose.realised)
@@ -133,17 +188,10 @@ class Session:
 
     def revise(self, scenario: Scenario) -> str:
         """Returns what else this changed, if anything, to tell the user."""
-        old, study = self.stage.scenario, self.study
+        study = self.study
         if all(map(roster.path_of, scenario.players)):
             raise InputError("Keep one built-in policy, as a scenario cannot be saved without any.")
-        # A built-in's title may describe what is no longer there.
-        several = len(self.study.panels) > 1
-        changed = scenario.bandit is not old.bandit or (several and scenario.runs != old.runs)
-        titles = [panel.title for panel in self.saved.panels] if self.saved else []
-        if self.study.text and not self.study.path and changed and scenario.title in titles:
-            scenario = replace(
-                scenario, title=f"Panel {self.lab.panel + 1}" if several else "My bandit"
-            )
+        scenario = titles.after_edit(scenario, study, self.lab.panel, self.saved)
         try:
             self.stage.revise(scenario)
             self.lab.revise(self.study.revised(self.lab.panel, scenario))
@@ -163,6 +211,7 @@ class Session:
 
     def sweep(self, sweeps: tuple[Sweep, ...]) -> None:
         self.lab.sweep(sweeps)
+        self.editor.prepare_again()
         if sweeps:
             self.switch(EXPERIMENT)
 
@@ -179,6 +228,8 @@ class Session:
     def choose_panel(self, panel: int, run: int = 1) -> None:
         if panel != self.lab.panel and self.editor.error:
             raise InputError(f"Mend or undo this panel’s bandit first: {self.editor.error}")
+        if panel != self.lab.panel and self.editor.busy:
+            raise InputError("This panel’s bandit is still being built. Try again in a moment.")
         if panel != self.lab.panel or run != self.stage.run:
             self.stage.open(self.study.panels[panel], run)
         if panel != self.lab.panel:

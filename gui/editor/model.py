@@ -1,7 +1,11 @@
 """The bandit being edited, which need not be valid, and its history."""
 
 from collections import deque
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterable
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import dataclass
+from threading import Event
 
 from engine.bandits import Bandit
 from engine.bandits.bandit import Spec
@@ -9,6 +13,18 @@ from engine.errors import InputError
 from engine.reading.bandit import read_bandit
 
 _MOST_UNDOS, _MOST_STATES_TYPED = 200, 9
+
+
+@dataclass(frozen=True, eq=False)
+class EditorState:
+    bandit: Bandit
+    spec: Spec
+    past: tuple[Spec, ...] = ()
+    future: tuple[Spec, ...] = ()
+    is_draft: bool = False
+    """The keys do not give the bandit: they have an error, or have not been built yet."""
+    error: InputError | None = None
+    imported: bool = False
 
 
 class Editor:
@@ -19,7 +35,9 @@ class Editor:
     bandit: Bandit
     """The last one that had no error."""
 
-    def __init__(self, bandit: Bandit) -> None:
+    def __init__(self, bandit: Bandit, prepare: Callable[[Bandit], Iterable[object]]) -> None:
+        """`prepare` does, in steps, the slow work that a new bandit needs before it is used."""
+        self._prepare, self._outdated = prepare, Event()
         self._builder = ThreadPoolExecutor(1, thread_name_prefix="builder")
         self._building: Future[Bandit] | None = None
         self.open(bandit)
@@ -41,6 +59,19 @@ class Editor:
         """Its table was pasted or read from a CSV, not typed."""
         self.future: list[Spec] = []
         self._take(bandit)
+
+    def state(self) -> EditorState:
+        history = tuple(self.past), tuple(self.future)
+        is_draft, error = self.busy or self.error is not None, None if self.busy else self.error
+        return EditorState(self.bandit, self.spec, *history, is_draft, error, self.imported)
+
+    def restore(self, state: EditorState) -> None:
+        self.open(state.bandit)
+        self.past.extend(state.past)
+        self.future.extend(state.future)
+        self.spec, self.error, self.imported = state.spec, state.error, state.imported
+        if state.is_draft and not state.error:
+            self._build(state.spec)
 
     def follow(self, bandit: Bandit) -> None:
         """The scenario's bandit, which may have been changed from elsewhere."""
@@ -66,6 +97,17 @@ class Editor:
             self.past.append(self.spec)
             self._build(self.future.pop())
 
+    def prepare_again(self) -> None:
+        """For when what `prepare` does has changed."""
+        if self.busy:
+            self._build(self.spec)
+
+    def wait(self) -> None:
+        """Until the present build has ended. This is for another thread than the window's."""
+        if building := self._building:
+            with suppress(CancelledError):
+                building.exception()
+
     def collect(self, patience: float | None) -> Bandit | None:
         """The bandit for the newest keys, once, if they are valid and it is ready in time."""
         building = self._building
@@ -80,15 +122,29 @@ class Editor:
         return self.bandit
 
     def close(self) -> None:
-        self._builder.shutdown(cancel_futures=True)
+        self._abandon()
+        self._builder.shutdown()
 
     def _take(self, bandit: Bandit) -> None:
+        self._abandon()
         self.bandit = bandit
         self.spec = bandit.spec()
         self.error = None
-        self._building = None
 
     def _build(self, spec: Spec) -> None:
+        def build(outdated: Event) -> Bandit:
+            bandit = read_bandit(spec)
+            for _ in self._prepare(bandit):
+                if outdated.is_set():
+                    break
+            return bandit
+
+        self._abandon()
+        self.spec, self._outdated = spec, Event()
+        self._building = self._builder.submit(build, self._outdated)
+
+    def _abandon(self) -> None:
+        self._outdated.set()
         if self._building:
             self._building.cancel()
-        self.spec, self._building = spec, self._builder.submit(read_bandit, spec)
+        self._building = None

@@ -17,6 +17,7 @@ from engine.reading.text import read_text
 from engine.study import Study
 from engine.writing.text import save
 
+from ..edits import Edits
 from ..kit.banner import Answers, Banner
 from ..session import Session
 from .contents import to_save, with_moment
@@ -47,7 +48,7 @@ class Desk(QObject):
     ) -> None:
         """`folder` holds the recent files' names and unsaved work. With None, nothing is kept."""
         super().__init__(window)
-        self._session, self._banner, self._finish_typing = session, banner, finish_typing
+        self._session, self._banner, self.finish_typing = session, banner, finish_typing
         self.errands = Errands(self)
         self.errands.failed.connect(banner.error)
         self.recent = Recent(self, folder)
@@ -82,8 +83,15 @@ class Desk(QObject):
                 self._banner.hint(f"Opening never runs code, so load {unloaded} again to use it.")
             self.changed.emit()
 
+        def make_way(study: "Study | Lesson") -> None:
+            if self._session.lesson:  # no question in front of a class: the session keeps the edits
+                self.finish_typing()
+                take(study)
+            else:
+                self.when_safe(partial(take, study))
+
         # Read first, so that nothing is given up for a file that does not open.
-        self.errands.run(partial(_load, source), lambda study: self.when_safe(partial(take, study)))
+        self.errands.run(partial(_load, source), make_way)
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         path = self._session.study.path
@@ -100,13 +108,67 @@ class Desk(QObject):
             self.save_as(then)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        if self._is_valid():
-            self.dialogs.ask_where("Save the scenario", _SCENARIOS, partial(self._write, then))
+        write = partial(self._write, then)
+        self._if_valid(partial(self.dialogs.ask_where, "Save the scenario", _SCENARIOS, write))
 
     def save_moment(self) -> None:
         """As a copy: the scenario's own file stays the one that Save writes."""
-        if not self._is_valid():
-            return
+        self._if_valid(self._save_moment)
+
+    def when_built(self, action: Callable[[], object]) -> None:
+        """Do something once what has been typed is part of the scenario, or has failed to be."""
+        self.finish_typing()
+        self.after_build(action)
+
+    def after_build(self, action: Callable[[], object]) -> None:
+        if self._session.editor.busy:
+            self.errands.run(self._session.editor.wait, lambda _: self.after_build(action))
+        else:
+            action()
+
+    def when_safe(self, action: Callable[[], object], more: Answers | None = None) -> None:
+        """Do something that would lose unsaved changes, once the user has said what to do."""
+
+        def attempt() -> None:
+            try:
+                action()
+            except InputError as error:
+                self._banner.error(str(error))
+
+        def ask() -> None:
+            if not self._session.unsaved:
+                attempt()
+                return
+            answers: Answers = {"Save": partial(self.save, attempt), "Discard": attempt}
+            self._banner.ask(
+                f"“{self._session.study.title}” has changes that are not saved.",
+                {**answers, **(more or {}), "Cancel": lambda: None},
+            )
+
+        self.when_built(ask)
+
+    def when_all_safe(self, action: Callable[[], object]) -> None:
+        """Like `when_safe`, and then each unsaved set of kept edits is shown and asked about."""
+        session = self._session
+
+        def unsaved() -> list[Edits]:
+            return [edits for edits in session.kept if edits.unsaved]
+
+        def go_on() -> None:
+            if not unsaved():
+                action()
+                return
+            session.bring_back(unsaved()[-1], keep=False)
+            self.changed.emit()
+            self.when_all_safe(action)
+
+        self.when_safe(go_on, {f"Discard all {len(unsaved()) + 1}": action} if unsaved() else None)
+
+    def close(self) -> None:
+        self.errands.close()
+        self.safe.close()
+
+    def _save_moment(self) -> None:
         try:
             study = with_moment(self._session)
         except InputError as error:
@@ -121,39 +183,24 @@ class Desk(QObject):
         ending = f"-round-{self._session.stage.playhead.round}"
         self.dialogs.ask_where("Save this moment", _SCENARIOS, write, ending)
 
-    def when_safe(self, action: Callable[[], object]) -> None:
-        """Do something that would lose unsaved changes, once the user has said what to do."""
+    def _if_valid(self, action: Callable[[], object]) -> None:
+        opening = self._session.openings
 
-        def attempt() -> None:
-            try:
+        def check() -> None:
+            if opening != self._session.openings:
+                self._banner.error("Not saved, as the scenario was left before its edit was built.")
+            elif error := self._session.editor.error:
+                self._banner.error(f"Not saved, as the bandit has an error: {error}")
+            else:
                 action()
-            except InputError as error:
-                self._banner.error(str(error))
 
-        self._finish_typing()  # what is being typed belongs to the scenario that is open now
-        if not self._session.unsaved:
-            attempt()
-            return
-        question = f"“{self._session.study.title}” has changes that are not saved."
-        self._banner.ask(
-            question,
-            {"Save": partial(self.save, attempt), "Discard": attempt, "Cancel": lambda: None},
-        )
-
-    def close(self) -> None:
-        self.errands.close()
-        self.safe.close()
-
-    def _is_valid(self) -> bool:
-        self._finish_typing()
-        if error := self._session.editor.error:
-            self._banner.error(f"Not saved, as the bandit has an error: {error}")
-        return not error
+        self.when_built(check)
 
     def _write(self, then: Callable[[], object], path: Path) -> None:
+        self._if_valid(partial(self._write_valid, then, path))
+
+    def _write_valid(self, then: Callable[[], object], path: Path) -> None:
         session = self._session
-        if not self._is_valid():
-            return
         try:
             if path.suffix.lower() in library.TABLE_SUFFIXES:
                 raise InputError(

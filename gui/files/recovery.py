@@ -1,84 +1,169 @@
-"""A copy of unsaved work, which outlives a crash. Its lock shows whether its window is alive."""
+"""Copies of unsaved work, which outlive a crash.
 
+A window writes a file for each set of edits, and holds one lock over them all while it is alive.
+"""
+
+import itertools
 import json
 import uuid
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLockFile
 
 from engine.bandits.bandit import Spec
-from engine.errors import InputError, located
+from engine.errors import InputError, located, noted_in
+from engine.own import roster
 from engine.reading.scenario import parse_study
-from engine.study import Study
+from engine.replay.pose import Pose
+from engine.study import PlotOptions
 from engine.writing.document import plain_data
-from engine.writing.saving import replacing
+from engine.writing.saving import replacing, why_unwritten
 from engine.writing.text import text_of
+
+from ..editor.model import EditorState
+from ..edits import Edits
 
 _ARRAYS = ("probabilities", "lower", "upper", "means")
 
 
-class Work(NamedTuple):
-    study: Study
-    panel: int
-    draft: Spec | None
-    """The editor's keys, if they do not give a bandit yet."""
-
-
 class Recovery:
+    """This window's copies."""
+
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._file = folder / f"{uuid.uuid4().hex}.json"
-        self._lock = _lock_of(self._file)
+        self.folder, self._owner = folder, uuid.uuid4().hex
+        self._lock, self._numbers = _lock_of(folder, self._owner), itertools.count()
+        self._files: dict[Edits, Path] = {}
 
-    def keep(self, work: Work) -> None:
-        study = work.study
-        record = {
-            "text": text_of(study, self._folder),
-            "path": str(study.path or ""),
-            "opened_as": study.text,
-            "panel": work.panel,
-            "draft": plain_data(work.draft),
-        }
-        with replacing(self._file) as draft:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            self._lock.tryLock(0)
-            draft.write_text(json.dumps(record, default=str), encoding="utf-8")
-
-    def forget(self) -> None:
-        if self._lock.isLocked():
-            self.discard(self._file)
+    def keep(self, wanted: Sequence[Edits]) -> None:
+        """Only these, from the oldest. No copy is deleted until all the new ones are written."""
+        for edits in wanted:
+            if edits not in self._files:
+                self._files[edits] = self._write(edits)
+        for edits in self._files.keys() - set(wanted):
+            _delete(self._files.pop(edits))
+        if not wanted:
             self._lock.unlock()
 
-    def discard(self, file: Path) -> None:
-        with suppress(OSError):  # at worst, it is offered again
-            file.unlink()
-
-    def orphan(self) -> Path | None:
-        """The newest copy whose window is gone."""
-        files = sorted(self._folder.glob("*.json"), key=lambda file: -file.stat().st_mtime)
-        return next((file for file in files if _lock_of(file).tryLock(0)), None)
-
-    def read(self, file: Path) -> Work:
-        with located(str(file)):
-            try:
-                record = json.loads(file.read_text("utf-8"))
-                study, draft = parse_study(record["text"], self._folder), record["draft"]
-                path = Path(record["path"]) if record["path"] else None
-                study = replace(study, path=path, text=record["opened_as"])
-                panel = range(len(study.panels))[record["panel"]]
-                return Work(study, panel, draft and _with_arrays(draft))
-            except (OSError, ValueError, LookupError, TypeError) as error:
-                raise InputError(f"cannot be restored: {error}") from None
+    def _write(self, edits: Edits) -> Path:
+        study, editor = edits.study, edits.editor
+        record = {
+            "text": text_of(roster.without(study), self.folder),
+            "path": str(study.path or ""),
+            "opened_as": study.text,
+            "panel": edits.pose.panel,
+            "draft": plain_data(editor.spec) if editor.is_draft else None,
+            "beat": edits.beat,
+        }
+        file = self.folder / f"{self._owner}-{next(self._numbers):09}.json"
+        with replacing(file) as draft:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            if not self._lock.isLocked():
+                self._lock.tryLock(1000)  # another window may be looking for orphans
+            draft.write_text(json.dumps(record, default=str), encoding="utf-8")
+        return file
 
 
-def _lock_of(file: Path) -> QLockFile:
-    lock = QLockFile(str(file.with_suffix(".lock")))
+class Orphans:
+    """The copies of the last window that crashed. No other window sees them until `release`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.files: list[Path] = []
+        """From the oldest."""
+        self._lock: QLockFile | None = None
+        for file in sorted(_copies(folder), key=_modified, reverse=True):
+            lock = _lock_of(folder, _owner_of(file))
+            if lock.tryLock(0):
+                # Listed again, as another window may have restored them meanwhile.
+                self.files = [f for f in _copies(folder) if _owner_of(f) == _owner_of(file)]
+                if self.files:
+                    self._lock = lock
+                    return
+                lock.unlock()
+
+    def read(self) -> tuple[dict[Path, Edits], list[str]]:
+        """Those that can be read, and what is wrong with each of the others."""
+        found: dict[Path, Edits] = {}
+        problems: list[str] = []
+        for file in self.files:
+            with noted_in(problems), located(f"The copy in {file} cannot be restored"):
+                found[file] = _read(file)
+        return found, problems
+
+    def discard(self, files: Sequence[Path]) -> None:
+        for file in files:
+            _delete(file)
+        self.files = [file for file in self.files if file not in files]
+        if not self.files:
+            self.release()
+
+    def release(self) -> None:
+        if self._lock:
+            self._lock.unlock()
+
+
+def _copies(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!.]*.json"))  # a hidden one is still being written
+
+
+def _owner_of(file: Path) -> str:
+    return file.stem.partition("-")[0]
+
+
+def _modified(file: Path) -> float:
+    try:
+        return file.stat().st_mtime
+    except OSError:  # its window has just replaced it
+        return 0
+
+
+def _delete(file: Path) -> None:
+    with suppress(OSError):  # at worst, it is offered again
+        file.unlink()
+
+
+def _lock_of(folder: Path, owner: str) -> QLockFile:
+    lock = QLockFile(str(folder / f"{owner}.lock"))
     lock.setStaleLockTime(0)  # only its owner's death makes it stale
     return lock
+
+
+def _read(file: Path) -> Edits:
+    try:
+        return _edits_of(json.loads(file.read_text("utf-8")), file.parent)
+    except InputError:
+        raise
+    except FileNotFoundError:
+        raise InputError("it has been deleted") from None
+    except OSError as error:
+        raise InputError(why_unwritten(error)) from None
+    except (ValueError, LookupError, TypeError):
+        raise InputError("it is damaged") from None
+
+
+def _edits_of(record: dict[str, Any], folder: Path) -> Edits:
+    path = Path(record["path"]) if record["path"] else None
+    study = replace(parse_study(record["text"], folder), path=path, text=record["opened_as"])
+    panel, moment = range(len(study.panels))[record["panel"]], study.moment
+    pose = moment.pose if moment else Pose(panel=panel, policy=study.panels[panel].featured)
+    bandit, beat = study.panels[pose.panel].bandit, record.get("beat")
+    editor = EditorState(bandit, bandit.spec())
+    if draft := record["draft"]:
+        editor = EditorState(bandit, _with_arrays(draft), (editor.spec,), is_draft=True)
+    return Edits(
+        study,
+        None,
+        editor,
+        replace(pose, screen="bandit"),
+        study.plot or PlotOptions(),
+        is_moment=moment is not None,
+        beat=beat and int(beat),
+        moment=moment,
+    )
 
 
 def _with_arrays(draft: Spec) -> Spec:

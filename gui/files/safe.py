@@ -1,15 +1,16 @@
-"""Keeping the copy of unsaved work up to date, and offering it after a crash."""
+"""Keeping the copies of unsaved work up to date, and offering them after a crash."""
 
+import operator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import InputError
-from engine.own import roster
 
+from ..edits import Edits
 from ..kit.banner import Answers, Banner
-from ..session import BANDIT, Session
-from .recovery import Recovery, Work
+from ..session import Session
+from .recovery import Orphans, Recovery
 
 if TYPE_CHECKING:
     from .desk import Desk
@@ -20,26 +21,22 @@ class Safe:
         """With no folder, nothing is kept."""
         self._desk, self._session, self._banner = desk, session, banner
         self._recovery = Recovery(folder / "unsaved") if folder else None
-        self._newest: Work | None = None
-        self._kept: tuple[object, object] = session.study, session.editor.spec
+        self._orphans: Orphans | None = None
+        self._newest: list[Edits] = []
+        self._copied = self._state
         self._warned = False
 
     def keep(self) -> None:
-        session, editor, recovery = self._session, self._session.editor, self._recovery
-        if not recovery or (session.study is self._kept[0] and editor.spec is self._kept[1]):
+        session, recovery = self._session, self._recovery
+        if not recovery or all(map(operator.is_, self._state, self._copied)):
             return
-        self._kept = session.study, editor.spec
-        draft = editor.spec if editor.error or editor.busy else None
-        work = self._newest = (
-            Work(roster.without(session.study), session.lab.panel, draft)
-            if session.unsaved
-            else None
-        )
+        self._copied = self._state
+        unsaved = self._newest = [e for e in (*session.kept, session.edits()) if e.unsaved]
 
         def write() -> str:
             try:
-                if work is self._newest:  # in a drag, only the newest is worth the time
-                    recovery.keep(work) if work else recovery.forget()
+                if unsaved is self._newest:  # in a drag, only the newest is worth the time
+                    recovery.keep(unsaved)
             except InputError as error:
                 return str(error)
             return ""
@@ -47,37 +44,54 @@ class Safe:
         self._desk.errands.run(write, self._warn)
 
     def offer(self) -> None:
-        desk, recovery = self._desk, self._recovery
-        file = recovery.orphan() if recovery else None
-        if not recovery or not file:
+        if not self._recovery:
             return
-
-        def take(work: Work) -> None:
-            self._session.open(work.study, work.panel)
-            self._session.saved = None
-            self._session.switch(BANDIT)
-            if work.draft:
-                desk.drafted.emit(work.draft)
-            desk.changed.emit()
-            desk.errands.run(partial(recovery.keep, work), lambda _: recovery.discard(file))
-
-        def restore() -> None:
-            desk.errands.run(
-                partial(recovery.read, file), lambda work: desk.when_safe(partial(take, work))
-            )
-
+        self._release()
+        orphans = self._orphans = Orphans(self._recovery.folder)
         answers: Answers = {
-            "Restore": restore,
-            "Discard": partial(recovery.discard, file),
-            "Later": lambda: None,
+            "Restore": lambda: self._desk.errands.run(
+                orphans.read, lambda read: self._restore(orphans, *read)
+            ),
+            "Discard": partial(orphans.discard, orphans.files),
+            "Later": orphans.release,
         }
-        self._banner.ask(
-            "Banditorium did not close properly, and kept your unsaved changes.", answers
-        )
+        if orphans.files:
+            self._banner.ask(
+                "Banditorium did not close properly, and kept your unsaved changes.", answers
+            )
 
     def close(self) -> None:
         if self._recovery:
-            self._recovery.forget()
+            self._recovery.keep(())
+        self._release()
+
+    @property
+    def _state(self) -> tuple[object, ...]:
+        return self._session.study, self._session.editor.spec, self._session.kept
+
+    def _restore(self, orphans: Orphans, found: dict[Path, Edits], problems: list[str]) -> None:
+        desk, session, recovery = self._desk, self._session, self._recovery
+        if found and recovery:
+            desk.finish_typing()
+            *older, newest = found.values()
+            session.bring_back(newest)
+            session.kept = (*session.kept, *older)
+            desk.changed.emit()
+            # The old copies go only once this window has its own.
+            desk.errands.run(
+                lambda: recovery.keep(self._newest), lambda _: orphans.discard([*found])
+            )
+        if problems:
+            unread = [file for file in orphans.files if file not in found]
+            answers: Answers = {
+                "Discard": partial(orphans.discard, unread),
+                "Later": orphans.release,
+            }
+            self._banner.error("\n".join(problems), answers)
+
+    def _release(self) -> None:
+        if self._orphans:
+            self._orphans.release()
 
     def _warn(self, problem: str) -> None:
         """Once, or every edit would bring it up again."""

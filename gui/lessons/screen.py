@@ -36,7 +36,7 @@ class LessonsScreen(Screen):
         advice = Label(
             self,
             "Page Down goes to the next beat, and Page Up back. "
-            "Try anything in between: the next beat puts it right.",
+            "Try anything in between: the next beat puts it right, and Z brings your edits back.",
         )
         advice.setObjectName("quiet")
         advice.setWordWrap(True)

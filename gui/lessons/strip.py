@@ -53,7 +53,16 @@ class Strip(Canvas):
         """Numbers that are not there yet are filled in as they come, and then stay."""
         session, lesson = self._session, self._session.lesson
         self.setVisible(lesson is not None)
-        if lesson and not (self._beat is session.beat and self._complete):
+        self.back.setVisible(not session.lesson_paused)
+        self.restyle()
+        if lesson and session.lesson_paused:
+            self._beat, self._words, self._complete = None, "", True
+            self.title.setText(lesson.title)
+            self.place.setText(f"Paused at {session.beat_number + 1} of {len(lesson.beats)}")
+            self.next.set_words("Return (Page Down)")
+            self.setAccessibleDescription("")
+            self.update()
+        elif lesson and not (self._beat is session.beat and self._complete):
             beat, last = lesson.beats[session.beat_number], len(lesson.beats)
             source = session.beat_source(beat)
             words, said = beat.speech.words(source)
@@ -75,13 +84,15 @@ class Strip(Canvas):
         return mix(self.look.palette.glow, self.look.palette.card, 0.6)
 
     def restyle(self) -> None:
-        self.setFixedHeight(self.look.px(2.5 + _TEXT_EMS))
+        self.setFixedHeight(self.look.px(2.5 + _TEXT_EMS * (not self._session.lesson_paused)))
 
     def draw(self, pen: Pen, area: QRectF) -> None:
         em, beat = pen.em, self._session.beat
         pen.fill(QRectF(0, 0, area.width(), 2), pen.palette.gold)
+        if not beat:
+            return
         area = area.adjusted(0.8 * em, 2.3 * em, -0.8 * em, -0.3 * em)
-        if beat and beat.formula:
+        if beat.formula:
             area.setRight(_draw_formula(pen, area, beat.formula) - 1.5 * em)
         for size in _SIZES:
             font, lines = pen.face(size=size), int(area.height() / (size * _LINE * em))

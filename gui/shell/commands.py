@@ -17,6 +17,9 @@ def window_commands(window: "Window") -> dict[str, dict[str, Command]]:
     def turn(by: int) -> None:
         window.guide.turn_page(by)
 
+    def bring_back() -> None:
+        window.guide.bring_back()
+
     screens = {
         name: Command(name, (f"Ctrl+{number}",), partial(switch, name))
         for number, name in enumerate(SCREENS, start=1)
@@ -27,6 +30,7 @@ def window_commands(window: "Window") -> dict[str, dict[str, Command]]:
                 "Next beat, step or plot", ("PgDown",), partial(turn, 1), repeats=True
             ),
             "back": Command("Back again", ("PgUp",), partial(turn, -1), repeats=True),
+            "edits": Command("Bring back my edits", ("Z",), bring_back),
             "present": Command(
                 "Present", ("F", "F5", "Shift+F5", "F11"), appearance.toggle_presenting, "F, F5"
             ),

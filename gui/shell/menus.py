@@ -103,6 +103,7 @@ class Menus(QMenuBar):
     def _offer_files(self, menu: QMenu) -> None:
         self._add(menu, "open")
         _add_page(menu, "Recent files", self._offer_recent)
+        _add_page(menu, "Kept edits", self._offer_edits)
         self._add(menu, "save", "save as", "moment", "import")
         _add_page(menu, "Export", lambda page: self._window.exports.fill(page))  # noqa: PLW0108
         menu.addSeparator()
@@ -112,6 +113,13 @@ class Menus(QMenuBar):
         for path in desk.recent.paths():
             words = menu_text(f"{path.name}, in {path.parent.name}")
             menu.addAction(words, partial(desk.open, path))
+
+    def _offer_edits(self, menu: QMenu) -> None:
+        window = self._window
+        if window.session.kept:
+            self._add(menu, "edits", "")
+        for edits in reversed(window.session.kept):
+            menu.addAction(menu_text(edits.label), partial(window.guide.bring_back, edits))
 
     def _offer_displays(self, menu: QMenu) -> None:
         for number, display in enumerate(QGuiApplication.screens(), start=1):
@@ -123,7 +131,7 @@ class Menus(QMenuBar):
         groups = self._window.screen_in_view.commands
         for title, group in groups.items():
             _offer_commands(menu.addMenu(title) if len(groups) > 1 else menu, group.values())
-        self._add(menu, "", "forward", "back")
+        self._add(menu, "", "forward", "back", "edits")
 
 
 def _offer_commands(menu: QMenu, commands: Iterable[Command]) -> None:

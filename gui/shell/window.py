@@ -55,6 +55,7 @@ if TYPE_CHECKING:
 
 S = TypeVar("S", bound=Screen)
 _SMALLEST = (960, 640)
+_PATIENCE_SECONDS = 0.025
 
 
 class Window(Guarded, QWidget):
@@ -82,7 +83,7 @@ class Window(Guarded, QWidget):
         self.named = {name: it for group in self.commands.values() for name, it in group.items()}
         self.menus = Menus(self)
         self.top_bar = TopBar(self, session, self.named, self.menus.fill_title_menu)
-        self._build()
+        self._build(data)
         self._connect()
         if not isinstance(shown, Study):
             from ..lessons.typeset import typeset_ahead
@@ -147,6 +148,8 @@ class Window(Guarded, QWidget):
         self.stage_screen.evidence.points_to_lessons = not session.lesson
         self.restyle()
         self.screen_in_view.refresh()
+        if session.editor.busy:
+            self.editor_screen.refresh()  # even out of view, it passes the new bandit on
         self.guide.mirror()
         self.desk.safe.keep()
         self.workbench.mirror()
@@ -210,9 +213,10 @@ class Window(Guarded, QWidget):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.finish_typing()
-        if self.session.unsaved and not self._may_close:
+        unsaved = self.session.unsaved or any(edits.unsaved for edits in self.session.kept)
+        if unsaved and not self._may_close:
             event.ignore()
-            self.desk.when_safe(self.close_anyway)
+            self.desk.when_all_safe(self.close_anyway)
             return
         self.closing.emit()
         for timer in self.findChildren(QTimer):
@@ -227,9 +231,10 @@ class Window(Guarded, QWidget):
         self.close()
 
     def finish_typing(self) -> None:
+        """A bandit that is slow to build is not waited for: see `Desk.when_built`."""
         self.setFocus()  # a field or a cell that is being typed in reports now
         if self.session.editor.busy:
-            self.editor_screen.collect(patience=None)
+            self.editor_screen.collect(_PATIENCE_SECONDS)
 
     def switch(self, screen: str) -> None:
         self.finish_typing()
@@ -239,7 +244,7 @@ class Window(Guarded, QWidget):
         self.switch(BANDIT)
         self.editor_screen.change(spec)
 
-    def _build(self) -> None:
+    def _build(self, data: Path | None) -> None:
         self._screens = QStackedWidget(self)
         self.stage_screen = self._add_screen(StageScreen(self, self.stage))
         self.settings = Settings(self)
@@ -247,7 +252,7 @@ class Window(Guarded, QWidget):
         body = Stack(self, ACROSS, (self._screens, 1), self.settings, gap=0)
         rows = arrange(self, DOWN, self.top_bar, (body, 1))
         rows.setMenuBar(self.menus)
-        self.guide = Guide(self, rows)
+        self.guide = Guide(self, rows, data)
 
     def _add_screen(self, screen: S) -> S:
         self._screens.addWidget(screen)
@@ -293,19 +298,27 @@ class Window(Guarded, QWidget):
         return attempt
 
     def _warn_of_draft(self) -> None:
-        if self.session.editor.error and self.session.screen != BANDIT:
+        editor = self.session.editor
+        if self.session.screen == BANDIT:
+            return
+        if editor.busy:
+            self.banner.hint("The edited bandit is being built. Until then, this is the last one.")
+            self.desk.after_build(self._warn_of_draft)
+        elif editor.error:
             self.banner.error(
                 "The edited bandit has an error, so this is the last one that had none."
             )
 
     def _sweep(self, make: Callable[[], tuple[Sweep, ...]]) -> None:
-        session, study = self.session, self.session.study
+        session, study, opening = self.session, self.session.study, self.session.openings
 
         def take(sweeps: tuple[Sweep, ...]) -> None:
             if session.study is study:
                 self.changing(session.sweep)(sweeps)
+            elif session.openings == opening:  # it was edited meanwhile
+                self._sweep(lambda: sweeps)
 
-        if self.stage.scenario.bandit.slow_to_build:  # and a sweep builds one for each value
+        if any(panel.bandit.slow_to_build for panel in study.panels):  # one for each value
             self.banner.hint("Preparing the sweep…")
             self.desk.errands.run(lambda: study.swept(make()).sweeps, take)
         else:

@@ -22,6 +22,8 @@ from gui.launch import keep_responsive
 from gui.shell.window import Window
 
 from . import freshness
+from .builds import building_threads
+from .lost_work import Watcher
 from .random_user import RandomUser
 
 HANG_SECONDS, SLOW_SECONDS, ACTIONS_BETWEEN_CHECKS = 120, 2, 5
@@ -30,6 +32,7 @@ HANG_SECONDS, SLOW_SECONDS, ACTIONS_BETWEEN_CHECKS = 120, 2, 5
 class Monkey:
     def __init__(self, seed, folder):
         self.user, self.faults, self.compared = RandomUser(seed, folder), Counter(), Counter()
+        self.edits = Counter()
         self._threads = set(threading.enumerate())
 
     def listen(self):
@@ -71,10 +74,18 @@ class Monkey:
 
     def step(self, checked):
         window, began = self.user.window, time.thread_time()
-        self.user.act()
-        self.wait(self.user.random.choice((0, 0, 0, 0, 0.004, 0.02, 0.02, 0.06)))
+        self.watcher.before_action()
+        with building_threads() as threads:
+            self.user.act()
+            self.wait(self.user.random.choice((0, 0, 0, 0, 0.004, 0.02, 0.02, 0.06)))
+        if threading.current_thread() in threads:
+            self.fault(f"The window built a formula bandit on {self.user.history[-1]}")
         if time.thread_time() - began > SLOW_SECONDS:
             self.fault(f"The window froze on {self.user.history[-1]}")
+        try:
+            self.watcher.check()
+        except AssertionError as error:
+            self.caught(error)
         if not window.isVisible():
             self.check_leftovers()
             window.deleteLater()
@@ -96,6 +107,7 @@ class Monkey:
         self.user.note("launch")
         self.user.history.append(name)
         window = self.user.window = Window(library.load_any(name), data=self.user.folder / "data")
+        self.watcher = Watcher(window, self.user.folder / "data", self.edits)
         window.resize(1024, 768)
         window.show()
 
@@ -120,6 +132,7 @@ def main():
         monkey.run(arguments.actions)
     print(f"{arguments.actions:,} actions, on {len(monkey.user.pressed)} different controls")
     print("Compared with the engine:", {what: n for what, n in monkey.compared.items() if what})
+    print("Edits followed:", dict(monkey.edits))
     print(f"{monkey.faults.total()} faults", *monkey.faults.items(), sep="\n")
     return int(bool(monkey.faults))
 

@@ -99,6 +99,7 @@ class RandomUser:
         actions = [action for owner in owners for action in owner.actions() if action.shortcuts()]
         keys = [self.random.choice(action.shortcuts()) for action in actions if self.wants(action)]
         keys += [*PLAIN_KEYS, *["PgDown"] * 10 * bool(self.window.session.lesson)]
+        keys += ["Z"] * 3 * bool(self.window.session.kept)
         key = QKeySequence(self.random.choice(keys))
         self.note("key", key.toString())
         self.press(key)

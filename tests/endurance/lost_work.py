@@ -1,0 +1,110 @@
+"""Whether any action has made an edit unrecoverable."""
+
+import json
+from collections import Counter
+from dataclasses import replace
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QAbstractButton
+
+from engine.own import roster
+from engine.writing.text import text_of
+
+
+class Work(NamedTuple):
+    content: tuple
+    history: list
+    """The editor's keys: those that can be undone, the present ones, and those to be redone."""
+
+    @classmethod
+    def of(cls, study, editor):
+        return cls(content_of(study), [*editor.past, editor.spec, *editor.future])
+
+    def is_in(self, other):
+        return self.content == other.content and self.history_is_in(other)
+
+    def history_is_in(self, other):
+        return {*map(id, self.history)} <= {*map(id, other.history)}
+
+
+def content_of(study):
+    """Without titles, which change when a scenario leaves its lesson."""
+    return tuple(replace(panel, title="") for panel in study.panels), study.sweeps
+
+
+class Watcher:
+    """Unsaved work that leaves the view must be kept whole, unless the user chose Discard."""
+
+    def __init__(self, window, data, seen):
+        """`seen` counts what was checked."""
+        self.window, self.session, self._copies = window, window.session, data / "unsaved"
+        self.seen = seen
+        self._out_of_view, self._returned, self._dropped_drafts = [], [], []
+        self._discarding, self._buttons = "", []
+        self._before(self.session.lab, "open", self._study_replaced)
+        self._before(self.session.editor, "open", self._editor_reset)
+        window.closing.connect(self._study_replaced)
+
+    def before_action(self):
+        self._discarding = ""
+        buttons = self.window.banner.findChildren(QAbstractButton)
+        for button in buttons:
+            name = button.accessibleName()
+            if name.startswith("Discard") and button not in self._buttons:
+                button.pressed.connect(lambda name=name: setattr(self, "_discarding", name))
+        self._buttons = buttons
+
+    def check(self):
+        session, is_open = self.session, self.window.isVisible()
+        kept = [Work.of(edits.study, edits.editor) for edits in session.kept if is_open]
+        present = Work.of(session.study, session.editor)
+        lost = [work for work in self._out_of_view if not any(map(work.is_in, kept))]
+        lost += [work for work in self._returned if not work.history_is_in(present)]
+        lost += [work for work in self._dropped_drafts if not any(map(work.history_is_in, kept))]
+        self._out_of_view = [work for work in self._out_of_view if any(map(work.is_in, kept))]
+        self._returned, self._dropped_drafts = [], []
+        assert not lost or self._discarding.startswith("Discard all"), "An edit was lost"
+        if is_open and not self.window.desk.errands.busy:
+            self._check_copies()
+
+    def _check_copies(self):
+        session = self.session
+        studies = [edits.study for edits in session.kept if edits.unsaved]
+        studies += [session.edits().study] * session.unsaved
+        wanted = Counter(text_of(roster.without(study), self._copies) for study in studies)
+        files = self._copies.glob("*.json")
+        found = Counter(json.loads(file.read_text("utf-8"))["text"] for file in files)
+        assert not wanted - found, "An edit has no recovery copy"
+        self.seen["recovery copies"] += len(studies)
+
+    def _study_replaced(self, study=None, *_):
+        session = self.session
+        if study:
+            coming = [
+                Work.of(study, edits.editor) for edits in session.kept if edits.study is study
+            ]
+            self._returned = [w for w in self._out_of_view if any(map(w.is_in, coming))]
+            self._out_of_view = [w for w in self._out_of_view if not _has(self._returned, w)]
+            self.seen["brought back"] += len(self._returned)
+        if session.unsaved and not self._discarding:
+            self._out_of_view.append(Work.of(session.study, session.editor))
+            self.seen["set aside"] += 1
+
+    def _editor_reset(self, *_):
+        editor = self.session.editor
+        if (editor.busy or editor.error) and not self._discarding:
+            self._dropped_drafts.append(Work.of(self.session.study, editor))
+
+    @staticmethod
+    def _before(owner, name, note):
+        method = getattr(owner, name)
+
+        def noted(*arguments):
+            note(*arguments)
+            method(*arguments)
+
+        setattr(owner, name, noted)
+
+
+def _has(works, work):
+    return any(other is work for other in works)

@@ -1,0 +1,289 @@
+"""A lesson loses nothing: not the lecturer's edits, and not its own place."""
+
+import json
+import shutil
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from engine import library
+from tests.endurance.lost_work import Watcher
+from tests.gui.test_layout import faults
+from tests.gui.test_window import drop
+
+LESSON = """title = "Mine"
+[[beat]]
+scenario = "case-2"
+rounds = 300
+runs = 5
+say = "One."
+[[beat]]
+round = 20
+say = "Two."
+[[beat]]
+round = 30
+show = ["machines"]
+say = "Three."
+"""
+BUILT_IN = library.load("case-2")
+USUAL = BUILT_IN.bandit.rewards[0, 0]
+
+
+@pytest.fixture
+def start(launch, tmp_path):
+    (tmp_path / "lesson.toml").write_text(LESSON)
+    return lambda: launch(library.load_any(tmp_path / "lesson.toml"), (1024, 768))
+
+
+@pytest.fixture
+def user(start):
+    return start()
+
+
+def edit(user, *texts, column=2):
+    user.press("Ctrl+3")
+    for text in texts:
+        user.type_cell(1, column, text)
+    user.window.setFocus()
+
+
+def reward(user):
+    user.settle()
+    return user.stage.scenario.bandit.rewards[0, 0]
+
+
+def place(user):
+    return user.window.guide.strip.place.text()
+
+
+def idle(user):
+    user.qtbot.waitUntil(lambda: not user.window.desk.errands.busy, timeout=20_000)
+
+
+def copies(user, tmp_path):
+    idle(user)
+    return sorted((tmp_path / "data" / "unsaved").glob("*.json"))
+
+
+@pytest.fixture
+def crash(start, tmp_path):
+    """Leaves the copies of two sets of edits, of which the newer has an error."""
+    user, folder = start(), tmp_path / "data" / "unsaved"
+    edit(user, "7")
+    user.press("PgDown")
+    edit(user, "0.99", column=1)
+    user.press("PgDown")
+    for file in copies(user, tmp_path):
+        shutil.copy(file, folder / f"gone-{file.name.partition('-')[2]}")
+    user.window.close_anyway()
+    return folder
+
+
+def test_a_key_brings_back_edits_with_their_undo_history(user, tmp_path):
+    edit(user, "7", "8", "9")
+    user.press("Ctrl+Z", "PgDown")
+    assert (place(user), reward(user)) == ("2 of 3", USUAL)
+    assert user.message == "Your edits are kept. Z brings them back."
+    (copy,) = copies(user, tmp_path)
+    assert "[8," in json.loads(copy.read_text())["text"]
+    user.press("Z")
+    assert (reward(user), user.editor.isVisible()) == (8, True)
+    user.press("Ctrl+Y")
+    assert reward(user) == 9
+    user.press("Ctrl+Z", "Ctrl+Z")
+    assert reward(user) == 7
+    user.press("PgDown")
+    assert (place(user), user.round, reward(user)) == ("2 of 3", 20, USUAL)
+
+
+def test_each_set_of_edits_gets_its_turn(user, tmp_path):
+    edit(user, "7")
+    user.press("PgDown", "S")
+    user.type_into("Rounds", "77")
+    user.press("PgDown")
+    edit(user, "9")
+    user.press("PgUp")
+    assert len(copies(user, tmp_path)) == 3
+    seen = []
+    for _ in range(4):
+        user.press("Z")
+        seen.append((reward(user), user.stage.scenario.rounds))
+    assert seen == [(9, 300), (USUAL, 77), (7, 300), (9, 300)]
+    user.press("F10")
+    user.choose("Kept edits", "• Beat 1: My bandit")
+    assert reward(user) == 7
+    assert len(copies(user, tmp_path)) == 3
+
+
+def test_a_draft_with_an_error_is_kept(user):
+    edit(user, "0.99", column=1)
+    cells, error = user.cells(user.editor.form.sheet), str(user.window.session.editor.error)
+    user.press("PgDown", "Z")
+    assert user.cells(user.editor.form.sheet) == cells
+    assert "sum to" in error == str(user.window.session.editor.error)
+
+
+def test_nothing_happens_to_edits_when_no_page_turns(user, tmp_path):
+    edit(user, "7")
+    before = copies(user, tmp_path)
+    user.press("PgUp")
+    assert (reward(user), user.editor.isVisible(), user.message) == (7, True, "")
+    assert copies(user, tmp_path) == before
+    user.press("Ctrl+Z")
+    assert reward(user) == USUAL
+
+
+def test_quitting_asks_about_each_set(user, tmp_path, qtbot):
+    edit(user, "7")
+    user.press("PgDown")
+    edit(user, "8")
+    user.press("PgDown", "Ctrl+Q")
+    assert (reward(user), "not saved" in user.message) == (8, True)
+    assert not list(faults(user))
+    user.click("Cancel")
+    assert len(copies(user, tmp_path)) == 2
+    user.press("Ctrl+Q")
+    user.click("Save")
+    user.name_file(tmp_path / "eight.toml")
+    assert library.load(tmp_path / "eight.toml").bandit.rewards[0, 0] == 8
+    assert (reward(user), "not saved" in user.message) == (7, True)
+    user.click("Discard")
+    assert not user.window.isVisible()
+    assert not list((tmp_path / "data" / "unsaved").iterdir())
+
+
+def test_all_sets_can_be_discarded_at_once(user):
+    edit(user, "7")
+    user.press("PgDown")
+    edit(user, "8")
+    user.press("Ctrl+Q")
+    user.click("Discard all 2")
+    assert not user.window.isVisible()
+
+
+def test_page_down_returns_from_another_scenario(user, tmp_path):
+    (tmp_path / "other.toml").write_text('[bandit]\nkind = "bernoulli"\nmeans = [0.1, 0.2]')
+    user.press("PgDown", "PgDown")
+    edit(user, "7")
+    drop(user, tmp_path / "other.toml")
+    idle(user)
+    assert (user.window.session.study.title, place(user)) == ("other", "Paused at 3 of 3")
+    user.press("Ctrl+1")
+    assert user.screen.regret.isVisible()
+    assert not list(faults(user))
+    user.press("PgDown")
+    assert (place(user), user.round, reward(user)) == ("3 of 3", 30, USUAL)
+    assert user.prose(user.window.guide.strip) == "Three."
+    user.press("Z")
+    assert reward(user) == 7
+
+
+def test_a_reopened_lesson_offers_the_beat_that_was_left(user, start, tmp_path):
+    user.press("PgDown")
+    user.click("Leave the lesson")
+    drop(user, tmp_path / "lesson.toml")
+    idle(user)
+    user.click("Go to beat 2")
+    assert (place(user), user.round) == ("2 of 3", 20)
+    user.press("PgDown")
+    assert user.window.close()
+    later = start()
+    assert later.message == "You left this lesson at beat 3 of 3."
+    later.click("Go to beat 3")
+    later.press("PgDown")
+    assert later.window.close()
+    assert not start().message
+
+
+@pytest.mark.parametrize("way_out", ["finish", "leave", "bring back"])
+def test_an_altered_scenario_does_not_keep_the_built_ins_title(user, way_out):
+    if way_out == "bring back":
+        user.press("S")
+        user.type_into("Rounds", "77")
+    if way_out == "leave":
+        user.click("Leave the lesson")
+    else:
+        user.press("PgDown", "PgDown", "PgDown", *["Z"] * (way_out == "bring back"))
+    session = user.window.session
+    assert session.study.title == user.stage.scenario.title == f"{BUILT_IN.title} (from a lesson)"
+    assert user.stage.scenario.rounds == (77 if way_out == "bring back" else 300)
+    assert session.unsaved == (way_out == "bring back")
+
+
+def test_the_next_lesson_starts_with_no_question(user, qtbot):
+    user.press("PgDown", "PgDown")
+    edit(user, "7")
+    user.press("PgDown", "PgDown")
+    qtbot.waitUntil(lambda: user.window.session.lesson is not None, timeout=20_000)
+    user.press("Z")
+    assert reward(user) == 7
+
+
+def test_every_set_is_restored_after_a_crash(crash, launch, tmp_path):
+    user = launch()
+    user.window.desk.safe.offer()
+    user.click("Restore")
+    idle(user)
+    assert user.cells(user.editor.form.sheet)[1][1] == "0.99"
+    user.press("Z")
+    assert reward(user) == 7
+    assert [file.name.startswith("gone") for file in copies(user, tmp_path)] == [False, False]
+
+
+def test_only_one_window_offers_a_copy(crash, launch):
+    first, second = launch(), launch()
+    first.window.desk.safe.offer()
+    second.window.desk.safe.offer()
+    assert ("kept your unsaved" in first.message, second.message) == (True, "")
+    first.click("Later")
+    second.window.desk.safe.offer()
+    second.click("Discard")
+    assert not list(crash.iterdir())
+
+
+def test_a_copy_that_is_still_being_written_is_not_offered(launch, tmp_path):
+    (tmp_path / "data" / "unsaved").mkdir(parents=True)
+    (tmp_path / "data" / "unsaved" / ".draft-1234.json").write_text("{")
+    user = launch()
+    user.window.desk.safe.offer()
+    assert not user.message
+
+
+@pytest.mark.parametrize(("text", "words"), [(None, "it has been deleted"), ("{", "it is damaged")])
+def test_a_bad_copy_is_explained_and_the_others_are_restored(crash, launch, text, words):
+    user, bad = launch(), max(crash.glob("*.json"))
+    user.window.desk.safe.offer()
+    bad.write_text(text) if text else bad.unlink()
+    user.click("Restore")
+    idle(user)
+    assert user.message == f"The copy in {bad} cannot be restored: {words}"
+    assert reward(user) == 7
+
+
+def test_a_copy_in_the_first_releases_form_is_restored(launch, tmp_path):
+    text = 'title = "Old"\n[bandit]\nkind = "bernoulli"\nmeans = [0.1, 0.2]'
+    record = {"text": text, "path": "", "opened_as": "", "panel": 0, "draft": None}
+    (tmp_path / "data" / "unsaved").mkdir(parents=True)
+    (tmp_path / "data" / "unsaved" / "0123abcd.json").write_text(json.dumps(record))
+    user = launch()
+    user.window.desk.safe.offer()
+    user.click("Restore")
+    idle(user)
+    assert user.window.top_bar.title.words == "• Old"
+
+
+@pytest.mark.parametrize("loss", ["the edits", "their history", "their copy"])
+def test_the_random_user_notices_a_loss(user, tmp_path, loss):
+    session, watcher = user.window.session, Watcher(user.window, tmp_path / "data", Counter())
+    edit(user, "7")
+    user.press("PgDown")
+    (copy,), (kept,) = copies(user, tmp_path), session.kept
+    watcher.check()
+    if loss == "their copy":
+        copy.unlink()
+    else:
+        forgetful = replace(kept, editor=replace(kept.editor, past=()))
+        session.kept = (forgetful,) * (loss == "their history")
+    with pytest.raises(AssertionError, match="An edit"):
+        watcher.check()
