@@ -33,10 +33,15 @@ def print_analysis(
             }
         )
         return
-    columns = (truth.means, truth.gaps, truth.pseudo_rewards, truth.pseudo_gaps)
+    columns = (truth.means, truth.gaps, truth.pseudo_rewards)
     decimals = Figures.for_rewards(rules).decimals
     rows = [
-        (name, *(plain(column[arm], decimals) for column in columns), truth.verdict(arm))
+        (
+            name,
+            *(plain(column[arm], decimals) for column in columns),
+            "?" if arm in truth.too_close else plain(truth.pseudo_gaps[arm], decimals),
+            truth.verdict(arm),
+        )
         for arm, name in enumerate(rules.names)
     ]
     print(f"{scenario.title}\n")

@@ -20,8 +20,8 @@ from ..scenario import Scenario
 _RUNS, _COHORT_CELLS, _MOST_CELLS = 1024, 1536, 12_288
 _LONG_SHARE = 0.1
 _TASK_SECONDS = 0.25
-_GAP_ERROR = 1e-13
-"""Gaps are rounded to this share of the largest reward."""
+_ROUND_OFF = 1e-9
+"""Two regrets that differ by less than this share are equal."""
 
 
 class Findings(NamedTuple):
@@ -159,6 +159,5 @@ def _wrong_favourite(games: list[Game], search: Search) -> Findings:
 
 
 def _loses(games: list[Game], search: Search) -> Findings:
-    excess, rules = games[0].regret - games[1].regret, games[0].bandit.rules
-    margin = (rules.round_off(rules.arms) + _GAP_ERROR * rules.reach) * search.round
+    excess, margin = games[0].regret - games[1].regret, _ROUND_OFF * games[1].regret
     return Findings(excess > margin, excess, np.full(len(excess), search.round))

@@ -181,6 +181,13 @@ def test_nothing_is_claimed_of_an_arm_too_close_to_call(monkeypatch, case, concl
     assert [p.source.partition(":")[0] for p in theory(scenario).predictions] == sources
 
 
+def test_analyze_gives_no_sign_that_is_too_close_to_call(cli, monkeypatch):
+    monkeypatch.setattr("engine.commands.analyze.analyze", lambda *given: too_close(1, 1))
+    assert "3.3 ? too close to call" in " ".join(cli.output("analyze", "case-1").split())
+    found = cli.json("analyze", "case-1")
+    assert (found["competitive"], found["too_close"]) == ([], [2])
+
+
 def test_a_lesson_quotes_no_number_that_is_too_close_to_call(monkeypatch):
     monkeypatch.setattr(Source, "truth", too_close(1, 1))
     study, pose = Study.of(solo(paper_case(1), "c-ucb")), Pose()

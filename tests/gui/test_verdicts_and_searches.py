@@ -33,7 +33,8 @@ def test_an_arm_too_close_to_call_is_shown_so(arm_2_is_too_close, launch):
     assert user.everything().count("Too close to call") == 1
     user.click("Bandit")
     assert user.editor.verdict.conclusion.text().startswith("C = 0 to 1")
-    assert user.cells(user.editor.verdict.analysis)[2][1] == "too close to call"
+    row = user.cells(user.editor.verdict.analysis)[2]
+    assert (row[1], row[4]) == ("too close to call", "?")
 
 
 def test_a_lower_bound_is_labelled_as_one(launch, qtbot):

@@ -20,6 +20,7 @@ class AnalysisSheet(Sheet):
         self._rules, self._truth = scenario.bandit.rules, truth
         self._columns = (truth.means, truth.gaps, *against(scenario.bandit, chance, source)[::-1])
         self._figures = Figures(Figures.for_rewards(self._rules).decimals + 1)
+        self._unsettled = truth.too_close if source == truth.best[0] else ()
         self.shape = 1 + self._rules.arms, 6
 
     def text(self, row: int, column: int) -> str:
@@ -27,6 +28,8 @@ class AnalysisSheet(Sheet):
             return ("", "is", "mean", "gap", "pseudo-gap", "at best")[column]
         if column < 2:
             return self._truth.verdict(row - 1) if column else self._rules.names[row - 1]
+        if column == 4 and row - 1 in self._unsettled:
+            return "?"
         value = float(self._columns[column - 2][row - 1])
         rounded = self._figures.round(value)
         # The sign of a pseudo-gap is the verdict, so a small one must not read as 0.
