@@ -72,10 +72,22 @@ class SheetView(FrozenTable):
                 for row, column, box in self.cells_in_view():
                     self.draw_ground(pen, sheet, row, column, box)
                     if row < sheet.shape[0]:
-                        _write(pen, sheet, row, column, box)
+                        self.draw_words(pen, sheet, row, column, box)
 
     def draw_ground(self, pen: Pen, sheet: Sheet, row: int, column: int, box: QRectF) -> None:
         pen.fill(box, pen.palette.glow if sheet.is_marked(row, column) else pen.palette.card)
+
+    def draw_words(self, pen: Pen, sheet: Sheet, row: int, column: int, box: QRectF) -> None:
+        inside = box.adjusted(_PADDING_EMS * pen.em, 0, -_PADDING_EMS * pen.em, 0)
+        x, side = (inside.left(), LEFT) if sheet.holds_words(column) else (inside.right(), RIGHT)
+        arm, plain = sheet.arm(row, column), pen.palette.text if row else pen.palette.quiet
+        colour = plain if arm is None else pen.look.arm_text(arm)
+        words, y = sheet.shown(row, column), box.center().y()
+        pen.text(words, x, y, side, colour, bold=arm is not None, room=inside.width())
+
+    def extra_ems(self, row: int, column: int) -> float:
+        """The room that a cell needs beside its text."""
+        return 0
 
     def _tip(self, row: int, column: int) -> str:
         """What a term means, or else the whole of a cell that shows less."""
@@ -99,7 +111,7 @@ class SheetView(FrozenTable):
 
         def ems_of(row: int, column: int) -> float:
             font = face(em, sheet.arm(row, column) is not None)
-            return min(font.width(sheet.shown(row, column)) / em, _WIDEST_EMS)
+            return min(font.width(sheet.shown(row, column)) / em, _WIDEST_EMS) + self.extra_ems(row, column)
 
         count, columns = sheet.shape
         sampled = min(columns, _SAMPLED_COLUMNS)
@@ -124,12 +136,3 @@ class SheetView(FrozenTable):
             equal = min(spare / len(widths), _MOST_SPARE_EMS * self.look.em)
             share = equal if wide is None else spare * (column == wide)
             self.setColumnWidth(column, int(width + share))
-
-
-def _write(pen: Pen, sheet: Sheet, row: int, column: int, box: QRectF) -> None:
-    inside = box.adjusted(_PADDING_EMS * pen.em, 0, -_PADDING_EMS * pen.em, 0)
-    x, side = (inside.left(), LEFT) if sheet.holds_words(column) else (inside.right(), RIGHT)
-    arm, plain = sheet.arm(row, column), pen.palette.text if row else pen.palette.quiet
-    colour = plain if arm is None else pen.look.arm_text(arm)
-    words, y = sheet.shown(row, column), box.center().y()
-    pen.text(words, x, y, side, colour, bold=arm is not None, room=inside.width())

@@ -21,6 +21,7 @@ from .spreadsheet import Spreadsheet
 Edit = Callable[[], Spec]
 """It gives the new keys, or raises InputError."""
 _DRAWS = {"Given": "", "Drawn once": "once", "Drawn per run": "per-run"}
+SAMPLE_WORDS = "Rows are a sample"
 SAMPLE_TIP = (
     "The rows are observations, not a list of all states. Then a reward that an arm pays in "
     f"fewer than {LEAST_ROWS} rows says nothing of the other arms."
@@ -46,7 +47,7 @@ class Tools(Stack):
         self._deviation = Stack(self, ACROSS, Label(self, "sd"), self._sd)
         self._drawing = Stack(self, ACROSS, self._draw, None, self._deviation)
         self._sample = Button(
-            self, "Rows are a sample", lambda: self.asked.emit(self._other_sample), SAMPLE_TIP
+            self, SAMPLE_WORDS, lambda: self.asked.emit(self._other_sample), SAMPLE_TIP
         )
         buttons = arms, self._states, self._components, None, self._sample
         self.box.addWidget(Stack(self, ACROSS, *buttons, gap=0.8))

@@ -164,6 +164,12 @@ class Pen:
         corners = ((x - radius, y), (x, y - radius), (x + radius, y), (x, y + radius))
         self.shape(corners, fill, outline, radius / 4.5)
 
+    def arrow_down(self, at: Point, colour: str) -> None:
+        """The sign that a click opens a menu."""
+        (x, y), em = at, self.em
+        corners = (x - 0.3 * em, y - 0.15 * em), (x + 0.3 * em, y - 0.15 * em), (x, y + 0.25 * em)
+        self.shape(corners, colour)
+
     @property
     def _on_pixels(self) -> bool:
         return self.painter.paintEngine().type() == QPaintEngine.Type.Raster

@@ -121,9 +121,7 @@ class MenuButton(Button):
     def draw_words(self, pen: Pen, area: QRectF, ink: str) -> None:
         em, x, y = pen.em, area.right() - 0.9 * pen.em, area.center().y()
         super().draw_words(pen, area.adjusted(0, 0, -em, 0), ink)
-        pen.shape(
-            ((x - 0.3 * em, y - 0.15 * em), (x + 0.3 * em, y - 0.15 * em), (x, y + 0.25 * em)), ink
-        )
+        pen.arrow_down((x, y), ink)
 
     def _pop_up(self) -> None:
         menu = QMenu(self)

@@ -62,6 +62,7 @@ class Entry(QLineEdit):
         super().keyPressEvent(event)
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.window().setFocus()
+            event.accept()  # this Enter only finishes the field
 
     def cancel(self) -> None:
         self.setText(self._shown)

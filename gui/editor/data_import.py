@@ -1,0 +1,121 @@
+"""A data file or a paste on its way in: how it is read, and the bandit that this gives."""
+
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.analysis import Analysis, analyze
+from engine.bandits import Bandit
+from engine.chance import Chance
+from engine.errors import InputError
+from engine.reading.bandit import read_bandit
+from engine.reading.data import (
+    Cells,
+    DataOptions,
+    Reading,
+    cells_of_text,
+    interpret,
+    linked,
+    read_cells,
+)
+
+
+@dataclass(frozen=True)
+class ImportResult:
+    """It has a bandit or a problem."""
+
+    complete: bool = True
+    """It is from all rows, not only the first."""
+    reading: Reading | None = None
+    sheets: tuple[str, ...] = ()
+    sheet: str = ""
+    bandit: Bandit | None = None
+    truth: Analysis | None = None
+    problem: str = ""
+
+
+class DataSource:
+    """A file, or pasted text. Its cells are kept, so that a new role does not read it again."""
+
+    def __init__(self, content: Path | str) -> None:
+        self._content = content
+        self.path = content if isinstance(content, Path) else None
+        self._kept: dict[bool, tuple[str, Cells]] = {}
+
+    def result(self, options: DataOptions, head: bool) -> ImportResult:
+        try:
+            cells = self._cells(options.sheet, head)
+        except InputError as error:
+            return ImportResult(problem=getattr(error, "cause", str(error)))
+        reading = interpret(cells, options)
+        known = cells.complete, reading, cells.sheets, cells.sheet
+        if reading.error:
+            return ImportResult(*known, problem=reading.error.cause)
+        try:
+            bandit = read_bandit(reading.spec)
+        except InputError as error:
+            return ImportResult(*known, problem=str(error))
+        # A plain table is its numbers. Any other reading is worth keeping with the file's name.
+        if self.path and (reading.form != "table" or options.keys()):
+            linked(bandit, self.path, reading)
+        return ImportResult(*known, bandit, analyze(bandit, Chance(0, range(1))))
+
+    def _cells(self, sheet: str, head: bool) -> Cells:
+        if head not in self._kept or self._kept[head][0] != sheet:
+            if isinstance(self._content, Path):
+                self._kept[head] = sheet, read_cells(self._content, sheet, head)
+            else:
+                self._kept[head] = sheet, cells_of_text(self._content, head)
+        return self._kept[head][1]
+
+
+class DataImport:
+    """The first rows have a thread of their own, so a click is answered while the rest is read."""
+
+    def __init__(self) -> None:
+        self.source: DataSource | None = None
+        self.options = DataOptions()
+        self.result: ImportResult | None = None
+        self._head = ThreadPoolExecutor(1, thread_name_prefix="first-rows")
+        self._whole = ThreadPoolExecutor(1, thread_name_prefix="all-rows")
+        self._pending: Future[ImportResult] | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._pending is not None
+
+    def start(self, content: Path | str, options: DataOptions) -> None:
+        self.source, self.result = DataSource(content), None
+        self.read_with(options)
+
+    def read_with(self, options: DataOptions) -> None:
+        self._abandon()
+        if self.source:
+            self.options = options
+            self._pending = self._head.submit(self.source.result, options, head=True)
+
+    def collect(self, patience: float) -> bool:
+        """Whether there is a new result."""
+        pending = self._pending
+        if not (self.source and pending and wait([pending], patience).done):
+            return False
+        self._pending = None
+        self.result = pending.result()
+        if not self.result.complete:
+            self._pending = self._whole.submit(self.source.result, self.options, head=False)
+        return True
+
+    def finish(self) -> None:
+        """Let go of the cells, which can be large."""
+        self._abandon()
+        self.source = self.result = None
+
+    def close(self) -> None:
+        self.finish()
+        for thread in (self._head, self._whole):
+            thread.shutdown()
+
+    def _abandon(self) -> None:
+        if self._pending:
+            self._pending.cancel()
+        self._pending = None
