@@ -91,7 +91,9 @@ class RolesView(SheetView):
             return
         menu = QMenu(self)
         for role in (OWN_ARM, *ROLES):
-            action = menu.addAction(role_name(role), partial(self.role_chosen.emit, column - 1, role))
+            action = menu.addAction(
+                role_name(role), partial(self.role_chosen.emit, column - 1, role)
+            )
             action.setCheckable(True)
             action.setChecked(role == sheet.roles[column - 1])
         menu.aboutToHide.connect(menu.deleteLater)

@@ -21,7 +21,9 @@ from .sheets.data import DataSheet, MeansSheet
 
 _PATIENCE_SECONDS, _POLL_MILLISECONDS = 0.02, 10
 _MOST_CHOICES, _LONGEST_LINE = 6, 600
-_WINDOW_KEYS = tuple(map(QKeySequence, ("Ctrl+Q", "Ctrl+W", "Ctrl++", "Ctrl+=", "Ctrl+-", "Ctrl+0")))
+_WINDOW_KEYS = tuple(
+    map(QKeySequence, ("Ctrl+Q", "Ctrl+W", "Ctrl++", "Ctrl+=", "Ctrl+-", "Ctrl+0"))
+)
 
 
 class ImportPreview(Canvas):

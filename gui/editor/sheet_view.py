@@ -111,7 +111,9 @@ class SheetView(FrozenTable):
 
         def ems_of(row: int, column: int) -> float:
             font = face(em, sheet.arm(row, column) is not None)
-            return min(font.width(sheet.shown(row, column)) / em, _WIDEST_EMS) + self.extra_ems(row, column)
+            return min(font.width(sheet.shown(row, column)) / em, _WIDEST_EMS) + self.extra_ems(
+                row, column
+            )
 
         count, columns = sheet.shape
         sampled = min(columns, _SAMPLED_COLUMNS)

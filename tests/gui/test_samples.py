@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from engine import library
 from engine.reading.bandit import read_bandit
+from engine.replay.what_if import other_outcomes
 from gui.editor import edits
 from gui.editor.sheets.clipboard import is_whole_table
 from gui.editor.sheets.states import StatesSheet
@@ -166,3 +167,49 @@ def test_many_values_and_arms_are_drawn_whole(showing, size):
     values = [*np.random.default_rng(1).lognormal(size=(12, 300))]
     user = showing({"kind": "samples", "values": values}, size=size)
     assert not [*faults(user)]
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
+def test_the_stage_draws_the_values_only_once_the_truth_is_revealed(showing, size):
+    user = showing(SAMPLES, "Stage", size)
+    user.go_to(9)
+    picture = user.screen.inspector.pages["Picture"]
+    assert not picture.isVisible()
+    user.press("T")
+    assert {"mean 2.50", "mean 3.00"} <= set(user.read(picture))
+    assert not [*faults(user)]
+
+
+def test_a_what_if_offers_only_the_pulled_arms_other_values(showing):
+    user = showing(SAMPLES, "Stage")
+    for t in range(1, 5):
+        user.go_to(t)
+        scenario, moment = user.stage.scenario, user.screen.frame.moment
+        offered = other_outcomes(scenario.bandit, scenario.chance(), moment)
+        name, values = SAMPLES["names"][moment.arm], SAMPLES["values"][moment.arm]
+        assert set(offered) == {f"{name} had paid {v}" for v in values if v != moment.reward}
+        for outcome in offered.values():
+            other = 1 - moment.arm
+            assert scenario.bandit.payouts(outcome)[other, 0] == moment.payouts[other]
+
+
+def test_a_moment_of_samples_opens_again_as_it_was(showing, launch, tmp_path):
+    user = showing(SAMPLES, "Stage")
+    user.go_to(20)
+    user.press("Ctrl+Shift+M")
+    user.name_file(tmp_path / "moment.toml")
+    words = user.prose(), user.read(user.screen.machines)
+    later = launch(library.load_any(tmp_path / "moment.toml"))
+    assert (later.prose(), later.read(later.screen.machines)) == words
+
+
+def test_a_rare_reward_rules_out_no_state_on_the_stage(showing):
+    user = showing(OBSERVED | {"sample": True}, "Stage")
+    table, found = user.screen.inspector.pages["Table"], set()
+    for t in range(1, 16):
+        user.go_to(t)
+        moment = user.screen.frame.moment
+        rare = OBSERVED["rewards"][moment.arm].count(moment.reward) < 5
+        assert any(words in user.prose(table) for words in ("no state", "Too rare")) == rare
+        found.add(rare)
+    assert found == {True, False}

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from engine.bandits import Table
+from engine.bandits import Samples, Table
 
 from ...kit.canvas import Card
 from ...kit.controls import Tabs
@@ -45,9 +45,10 @@ class Inspector(Card):
         correlated = frame.scenario.bandit.correlated
         withheld = frame.racer.index is None and not frame.shows_pseudo_rewards
         explained = correlated and (not withheld or frame.truth is not None)
+        values_shown = isinstance(frame.scenario.bandit, Samples) and frame.truth is not None
         offers = {
             "Table": explained and isinstance(frame.scenario.bandit, Table),
-            "Picture": explained and not isinstance(frame.scenario.bandit, Table),
+            "Picture": values_shown or (explained and not isinstance(frame.scenario.bandit, Table)),
             "Matrix": correlated and frame.shows_pseudo_rewards,
             "Pulls": True,
         }

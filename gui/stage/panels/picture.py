@@ -3,6 +3,9 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
+from engine.bandits import Table
+from engine.bandits.table import LEAST_ROWS
+
 from ...kit.pen import Pen
 from ...pictures.choice import draw_picture, subject
 from ...pictures.common import Seen
@@ -30,6 +33,10 @@ class Inference(Panel):
         paid = f"{frame.names[frame.pulled]} paid {frame.plain(frame.moment.reward)}."
         if len(frame.names) == 1:
             return f"{paid} There is no other arm.", paid
+        bandit = frame.scenario.bandit
+        if isinstance(bandit, Table) and bandit.is_rare(frame.moment.outcome, frame.pulled):
+            rare = f"{paid} Under {LEAST_ROWS} rows have that, so it rules out no state."
+            return rare, f"{paid} Too rare to rule out a state.", f"{paid} Too rare to tell.", paid
         if frame.shows_pseudo_rewards:
             return f"{paid} What could the others have paid?", f"{paid} And the others?", paid
         unused = f"{paid} {frame.racer.name} makes no use of these limits."
@@ -47,5 +54,8 @@ class Picture(Inference):
                 moment.arm, moment.reward, moment.pseudo_rewards, moment.outcome, bool(frame.truth)
             )
         pen, arm = pen.grown_to(area, *_ROOMY_EMS), frame.pulled or 0
-        area = draw_heading(pen, area, self.heading(frame, subject(bandit, arm)))
+        at_rest = subject(bandit, arm)
+        # Independent arms set no limits on each other, so a pull raises no question.
+        wordings = self.heading(frame, at_rest) if bandit.correlated else (at_rest, "The values")
+        area = draw_heading(pen, area, wordings)
         draw_picture(pen, area, bandit, seen, arm)
