@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .bandits import Bandit
 from .errors import InputError, located
 from .fields import one_of
 from .figures import counted
@@ -74,7 +75,7 @@ def _load(
     path, options = Path(source), options or DataOptions()
     if is_data_file(path):
         with located(str(source)):
-            return _study_of_data(path, options)
+            return _load_data(path, options)
     if options.keys():
         raise InputError(
             "--column, --top, --missing, --sample and --sheet are for a data file. "
@@ -96,10 +97,15 @@ def _load(
         )
 
 
-def _study_of_data(path: Path, options: DataOptions) -> Study:
+def _load_data(path: Path, options: DataOptions) -> Study:
     bandit = read_data_file(path, options)
     if bandit.link and bandit.link.keys() == {"kind", "file"}:
         bandit.link = None  # with no roles to keep, a save holds the numbers themselves
+    return study_of_data(path, bandit)
+
+
+def study_of_data(path: Path, bandit: Bandit) -> Study:
+    """The scenario that a data file opens as, with the bandit that was read from it."""
     return Study.of(Scenario(_title(path), bandit, DEFAULT_PLAYERS))
 
 

@@ -1,11 +1,12 @@
 """A data file or a paste on its way in: how it is read, and the bandit that this gives."""
 
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.analysis import Analysis, analyze
 from engine.bandits import Bandit
+from engine.bandits.bandit import Spec
 from engine.chance import Chance
 from engine.errors import InputError
 from engine.reading.bandit import read_bandit
@@ -37,8 +38,8 @@ class ImportResult:
 class DataSource:
     """A file, or pasted text. Its cells are kept, so that a new role does not read it again."""
 
-    def __init__(self, content: Path | str) -> None:
-        self._content = content
+    def __init__(self, content: Path | str, link: Spec) -> None:
+        self._content, self._link = content, link
         self.path = content if isinstance(content, Path) else None
         self._kept: dict[bool, tuple[str, Cells]] = {}
 
@@ -51,14 +52,22 @@ class DataSource:
         known = cells.complete, reading, cells.sheets, cells.sheet
         if reading.error:
             return ImportResult(*known, problem=reading.error.cause)
+        own = self._own_keys(options)
         try:
-            bandit = read_bandit(reading.spec)
+            bandit = read_bandit((reading.spec or {}) | own)
         except InputError as error:
             return ImportResult(*known, problem=str(error))
         # A plain table is its numbers. Any other reading is worth keeping with the file's name.
         if self.path and (reading.form != "table" or options.keys()):
-            linked(bandit, self.path, reading)
+            linked(bandit, self.path, reading, own)
         return ImportResult(*known, bandit, analyze(bandit, Chance(0, range(1))))
+
+    def _own_keys(self, options: DataOptions) -> Spec:
+        """What a scenario said beside `file`. Its names last while the arms are the same."""
+        old = DataOptions.from_keys(self._link)
+        same_arms = replace(options, missing=old.missing, sample=old.sample) == old
+        kept = ("unit", "names") if same_arms else ("unit",)
+        return {key: self._link[key] for key in kept if key in self._link}
 
     def _cells(self, sheet: str, head: bool) -> Cells:
         if head not in self._kept or self._kept[head][0] != sheet:
@@ -84,9 +93,9 @@ class DataImport:
     def busy(self) -> bool:
         return self._pending is not None
 
-    def start(self, content: Path | str, options: DataOptions) -> None:
-        self.source, self.result = DataSource(content), None
-        self.read_with(options)
+    def start(self, content: Path | str, link: Spec) -> None:
+        self.source, self.result = DataSource(content, link), None
+        self.read_with(DataOptions.from_keys(link))
 
     def read_with(self, options: DataOptions) -> None:
         self._abandon()

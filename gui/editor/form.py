@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.arrays import Floats
 from engine.bandits.bandit import Spec
-from engine.errors import InputError, located
-from engine.reading.tables import spec_of_table
+from engine.errors import InputError
 
 from ..kit.controls import Button, Label
 from ..kit.layout import ACROSS, DOWN, Stack, arrange
@@ -30,6 +29,7 @@ class Form(FittedCard):
     edited = Signal(object)
     """The new keys."""
     table_pasted = Signal(object)
+    """Its text."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -74,7 +74,7 @@ class Form(FittedCard):
         self.clear()
 
     def paste(self) -> None:
-        """A table with its header replaces the bandit. Other cells go where the cursor is."""
+        """A table with its header is imported. Other cells go where the cursor is."""
         text, (sheet, rows, columns) = QApplication.clipboard().text(), self._selected()
 
         def with_cells() -> Spec:
@@ -84,14 +84,12 @@ class Form(FittedCard):
                 case cells:
                     return sheet.with_cells(rows[0], columns[0], cells)
 
-        if rows and text.strip() and not is_whole_table(sheet, text):
+        if not text.strip():
+            self._refuse(InputError("There is no text to paste."))
+        elif rows and not is_whole_table(sheet, text):
             self._attempt(with_cells)
-            return
-        try:
-            with located("The pasted table"):
-                self.table_pasted.emit(spec_of_table(text))
-        except InputError as error:
-            self._refuse(error)
+        else:
+            self.table_pasted.emit(text)
 
     def _selected(self) -> tuple[InputSheet, range, range]:
         view = self.latent if self.latent.hasFocus() else self.sheet

@@ -1,6 +1,8 @@
 """The page that shows how a data file or a paste is read, before anything is changed."""
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +11,9 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.bandits import Bandit
+from engine.bandits.bandit import Spec
 from engine.reading.data import DataOptions
+from engine.reading.data.options import ROLES_OF_FORM, TABLE
 
 from ..kit.canvas import Canvas, Card
 from ..kit.controls import Button, Entry, Label
@@ -45,12 +49,15 @@ class ImportPreview(Canvas):
         self,
         content: Path | str,
         then: Callable[[Bandit, DataOptions], object],
-        options: DataOptions | None = None,
+        link: Spec | None = None,
     ) -> None:
-        """`content` is a file or pasted text. `then` is called if the user accepts."""
+        """`content` is a file or pasted text. `then` is called if the user accepts.
+
+        `link` has the keys with which the file was read before.
+        """
         self._then, self._accepting = then, False
         self.title.setText(content.name if isinstance(content, Path) else "The pasted table")
-        self.model.start(content, options or DataOptions())
+        self.model.start(content, link or {})
         self.setGeometry(self.window().rect())
         self._show()
         self.show()
@@ -120,7 +127,9 @@ class ImportPreview(Canvas):
     def _choose_role(self, column: int, role: str) -> None:
         reading = self.model.result and self.model.result.reading
         if reading and column < len(reading.roles):
-            self._read_with(reading.with_role(column, role))
+            options = reading.with_role(column, role)
+            still_table = options.is_table and role in ROLES_OF_FORM[TABLE]
+            self._read_with(replace(options, is_table=still_table))
 
     def _collect(self, patience: float) -> bool:
         """Returns whether there was a new result."""
@@ -159,13 +168,16 @@ class ImportPreview(Canvas):
         heading = "The arms" if result.complete else "From the first rows only"
         self.heading.setText(heading if result.bandit else "No arms yet")
         self._accept.setEnabled(not problem)
-        link = result.bandit and ("Linked to the file." if result.bandit.link else "Copied in.")
-        self._note.setText(f"{link} Click a column to change its role." if link else "")
+        notes = ["Click a column to change its role."] * bool(reading)
+        if result.bandit:
+            notes.append(
+                "The file stays linked." if result.bandit.link else "The numbers are copied in."
+            )
+        self._note.setText(" ".join(notes))
 
     def _tell(self, line: str, is_problem: bool) -> None:
-        line = line[:1].upper() + line[1:_LONGEST_LINE] + "…" * (len(line) > _LONGEST_LINE)
         for label, in_use in ((self.line, not is_problem), (self.problem, is_problem)):
-            label.setText(line * in_use)
+            label.setText(_as_sentence(line) * in_use)
             label.setVisible(in_use)
 
     def _offer_choices(self, result: ImportResult) -> None:
@@ -175,10 +187,10 @@ class ImportPreview(Canvas):
             self.setFocus()
         self._choices.clear()
         for meaning, more in choices[:_MOST_CHOICES]:
-            button = Button(self, meaning, partial(self._read_with, self.model.options.plus(more)))
+            words = _as_sentence(meaning.removeprefix("For ").removeprefix("To "))
+            button = Button(self, words, partial(self._read_with, self.model.options.plus(more)))
             button.set_look(self.look)
             self._choices.box.addWidget(button)
-        self._choices.box.addStretch(1)
         self._choices.setVisible(bool(choices))
 
     def _build(self) -> None:
@@ -189,7 +201,7 @@ class ImportPreview(Canvas):
         for label in (self.line, self.problem):
             label.setWordWrap(True)
         self.rows, self.means = RolesView(self), MeansView(self, "Arms and means")
-        self.options, self._choices = ImportOptions(self), Stack(self, ACROSS)
+        self.options, self._choices = ImportOptions(self), Stack(self, DOWN, gap=0.2)
         self.rows.role_chosen.connect(self._choose_role)
         self.options.changed.connect(self._read_with)
         self.options.refused.connect(lambda text: self._tell(text, True))
@@ -200,11 +212,17 @@ class ImportPreview(Canvas):
         arrange(left, DOWN, Stack(self, DOWN, (self.rows, 1000), None, margins=(0.3, 0.3)))
         arms = self.heading, (self.means, 1000), None
         arrange(right, DOWN, Stack(self, DOWN, *arms, margins=(0.3, 0.3)))
-        for part in (left, right):
-            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        for card in (left, right):
+            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         cards = Stack(self, ACROSS, (left, 63), (right, 37), gap=0.5)
         parts = self.title, self.line, self.problem, self._choices, (cards, 1), self.options
         footer = Bar(self, (self._note, 1), self._cancel, self._accept, rule_above=True)
         arrange(self, DOWN, (Stack(self, DOWN, *parts, gap=0.5, margins=(0.6, 0.6)), 1), footer)
         for part in (self.title, self._note, self._choices, self.options):  # or they widen the page
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+
+def _as_sentence(words: str) -> str:
+    """The reader's words, which are written for a terminal."""
+    words = re.sub("`([^`]*)`", r"“\1”", words)
+    return words[:1].upper() + words[1:_LONGEST_LINE] + "…" * (len(words) > _LONGEST_LINE)

@@ -12,7 +12,15 @@ from engine.bandits.bandit import Spec
 from engine.errors import InputError
 from engine.reading.bandit import read_bandit
 
-_MOST_UNDOS, _MOST_STATES_TYPED = 200, 9
+_MOST_UNDOS = 200
+
+
+class BuiltSpec(Spec):
+    """Keys that come with their bandit, which may be linked to a file. An edit gives plain keys."""
+
+    def __init__(self, bandit: Bandit) -> None:
+        super().__init__(bandit.spec())
+        self.bandit = bandit
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +32,6 @@ class EditorState:
     is_draft: bool = False
     """The keys do not give the bandit: they have an error, or have not been built yet."""
     error: InputError | None = None
-    imported: bool = False
 
 
 class Editor:
@@ -46,30 +53,23 @@ class Editor:
     def busy(self) -> bool:
         return self._building is not None
 
-    @property
-    def may_be_a_log(self) -> bool:
-        """Its states may be observations: nobody types in many."""
-        return self.imported or len(self.spec.get("probabilities", ())) > _MOST_STATES_TYPED
-
     def open(self, bandit: Bandit) -> None:
         self.past: deque[Spec] = deque(maxlen=_MOST_UNDOS)
         self.source: int | None = None
         """The arm whose pulls the pseudo-rewards in view are from, or None for the best."""
-        self.imported = False
-        """Its table was pasted or read from a CSV, not typed."""
         self.future: list[Spec] = []
         self._take(bandit)
 
     def state(self) -> EditorState:
         history = tuple(self.past), tuple(self.future)
         is_draft, error = self.busy or self.error is not None, None if self.busy else self.error
-        return EditorState(self.bandit, self.spec, *history, is_draft, error, self.imported)
+        return EditorState(self.bandit, self.spec, *history, is_draft, error)
 
     def restore(self, state: EditorState) -> None:
         self.open(state.bandit)
         self.past.extend(state.past)
         self.future.extend(state.future)
-        self.spec, self.error, self.imported = state.spec, state.error, state.imported
+        self.spec, self.error = state.spec, state.error
         if state.is_draft and not state.error:
             self._build(state.spec)
 
@@ -128,12 +128,12 @@ class Editor:
     def _take(self, bandit: Bandit) -> None:
         self._abandon()
         self.bandit = bandit
-        self.spec = bandit.spec()
+        self.spec = BuiltSpec(bandit) if bandit.link else bandit.spec()
         self.error = None
 
     def _build(self, spec: Spec) -> None:
         def build(outdated: Event) -> Bandit:
-            bandit = read_bandit(spec)
+            bandit = spec.bandit if isinstance(spec, BuiltSpec) else read_bandit(spec)
             for _ in self._prepare(bandit):
                 if outdated.is_set():
                     break

@@ -15,11 +15,13 @@ from ..kit.canvas import Card
 from ..kit.controls import Button, Tabs
 from ..kit.keys import Command, native
 from ..kit.layout import ACROSS, DOWN, Bar, Stack, arrange
+from ..kit.lettering import as_tooltip
 from ..kit.screen import Screen, whole
 from ..session import Session
 from . import edits
 from .form import Form
 from .graph import Graph
+from .model import BuiltSpec
 from .preview import Preview
 from .verdict import Verdict
 
@@ -32,6 +34,9 @@ class EditorScreen(Screen):
     drafted = Signal()
     """The keys changed, whether or not they give a bandit."""
     wants_import = Signal()
+    wants_roles = Signal()
+    table_pasted = Signal(object)
+    """Its text."""
 
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "Bandit")
@@ -42,7 +47,7 @@ class EditorScreen(Screen):
         self._build()
         on = self.performing
         self.form.edited.connect(on(self._edit))
-        self.form.table_pasted.connect(on(self.change))
+        self.form.table_pasted.connect(self.table_pasted)
         self.graph.dragged.connect(on(self._edit))
         self.kinds.chosen.connect(on(self._choose_kind))
         self.verdict.source_chosen.connect(on(partial(setattr, self.editor, "source")))
@@ -51,7 +56,6 @@ class EditorScreen(Screen):
 
     def change(self, spec: Spec) -> None:
         """Take a whole table from elsewhere."""
-        self.editor.imported = True
         self._edit(spec)
 
     def collect(self, patience: float | None) -> None:
@@ -110,6 +114,9 @@ class EditorScreen(Screen):
         self.verdict.show_truth(
             stage.scenario, stage.run, stage.truth, source, [*filter(notes.get, notes)]
         )
+        link = editor.spec.bandit.link if isinstance(editor.spec, BuiltSpec) else None
+        self._roles.setVisible(bool(link) and not editor.busy)
+        self._roles.setToolTip(as_tooltip(f"Linked to {link['file']}" if link else ""))
         self._undo.setEnabled(bool(editor.past))
         self._redo.setEnabled(bool(editor.future))
         self.restyle()
@@ -127,7 +134,6 @@ class EditorScreen(Screen):
         self.drafted.emit()
 
     def _start_anew(self) -> None:
-        self.editor.imported = False
         self._edit(edits.new_table())
         self.refresh()
         self.form.sheet.setFocus()
@@ -156,9 +162,11 @@ class EditorScreen(Screen):
     def _build(self) -> None:
         self.kinds, self.graph = Tabs(self, edits.KINDS), Graph(self)
         self._undo, self._redo = self.button("undo"), self.button("redo")
+        self._roles = Button(self, "Column roles…", self.wants_roles.emit)
         sources = (
+            self._roles,
             self.button("new"),
-            Button(self, "Import a table…", self.wants_import.emit),
+            Button(self, "Import data…", self.wants_import.emit),
             self.button("paste", "Paste"),
         )
         self.footer = Bar(self, self._undo, self._redo, None, *sources, rule_above=True)

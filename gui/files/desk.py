@@ -9,10 +9,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from engine import library
-from engine.bandits.bandit import Spec
 from engine.errors import InputError, located
 from engine.own import roster
-from engine.reading.tables import spec_of_table
+from engine.reading.data import SUFFIXES
 from engine.reading.text import read_text
 from engine.study import Study
 from engine.writing.text import save
@@ -29,7 +28,7 @@ from .safe import Safe
 if TYPE_CHECKING:
     from engine.lessons.lesson import Lesson
 
-_TABLES = "*.csv *.tsv *.txt"
+_TABLES = " ".join(f"*{ending}" for ending in SUFFIXES)
 _SCENARIOS = "Scenarios (*.toml)"
 
 
@@ -37,6 +36,9 @@ class Desk(QObject):
     changed = Signal()
     drafted = Signal(object)
     """Keys for the editor."""
+    data_imported = Signal(object)
+    data_opened = Signal(object)
+    """Both give the path of a data file, to preview."""
 
     def __init__(
         self,
@@ -59,39 +61,41 @@ class Desk(QObject):
     def ask_to_open(self) -> None:
         self.dialogs.ask_for_file(
             "Open a scenario or a lesson",
-            f"Scenarios, lessons and tables (*.toml {_TABLES})",
+            f"Scenarios, lessons and data files (*.toml {_TABLES})",
             self.open,
         )
 
     def ask_to_import(self) -> None:
-        def read(path: Path) -> Spec:
-            with located(str(path)):
-                return spec_of_table(read_text(path))
-
-        def start(path: Path) -> None:
-            self.errands.run(partial(read, path), self.drafted.emit)
-
-        self.dialogs.ask_for_file("Import a reward table", f"Reward tables ({_TABLES})", start)
+        kinds = f"Data files ({_TABLES})"
+        self.dialogs.ask_for_file("Import a data file", kinds, self.data_imported.emit)
 
     def open(self, source: str | Path) -> None:
-        def take(study: "Study | Lesson") -> None:
+        if isinstance(source, Path) and library.is_data_file(source):
+            self.data_opened.emit(source)
+        else:
+            # Read first, so that nothing is given up for a file that does not open.
+            self.errands.run(partial(_load, source), partial(self.show, source))
+
+    def show(
+        self, source: str | Path, study: "Study | Lesson", then: Callable[[], object] = lambda: None
+    ) -> None:
+        """Open what was read from `source`, once unsaved work is safe."""
+
+        def take() -> None:
             unloaded = " and ".join(own.name for own in roster.programs(self._session.study))
             self._session.open(study)
+            then()
             self.recent.remember(source if isinstance(source, Path) else None)
             self._banner.hide()
             if unloaded:
                 self._banner.hint(f"Opening never runs code, so load {unloaded} again to use it.")
             self.changed.emit()
 
-        def make_way(study: "Study | Lesson") -> None:
-            if self._session.lesson:  # no question in front of a class: the session keeps the edits
-                self.finish_typing()
-                take(study)
-            else:
-                self.when_safe(partial(take, study))
-
-        # Read first, so that nothing is given up for a file that does not open.
-        self.errands.run(partial(_load, source), make_way)
+        if self._session.lesson:  # no question in front of a class: the session keeps the edits
+            self.finish_typing()
+            take()
+        else:
+            self.when_safe(take)
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         path = self._session.study.path

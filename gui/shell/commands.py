@@ -63,7 +63,7 @@ def window_commands(window: "Window") -> dict[str, dict[str, Command]]:
             "save": Command("Save", ("Ctrl+S",), desk.save),
             "save as": Command("Save as…", ("Ctrl+Shift+S",), desk.save_as),
             "moment": Command("Save this moment…", ("Ctrl+Shift+M",), desk.save_moment),
-            "import": Command("Import a reward table…", ("Ctrl+I",), desk.ask_to_import),
+            "import": Command("Import data…", ("Ctrl+I",), desk.ask_to_import),
             "picture": Command(
                 "Save a picture…", ("Ctrl+E",), lambda: window.exports.save_picture("")
             ),

@@ -40,6 +40,7 @@ from .appearance import Appearance
 from .blank import Blank
 from .commands import window_commands
 from .guide import Guide
+from .imports import Imports
 from .key_sheet import KeySheet
 from .menus import Menus
 from .search import find_run
@@ -77,7 +78,7 @@ class Window(Guarded, QWidget):
         self.banner, self._may_close = Banner(self), False
         self.desk = Desk(self, session, self.banner, data, self.finish_typing)
         self.workbench = Workbench(self.desk, session, self.banner)
-        self.chores = Chores(self)
+        self.chores, self.imports = Chores(self), Imports(self)
         self.key_sheet, self.about, self.blank = KeySheet(self), About(self), Blank(self)
         self.commands = window_commands(self)
         self.named = {name: it for group in self.commands.values() for name, it in group.items()}
@@ -110,6 +111,8 @@ class Window(Guarded, QWidget):
         screen = self._add_screen(EditorScreen(self, self.session))
         screen.drafted.connect(self.mirror)
         screen.wants_import.connect(self.desk.ask_to_import)
+        screen.wants_roles.connect(self.imports.change_roles)
+        screen.table_pasted.connect(self.imports.into_editor)
         return screen
 
     @cached_property
@@ -186,7 +189,7 @@ class Window(Guarded, QWidget):
         if (stage_look := look.enlarged(bool(self.stage.enlarged), room)) != self._stage_look:
             self._stage_look = stage_look
             apply_look(self.stage_screen, stage_look)
-        for page in (*covers, self.blank):
+        for page in filter(None, (*covers, self.blank, self.imports.preview)):
             page.setGeometry(self.rect())
         for banner in (self.banner, self.chores.banner):
             banner.place()
@@ -209,6 +212,7 @@ class Window(Guarded, QWidget):
         files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
         if files:
             event.acceptProposedAction()
+            self.imports.cancel()
             self.desk.open(Path(files[0]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -223,6 +227,7 @@ class Window(Guarded, QWidget):
             timer.stop()
         self.chores.cancel()
         self.workbench.close()
+        self.imports.close()
         self.desk.close()
         self.session.close()
 
@@ -281,6 +286,8 @@ class Window(Guarded, QWidget):
         self.chores.failed.connect(self.banner.error)
         self.desk.changed.connect(self.mirror)
         self.desk.drafted.connect(changing(self._edit))
+        self.desk.data_imported.connect(self.imports.into_editor)
+        self.desk.data_opened.connect(self.imports.open)
 
     def changing(self, change: Callable[..., str | None]) -> Callable[..., None]:
         """`change` may refuse, or return news for the user."""

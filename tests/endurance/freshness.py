@@ -21,6 +21,8 @@ def check(window):
     assert session.study.panels[session.lab.panel] == session.stage.scenario
     if window.childAt(window.rect().center()) in (window.key_sheet, window.about, window.blank):
         return None
+    if window.imports.preview and window.imports.preview.isVisible():
+        return None
     checks = {STAGE: check_stage, EXPERIMENT: check_experiment, BANDIT: check_editor}
     return checks[session.screen](window) if session.screen in checks else None
 

@@ -197,15 +197,17 @@ def test_pasted_cells_grow_the_sheet_and_copy_back(user):
 
 def test_a_pasted_log_replaces_the_bandit(user):
     user.click_cell(2, 2)
-    paste(user, "価格\t<b>x</b>\n3.1\t1\n2.7\t2\n3.3\t1\n2.9\t2\n")
+    paste(user, "価格\t<b>x</b>\n3.1\t1\n2.7\t2.5\n3.3\t0.5\n2.9\t2\n")
+    user.accept_preview()
     assert column(user, "") == ["価格", "<b>x</b>"]
     assert column(user, "mean") == ["3", "1.5"]
 
 
 def test_a_table_is_imported_from_a_file(user, tmp_path):
     (tmp_path / "t.csv").write_text("p;A;B\n25%;1;0\n75%;1;4\n")
-    user.click("Import a table…")
+    user.click("Import data…")
     user.name_file(tmp_path / "t.csv")
+    user.accept_preview()
     assert column(user, "mean") == ["1", "3"]
     user.press("Ctrl+Z")
     assert column(user, "mean") == ["3.45", "3.3", "3.2"]

@@ -4,6 +4,7 @@ import threading
 import tomllib
 from dataclasses import replace
 
+import openpyxl
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication
@@ -158,11 +159,11 @@ def test_the_sample_switch_is_saved(user, previewing, tmp_path):
 
 
 def test_past_200_arms_those_with_the_most_rows_are_offered(user, previewing):
-    rows = [f"film {n},{n % 5}\n" * (4 if n in (7, 9) else 2) for n in range(230)]
+    rows = [f"film{n},{n % 5}\n" * (4 if n in (7, 9) else 2) for n in range(230)]
     page = previewing("item,reward\n" + "".join(rows))
     assert "230" in page.problem.text()
     user.type_into("Arms kept", "2")
-    assert means(user) == {"film 7": 2, "film 9": 4}
+    assert means(user) == {"film7": 2, "film9": 4}
 
 
 def test_the_first_rows_are_shown_and_answer_while_the_rest_is_read(user, tmp_path, monkeypatch):
@@ -174,10 +175,10 @@ def test_the_first_rows_are_shown_and_answer_while_the_rest_is_read(user, tmp_pa
 
     monkeypatch.setattr(data_import, "read_cells", slowly)
     (tmp_path / "big.csv").write_text("arm,reward\n" + "A,1\nB,2\n" * 2000 + "A,4\nB,2\n" * 1000)
-    page = user.window.import_preview
     try:
         user.press("Ctrl+I")
         user.name_file(tmp_path / "big.csv")
+        page = user.window.imports.preview
         user.qtbot.waitUntil(page.means.isVisible)
         assert page.heading.text() == "From the first rows only"
         assert page.means.sheet.means.tolist() == [1, 2]
@@ -197,6 +198,24 @@ def test_a_dropped_file_becomes_a_scenario_of_its_own_and_can_be_undone(user, tm
     assert column(user, "mean") == ["1.5", "3"]
     user.press("Ctrl+Z")
     assert column(user, "mean") == CASE_1
+
+
+def test_a_workbooks_sheet_is_chosen_and_saved(user, tmp_path):
+    book = openpyxl.Workbook()
+    for name, last in (("May", 3), ("R&D", 5)):
+        sheet = book.create_sheet(name)
+        for row in (("A", "B"), (1, 2.5), (last, 0.5)):
+            sheet.append(row)
+    book.save(tmp_path / "book.xlsx")
+    user.press("Ctrl+I")
+    assert "*.xlsx" in user.file_dialog().nameFilters()[0]
+    user.name_file(tmp_path / "book.xlsx")
+    assert "sheets" in user.preview().problem.text()
+    user.click("Sheet: May")
+    user.choose("R&&D")
+    assert means(user) == {"A": 3, "B": 1.5}
+    user.press("Return")
+    assert saved(user, tmp_path / "mine.toml")["sheet"] == "R&D"
 
 
 def test_a_damaged_workbook_says_so(user, previewing):

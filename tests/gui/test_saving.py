@@ -82,6 +82,7 @@ def test_closing_asks_about_unsaved_changes(user, path, qtbot, answer, closes, r
 def test_opening_another_file_asks_too(user, tmp_path):
     (tmp_path / "other.csv").write_text("A,B\n1,2\n")
     drop(user, tmp_path / "other.csv")
+    user.accept_preview()
     user.settle()
     assert column(user, "mean") == ["1.5", "4.5"]
     user.click("Discard")

@@ -122,6 +122,7 @@ def test_an_import_says_that_it_dropped_a_sweep(launch, tmp_path):
     user = launch(parse_study(MORE_ARMS, tmp_path))
     user.press("Ctrl+I")
     user.name_file(tmp_path / "table.csv")
+    user.accept_preview()
     user.settle()
     assert "no longer fits, so it was dropped" in user.message
 

@@ -43,6 +43,7 @@ def test_a_table_opens_from_the_menu(user, qtbot, tmp_path):
     (tmp_path / "prices.csv").write_text("p;Low;High\n0,5;1;0\n0,5;1;3\n")
     user.press("Ctrl+O")
     user.name_file(tmp_path / "prices.csv")
+    user.accept_preview()
     qtbot.waitUntil(lambda: user.window.top_bar.title.words == "prices")
     assert {"Low", "High"} <= set(user.read(user.screen.machines))
 

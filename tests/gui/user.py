@@ -70,6 +70,18 @@ class User:
         self.come_back()
         self.qtbot.waitUntil(lambda: not self.window.desk.errands.busy)
 
+    def preview(self):
+        """The import preview, once it has read all rows."""
+        imports = self.window.imports
+        self.qtbot.waitUntil(lambda: bool(imports.preview and not imports.preview.model.busy))
+        QApplication.processEvents()
+        assert imports.preview.isVisible()
+        return imports.preview
+
+    def accept_preview(self):
+        self.preview()
+        self.press("Return")
+
     def type_cell(self, row, column, text, view=None):
         view = self.click_cell(row, column, view)
         QTest.keyClicks(view, text[0])

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.bandits import Table
+from engine.bandits import Samples, Table
 from engine.rules import Rules
 
 from ...kit.pen import CENTRE, RIGHT, Pen
@@ -209,6 +209,9 @@ def _symbols(frame: Frame) -> list[str]:
     bandit, turns = frame.scenario.bandit, np.arange(_SYMBOLS) + frame.round
     if isinstance(bandit, Table):
         rewards = bandit.rewards[frame.pulled or 0, turns % bandit.states]
+    elif isinstance(bandit, Samples):
+        values, _ = bandit.distribution(frame.pulled or 0)
+        rewards = values[(len(values) * (turns * 0.618 % 1)).astype(np.intp)]
     elif bandit.rules.binary:
         rewards = turns % 2
     else:  # spread evenly over the range, by the golden ratio

@@ -62,9 +62,15 @@ def tour(bench, user, scale):
     yield "Load a policy", user.ready_to_name(path), lambda: user.stage.racer.name == "mine"
     states = bench.size(1000, 10) * scale
     user.press("Ctrl+I")
+    imports = user.window.imports
     yield (
-        "Import 10 arms × 1,000 states, or 10,000",
+        "Preview 10 arms × 1,000 states, or 10,000",
         user.ready_to_name(reward_table(bench, 10, states)),
+        lambda: imports.preview and not imports.preview.model.busy,
+    )
+    yield (
+        "Import them",
+        lambda: user.press("Return"),
         lambda: user.stage.scenario.bandit.states == states,
     )
 
