@@ -58,7 +58,7 @@ def _run(arguments: argparse.Namespace) -> None:
     print_readings(study, getattr(arguments, "json", False))
     match arguments.command:
         case "analyze":
-            print_analysis(scenario, arguments.run, arguments.json)
+            print_analysis(scenario, arguments.run, arguments.json, study.sweeps)
         case "trace":
             print_trace(
                 scenario, arguments.run, arguments.outcomes, arguments.rounds, arguments.json

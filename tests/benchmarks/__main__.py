@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from .bench import Bench
-from .engine import commands, library, memory, models, own_policy, rivals, scaling
+from .engine import commands, data_files, library, memory, models, own_policy, rivals, scaling
 from .window import actions, frames, jobs, lessons, start
 
 # Parts run in this order, so that `million` reads its memory before the others have used any.
@@ -33,6 +33,7 @@ GROUPS = {
         memory.memory,
         models.formulas,
         models.large_table,
+        data_files.logs,
         models.models,
         own_policy.own_policy,
         commands.commands,

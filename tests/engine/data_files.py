@@ -87,6 +87,7 @@ LOGS = {
         {"treatment 0": 0.75, "treatment 1": 0.25},
     ),
     "prices": (csv_of("price,bought", pulls(8, ("€3", "€5"))), {"€3": 0.75, "€5": 0.25}),
+    "spellings": ("ad,sale\nCafé,1\nCafe\u0301,0\nB,1\nＢ,1\nb.,0\nB,0", {"Café": 0.5, "B": 0.5}),
     "measurements": ("diet,weight\nA,2.5\nB,4\nA,3.5\nB,4\nB,7", {"A": 3, "B": 5}),
     "from R": ('"ad" "sale"\n"1" "a b" 1\n"2" "c" 0\n"3" "a b" 0\n', {"a b": 0.5, "c": 0}),
 }
@@ -160,6 +161,10 @@ TABLES = {
         f"shares called {word}": (csv_of(f"Viewer,{word},Action,Comedy", GENRES), GENRE_MEANS)
         for word in ("Pr", "chance", "weight", "frequency")
     },
+    "shares and a total": (
+        csv_of("Viewer,share,Action,Comedy", [*GENRES, ("Total", 100, 10, 11)]),
+        GENRE_MEANS,
+    ),
     "counts as weights": (
         csv_of("Viewer,count,Action,Comedy", [(v, 2 * s, *r) for v, s, *r in GENRES]),
         GENRE_MEANS,

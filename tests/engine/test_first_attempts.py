@@ -44,7 +44,7 @@ SCENARIOS = {
 TABLES = {
     "A,B": "needs a header and at least one state",
     "arm,mean\nA,4\nB,6": 'a scenario file, with kind = "gaussian"',
-    "A,B\n1 2\n3,4\n5,6": "separate cells with commas",
+    "A,B\n3,4\n1 2\n5,6": "separate cells with commas",
     "p,A\n0,5,1\n0,5,3": "has a comma split a number below?",
     "A,B,Notes\n1,2,1st\n3,4,2nd": "add: --column ignore=Notes",
     "state,A\nwet,1\ndry,2\nSource: my own": '"Source: my own" is not a state or an arm, remove',

@@ -69,8 +69,11 @@ class Cells:
     def column(self, index: int, most: int | None = None) -> list[str]:
         return list(map(str.strip, self.text[:most, index].tolist()))
 
+    def part(self, rows: slice | Ints) -> "Cells":
+        return replace(self, text=self.text[rows], row_numbers=self.row_numbers[rows])
+
     def below(self, rows: int) -> "Cells":
-        return replace(self, text=self.text[rows:], row_numbers=self.row_numbers[rows:])
+        return self.part(slice(rows, None))
 
     def transposed(self) -> "Cells":
         return replace(
@@ -93,8 +96,7 @@ class Cells:
         kept = np.delete(np.arange(self.height), empty)
         # Empty rows at the ends cost no copy.
         is_run = len(kept) and kept[-1] - kept[0] + 1 == len(kept)
-        rows = slice(kept[0], kept[-1] + 1) if is_run else kept
-        return replace(self, text=self.text[rows], row_numbers=self.row_numbers[rows])
+        return self.part(slice(kept[0], kept[-1] + 1) if is_run else kept)
 
     def without_empty_columns(self) -> "Cells":
         return self.transposed().without_empty_rows().transposed()

@@ -122,7 +122,7 @@ class Column:
         return self._all((self.known >= 0) & (self.known <= 1)) and not self.is_whole
 
     def sums_to(self, total: float) -> bool:
-        whole = len(self.spread) == self.body.height and self._all(self.values >= 0)
+        whole = len(self.spread) == self.body.height and self._all(self.known >= 0)
         return whole and abs(float(self.known.sum()) / total - 1) <= 0.0101
 
     @property

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -15,6 +16,7 @@ _LINES_TO_JUDGE = 20
 
 
 def cells_of_text(text: str, head: bool = False) -> Cells:
+    text = text.removeprefix("\ufeff")
     # A list of means is often copied from a program.
     listed = re.fullmatch(r"\s*[\[(]([^\n\r]*)[\])]\s*", text)
     return delimited_cells((listed[1] if listed else text).encode(errors="replace"), "utf-8", head)
@@ -23,15 +25,20 @@ def cells_of_text(text: str, head: bool = False) -> Cells:
 def delimited_cells(data: bytes, encoding: str, head: bool) -> Cells:
     def lines() -> Iterator[str]:
         # Decoded as it is read, which takes a fraction of the memory.
-        text = io.TextIOWrapper(io.BytesIO(data), encoding, "replace", newline="")
-        yield text.readline().removeprefix("\ufeff")
-        yield from text
+        return io.TextIOWrapper(io.BytesIO(data), encoding, "replace", newline="")
+
+    def records() -> Iterator[list[str]]:
+        return csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=not head)
 
     # Counted first, so that too large a file is refused at once.
-    most = data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n") + 1
+    most = data.count(b"\n") + 1
+    most += data.count(b"\r") - data.count(b"\r\n") if b"\r" in data else 0
     delimiter = _find_delimiter(lines())
-    rows = _records(lines(), delimiter, strict=not head)
-    cells = Cells.from_rows(rows, min(most, HEAD_ROWS) if head else most, delimiter)
+    try:
+        cells = Cells.from_rows(records(), min(most, HEAD_ROWS) if head else most, delimiter)
+    except csv.Error as error:
+        row = _count_readable(records()) + 1
+        raise DataError(f"row {row}: check the quotation marks ({error})") from None
     return replace(cells, complete=not head or most <= HEAD_ROWS)
 
 
@@ -55,12 +62,9 @@ def _holds_only_spaced_cells(line: str) -> bool:
     return all("," not in word or re.fullmatch(r"-?\d+,\d+", word) for word in line.split())
 
 
-def _records(lines: Iterator[str], delimiter: str, strict: bool) -> Iterator[list[str]]:
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
-    last_line = 0
-    try:
-        for record in reader:
-            last_line = reader.line_num
-            yield record
-    except csv.Error as error:
-        raise DataError(f"row {last_line + 1}: check the quotation marks ({error})") from None
+def _count_readable(records: Iterator[list[str]]) -> int:
+    count = 0
+    with suppress(csv.Error):
+        for _ in records:
+            count += 1
+    return count

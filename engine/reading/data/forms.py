@@ -129,7 +129,7 @@ def _refuse_totals(layout: Layout, last_arm: Column, state: Column | None, given
     if state:
         found[layout.body.place(-1, state.index)] = layout.body.row(-1)[state.index]
     for place, name in found.items():
-        if name.lower() in words.TOTAL_LABELS:
+        if name.lower() in (*words.TOTAL_LABELS, "mean"):
             raise DataError(f'{place}: "{name}" looks like a summary; remove or rename it')
 
 
@@ -168,11 +168,6 @@ def _summary(having: dict[str, Column], options: DataOptions) -> Arms:
     rows = len(next(iter(numbers.values())))
     names, row_arm = labels_of(arm) if arm else (default_arm_names(rows), np.arange(rows))
     used = (row_arm >= 0) & ~np.isnan([*numbers.values()]).any(axis=0)
-    remarks = _skipped(used)
-    if len(names) > 2 and names[row_arm[-1]].lower() in words.TOTAL_LABELS:
-        used, remarks = used & (row_arm != row_arm[-1]), [*remarks, "the total is no arm"]
-        names = [name for place, name in enumerate(names) if place != row_arm[-1]]
-        row_arm = row_arm - (row_arm > row_arm[-1])
     trials, wins = _trials_and_wins(measures, numbers)
     tried, won = (np.bincount(row_arm[used], row[used], len(names)) for row in (trials, wins))
     kept = _top(tried, options.top)
@@ -181,7 +176,7 @@ def _summary(having: dict[str, Column], options: DataOptions) -> Arms:
     means = won[kept] / tried[kept]
     if numbers.keys() <= {MEAN, TRIALS} and used.sum() == len(names):
         means = numbers[MEAN][used][np.argsort(row_arm[used])][kept]  # to the very digit
-    return Arms(_coins([names[arm] for arm in kept], means), len(names), remarks)
+    return Arms(_coins([names[arm] for arm in kept], means), len(names), _skipped(used))
 
 
 def _trials_and_wins(

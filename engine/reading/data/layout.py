@@ -8,6 +8,7 @@ from itertools import takewhile
 import numpy as np
 
 from ... import limits
+from ...fields import describe
 from ..table_numbers import MARKS, is_number, read_number
 from . import words
 from .cells import Cells
@@ -29,6 +30,8 @@ class Layout:
     has_header: bool
     probability: Column | None
     """The column that is labelled as such."""
+    had_totals: bool
+    """Its last row was one of totals, which is left out."""
 
     @property
     def body(self) -> Cells:
@@ -50,9 +53,36 @@ def find_layout(cells: Cells, options: DataOptions) -> Layout:
     if cells.height <= has_header:
         raise DataError("the table needs a header and at least one state")
     limits.require_at_most(cells.width, limits.DATA_COLUMNS, "columns")
+    had_totals = cells.height > has_header + 2 and _is_row_of_totals(cells.row(-1))
+    cells = cells.part(slice(-1)) if had_totals else cells
+    if not options.missing:
+        _refuse_stray_rows(cells, has_header)
     body, headers = cells.below(has_header), cells.row(0) if has_header else [""] * cells.width
     columns = [Column(body, index, name, options.missing) for index, name in enumerate(headers)]
-    return Layout(cells, columns, has_header, None if probability is None else columns[probability])
+    labelled = None if probability is None else columns[probability]
+    return Layout(cells, columns, has_header, labelled, had_totals)
+
+
+def _is_row_of_totals(row: list[str]) -> bool:
+    label = next((cell for cell in row if cell and not is_number(cell)), "")
+    return label.lower().rstrip(":") in words.TOTAL_LABELS
+
+
+def _refuse_stray_rows(cells: Cells, has_header: bool) -> None:
+    """Such a row would mislead the rules, whose advice would then be wrong."""
+    if cells.height < 3:
+        return
+    note, *rest = cells.row(-1)
+    is_alone = rest and not any(rest) and not is_number(note)
+    if is_alone and not (cells.text[:-1, 0] == cells.text[-1, 0]).any():
+        advice = f"if {describe(note)} is not a state or an arm, remove it"
+        raise DataError(f"{cells.place(-1, 1)}: the cell is empty; {advice}")
+    first, second = cells.row(1), cells.row(2)
+    for column, (cell, under) in enumerate(zip(first, second, strict=True)):
+        is_text = _is_value(under) and cell.lower() not in words.NO_VALUE
+        if has_header and is_text and not any(map(_is_value, first)):
+            advice = "if the row holds units or more headers, remove it"
+            raise DataError(f"{cells.place(1, column)}: {describe(cell)} is not a number; {advice}")
 
 
 def _is_value(cell: str) -> bool:
@@ -71,6 +101,10 @@ def _count_titles(cells: Cells) -> int:
         texts = len(list(takewhile(lambda row: not _is_value(row[-1]) or row[:-1], top)))
         if all(len(row) == len(top[-1]) for row in top[max(texts - 1, 0) :]):  # one column
             return max(texts - 1, 0)
+    # Headings that group the columns leave gaps above the true header.
+    grouped = len(top) > 2 and "" in top[0][1:] and all(top[1]) and not any(map(_is_value, top[1]))
+    if grouped and len(top[1]) >= len(top[0]) and any(map(_is_value, top[2])):
+        return 1
     header = next(filter(_is_labelled, top), max(top, key=len))
     header_has_numbers = any(map(is_number, header))
 

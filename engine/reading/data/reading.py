@@ -11,7 +11,7 @@ from ...figures import counted
 from .cells import Cells
 from .column import Column
 from .forms import Arms, TooManyArmsError, arms_of
-from .layout import find_layout
+from .layout import Layout, find_layout
 from .options import (
     ARM,
     IGNORE,
@@ -103,7 +103,7 @@ def interpret(cells: Cells, options: DataOptions) -> Reading:
         return replace(reading, error=DataError("several sheets hold numbers", choices))
     if not arms:
         return reading
-    description = _describe(reading, arms, cells.sheet * (len(cells.sheets) > 1))
+    description = _describe(reading, arms, layout)
     return replace(reading, spec=arms.spec, arms_found=arms.found, description=description)
 
 
@@ -150,7 +150,7 @@ def _find(columns: list[Column], name: str | int) -> Column:
     raise DataError(f"there is no column {describe(name)}{hint} The file has {listed(columns)}")
 
 
-def _describe(reading: Reading, arms: Arms, sheet: str) -> str:
+def _describe(reading: Reading, arms: Arms, layout: Layout) -> str:
     roles = dict(zip(reading.columns, reading.roles, strict=True))
     kept = len(arms.spec["names"])
     count = counted(kept, "arm") + f" (of {arms.found:,})" * (kept < arms.found)
@@ -159,9 +159,10 @@ def _describe(reading: Reading, arms: Arms, sheet: str) -> str:
         parts[0] = count + parts[0].removeprefix("arms")
     else:
         own = "in columns" if reading.form == TABLE else "in rows"
-        parts.insert(0, f"{count} {own}" if not reading.columns[0].body.turned else count)
-    parts.append(counted(reading.columns[0].body.height, "row"))
+        parts.insert(0, f"{count} {own}" if not layout.body.turned else count)
+    parts.append(counted(layout.body.height, "row"))
     ignored = [column for column, role in roles.items() if role == IGNORE]
-    remarks = [*arms.remarks, *[f"left out: {listed(ignored)}"] * bool(ignored)]
-    where = f" in the sheet {describe(sheet)}" * bool(sheet)
+    unused = [listed(ignored)] * bool(ignored) + ["the row of totals"] * layout.had_totals
+    remarks = [*arms.remarks, *[f"left out: {', and '.join(unused)}"] * bool(unused)]
+    where = f" in the sheet {describe(layout.cells.sheet)}" * (len(layout.cells.sheets) > 1)
     return "; ".join((f"a {reading.form}{where}: {', '.join(parts)}", *remarks))

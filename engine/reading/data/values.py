@@ -1,5 +1,6 @@
 """A whole column as numbers or as arms' names, with errors that name the cell."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from itertools import chain
 
@@ -51,7 +52,7 @@ def labels_of(column: Column) -> tuple[Sequence[str], Ints]:
         if cell.casefold() not in absent:
             is_plain = numeric and is_number(cell) and len(cell) < 16
             value = read_number(cell, ".") if is_plain else np.nan
-            keys[cell] = " ".join(cell.casefold().split()) if np.isnan(value) else value
+            keys[cell] = _plain_name(cell) if np.isnan(value) else value
     for cell in keys:
         if not cell or cell in ("NA", "NaN", "nan", "NULL", "#N/A"):
             place = column.body.place(cells.index(cell), column.index)
@@ -67,6 +68,12 @@ def labels_of(column: Column) -> tuple[Sequence[str], Ints]:
     return names, np.fromiter(map(arm_of.__getitem__, cells), np.intp, len(cells))
 
 
+def _plain_name(cell: str) -> str:
+    """The same for spellings that differ in case, spacing, Unicode's forms or a final stop."""
+    letters = unicodedata.normalize("NFKC", cell).casefold().replace("\0", " ")
+    return " ".join(letters.split()).removesuffix(".")
+
+
 def _arm_name(column: Column, cell: str) -> str:
     """Under `item_id`, 7 is "item 7"."""
     if not cell.removesuffix(".0").isdecimal():
@@ -79,6 +86,9 @@ def _decimal_mark(columns: Sequence[Column], are_whole: bool = False) -> str:
     body = columns[0].body
     if not body.delimiter and any("." in cell for column in columns for cell in column.spread):
         return "."  # as a workbook's own numbers are written out
+    has_comma = any((np.strings.find(body.text[:, c.index], ",") >= 0).any() for c in columns)
+    if not has_comma and body.delimiter != ";":
+        return "."
     cells = list(chain.from_iterable(body.column(column.index) for column in columns))
     try:
         return find_decimal_mark(cells, body.delimiter)
@@ -102,8 +112,7 @@ def _read(column: Column, mark: str, gaps_allowed: bool) -> Floats:
 
 
 def _unreadable(column: Column, row: int, mark: str, gaps_allowed: bool) -> DataError:
-    cells = column.body.row(row)
-    cell, place = cells[column.index], column.body.place(row, column.index)
+    cell, place = column.body.row(row)[column.index], column.body.place(row, column.index)
     if is_number(cell):
         return DataError(
             f'{place}: "{cell}" does not fit the decimal {MARKS[mark]} of the other cells'
@@ -111,9 +120,6 @@ def _unreadable(column: Column, row: int, mark: str, gaps_allowed: bool) -> Data
     cause = f"{place}: {f'{describe(cell)} is not a number' if cell else 'the cell is empty'}"
     if len(parts := cell.split()) > 1 and all(map(is_number, parts)):
         return DataError(f"{cause}; separate cells with commas, semicolons or tabs")
-    is_last = row == column.body.height - 1
-    if is_last and column.index and cells[0] and not (any(cells[1:]) or is_number(cells[0])):
-        return DataError(f"{cause}; if {describe(cells[0])} is not a state or an arm, remove it")
     if not any(map(is_number, column.filled)) and column.body.height > 1:
         ignore = as_options({column: "ignore"}, [column])
         return DataError(cause, [(f"To leave {column} out", ignore)])

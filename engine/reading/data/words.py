@@ -24,7 +24,7 @@ PROBABILITY_WORDS = _words("probability probabilities prob prob. p(x)")
 PROBABILITY_LABELS = PROBABILITY_WORDS | {"p"}
 STATE_LABELS = _words("state states")
 FIRST_COLUMN_LABELS = _words("# id index observation outcome round t time trial")
-TOTAL_LABELS = _words("total totals sum mean overall average gesamt summe")
+TOTAL_LABELS = _words("total totals sum overall gesamt summe totale") | {"grand total"}
 
 # These count only as the whole header, apart from FILLERS.
 ARMS = _words("""

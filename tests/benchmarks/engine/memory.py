@@ -27,7 +27,7 @@ def peaks_of(words):
                 peaks[each.pid] = peak_megabytes(each.pid)
         time.sleep(0.01)
     assert not process.returncode, f"{words} failed"
-    return peaks.pop(process.pid), max(peaks.values())
+    return peaks.pop(process.pid), max(peaks.values(), default=0)
 
 
 def memory(bench):
