@@ -12,7 +12,7 @@ from engine.own import roster, watchdog
 from engine.replay.pose import PANELS, Pose
 from engine.replay.script import Script
 from engine.scenario import Scenario
-from engine.study import PlotOptions, Study
+from engine.study import Study
 from engine.sweep import Sweep, build_ahead
 
 from . import titles
@@ -20,12 +20,12 @@ from .editor.model import Editor
 from .edits import Edits, differs
 from .experiment.model import Lab
 from .experiment.pool import Pool
+from .lessons import beats
 from .stage import posing
 from .stage.model import Stage
 
 if TYPE_CHECKING:
     from engine.lessons.lesson import Beat, Lesson
-    from engine.lessons.source import Source
 
 STAGE, EXPERIMENT, BANDIT, LESSONS = SCREENS = ("Stage", "Experiment", "Bandit", "Lessons")
 
@@ -74,13 +74,13 @@ class Session:
         lesson = None if self.lesson_paused else self.lesson
         return lesson.beats[self.beat_number] if lesson else None
 
-    def open(self, shown: "Study | Lesson", panel: int = 0) -> None:
+    def open(self, shown: "Study | Lesson") -> None:
         """During a lesson, edits are kept. At other times, the user has agreed to lose them."""
         if not isinstance(shown, Study):
             self._set_beat(shown, 0)
             return
         moment = shown.moment
-        pose, script = (moment.pose, moment.original) if moment else (Pose(panel=panel), None)
+        pose, script = (moment.pose, moment.original) if moment else (Pose(), None)
         self._take(shown, pose, script, keep=self.lesson is not None)
         self._pause_lesson()
         self.screen = EXPERIMENT if shown.plot else STAGE if self.screen == LESSONS else self.screen
@@ -121,15 +121,6 @@ class Session:
         self._pause_lesson()
         self.lesson, self.lesson_paused = None, False
 
-    def beat_source(self, beat: "Beat") -> "Source":
-        """What is known so far of the beat's own run, unless the user has wandered off it."""
-        from engine.lessons.source import Source
-
-        race = self.stage.original or self.stage.race
-        on_run = race.is_plain(beat.study.panels[beat.pose.panel], beat.pose.run)
-        results = self.lab.findings().results if self.study.panels is beat.study.panels else ()
-        return Source(beat.study, beat.pose, race.recordings if on_run else (), results)
-
     def current_pose(self) -> Pose:
         screen = STAGE if self.screen == LESSONS else self.screen
         return posing.pose_of(self.stage, screen.lower(), self.lab.panel)
@@ -168,23 +159,11 @@ class Session:
 
     def _set_beat(self, lesson: "Lesson", number: int) -> None:
         """The user's edits are put in `kept`, and finished work is not redone."""
-        beat, stage = lesson.beats[number], self.stage
+        beat = lesson.beats[number]
         if self.study.panels is not beat.study.panels or self.study.path or self.edited:
             self._take(beat.study, beat.pose, keep=self.lesson is not None)
-        stage.return_to_original()
         self.lesson, self.beat_number, self.lesson_paused = lesson, number, False
-        self.take_pose(beat.pose)
-        options = beat.study.plot or PlotOptions()
-        self.lab.options = replace(options, realised=options.realised or beat.pose.realised)
-        self.lab.table_shown = beat.point != "plot"
-        if self.lab.job and self.lab.job.stopped:
-            self.lab.job.go_on()
-        if beat.play:
-            stage.playhead.play_at(beat.play, stage.track)
-        for upcoming in lesson.beats[number + 1 : number + 2]:
-            stage.prepare(
-                upcoming.study.panels[upcoming.pose.panel], upcoming.pose.run, upcoming.pose.round
-            )
+        beats.show(self, lesson, number)
 
     def revise(self, scenario: Scenario) -> str:
         """Returns what else this changed, if anything, to tell the user."""

@@ -12,6 +12,7 @@ from ..kit.layout import ACROSS, DOWN, Stack, arrange
 from ..kit.pen import Pen
 from ..kit.theme import mix
 from ..session import Session
+from .beats import source_of
 from .typeset import POINTS, typeset
 
 _SIZES, _LINE, _TEXT_EMS, _FORMULA_SHARE = (1.3, 1.2, 1.1, 1), 1.3, 5.3, 0.36
@@ -64,7 +65,7 @@ class Strip(Canvas):
             self.update()
         elif lesson and not (self._beat is session.beat and self._complete):
             beat, last = lesson.beats[session.beat_number], len(lesson.beats)
-            source = session.beat_source(beat)
+            source = source_of(session, beat)
             words, said = beat.speech.words(source)
             false, checked = first_false(beat.claims, source)
             self._beat, self._words, self._complete = beat, words, said and checked

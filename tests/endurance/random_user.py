@@ -33,6 +33,8 @@ PASTES = (
     "state\tprobability\tA\tB\nx\t0.5\t1\t2\ny\t0.5\t2\t0",
 )
 PLAIN_KEYS = ("Tab", "Shift+Tab", "Return", "Del", "F2", "Ctrl+A", "Left", "Right", "Up", "Down")
+LESSON_KEYS = ("PgDown",) * 10 + ("PgUp", "Ctrl+3", "Ctrl+3") * 4
+"""Pressed more often in a lesson, so that pages are turned on edits."""
 SIZES = ((960, 640), (1024, 768), (1280, 720), (1366, 768), (1920, 1080))
 POLICY_ENDINGS = ("", "\n# a comment\n", "\n1 / 0\n", "\ndef broken(:\n")
 
@@ -98,8 +100,8 @@ class RandomUser:
         owners = [self.window, self.window.screen_in_view]
         actions = [action for owner in owners for action in owner.actions() if action.shortcuts()]
         keys = [self.random.choice(action.shortcuts()) for action in actions if self.wants(action)]
-        keys += [*PLAIN_KEYS, *["PgDown"] * 10 * bool(self.window.session.lesson)]
-        keys += ["Z"] * 3 * bool(self.window.session.kept)
+        session = self.window.session
+        keys += [*PLAIN_KEYS, *LESSON_KEYS * bool(session.lesson), *["Z"] * 5 * bool(session.kept)]
         key = QKeySequence(self.random.choice(keys))
         self.note("key", key.toString())
         self.press(key)

@@ -24,6 +24,7 @@ def test_a_random_user_breaks_nothing():
     assert result.returncode == 0, result.stdout + result.stderr
     assert "\n0 faults" in result.stdout
     assert "Compared with the engine: {'a" in result.stdout
+    assert "Edits followed: {'" in result.stdout
 
 
 def test_the_soak_counts_its_laps():
