@@ -13,7 +13,7 @@ from engine.errors import InputError
 
 from .files import write_whole
 
-PICTURES = "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)"
+PICTURES = "PNG (*.png);;SVG (*.svg);;PDF (*.pdf);;JPEG (*.jpg *.jpeg)"
 # Where Inter is not installed, a narrower font keeps the labels apart.
 _SVG_FONT = b'font-family="Inter"'
 _SVG_FONTS = b'font-family="Inter, Helvetica, Arial, Liberation Sans, sans-serif"'

@@ -1,16 +1,19 @@
 """Asking for a file's name, in the system's own dialog, while the window plays on."""
 
+import os
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from ..session import Session
 from .recent import Recent
 
 _LONGEST_NAME = 60
+_Button = QMessageBox.StandardButton
 
 
 class Dialogs:
@@ -27,18 +30,41 @@ class Dialogs:
     def ask_where(
         self, title: str, kinds: str, then: Callable[[Path], None], ending: str = "", name: str = ""
     ) -> None:
-        """The name gets the ending of the kind that is chosen."""
-        dialog = self._dialog(title, kinds, then)
+        """A name that has none of the endings in `kinds` gets that of the chosen kind.
+
+        Qt's default suffix is not used, as it takes the ".1" of "eps 0.1" for an ending.
+        """
+
+        def complete(typed: Path) -> None:
+            if typed.suffix.lower() in _endings(kinds):
+                then(typed)
+                return
+            suffix = _endings(dialog.selectedNameFilter() or kinds)[0]
+            path = typed.with_name(typed.name.removesuffix(".") + suffix)
+            if os.path.lexists(path):  # the dialog has only checked the name as it was typed
+                again = partial(self.ask_where, title, kinds, then, name=str(path))
+                self._ask_to_replace(title, path, partial(then, path), again)
+            else:
+                then(path)
+
+        dialog = self._dialog(title, kinds, complete)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-
-        def follow(kind: str) -> None:
-            dialog.setDefaultSuffix(kind.partition("*.")[2].partition(")")[0])
-
-        dialog.filterSelected.connect(follow)
-        follow(kinds)
         words = re.findall(r"\w+", self._session.study.title.lower())
         dialog.selectFile(name or ("-".join(words)[:_LONGEST_NAME] or "scenario") + ending)
         dialog.open()
+
+    def _ask_to_replace(
+        self, title: str, path: Path, yes: Callable[[], None], no: Callable[[], None]
+    ) -> None:
+        question = f"{path.name} already exists. Replace it?"
+        box = QMessageBox(
+            QMessageBox.Icon.Warning, title, question, _Button.Yes | _Button.No, self._window
+        )
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setDefaultButton(_Button.No)
+        box.finished.connect(lambda answer: yes() if answer == _Button.Yes else no())
+        box.open()
 
     def _dialog(self, title: str, kinds: str, then: Callable[[Path], None]) -> QFileDialog:
         near = self._session.study.path or next(iter(self._recent.paths()), None)
@@ -52,3 +78,7 @@ class Dialogs:
 
         dialog.fileSelected.connect(take)
         return dialog
+
+
+def _endings(kinds: str) -> list[str]:
+    return re.findall(r"\*(\.\w+)", kinds)
