@@ -12,6 +12,7 @@ from ..policies.human import Human
 from ..replay.packing import unpack
 from ..replay.pose import PAGES, PANELS, PERSON, SCREENS, Pose, SavedMoment
 from ..replay.script import Script
+from ..replay.verification import is_reproduced
 from ..scenario import RUN, Scenario
 from .section import Section, numbers
 
@@ -81,7 +82,20 @@ def read_moment(section: Section, panels: tuple[Scenario, ...]) -> SavedMoment:
             if "own_pulls" in section
             else np.empty(0, np.uint8)
         )
-    return SavedMoment(pose, original, branch, own_pulls, section.flag("rivals_revealed"))
+    moment = SavedMoment(pose, original, branch, own_pulls, section.flag("rivals_revealed"))
+    # Earlier releases saved a moment with only a link to its table, which may have been edited.
+    if scenario.bandit.link and not is_reproduced(moment, scenario):
+        raise _misfit(scenario)
+    return moment
+
+
+def _misfit(scenario: Scenario) -> InputError:
+    if not (link := scenario.bandit.link):
+        return InputError("they do not fit this bandit")
+    return InputError(
+        f"the saved pulls no longer fit the numbers in {link['file'].name}. Put that file back "
+        "as it was, or delete [moment] and all below it to play the new numbers"
+    )
 
 
 def _read_branch(section: Section, scenario: Scenario, original: Script) -> Script:
@@ -112,7 +126,7 @@ def _outcomes(section: Section, key: str, scenario: Scenario) -> Numbers:
             section[key], like, min(scenario.rounds, limits.SAVED_NUMBERS // like.size)
         )
         if len(outcomes) and not bandit.could_give(np.concatenate(outcomes, axis=-1)):
-            raise InputError("they do not fit this bandit")
+            raise _misfit(scenario)
     return outcomes
 
 
@@ -127,5 +141,5 @@ def _choices(section: Section, scenario: Scenario) -> dict[int, Numbers]:
 def _arms(text: object, scenario: Scenario) -> Numbers:
     arms = unpack(text, np.zeros((), np.uint8), scenario.rounds)
     if (arms >= scenario.bandit.rules.arms).any():
-        raise InputError("they do not fit this bandit")
+        raise _misfit(scenario)
     return arms

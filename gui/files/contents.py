@@ -1,10 +1,12 @@
 """What goes into a saved file. It never names code."""
 
+from copy import copy
 from dataclasses import replace
 
 from engine.bandits import Independent
 from engine.own import roster
 from engine.reading.bandit import read_bandit
+from engine.scenario import Scenario
 from engine.study import Study
 
 from ..session import EXPERIMENT, Session
@@ -13,7 +15,11 @@ from ..stage import posing
 
 def to_save(session: Session) -> Study:
     """A file that was opened as a moment stays one: the present one."""
-    return with_moment(session) if session.is_moment else roster.without(_with_plot(session))
+    if not session.is_moment:
+        return roster.without(_with_plot(session))
+    for panel in session.study.panels:
+        panel.bandit.link = None  # as in its file from now on, or it would still count as unsaved
+    return with_moment(session)
 
 
 def with_moment(session: Session) -> Study:
@@ -26,8 +32,18 @@ def with_moment(session: Session) -> Study:
         means = bandit.means(stage.scenario.chance())[:, 0] + bandit.rules.origin
         fixed = read_bandit(keys | {"means": means})
         study = study.revised(session.lab.panel, replace(stage.scenario, bandit=fixed))
+    study = replace(study, panels=tuple(map(_unlinked, study.panels)))
     moment = posing.moment_of(stage, session.current_pose())
     return replace(roster.without(study), moment=roster.built_ins_only(moment, stage.scenario))
+
+
+def _unlinked(panel: Scenario) -> Scenario:
+    """Saved pulls are right only for today's numbers, and a linked file can change or be lost."""
+    if not panel.bandit.link:
+        return panel
+    bandit = copy(panel.bandit)
+    bandit.link = None
+    return replace(panel, bandit=bandit)
 
 
 def _with_plot(session: Session) -> Study:
