@@ -1,26 +1,35 @@
 """Worker processes that can be stopped at once.
 
-`ProcessPoolExecutor` cannot kill its workers before Python 3.14, and all of them answer through
-one pipe, which hangs for good if one is killed in mid-answer. Here a thread minds each worker
-over a pipe of its own, so a death on either side is an end of file.
+In `ProcessPoolExecutor` and loky, all workers answer through one pipe, which hangs for good if one
+is killed in mid-answer. Pebble is no `Executor`, and waits seconds for a stuck worker to stop. The
+busy workers of loky and pebble also outlive a killed parent. Here each worker has a pipe and a
+thread of its own, so its death is an end of file.
 """
 
+import ctypes
 import multiprocessing
 import os
 import pickle
 import queue
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import import_module
 from multiprocessing import resource_tracker
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from typing import Any, ParamSpec, TypeVar
 
 from ..errors import WorkerLostError
+
+if sys.platform == "linux":
+    import fcntl
+
+_BELOW_NORMAL_PRIORITY_CLASS = 0x4000
+_SECONDS_FOR_A_FIRST_JOB = 0.05
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -57,9 +66,7 @@ class Workers(Executor):
     def _ask(self, job: Callable[[], Any]) -> Any:
         worker = self._idle.get()
         try:
-            # A failed `send` leaves a buffer that newer Pythons complain of at exit.
-            worker.pipe.send_bytes(pickle.dumps(job))
-            succeeded, answer = worker.pipe.recv()
+            succeeded, answer = worker.ask(job)
         except (EOFError, OSError):
             raise WorkerLostError(
                 "a worker process ended in mid-task; it may have been killed or run out of memory"
@@ -79,6 +86,17 @@ class _Worker:
         with _folder_off_the_path(), _interrupts_blocked():
             self.process.start()
         theirs.close()
+        self._started = False
+
+    def ask(self, job: Callable[[], Any]) -> Any:
+        if not self._started:
+            # On Windows, the pipe never ends if the worker dies before it has taken over its end.
+            if self.pipe not in wait([self.pipe, self.process.sentinel]):
+                raise EOFError
+            self._started = self.pipe.recv()
+        # A failed `send` leaves a buffer that newer Pythons complain of at exit.
+        self.pipe.send_bytes(pickle.dumps(job))
+        return self.pipe.recv()
 
 
 @contextmanager
@@ -109,10 +127,12 @@ def _interrupts_blocked() -> Iterator[None]:
 def _serve(pipe: Connection, yielding: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr  # what a student's policy prints is not a result
-    if yielding and hasattr(os, "nice"):
-        os.nice(10)
+    _end_with_parent()
+    if yielding:
+        _lower_priority()
     with suppress(EOFError, OSError):
-        if not pipe.poll():
+        pipe.send(True)
+        if not pipe.poll(_SECONDS_FOR_A_FIRST_JOB):
             import_module("scipy.special")  # now, or Thompson's first curve would wait for it
         while True:
             job = pipe.recv()
@@ -121,3 +141,28 @@ def _serve(pipe: Connection, yielding: bool) -> None:
             except Exception as error:
                 answer = False, error
             pipe.send(answer)
+
+
+def _end_with_parent() -> None:
+    """A busy worker does not read its pipe, and so would not notice that the parent is gone."""
+    parent = multiprocessing.parent_process()
+    assert parent
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+    if sys.platform == "linux":
+        # No thread runs during a call such as 10**10**10, but the kernel's SIGIO ends even that.
+        fcntl.fcntl(parent.sentinel, fcntl.F_SETOWN, os.getpid())
+        fcntl.fcntl(parent.sentinel, fcntl.F_SETFL, os.O_ASYNC)
+
+
+def _lower_priority() -> None:
+    if sys.platform == "win32":
+        kernel = ctypes.windll.kernel32
+        process = ctypes.c_void_p(kernel.GetCurrentProcess())
+        kernel.SetPriorityClass(process, _BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        os.nice(10)

@@ -47,6 +47,7 @@ class Termination(QObject):
             window.finish_typing()
             window.desk.safe.keep()
             window.desk.errands.close()
+            window.session.pool.dismiss()
         finally:
             signal.signal(number, signal.SIG_DFL)
             signal.raise_signal(number)
