@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from gui.files.recovery import Recovery
+from gui.files.recovery import Orphans
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and XDG folders")
 ROOT = Path(__file__).parent.parent
@@ -70,7 +70,8 @@ def test_the_window_drops_its_export_and_keeps_unsaved_work(tmp_path, name):
     number = getattr(signal, name)
     assert ending_of(WINDOW.format(number=number, stuck=False), tmp_path) == (-number, [])
     (copy,) = tmp_path.rglob("unsaved/*.json")
-    assert Recovery(copy.parent).read(copy).study.panels[0].rounds == 2_000_000
+    found, _ = Orphans(copy.parent).read()
+    assert found[copy].study.panels[0].rounds == 2_000_000
 
 
 def test_a_stuck_window_ends_all_the_same(tmp_path):
