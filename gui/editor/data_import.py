@@ -91,7 +91,7 @@ class DataImport:
 
     @property
     def busy(self) -> bool:
-        return self._pending is not None
+        return self._pending is not None or bool(self.result and not self.result.complete)
 
     def start(self, content: Path | str, link: Spec) -> None:
         self.source, self.result = DataSource(content, link), None
@@ -105,13 +105,14 @@ class DataImport:
 
     def collect(self, patience: float) -> bool:
         """Whether there is a new result."""
+        if self.source and self.busy and not self._pending:
+            # Only now, so that it does not slow the painting of the first rows.
+            self._pending = self._whole.submit(self.source.result, self.options, head=False)
         pending = self._pending
-        if not (self.source and pending and wait([pending], patience).done):
+        if not (pending and wait([pending], patience).done):
             return False
         self._pending = None
         self.result = pending.result()
-        if not self.result.complete:
-            self._pending = self._whole.submit(self.source.result, self.options, head=False)
         return True
 
     def finish(self) -> None:

@@ -13,6 +13,7 @@ from gui.editor import edits
 from gui.editor.sheets.clipboard import is_whole_table
 from gui.editor.sheets.states import StatesSheet
 from tests.gui.test_editor import column, paste, sheet
+from tests.gui.test_export import export, finish_as, rows_of
 from tests.gui.test_layout import faults
 
 SAMPLES = {
@@ -201,6 +202,28 @@ def test_a_moment_of_samples_opens_again_as_it_was(showing, launch, tmp_path):
     words = user.prose(), user.read(user.screen.machines)
     later = launch(library.load_any(tmp_path / "moment.toml"))
     assert (later.prose(), later.read(later.screen.machines)) == words
+
+
+def test_a_person_is_paid_the_arms_own_values(showing):
+    user = showing(SAMPLES, "Stage")
+    user.press("Shift+M")
+    for arm in (1, 2, 2, 1, 2):
+        user.press(str(arm))
+        assert any(f"It paid {value}." in user.prose() for value in SAMPLES["values"][arm - 1])
+
+
+def test_samples_are_swept_and_exported(showing, tmp_path):
+    user = showing({"kind": "samples", "values": [[0, 5], [1, 2, 6], [3]]})
+    user.press("S")
+    user.click("Sweep a value")
+    user.choose("arms")
+    user.qtbot.waitUntil(lambda: bool(user.window.session.study.sweeps))
+    user.settle()
+    export(user, "Curves as CSV…")
+    finish_as(user, tmp_path / "sweep.csv")
+    # Only arm 1 is worse than the best, by 0.5 a pull, and there are 50 rounds.
+    regrets = [float(row["regret"]) for row in rows_of(tmp_path / "sweep.csv")]
+    assert 0 < max(regrets) <= 25
 
 
 def test_a_rare_reward_rules_out_no_state_on_the_stage(showing):
