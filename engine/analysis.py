@@ -5,10 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Floats
-from .bandits import Bandit, Table
+from .bandits import Bandit, Formula, Table
+from .bandits.tabular import Tabular
 from .chance import Chance
+from .rules import EPSILON
 
 _STATES_THAT_LOOK_LIKE_DATA = 10
+_TINY = 1e-290
 
 
 @dataclass(frozen=True)
@@ -47,15 +50,25 @@ class Analysis:
 
 def gaps(bandit: Bandit, chance: Chance) -> Floats:
     """Each arm's distance from the best mean, (arms, runs)."""
+    if isinstance(bandit, Formula):
+        return np.repeat(bandit.gaps[:, None], len(chance.runs), axis=1)
     means = bandit.means(chance)
-    return _tidy(bandit, means.max(axis=0) - means)
+    sizes = _sizes(bandit, means)
+    best = np.take_along_axis(sizes, means.argmax(axis=0, keepdims=True), axis=0)
+    return _tidy(bandit, means.max(axis=0) - means, np.maximum(sizes, best))
 
 
 def against(bandit: Bandit, chance: Chance, arm: int) -> tuple[Floats, Floats]:
     """Every arm's expected pseudo-reward from pulls of `arm`, and its pseudo-gap to that arm."""
-    mean, expected = bandit.means(chance)[arm, 0], bandit.expected_pseudo_rewards(arm)
-    expected[arm] = mean
-    return _tidy(bandit, expected) + bandit.rules.origin, _tidy(bandit, mean - expected)
+    if isinstance(bandit, Formula):
+        return bandit.against(arm)
+    means, expected = bandit.means(chance)[:, :1], bandit.expected_pseudo_rewards(arm)
+    mean = expected[arm] = means[arm, 0]
+    sizes = np.maximum(_sizes(bandit, means)[:, 0], np.abs(expected))
+    return (
+        _tidy(bandit, expected, sizes) + bandit.rules.origin,
+        _tidy(bandit, mean - expected, np.maximum(sizes, sizes[arm])),
+    )
 
 
 def analyze(bandit: Bandit, chance: Chance) -> Analysis:
@@ -63,21 +76,41 @@ def analyze(bandit: Bandit, chance: Chance) -> Analysis:
     gap = gaps(bandit, chance)[:, 0]
     best = np.flatnonzero(gap == 0).tolist()
     pseudo_rewards, pseudo_gaps = against(bandit, chance, best[0])
+    if isinstance(bandit, Formula):
+        means, too_close = bandit.known_means.copy(), bandit.too_close
+    else:
+        exact, too_close = bandit.means(chance)[:, :1], ()
+        means = _tidy(bandit, exact, _sizes(bandit, exact))[:, 0] + bandit.rules.origin
+    not_ruled_out = np.flatnonzero((gap > 0) & (pseudo_gaps <= 0)).tolist()
     return Analysis(
-        means=_tidy(bandit, bandit.means(chance)[:, 0]) + bandit.rules.origin,
+        means=means,
         gaps=gap,
         pseudo_rewards=pseudo_rewards,
         pseudo_gaps=pseudo_gaps,
         best=tuple(best),
-        competitive=tuple(np.flatnonzero((gap > 0) & (pseudo_gaps <= 0)).tolist()),
+        competitive=tuple(arm for arm in not_ruled_out if arm not in too_close),
         caveats=_caveats(bandit, best[0]),
+        too_close=too_close,
     )
 
 
-def _tidy(bandit: Bandit, values: Floats) -> Floats:
-    """Drop the digits that are only round-off, or the error of an integral."""
-    known = bandit.known_digits(values)
-    return bandit.rules.tidy(np.where(np.abs(known) < 1.001 * bandit.accuracy, 0.0, known))
+def _sizes(bandit: Bandit, means: Floats) -> Floats:
+    """The size of the terms that add up to each mean, which sets its round-off, (arms, runs)."""
+    if not isinstance(bandit, Tabular):
+        return np.abs(means)
+    origin = bandit.rules.origin
+    largest = np.maximum(origin - bandit.lower, bandit.upper - origin)
+    return np.broadcast_to((largest * bandit.probabilities).sum(axis=1)[:, None], means.shape)
+
+
+def _tidy(bandit: Bandit, values: Floats, sizes: Floats) -> Floats:
+    """Drop the digits that are only round-off: 2.9800000000000004 is 2.98."""
+    sizes = np.where(np.isfinite(sizes), sizes, 1)
+    digits = 13 - np.floor(np.log10(np.maximum(sizes, _TINY))).astype(int)
+    rounded = np.zeros(values.shape)
+    for count in np.unique(digits).tolist():
+        rounded[digits == count] += np.round(values[digits == count], count)
+    return np.where(np.abs(values) <= 16 * EPSILON * sizes + 2 * bandit.rules.noise, 0.0, rounded)
 
 
 def _caveats(bandit: Bandit, best: int) -> tuple[str, ...]:

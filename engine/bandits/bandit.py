@@ -1,6 +1,5 @@
 """What the rest of the engine asks of any bandit."""
 
-import math
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
@@ -23,8 +22,6 @@ class Bandit(Shared, ABC):
     slow_to_build: ClassVar[bool] = False
     per_run = False
     """Each run has means of its own."""
-    accuracy = 0.0
-    """How far off the means can be, if they are not exact."""
     unit = ""
     link: Spec | None = None
     """The keys that it was read from, if they name a file."""
@@ -44,10 +41,6 @@ class Bandit(Shared, ABC):
     def ceilings(self, arm: int) -> tuple[Floats, Floats]:
         """Rewards of `arm` in order, and for each all arms' pseudo-rewards, as people read them."""
         return np.empty(0), np.empty((0, self.rules.arms))
-
-    def known_digits(self, values: Floats) -> Floats:
-        """Means or gaps, without the digits that are only the error of an integral."""
-        return np.round(values, -math.floor(math.log10(self.accuracy))) if self.accuracy else values
 
     @abstractmethod
     def _own_keys(self) -> Spec: ...

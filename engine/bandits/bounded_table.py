@@ -4,6 +4,7 @@ The pseudo-reward of arm l, given that arm k paid r, is the largest upper_l(x) o
 lower_k(x) ≤ r ≤ upper_k(x). Given x, the arms are independent.
 """
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -12,10 +13,8 @@ from ..arrays import Cells, Flags, Floats, Ints
 from ..chance import Chance, Numbers, Stream
 from ..rules import centre
 from .bandit import Spec
-from .envelope import Envelope
+from .envelope import Envelope, Spans
 from .tabular import Tabular
-
-_ACCURACY = 1e-8
 
 
 class BoundedTable(Tabular):
@@ -34,7 +33,6 @@ class BoundedTable(Tabular):
         rules, centred = centre(names, np.hstack((lower, upper)))
         noisy = bool((upper > lower).any())
         self.rules = replace(rules, binary=rules.binary and not noisy, continuous=noisy)
-        self.accuracy = _ACCURACY * (rules.high - rules.low)
         self._lower, self._upper = np.hsplit(centred, 2)
         self._means = self._expect((self._lower + self._upper) / 2)
         self._envelope = Envelope(self._lower, self._upper)
@@ -51,7 +49,10 @@ class BoundedTable(Tabular):
         return self._envelope.fits(arm, reward, self._lower[arm], self._upper[arm])
 
     def expected_pseudo_rewards(self, arm: int) -> Floats:
-        return self._expect(self._envelope.averaged(arm, self._lower[arm], self._upper[arm]).T)
+        spans = Spans(self._lower[arm], self._upper[arm], self.rules.noise)
+        chances = spans.chances(self.probabilities)
+        terms = spans.highest(self._upper)[chances > 0].T * chances[chances > 0]
+        return np.array([math.fsum(row) for row in terms.tolist()])
 
     def outcomes(self, chance: Chance) -> Stream:
         def with_state(uniform: Floats, runs: slice) -> Floats:

@@ -4,10 +4,10 @@ import numpy as np
 
 from .. import limits
 from ..arrays import Flags, Floats, Ints
+from ..rules import EPSILON
 
 _TOUCHING = 1e-12
 """A reward this share of its arm's range outside a cell's bounds still fits the cell."""
-_NARROWEST = 1e-7
 _NUMBERS_IN_CACHE = 60_000
 
 
@@ -35,7 +35,10 @@ class Envelope:
         self.edges: Floats = np.concatenate(edges)
         by_cell = np.ascontiguousarray(upper.T)
         self.table: Floats = np.concatenate(
-            [_highest(*spans, by_cell) for spans in zip(edges, starts, ends, strict=True)]
+            [
+                _highest(len(e), e.searchsorted(s, "right") - 1, e.searchsorted(t) - 1, by_cell)
+                for e, s, t in zip(edges, starts, ends, strict=True)
+            ]
         )
         # A reward that round-off puts where no cell fits rules nothing out.
         self._occurs = self.table[:, 0] > -np.inf
@@ -61,23 +64,17 @@ class Envelope:
         levels = np.searchsorted(self.edges[own], self.key(arm, rewards), "right") - 1
         return np.bincount(levels, chances, own.stop - own.start) @ self.table[own]
 
-    def averaged(self, arm: int, lower: Floats, upper: Floats) -> Floats:
-        """Mean pseudo-rewards for a reward that is uniform between each pair of bounds."""
+    def squared_ranges(self, arm: int, lower: Floats, upper: Floats, weights: Floats) -> Floats:
+        """For each arm, the sum over cells of (weight × how far its pseudo-reward can vary)²."""
         own = self._levels_of(arm)
-        edges, table = self.edges[own], self.table[own]
-        areas = np.cumsum(np.diff(edges)[:, None] * table[:-1], axis=0)
-        areas = np.vstack((np.zeros(table.shape[1]), areas))
-
-        def area_up_to(reward: Floats) -> Floats:
-            level = self.level(arm, reward) - own.start
-            area: Floats = (
-                areas[level] + (self.key(arm, reward) - edges[level])[:, None] * table[level]
-            )
-            return area
-
-        width = (self.key(arm, upper) - self.key(arm, lower))[:, None]
-        mean = (area_up_to(upper) - area_up_to(lower)) / np.maximum(width, _NARROWEST)
-        return np.where(width > _NARROWEST, mean, self.at(arm, (lower + upper) / 2))
+        table, edges = self.table[own], self.edges[own]
+        variation = np.abs(np.diff(table, axis=0, prepend=table[:1])).cumsum(axis=0)
+        keys = np.fmax(self.key(arm, lower), 2 * arm), np.fmin(self.key(arm, upper), 2 * arm + 1)
+        first, last = (edges.searchsorted(key, "right") - 1 for key in keys)
+        spans, span = np.unique((first * len(edges) + last)[first < last], return_inverse=True)
+        ranges = variation[spans % len(edges)] - variation[spans // len(edges)]
+        squares: Floats = np.bincount(span, weights[first < last] ** 2) @ ranges**2
+        return squares
 
     def profile(self, arm: int, origin: float) -> tuple[Floats, Floats]:
         """Where each of the arm's levels starts, and its pseudo-rewards: NaN if it never occurs."""
@@ -90,6 +87,52 @@ class Envelope:
         return slice(*self.edges.searchsorted((2 * arm - 0.5, 2 * arm + 1.5)).tolist())
 
 
+class Spans:
+    """Closed spans of one arm's rewards, cut at all their ends, with no level merged or widened.
+
+    Piece 2i + 1 is end i itself, and piece 2i is the stretch below it.
+    """
+
+    def __init__(self, lower: Floats, upper: Floats, noise: float) -> None:
+        """Ends that differ by only round-off and `noise` are one."""
+        ends = np.unique((lower, upper))
+        slack = 2 * EPSILON * np.abs(ends) + noise
+        is_new = np.append(True, (ends - slack)[1:] > (ends + slack)[:-1])
+        self._ends = ends[is_new]
+        self._edges = np.ravel(((ends - slack)[is_new], (ends + slack)[np.roll(is_new, -1)]), "F")
+        self._first, self._last = self.piece(lower), self.piece(upper)
+
+    def piece(self, rewards: Floats) -> Ints:
+        return np.maximum(
+            self._edges.searchsorted(rewards),
+            self._edges[::2].searchsorted(rewards, "right") * 2 - 1,
+        )
+
+    def highest(self, values: Floats) -> Floats:
+        """From a value for each arm and span, the highest on each piece, (pieces, arms)."""
+        by_span = np.ascontiguousarray(values.T)
+        return _highest(len(self._edges) + 1, self._first, self._last, by_span)
+
+    def chances(self, probabilities: Floats) -> Floats:
+        """Of each piece, if the reward is uniform on a span that has the given probability."""
+        count, flat = len(self._edges) + 1, self._first == self._last
+        first, last = self._first[~flat], self._last[~flat] + 1
+        densities = probabilities[~flat] / (self._ends[last // 2 - 1] - self._ends[first // 2])
+        # A running sum would subtract, and a wide span would drown in a narrow one's round-off.
+        # So each span is added to aligned blocks of 2ⁿ pieces.
+        density, pieces = np.zeros(count), np.arange(count)
+        while len(first):
+            left, right = first % 2 == 1, last % 2 == 1
+            blocks = np.append(first[left], last[right] - 1)
+            added = np.append(densities[left], densities[right])
+            density += np.bincount(blocks, added, pieces[-1] + 1)[pieces]
+            first, last, pieces = (first + 1) // 2, last // 2, pieces // 2
+            first, last, densities = (a[first < last] for a in (first, last, densities))
+        widths = np.zeros(count)
+        widths[2:-1:2] = np.diff(self._ends)
+        return density * widths + np.bincount(self._first[flat], probabilities[flat], count)
+
+
 def _edges(arm: int, starts: Floats, ends: Floats, flat: Flags, most: int | None) -> Floats:
     edges = np.unique(np.concatenate((starts, ends)))
     if most and len(edges) > most:
@@ -98,14 +141,13 @@ def _edges(arm: int, starts: Floats, ends: Floats, flat: Flags, most: int | None
     return np.unique(np.append(edges, 2 * arm - 0.5))
 
 
-def _highest(edges: Floats, starts: Floats, ends: Floats, by_cell: Floats) -> Floats:
+def _highest(levels: int, first: Ints, last: Ints, by_cell: Floats) -> Floats:
     """For each level, each arm's highest bound among the cells that span it, (levels, arms).
 
     Two blocks of 2ⁿ levels cover any span. Blocks hand their maxima down to their two halves.
     """
-    first, last = edges.searchsorted(starts, "right") - 1, edges.searchsorted(ends) - 1
-    highest = np.full((len(edges), by_cell.shape[1]), -np.inf)
-    sizes, spans = np.frexp(last - first + 1)[1] - 1, first * len(edges) + last
+    highest = np.full((levels, by_cell.shape[1]), -np.inf)
+    sizes, spans = np.frexp(last - first + 1)[1] - 1, first * levels + last
     at_once = _NUMBERS_IN_CACHE // by_cell.shape[1]
     for size in range(sizes.max(), -1, -1):
         block, cells = 1 << size, np.flatnonzero(sizes == size)

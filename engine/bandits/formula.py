@@ -19,21 +19,22 @@ from ..chance import Chance, Numbers, Stream
 from ..errors import located
 from ..formulas.components import DISTRIBUTIONS, Component, Discrete
 from ..formulas.cover import Cover, cover
+from ..formulas.estimate import Estimate
 from ..formulas.grid import Grid
-from ..formulas.operations import evaluate
+from ..formulas.means import means_and_gaps
+from ..formulas.operations import evaluate_all
 from ..formulas.roots import with_plain_drivers
-from ..formulas.survey import checked_at, survey
+from ..formulas.survey import survey
 from ..formulas.switches import with_switches
 from ..formulas.syntax import parse
 from ..rules import centre
 from .bandit import Bandit, Spec
 from .envelope import Envelope
+from .pseudo_gaps import Arm, expected_pseudo_rewards, signs
 
 _MOST_CELLS, _MOST_STEPS, _LEVELS = 300_000, 16_384, 4096
 _CELL_BUDGET, _LEVEL_BUDGET = 25_000_000, 10_000_000
 """Shared among all pairs of arms."""
-_LEAST_ERRORS = (1e-11, 1e-5, 2e-4, 5e-4)
-"""Of a mean, as a share of B, by the number of continuous components."""
 _SKETCH_CELLS, _SKETCH_STEPS = 14_400, 400
 _LEAST_DRAWS = 4
 """Asking for this many numbers a round keeps blocks short enough to stay in the cache."""
@@ -59,6 +60,11 @@ class Formula(Bandit):
     """An outcome has each arm's reward, and then each component of X."""
 
     slow_to_build = True
+    known_means: Floats
+    """As people read them. They and `gaps` have only the digits that are known."""
+    gaps: Floats
+    too_close: tuple[int, ...]
+    """Worse arms for which the sign of the pseudo-gap to the first best arm is not known."""
 
     def __init__(
         self, names: tuple[str, ...], formulas: tuple[str, ...], components: Mapping[str, Component]
@@ -78,7 +84,7 @@ class Formula(Bandit):
             self._set_rules(names, attained, lower, upper)
             levels, origin = min(_LEVELS, _LEVEL_BUDGET // pairs), self.rules.origin
             self._envelope = Envelope(lower - origin, upper - origin, levels)
-            self._integrate(grid, _LEAST_ERRORS[len(continuous)])
+            self._integrate(grid)
 
     @cached_property
     def sketch(self) -> Sketch:
@@ -88,16 +94,31 @@ class Formula(Bandit):
             cell, *bounds = cover(self._trees, grid.boxes)
             # Coarse cells can have loose bounds, even infinite ones.
             lower, upper = np.fmax(bounds[0], self._least), np.fmin(bounds[1], self._greatest)
-            return Sketch(grid, self._at(grid.centres()), Cover(cell, lower, upper))
+            return Sketch(
+                grid, evaluate_all(self._trees, grid.centres()), Cover(cell, lower, upper)
+            )
 
     def hidden(self, outcome: Numbers) -> dict[str, Floats]:
         return dict(zip(self.components, outcome[self.rules.arms :], strict=True))
 
     def means(self, chance: Chance) -> Floats:
-        return np.repeat(self._means[:, None], len(chance.runs), axis=1)
+        return np.repeat(self.known_means[:, None] - self.rules.origin, len(chance.runs), axis=1)
 
     def expected_pseudo_rewards(self, arm: int) -> Floats:
         return np.array(self._expected[arm], float)
+
+    def against(self, arm: int) -> tuple[Floats, Floats]:
+        """Expected pseudo-rewards from `arm`, as people read them, and pseudo-gaps to it."""
+        mean, origin = self._means[arm], Estimate(-self.rules.origin)
+        pairs = zip(self._expected[arm].tolist(), self._errors[arm].tolist(), strict=True)
+        expected = [Estimate(*pair).minus(origin) for pair in pairs]
+        expected[arm] = mean
+        rewards, gaps = _known(expected), _known([mean.minus(each) for each in expected])
+        if arm == self.gaps.argmin():
+            # Rounding must not lift a pseudo-gap above its gap.
+            gaps = np.minimum(gaps, self.gaps)
+            rewards[self._zero], gaps[self._zero] = rewards[arm], 0
+        return rewards, gaps
 
     def outcomes(self, chance: Chance) -> Stream:
         return Stream(chance, "outcome", _LEAST_DRAWS, self._draw, self._with_rewards)
@@ -128,17 +149,11 @@ class Formula(Bandit):
 
     def _with_rewards(self, hidden: Floats, runs: slice) -> Floats:
         with np.errstate(all="ignore"):
-            rewards = self._at(dict(zip(self.components, hidden, strict=True)))
+            rewards = evaluate_all(self._trees, dict(zip(self.components, hidden, strict=True)))
         # A formula could still fail on a sliver between the grid's points.
         np.fmax(rewards, self._least[..., None], out=rewards)
         rewards -= self.rules.origin
         return np.concatenate((rewards, hidden)).transpose(1, 0, 2).copy()
-
-    def _at(self, points: Mapping[str, Floats]) -> Floats:
-        values = np.empty((len(self._trees), *next(iter(points.values())).shape))
-        for arm, tree in enumerate(self._trees):
-            values[arm] = evaluate(tree, points)
-        return values
 
     def _set_rules(
         self, names: tuple[str, ...], attained: Floats, lower: Floats, upper: Floats
@@ -154,21 +169,23 @@ class Formula(Bandit):
         binary = not continuous and bool(np.isin(upper, (0, 1)).all())
         self.rules = replace(rules, binary=binary, continuous=continuous)
 
-    def _integrate(self, grid: Grid, least_error: float) -> None:
-        """From two pairs of opposite points in each cell: exact where a formula is straight."""
-        chances, arms = grid.probabilities, self.rules.arms
-        shares = np.random.default_rng(0).random((2, len(self.components), len(chances)))
-        pairs, self._expected = np.zeros((2, arms, len(chances))), np.zeros((arms, arms))
-        for pair, share in enumerate(shares):
-            for side in (share, 1 - share):
-                rewards = checked_at(self._trees, grid.within(side)) - self.rules.origin
-                pairs[pair] += rewards * (chances / 4)
-                for arm, own in enumerate(rewards):
-                    self._expected[arm] += self._envelope.expected(arm, own, chances / 4)
-        # The two pairs disagree where the grid is coarse for a formula, and so measure the error.
-        standard_error = float(np.sqrt(((pairs[0] - pairs[1]) ** 2).sum(axis=1).max()))
-        self.accuracy = max(least_error * self.rules.spread, 5 * standard_error)
-        self._means = self.known_digits(pairs.sum(axis=2).sum(axis=0))
+    def _integrate(self, grid: Grid) -> None:
+        trees, spreads = self._trees, (self._greatest - self._least)[:, 0].tolist()
+        self._expected, self._errors = expected_pseudo_rewards(
+            trees, grid, self._envelope, self.rules.origin
+        )
+        self._means, gaps = means_and_gaps(trees, self.components, spreads)
+        self.known_means, self.gaps = _known(self._means), _known(gaps)
+        self._zero: list[int] = []
+        arms, best = list(map(Arm, trees, self._means, gaps, spreads)), int(self.gaps.argmin())
+        doubtful = np.flatnonzero((self.gaps > 0) & (self.against(best)[1] <= 0)).tolist()
+        rivals = {arm: arms[arm] for arm in doubtful}
+        self._zero, unknown = signs(arms[best], rivals, self.components, self._cells)
+        self.too_close = tuple(unknown)
+
+
+def _known(estimates: list[Estimate]) -> Floats:
+    return np.array([estimate.rounded() for estimate in estimates])
 
 
 def _roundest(low: float, high: float) -> float:

@@ -1,8 +1,8 @@
 """The domain of X, cut into boxes."""
 
 import math
-from collections.abc import Mapping, Sequence
-from functools import reduce
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -26,6 +26,7 @@ class Grid:
         most_steps: int,
     ) -> None:
         """About `cells` boxes. Their edges include the places where one component causes a jump."""
+        self.components = components
         continuous = {name: c for name, c in components.items() if isinstance(c, Uniform)}
         states = math.prod(len(c.values) for c in components.values() if isinstance(c, Discrete))
         steps = round((cells / states) ** (1 / max(len(continuous), 1)))
@@ -52,6 +53,40 @@ class Grid:
 
     def centres(self) -> dict[str, Floats]:
         return self.within(np.full(len(self.boxes), 0.5))
+
+    @cached_property
+    def chances(self) -> Floats:
+        """As `probabilities`, but with all their digits even far out in a tail."""
+        chances: Floats = reduce(np.multiply.outer, self._sides).ravel()
+        return chances / chances.sum()
+
+    def samples(self, pairs: int) -> Iterator[tuple[dict[str, Floats], Floats]]:
+        """Pairs of opposite points in each box, each with its share of the box's probability."""
+        random, count = np.random.default_rng(0), len(self.chances)
+        points, weights = {}, np.ones((pairs, 2, count))
+        for axis, (name, component) in enumerate(self.components.items()):
+            if not isinstance(component, Uniform):
+                points[name] = np.broadcast_to(self.boxes[name].low, weights.shape)
+                continue
+            along = [-1 if other == axis else 1 for other in range(len(self.shape))]
+            low, high, chance = (a.reshape(along) for a in (*self.axes[name], self._sides[axis]))
+            shares = random.random((pairs, *self.shape))
+            x, weight = component.inside(
+                Range(low, high), chance, np.stack((shares, 1 - shares), 1)
+            )
+            points[name] = x.reshape(weights.shape)
+            weights *= np.broadcast_to(weight, x.shape).reshape(weights.shape)
+        weights += np.finfo(float).tiny
+        weights *= self.chances / (pairs * weights.sum(axis=1, keepdims=True))
+        for index in np.ndindex(pairs, 2):
+            yield {name: values[index] for name, values in points.items()}, weights[index]
+
+    @cached_property
+    def _sides(self) -> list[Floats]:
+        return [
+            c.chance(*self.axes[name]) if isinstance(c, Uniform) else c.cells(0, np.empty(0))[1]
+            for name, c in self.components.items()
+        ]
 
 
 def place(points: Mapping[str, Floats], index: int | Ints) -> str:

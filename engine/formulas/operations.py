@@ -1,7 +1,7 @@
 """What each operation gives: at points, and as bounds over ranges of its arguments."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -70,6 +70,14 @@ def evaluate(tree: Tree, point: Mapping[str, Floats], undefined: Flags | None = 
     if undefined is not None:
         undefined |= np.isnan(value)
     return value
+
+
+def evaluate_all(trees: Sequence[Tree], points: Mapping[str, Floats]) -> Floats:
+    """A row for each tree, even for one that is constant."""
+    values = np.empty((len(trees), *next(iter(points.values())).shape))
+    for row, tree in enumerate(trees):
+        values[row] = evaluate(tree, points)
+    return values
 
 
 def _rising(operation: str, least: float = -np.inf) -> Callable[..., Range]:

@@ -88,7 +88,7 @@ def thresholds(switches: Iterable[Switch], low: float, high: float) -> Floats:
 
 def _driver(tree: Tree) -> tuple[Tree, float, float]:
     """`tree` as scale × driver + shift, with the driver written in one way only."""
-    terms, shift = _linear(tree)
+    terms, shift = linear(tree)
     ordered = sorted(terms.items(), key=lambda term: repr(term[0]))
     if not all(weight and math.isfinite(weight + shift) for _, weight in ordered) or not ordered:
         return tree, 1.0, 0.0
@@ -97,23 +97,23 @@ def _driver(tree: Tree) -> tuple[Tree, float, float]:
     return reduce(lambda total, term: Call("+", (total, term)), others, first), scale, shift
 
 
-def _linear(tree: Tree) -> tuple[dict[Tree, float], float]:
+def linear(tree: Tree) -> tuple[dict[Tree, float], float]:
     """The tree as a weighted sum of terms that are not sums, plus a constant."""
     match tree:
         case float():
             return {}, tree
         case Call("+" | "-" as operation, (one, other)):
             (left, a), (right, b), sign = (
-                _linear(one),
-                _linear(other),
+                linear(one),
+                linear(other),
                 1 if operation == "+" else -1,
             )
             return {t: left.get(t, 0) + sign * right.get(t, 0) for t in left | right}, a + sign * b
         case Call("*", (float() as factor, other)) | Call("*", (other, float() as factor)):
-            terms, shift = _linear(other)
+            terms, shift = linear(other)
             return {term: weight * factor for term, weight in terms.items()}, shift * factor
         case Call("/", (other, float() as divisor)) if divisor:
-            return _linear(Call("*", (other, 1 / divisor)))
+            return linear(Call("*", (other, 1 / divisor)))
     return {tree: 1.0}, 0.0
 
 

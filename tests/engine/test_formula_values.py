@@ -114,8 +114,8 @@ def test_an_arm_far_from_the_others_costs_the_means_no_digits():
     assert truth_of(formulas("x/4", "1e6 + x")).means.tolist() == [0.125, 1e6 + 0.5]
 
 
-def test_a_mean_keeps_only_the_digits_that_the_grid_can_find():
-    assert truth_of(formulas("sin(1e9*x)")).means.tolist() == [0]
+def test_a_mean_keeps_only_the_digits_that_are_known():
+    assert truth_of(formulas("x^2 + y^2 < 1")).means.tolist() == [round(pi / 4, 4)]
 
 
 def test_discrete_components_give_what_their_table_gives():
@@ -156,7 +156,7 @@ def test_draws_and_means_follow_the_distribution(name):
     keys, expected = DISTRIBUTIONS[name]
     bandit = formulas("x", f"x > {expected.ppf(0.7)}", x=keys)
     assert stats.kstest(bandit.hidden(draws(bandit))["x"], expected.cdf).pvalue > 0.001
-    assert truth_of(bandit).means == pytest.approx([expected.mean(), 0.3], abs=bandit.accuracy)
+    assert truth_of(bandit).means == pytest.approx([expected.mean(), 0.3], rel=1e-6)
 
 
 def test_components_are_independent_and_discrete_ones_follow_their_chances():

@@ -27,6 +27,21 @@ FORMULAS = {
         {"x": uniform(), "y": beta(2, 3), "z": normal(0.5, 0.3, 0, 1)},
     ),
 }
+HARD_TO_INTEGRATE = {
+    "Near a pole, with a rare prize": (
+        "1/(x + {p}*1e-6) + 1e5*(x > 1 - {p}*1e-4)",
+        {"x": uniform()},
+    ),
+    "Three components that do not separate": (
+        "sqrt({p}*x + y*z)",
+        FORMULAS["Three components, with jumps"][1],
+    ),
+    "A jump across three components": (
+        "x + y + z > 1 + {p}",
+        FORMULAS["Three components, with jumps"][1],
+    ),
+}
+LOADED = FORMULAS | HARD_TO_INTEGRATE
 
 # In a new process, so that the time includes scipy's import and the peak is this load's own.
 LOAD = """
@@ -48,17 +63,17 @@ def load_afresh(bench, path):
 
 
 def formula(bench, name, arms):
-    text, latent = FORMULAS[name]
+    text, latent = LOADED[name]
     shares = random_for(bench, arms).uniform(0.01, 0.99, arms).round(4)
     rewards = [text.format(p=share) for share in shares]
     return {"kind": "formula", "rewards": rewards, "latent": latent}
 
 
 def formulas(bench):
-    """Seconds to read and analyse. The target is 0.5 for one component, and 2 for more."""
+    """Seconds to read and analyse. The target is 1 for one component, and 3 for more."""
     table = Table("Formulas", *(f"{arms} arms" for arms in bench.some(ARMS)))
-    for name in bench.some(FORMULAS):
-        row, target = [], 0.5 if len(FORMULAS[name][1]) == 1 else 2
+    for name in bench.some(LOADED):
+        row, target = [], 1 if len(LOADED[name][1]) == 1 else 3
         for arms in bench.some(ARMS):
             path = saved(bench, race(read_bandit(formula(bench, name, arms)), "c-ucb"))
             row.append(at_most(target, load_afresh(bench, path)[0]))

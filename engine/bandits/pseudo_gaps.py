@@ -1,0 +1,176 @@
+"""A formula bandit's pseudo-gaps, bounded from both sides so that their signs can be trusted.
+
+The envelope is never too low, so a pseudo-gap that it makes positive is positive. To show that
+one is not, it takes values that the formulas really attain.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice, product
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import InputError
+from ..formulas.components import Component, Uniform
+from ..formulas.estimate import Estimate
+from ..formulas.grid import Grid
+from ..formulas.operations import evaluate_all
+from ..formulas.slopes import bounds_inside
+from ..formulas.survey import checked_at
+from ..formulas.syntax import Tree
+from ..rules import EPSILON
+from .envelope import Envelope, Spans
+
+_PAIRS = 2
+_HOEFFDING = 2.5
+"""A sum strays by this times the root of its terms' squared ranges less than once in 100,000."""
+_FIRST_CELLS, _MOST_CELLS, _MOST_BOUNDS = 3000, 60_000, 300_000
+_NEAR_A_CORNER, _ROUND_OFF, _AS_GOOD_AS_ZERO = 1e-9, 1e-13, 1e-8
+_MOST_MOVES, _MOST_POINTS = 256, 1000
+
+
+def expected_pseudo_rewards(
+    trees: Sequence[Tree], grid: Grid, envelope: Envelope, origin: float
+) -> tuple[Floats, Floats]:
+    """From each arm's pulls, the mean of every arm's envelope; and their errors, (arms, arms)."""
+    expected, errors = np.zeros((2, len(trees), len(trees)))
+    for points, chances in grid.samples(_PAIRS):
+        for arm, rewards in enumerate(checked_at(trees, points) - origin):
+            expected[arm] += envelope.expected(arm, rewards, chances)
+    for arm, tree in enumerate(trees):
+        low, high, _ = np.broadcast_arrays(*bounds_inside(tree, grid.boxes).value, grid.chances)
+        squares = envelope.squared_ranges(arm, low - origin, high - origin, grid.chances)
+        errors[arm] = _HOEFFDING * np.sqrt(squares / _PAIRS)
+    return expected, errors + _ROUND_OFF * np.abs(expected)
+
+
+class Arm(NamedTuple):
+    tree: Tree
+    mean: Estimate
+    gap: Estimate
+    spread: float
+    """Its greatest reward less its least."""
+
+
+class Signs(NamedTuple):
+    """Arms whose pseudo-gap is not simply negative."""
+
+    zero: list[int]
+    unknown: list[int]
+
+
+def signs(
+    best: Arm, rivals: Mapping[int, Arm], components: Mapping[str, Component], cells: int
+) -> Signs:
+    """`rivals` are the worse arms that the envelope does not rule out. A grid of `cells` fits."""
+    if not rivals:
+        return Signs([], [])
+
+    def grid_of(count: int) -> Grid:
+        return Grid(components, [best.tree, *(r.tree for r in rivals.values())], count, count)
+
+    coarse = grid_of(min(cells, _FIRST_CELLS))
+    rivals = _not_shown_on(coarse, best.tree, rivals)
+    matched = _matching(best, rivals, coarse) if rivals else []
+    zero = [arm for arm in matched if _never_beats(best, rivals[arm], coarse)]
+    if rivals := {arm: rival for arm, rival in rivals.items() if arm not in matched}:
+        with suppress(InputError):  # a finer grid may be past the limit on cells
+            finer = grid_of(min(_MOST_CELLS, _MOST_BOUNDS // len(rivals)))
+            rivals = _not_shown_on(finer, best.tree, rivals)
+    return Signs(zero, list(rivals))
+
+
+def _not_shown_on(grid: Grid, best: Tree, rivals: Mapping[int, Arm]) -> dict[int, Arm]:
+    """A rival is competitive if its pseudo-reward exceeds its reward by its gap, on average."""
+    trees = [rival.tree for rival in rivals.values()]
+    spans, floors = _attained(grid, best, trees)
+    highest = spans.highest(floors)
+    excess = np.zeros((_PAIRS, len(trees), len(grid.chances)))
+    for index, (points, chances) in enumerate(grid.samples(_PAIRS)):
+        values = evaluate_all([best, *trees], points)
+        excess[index // 2] += chances * np.fmax(highest[spans.piece(values[0])].T - values[1:], 0)
+    # The excess is never negative, so what the samples miss can only add to it.
+    least = excess.sum(axis=(0, 2)) - 5 * np.linalg.norm(excess[0] - excess[1], axis=1)
+    return {
+        arm: rival
+        for (arm, rival), known in zip(rivals.items(), least, strict=True)
+        if not known >= (1 - _AS_GOOD_AS_ZERO) * rival.gap.value + rival.gap.error
+    }
+
+
+def _attained(grid: Grid, best: Tree, trees: Sequence[Tree]) -> tuple[Spans, Floats]:
+    """Spans of rewards that `best` surely pays, and the least that the others pay meanwhile.
+
+    In a cell with no jump, a formula takes every value between those at its corners.
+    """
+    sides = [(0.0,) if (low == high).all() else (0.0, 1.0) for low, high in grid.axes.values()]
+    shares = (np.abs(np.array(corner) - _NEAR_A_CORNER) for corner in product(*sides))
+    paid = np.vstack([evaluate_all([best], grid.within(share)) for share in shares])
+    floors = np.array(
+        [np.broadcast_to(bounds_inside(t, grid.boxes).value.low, paid.shape[1]) for t in trees]
+    )
+    whole = np.logical_not(bounds_inside(best, grid.boxes).jumps) & np.isfinite(paid).all(axis=0)
+    # The corners themselves lie on the jumps, where two arms can be high at once.
+    corners = evaluate_all([best, *trees], grid.corners())
+    lower, upper = (
+        np.append(ends[whole], corners[0]) for ends in (paid.min(axis=0), paid.max(axis=0))
+    )
+    noise = 4 * EPSILON * float(np.nansum(grid.chances * np.abs(paid[0])))
+    values = np.fmax(np.hstack((floors[:, whole], corners[1:])), -np.inf)
+    return Spans(lower, upper, noise), values
+
+
+def _matching(best: Arm, rivals: Mapping[int, Arm], grid: Grid) -> list[int]:
+    """The rivals that can always pay the best arm's reward, or always that arm's mean.
+
+    This settles the pseudo-gaps that are exactly 0, as of min(x, y) from max(x, y).
+    """
+    points = _landmarks(grid)
+    (rewards,) = evaluate_all([best.tree], points)
+    if not _spans_range(rewards, best):
+        return []
+    some = np.argsort(rewards)[np.linspace(0, len(rewards) - 1, _MOST_POINTS).astype(np.intp)]
+    points, rewards = {name: values[some] for name, values in points.items()}, rewards[some]
+    slack = 2 * EPSILON * np.abs(rewards)
+    most = np.full((len(rivals), len(rewards)), -np.inf)
+    for moved in islice(_moves(points, rewards, grid), _MOST_MOVES):
+        same = np.abs(evaluate_all([best.tree], moved)[0] - rewards) <= slack
+        if same.any():
+            there = {name: values[same] for name, values in moved.items()}
+            paid = evaluate_all([rival.tree for rival in rivals.values()], there)
+            most[:, same] = np.fmax(most[:, same], paid)
+    mean, error = best.mean
+    return [
+        arm
+        for (arm, rival), row in zip(rivals.items(), most, strict=True)
+        if (row >= rewards - slack).all()
+        or (error <= _AS_GOOD_AS_ZERO * rival.gap.value and row.min() >= mean - error)
+    ]
+
+
+def _never_beats(best: Arm, rival: Arm, grid: Grid) -> bool:
+    own, other = evaluate_all([best.tree, rival.tree], _landmarks(grid))
+    return _spans_range(other, rival) and bool((other <= own + 2 * EPSILON * np.abs(own)).all())
+
+
+def _landmarks(grid: Grid) -> dict[str, Floats]:
+    corners, centres = grid.corners(), grid.centres()
+    return {name: np.append(corners[name], centres[name]) for name in corners}
+
+
+def _spans_range(rewards: Floats, arm: Arm) -> bool:
+    """If not, the points have missed a rare reward, and prove nothing."""
+    return bool(np.ptp(rewards) >= 0.99 * arm.spread)
+
+
+def _moves(points: dict[str, Floats], rewards: Floats, grid: Grid) -> Iterator[dict[str, Floats]]:
+    """The points, with each component left alone, put at an end, or set to the reward."""
+    choices = []
+    for name in points:
+        low, high = grid.axes[name].low[0], grid.axes[name].high[-1]
+        ends = [np.full(len(rewards), end) for end in (high, low)]
+        is_continuous = isinstance(grid.components[name], Uniform)
+        choices.append([points[name], *ends, *[np.clip(rewards, low, high)] * is_continuous])
+    return (dict(zip(points, values, strict=True)) for values in product(*choices))
