@@ -1,17 +1,20 @@
 """The truth about a bandit, which no policy sees."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from .arrays import Floats
-from .bandits import Bandit, Formula, Table
+from .bandits import Bandit, Formula, Samples, Table
 from .bandits.tabular import Tabular
 from .chance import Chance
 from .rules import EPSILON
 
 _STATES_THAT_LOOK_LIKE_DATA = 10
 _TINY = 1e-290
+_ABSOLUTE_MEANS: WeakKeyDictionary[Bandit, Floats] = WeakKeyDictionary()
+"""Kept, as every game asks for the gaps, and a table can have a million states."""
 
 
 @dataclass(frozen=True)
@@ -96,11 +99,21 @@ def analyze(bandit: Bandit, chance: Chance) -> Analysis:
 
 def _sizes(bandit: Bandit, means: Floats) -> Floats:
     """The size of the terms that add up to each mean, which sets its round-off, (arms, runs)."""
-    if not isinstance(bandit, Tabular):
+    if not isinstance(bandit, Tabular | Samples):
         return np.abs(means)
+    if bandit not in _ABSOLUTE_MEANS:
+        _ABSOLUTE_MEANS[bandit] = _absolute_means(bandit)
+    return np.broadcast_to(_ABSOLUTE_MEANS[bandit][:, None], means.shape)
+
+
+def _absolute_means(bandit: Tabular | Samples) -> Floats:
     origin = bandit.rules.origin
-    largest = np.maximum(origin - bandit.lower, bandit.upper - origin)
-    return np.broadcast_to((largest * bandit.probabilities).sum(axis=1)[:, None], means.shape)
+    if isinstance(bandit, Samples):
+        arms = map(bandit.distribution, range(bandit.rules.arms))
+        return np.array([np.average(abs(v - origin), weights=np.diff(n)) for v, n in arms])
+    rows = zip(bandit.lower, bandit.upper, strict=True)
+    largest = (np.maximum(origin - lower, upper - origin) for lower, upper in rows)
+    return np.array([(row * bandit.probabilities).sum() for row in largest])
 
 
 def _tidy(bandit: Bandit, values: Floats, sizes: Floats) -> Floats:

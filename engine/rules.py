@@ -43,11 +43,6 @@ class Rules(Shared):
         """How far apart two equal means of up to `terms` rewards can come out."""
         return (terms / 2 + 16) * EPSILON * self.reach + 2 * self.noise
 
-    def tidy(self, values: Floats) -> Floats:
-        """Drop the digits that are only round-off: 2.9800000000000004 is 2.98."""
-        digits = 13 - math.floor(math.log10(self.reach or 1))
-        return np.where(np.abs(values) <= self.round_off(), 0.0, np.round(values, digits) + 0.0)
-
 
 def centre(names: tuple[str, ...], rewards: Floats) -> tuple[Rules, Floats]:
     """The rules for `rewards` (a row per arm), and the rewards counted from their origin."""

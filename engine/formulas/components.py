@@ -119,7 +119,8 @@ class Curved(Uniform):
     def unevenness(self, stretch: Range, chance: Floats) -> Floats:
         densities = self.density(np.array([*stretch, np.clip(self._turning_point, *stretch)]))
         spread = np.ptp(densities, axis=0) * (stretch.high - stretch.low) / chance
-        return np.fmin(spread, _MOST_WEIGHT)
+        capped: Floats = np.fmin(spread, _MOST_WEIGHT)
+        return capped
 
     def inside(self, stretch: Range, chance: Floats, shares: Floats) -> tuple[Floats, Floats]:
         x, _ = super().inside(stretch, chance, shares)
@@ -205,7 +206,8 @@ class Normal(Curved):
 
     def density(self, x: Floats) -> Floats:
         scale = self.sd * math.sqrt(math.tau) * self.mass
-        return np.exp(-(((x - self.mean) / self.sd) ** 2) / 2 - math.log(scale))
+        density: Floats = np.exp(-(((x - self.mean) / self.sd) ** 2) / 2 - math.log(scale))
+        return density
 
     @property
     def _turning_point(self) -> float:

@@ -26,11 +26,11 @@ class Estimate(NamedTuple):
     def may_be_zero(self) -> bool:
         return abs(self.value) <= self.error
 
-    def is_accurate(self, size: float) -> bool:
-        """Whether it is within the tolerance even when rounded. `size` is the absolute mean."""
+    def is_accurate(self, size: float, tolerance: float = TOLERANCE) -> bool:
+        """Whether it is right to `tolerance` × `size`, even when rounded."""
         if not 0 < self.error < math.inf:
             return self.error == 0
-        return self.error + 10.0**-self._decimals / 2 <= TOLERANCE * size
+        return self.error + 10.0**-self._decimals / 2 <= tolerance * size
 
     def rounded(self) -> float:
         """Only the digits that are known. A value whose sign is known keeps at least one."""

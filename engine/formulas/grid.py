@@ -57,8 +57,9 @@ class Grid:
     @cached_property
     def chances(self) -> Floats:
         """As `probabilities`, but with all their digits even far out in a tail."""
-        chances: Floats = reduce(np.multiply.outer, self._sides).ravel()
-        return chances / chances.sum()
+        chances: Floats = reduce(np.multiply.outer, self._sides).flatten()
+        chances /= chances.sum()
+        return chances
 
     def samples(self, pairs: int) -> Iterator[tuple[dict[str, Floats], Floats]]:
         """Pairs of opposite points in each box, each with its share of the box's probability."""

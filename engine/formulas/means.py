@@ -82,7 +82,7 @@ class _Integrator:
         gap = rough
         for effort in (USUAL, GREATER, UTMOST):
             gap = _surest(gap, self._sum(weights, shift, effort))
-            if gap.error <= _GAP_ERROR * abs(gap.value):
+            if gap.is_accurate(abs(gap.value), _GAP_ERROR):
                 return gap
         if sum(not isinstance(term, str) for term in weights) > 1:
             # On the same samples, much of the two arms' errors cancels.

@@ -35,7 +35,8 @@ def bounds_inside(tree: Tree, boxes: Mapping[str, Range], axes: Sequence[str] = 
         case str():
             return Bounds(boxes[tree])
         case Switch(driver=str() as name):
-            return Bounds(_exactly(evaluate(tree, {name: sum(boxes[name]) / 2})))
+            low, high = boxes[name]
+            return Bounds(_exactly(evaluate(tree, {name: low / 2 + high / 2})))
         case Switch():
             driver = bounds_inside(tree.driver, boxes, axes)
             return _switched(tree, _narrowed(driver, tree.driver, boxes))
@@ -118,10 +119,10 @@ def _derivative(operation: str, parts: list[Range], index: int, value: Range) ->
             return _multiply(value, OVER_RANGES["log"](positive))
         case "min", _:
             rest = OVER_RANGES["min"](*others)
-            return Range(1.0 * (own.high < rest.low), 1.0 * (own.low <= rest.high))
+            return Range(*np.array((own.high < rest.low, own.low <= rest.high), float))
         case "max", _:
             rest = OVER_RANGES["max"](*others)
-            return Range(1.0 * (own.low > rest.high), 1.0 * (own.high >= rest.low))
+            return Range(*np.array((own.low > rest.high, own.high >= rest.low), float))
         case "abs", _:
             return Range(np.where(own.low >= 0, 1.0, -1.0), np.where(own.high > 0, 1.0, -1.0))
         case "sqrt", _:

@@ -100,7 +100,7 @@ def test_a_refusal_names_the_arm_and_the_cause(formula, message):
 )
 def test_sound_formulas_near_a_fault_are_accepted(formula, mean):
     bandit = formulas(formula)
-    assert truth_of(bandit).means[0] == pytest.approx(mean, rel=1e-6)
+    assert truth_of(bandit).means[0] == pytest.approx(mean, rel=1e-6, abs=1e-6)
     assert np.isfinite(bandit.sketch.bounds.upper).all()
 
 

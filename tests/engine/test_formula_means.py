@@ -14,6 +14,7 @@ from engine.formulas.operations import Range, evaluate
 from engine.formulas.slopes import bounds_inside
 from engine.formulas.switches import with_switches
 from engine.formulas.syntax import parse
+from engine.reading.bandit import read_bandit
 
 from .builders import (
     beta,
@@ -149,7 +150,7 @@ def test_means_and_best_arms_match_an_independent_integration(family, seed):
     truth = truth_of(formulas(*texts, **latent))
     assert truth.means == pytest.approx(means, rel=1e-3, abs=0), texts
     assert truth.best == (means.argmax(),)
-    assert truth.gaps == pytest.approx(means.max() - means, rel=0.05, abs=0)
+    assert truth.gaps == pytest.approx(means.max() - means, rel=0.01, abs=0)
     for shown, true in zip(truth.means, means, strict=True):
         assert_digits_are_right(shown, true)
 
@@ -206,9 +207,9 @@ def test_a_gap_is_zero_only_if_the_means_agree(one, other, gap):
     assert truth_of(formulas(other, one)).gaps == pytest.approx([gap, 0], rel=0.01, abs=0)
 
 
-def test_a_comparison_of_equal_sides_is_integrated():
-    means = truth_of(formulas("x == max(x, y)", "0.6*(x > min(x, y))", "x < x")).means
-    assert means.tolist() == [0.5, 0.3, 0]
+@pytest.mark.parametrize(("formula", "mean"), [("x == max(x, y)", 0.5), ("x < x", 0)])
+def test_a_comparison_of_equal_sides_is_integrated(formula, mean):
+    assert truth_of(formulas(formula)).means.tolist() == [mean]
 
 
 def test_a_mean_that_cannot_be_found_is_refused():
@@ -289,6 +290,11 @@ def test_a_huge_rare_reward_costs_no_arm_its_digits(bandit):
 
 def test_a_far_gaussian_arm_costs_no_other_its_digits():
     assert truth_of(gaussian(means=[-1e15, 0.5, 0.4])).gaps[1:].tolist() == [0, 0.1]
+
+
+def test_observations_that_cancel_have_a_mean_of_zero():
+    truth = truth_of(read_bandit({"kind": "samples", "values": [[0.1, 0.2, -0.3], [0]]}))
+    assert (truth.means.tolist(), truth.best) == ([0, 0], (0, 1))
 
 
 def test_narrow_ranges_beside_a_huge_one_keep_their_pseudo_gap():

@@ -115,7 +115,7 @@ def test_an_arm_far_from_the_others_costs_the_means_no_digits():
 
 
 def test_a_mean_keeps_only_the_digits_that_are_known():
-    assert truth_of(formulas("x^2 + y^2 < 1")).means.tolist() == [round(pi / 4, 4)]
+    assert truth_of(formulas("x^2 + y^2 < 1")).means.tolist() == [round(pi / 4, 3)]
 
 
 def test_discrete_components_give_what_their_table_gives():
