@@ -110,7 +110,11 @@ def _read_bandit(document: Section, panel: Section, folder: Path) -> Bandit:
             raise InputError("there is only one, so write single brackets")
         base, own = (Section(section.values.get("bandit", {})) for section in (document, panel))
         kinds = {str(keys["kind"]).strip().lower() for keys in (base, own) if "kind" in keys}
-        return read_bandit(own.values if len(kinds) > 1 else base.values | own.values, folder)
+        keys = own.values if len(kinds) > 1 else base.values | own.values
+        if "moment" in document and "file" in keys:
+            # Only moments from before tables could be samples link to a file.
+            keys = {"sample": False} | keys
+        return read_bandit(keys, folder)
 
 
 def read_each(

@@ -88,13 +88,23 @@ LOGS = {
     ),
     "prices": (csv_of("price,bought", pulls(8, ("€3", "€5"))), {"€3": 0.75, "€5": 0.25}),
     "spellings": ("ad,sale\nCafé,1\nCafe\u0301,0\nB,1\nＢ,1\nb.,0\nB,0", {"Café": 0.5, "B": 0.5}),
+    "coded arms": (csv_of("email_id,action", LOG), COLOURS),
+    "tallied": ("group,converted,count\nplain,0,380\nplain,1,20\nbold,0,455\nbold,1,45", RATES),
+    "distributions": ("arm,reward,p\nA,0,0.9\nA,10,0.1\nB,1,0.5\nB,2,0.5", {"A": 1, "B": 1.5}),
+    "decimal prices": (
+        csv_of("price,sold", pulls(8, (2, 2.5))),
+        {"price 2": 0.75, "price 2.5": 0.25},
+    ),
     "measurements": ("diet,weight\nA,2.5\nB,4\nA,3.5\nB,4\nB,7", {"A": 3, "B": 5}),
     "from R": ('"ad" "sale"\n"1" "a b" 1\n"2" "c" 0\n"3" "a b" 0\n', {"a b": 0.5, "c": 0}),
 }
 SUMMARIES = {
     "counts": (csv_of("variant,visitors,conversions", COUNTS), RATES),
     "counts in German": (csv_of("Variante,Besucher,Käufe", COUNTS, ";"), RATES),
-    "counts in unknown words": (csv_of("wersja,wizyty,zakupy", COUNTS), RATES),
+    "a cross-tabulation": ("group,False,True\nplain,380,20\nbold,455,45", RATES),
+    "one of 0 and 1": ("group,0,1\nplain,380,20\nbold,455,45", RATES),
+    "a total first": (csv_of("ad,views,clicks", [("All", 900, 65), *COUNTS]), RATES),
+    "a note": (csv_of("ad,views,clicks", COUNTS) + "\nSource: our own\n", RATES),
     "wins first": (csv_of("ad,clicks,views", [(a, w, t) for a, t, w in COUNTS]), RATES),
     "losses": (csv_of("ad,successes,failures", [(a, w, t - w) for a, t, w in COUNTS]), RATES),
     "thousands": ('ad,views,clicks\nplain,"4,000",200\nbold,"5,000",450', RATES),
@@ -182,6 +192,8 @@ TABLES = {
         "state,Big,Small\na,400,20\nb,500,45",
         {"Big": 450, "Small": 32.5},
     ),
+    "payoffs": ("Scenario,Stocks,Bonds\nBoom,100,20\nBust,40,10", {"Stocks": 70, "Bonds": 15}),
+    "outcomes that repeat": ("outcome,Red,Blue\nr,1,0\nb,0,1\nr,1,0\nr,1,0", COLOURS),
     "a lottery": ("Safe,Lottery\n1,0\n1,0\n1,0\n1,100", {"Safe": 1, "Lottery": 25}),
     "genres": ("Action,Comedy\n1,2\n2,1\n1,1\n2,2", {"Action": 1.5, "Comedy": 1.5}),
 }

@@ -7,6 +7,7 @@ import tomllib
 import zipfile
 
 import numpy as np
+import openpyxl
 import pytest
 
 from engine import library, limits
@@ -109,11 +110,16 @@ DOUBTFUL = {
     ),
     "counts, or two arms": (
         "pogoda,lody,parasole\nsun,100,60\nrain,100,40",
-        [{"sun": 0.6, "rain": 0.4}, {"lody": 100, "parasole": 50}],
+        [
+            {"sun": 0.6, "rain": 0.4},
+            {"sun": 60 / 160, "rain": 40 / 140},
+            {"sun": 100 / 160, "rain": 100 / 140},
+            {"lody": 100, "parasole": 50},
+        ],
     ),
     "numbered arms, or two arms": (
         csv_of("ramię,trafienie", pulls(8, (1, 2))),
-        [{"ramie 1": 0.75, "ramie 2": 0.25}, {"ramię": 1.5, "trafienie": 0.5}],
+        [{"ramię 1": 0.75, "ramię 2": 0.25}, {"ramię": 1.5, "trafienie": 0.5}],
     ),
     "a counter, or a die": (
         csv_of("kość,stała", after(range(1, 7), [[3]] * 6)),
@@ -124,6 +130,11 @@ DOUBTFUL = {
         [{"Blue": 0.26}, {"Red": 0.5, "Blue": 0.3}],
     ),
     "a code for no value": (JOKES, [{"Pun": 3.25, "Riddle": -4}, {"Pun": 3.25, "Riddle": 47.5}]),
+    "a sum of 1 beside one arm": (
+        "safe,risky\n0.3,1\n0.7,0",
+        [{"risky": 0.3}, {"safe": 0.5, "risky": 0.5}],
+    ),
+    "a deviation": ("arm,mean,sd\nA,0.5,0.1\nB,0.7,0.2", [{"A": 0.5, "B": 0.7}]),
     "gaps": ("Red,Blue\n1,0\n,1\n2,", [{"Red": 1.5, "Blue": 0.5}]),
     "NA in a log": ("ad,sale\nRed,1\nRed,NA\nBlue,0", [{"Red": 1, "Blue": 0}]),
     "no header": ("1,0\n0,0\n1,1\n1,0", [{"Arm 1": 0.75, "Arm 2": 0.25}]),
@@ -158,6 +169,9 @@ def test_a_refusal_names_the_columns(cli, write):
             "no co",
         ),
         ("ad,views,clicks\nplain,400,420\nbold,500,45", "", "row 2, column 3: there are more wins"),
+        ("variant,users,revenue\nA,1000,200\nB,1100,240", "", "no mean from 0 to 1, nor trials"),
+        ("nr,group,outcome\n1,a,ill\n2,a,well\n3,b,well\n4,b,ill", "", "no column holds rewards"),
+        ("arm,mean,sd\nA,5,1\nB,7,2", "", 'kind = "gaussian"\n$'),
         ("ad,views,clicks\nplain,0,0\nbold,500,45", "", '"plain" has no trials'),
         ("machine,mean\nleft,3.2\nright,0.5", "", 'row 2, column 2: .* kind = "gaussian"'),
         ("ad,sale\nRed,1\n,0\nRed,0", "", "row 3, column 1: the row names no arm"),
@@ -301,6 +315,15 @@ def test_a_workbook_gives_the_same_as_text(cli, tmp_path, name, rows, means):
     assert analysis(cli, path) == means
 
 
+def test_an_arm_that_is_merged_over_rows_is_in_each(cli, tmp_path):
+    rows = [("ad", "day", "views", "clicks"), ("A", "Mon", 100, 5), (None, "Tue", 100, 15)]
+    path = write_workbook(tmp_path / "merged.xlsx", {"Data": [*rows, ("B", "Mon", 100, 8)]})
+    book = openpyxl.load_workbook(path)
+    book.active.merge_cells("A2:A3")
+    book.save(path)
+    assert analysis(cli, path) == {"A": 0.1, "B": 0.08}
+
+
 @pytest.mark.parametrize("name", WORKBOOKS)
 def test_a_workbook_with_several_sheets_asks_which(cli, tmp_path, name):
     bad = [(), (None, "A", "B"), (None, 1, 2), (None, 3, "lots")]
@@ -348,3 +371,10 @@ def test_damaged_workbooks(tmp_path, name):
         return library.load(path).bandit
 
     assert_read_or_refused(read_damaged, range(90))
+
+
+def test_a_moment_that_links_a_long_table_is_played_as_it_was_saved(write):
+    write(csv_of("A,B,C", independent(40)), "data.csv")
+    scenario = "[bandit]\nkind = 'table'\nfile = 'data.csv'\n"
+    assert library.load(write(scenario)).bandit.sample
+    assert not library.load(write(scenario + "[moment]\nround = 3")).bandit.sample

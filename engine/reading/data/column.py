@@ -11,7 +11,7 @@ from ..section import LONGEST_TEXT, one_line
 from ..table_numbers import AmbiguousNumberError, find_decimal_mark, is_number, read_numbers
 from . import words
 from .cells import Cells
-from .options import LOSSES, MEAN, TRIALS, WINS
+from .options import LOSSES, MEAN, REWARD, TRIALS, WINS
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?"
 _DATE = re.compile(
@@ -22,7 +22,17 @@ _DATE = re.compile(
 # Cells that were meant as numbers, however badly.
 _FAILED_NUMBER = re.compile(r"\W*\d|#|[+-]?(nan|inf|infinity|n/?a|null|\W*)$", re.IGNORECASE)
 _ROWS_TO_JUDGE, _CELLS_TO_JUDGE = 2000, 100_000
-_MEASURES = {MEAN: words.MEANS, LOSSES: words.LOSSES, WINS: words.WINS, TRIALS: words.TRIALS}
+SPREAD = "spread"
+_MEASURES = {
+    SPREAD: words.SPREADS,
+    MEAN: words.MEANS,
+    LOSSES: words.LOSSES,
+    REWARD: words.AMOUNTS,
+    WINS: words.WINS,
+    TRIALS: words.TRIALS,
+}
+# The headers of a cross-tabulation.
+_OUTCOMES = {"1": WINS, "true": WINS, "yes": WINS, "0": LOSSES, "false": LOSSES, "no": LOSSES}
 
 
 class Column:
@@ -54,12 +64,13 @@ class Column:
 
     @cached_property
     def measure(self) -> str:
-        """The role in a summary that its header suggests, if any. WINS stands for any reward."""
-        found = [role for role, names in _MEASURES.items() if self.mentions(names)]
-        # "not converted" counts losses, but "trial no" does not.
-        if LOSSES in found and self.tokens[-1] in ("no", "non", "not"):
-            found.remove(LOSSES)
-        return found[0] if found and self.is_numeric else ""
+        """What its header says that it measures. Wins may be a log's rewards too."""
+        if not self.is_numeric:
+            return ""
+        if self.header.lower() in _OUTCOMES:
+            return _OUTCOMES[self.header.lower()] * (self.body.width == 3 and self.index > 0)
+        found = (role for role, names in _MEASURES.items() if self.mentions(names))
+        return SPREAD if re.fullmatch(r"\d+%", self.header) else next(found, "")
 
     # By its values
 
@@ -146,6 +157,14 @@ class Column:
     @property
     def is_categories(self) -> bool:
         return 1 < self.distinct <= len(self.filled) / 2
+
+    @property
+    def is_code(self) -> bool:
+        """The numbers 1 to K, or 0 to K − 1, over and over."""
+        if not (self.is_count and self.is_categories) or self.is_binary:
+            return False
+        low, high = self.known.min(), self.known.max()
+        return bool(low <= 1 and high - low + 1 == len(np.unique(self.known)))
 
     @cached_property
     def is_constant(self) -> bool:

@@ -24,7 +24,8 @@ def read_cells(path: Path, sheet: str = "", head: bool = False) -> Cells:
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
         from .workbook import workbook_cells  # its library is not needed for text
 
-        return workbook_cells(read_bytes(path, limits.DATA_BYTES), sheet, head)
+        merges = path.suffix.lower() != ".ods"  # calamine cannot read those of that format
+        return workbook_cells(read_bytes(path, limits.DATA_BYTES), sheet, head, merges)
     data = read_bytes(path, limits.DATA_BYTES, _HEAD_BYTES if head else None)
     is_cut = head and len(data) == _HEAD_BYTES
     data = data[: max(data.rfind(b"\n"), data.rfind(b"\r"))] if is_cut else data

@@ -16,6 +16,7 @@ from .column import Column
 from .layout import Layout
 from .options import (
     ARM,
+    COUNT,
     LOG,
     LOSSES,
     MEAN,
@@ -56,7 +57,7 @@ def arms_of(layout: Layout, roles: Roles, given: Roles, options: DataOptions) ->
         arms = [column for column in layout.columns if roles.get(column) == OWN_ARM]
         return _table(layout, arms, having.get(STATE), having.get(PROBABILITY), given, options)
     if form == LOG:
-        return _log(having[ARM], having[REWARD], options)
+        return _log(having[ARM], having[REWARD], having.get(COUNT), options)
     return _summary(having, options)
 
 
@@ -83,7 +84,8 @@ def _table(
     kept = _top(present.sum(axis=1), options.top)
     names, rewards, present = [names[arm] for arm in kept], rewards[kept], present[kept]
     if not present.all():
-        spec = _observed(names, [row[seen] for row, seen in zip(rewards, present, strict=True)])
+        own = [row[seen] for row, seen in zip(rewards, present, strict=True)]
+        spec = _observed(names, [(row, np.ones(len(row))) for row in own])
         gaps = f"{counted(int((~present).sum()), 'value')} missing, so the arms are independent"
         return Arms(spec, len(arms), [gaps])
     is_sample = rows >= _ROWS_OF_A_SAMPLE and not (probability or is_named)
@@ -133,27 +135,45 @@ def _refuse_totals(layout: Layout, last_arm: Column, state: Column | None, given
             raise DataError(f'{place}: "{name}" looks like a summary; remove or rename it')
 
 
-def _log(arm: Column, reward: Column, options: DataOptions) -> Arms:
+def _log(arm: Column, reward: Column, count: Column | None, options: DataOptions) -> Arms:
     (rewards,) = numbers_of([reward])
+    times = _as_counts(count) if count else np.ones(len(rewards))
     names, pulled = labels_of(arm)
-    used = (pulled >= 0) & ~np.isnan(rewards)
-    pulls = np.bincount(pulled[used], minlength=len(names))
-    kept = _top(pulls, options.top)
-    by_arm, ends = rewards[used][np.argsort(pulled[used], kind="stable")], pulls.cumsum()
-    values = [by_arm[ends[arm] - pulls[arm] : ends[arm]] for arm in kept]
-    return Arms(_observed([names[arm] for arm in kept], values), len(names), _skipped(used))
+    used = (pulled >= 0) & ~np.isnan(rewards) & ~np.isnan(times)
+    kept = _top(np.bincount(pulled[used], times[used], len(names)), options.top)
+    rows = np.flatnonzero(used & (times > 0))
+    rows = rows[np.argsort(pulled[rows], kind="stable")]
+    starts = pulled[rows].searchsorted(np.arange(len(names) + 1))
+    by_arm = [rows[starts[arm] : starts[arm + 1]] for arm in kept]
+    spec = _observed([names[arm] for arm in kept], [(rewards[own], times[own]) for own in by_arm])
+    return Arms(spec, len(names), _skipped(used))
 
 
-def _observed(names: list[str], values: list[Floats]) -> Spec:
-    for name, row in zip(names, values, strict=True):
+def _as_counts(column: Column) -> Floats:
+    """Probabilities are counted in parts of 10⁸."""
+    (numbers,) = summary_numbers({COUNT if column.is_whole else MEAN: column})
+    refuse_first(column, numbers < 0, "a count cannot be below 0")
+    return (
+        numbers
+        if not (numbers % 1 > 0).any()
+        else np.round(numbers / np.nanmax(numbers).clip(1) * 1e8)
+    )
+
+
+def _observed(names: list[str], seen: list[tuple[Floats, Floats]]) -> Spec:
+    """From each arm's values, and how often each was seen."""
+    values, counts = [], []
+    for name, (row, times) in zip(names, seen, strict=True):
         if not len(row):
             raise DataError(f"every value of {describe(name)} is missing")
+        distinct, place = np.unique(row, return_inverse=True)
+        values.append(distinct)
+        counts.append(np.bincount(place, times))
     if all(np.isin(row, (0, 1)).all() for row in values):
-        return _coins(names, np.array([row.mean() for row in values]))
-    distinct, counts = zip(*(np.unique(row, return_counts=True) for row in values), strict=True)
-    repeated = {"counts": [row.astype(float) for row in counts]}
-    repeated = repeated if any(row.max() > 1 for row in counts) else {}
-    return {"kind": "samples", "values": list(distinct), **repeated, "names": tuple(names)}
+        means = [row @ times / times.sum() for row, times in zip(values, counts, strict=True)]
+        return _coins(names, np.array(means))
+    repeated = {"counts": counts} if any(row.max() > 1 for row in counts) else {}
+    return {"kind": "samples", "values": values, **repeated, "names": tuple(names)}
 
 
 def _coins(names: list[str], means: Floats) -> Spec:

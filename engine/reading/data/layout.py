@@ -30,8 +30,8 @@ class Layout:
     has_header: bool
     probability: Column | None
     """The column that is labelled as such."""
-    had_totals: bool
-    """Its last row was one of totals, which is left out."""
+    skipped: list[str]
+    """The rows that hold no data, in words."""
 
     @property
     def body(self) -> Cells:
@@ -43,6 +43,7 @@ class Layout:
 
 def find_layout(cells: Cells, options: DataOptions) -> Layout:
     cells = _with_row_names(cells.below(_count_titles(cells)).without_empty_columns())
+    cells, skipped = _without_notes(cells)
     cells, probability = _orient_by_label(cells)
     if probability is None and not options.is_table:
         cells = cells.transposed() if _has_a_row_for_each_measure(cells) else cells
@@ -53,14 +54,30 @@ def find_layout(cells: Cells, options: DataOptions) -> Layout:
     if cells.height <= has_header:
         raise DataError("the table needs a header and at least one state")
     limits.require_at_most(cells.width, limits.DATA_COLUMNS, "columns")
-    had_totals = cells.height > has_header + 2 and _is_row_of_totals(cells.row(-1))
-    cells = cells.part(slice(-1)) if had_totals else cells
+    for end in (cells.height - 1, int(has_header)):
+        if cells.height > has_header + 2 and _is_row_of_totals(cells.row(end)):
+            cells = cells.part(
+                slice(end) if end > has_header else np.delete(np.arange(cells.height), end)
+            )
+            skipped.append("the row of totals")
+            break
     if not options.missing:
         _refuse_stray_rows(cells, has_header)
     body, headers = cells.below(has_header), cells.row(0) if has_header else [""] * cells.width
     columns = [Column(body, index, name, options.missing) for index, name in enumerate(headers)]
     labelled = None if probability is None else columns[probability]
-    return Layout(cells, columns, has_header, labelled, had_totals)
+    return Layout(cells, columns, has_header, labelled, skipped)
+
+
+def _without_notes(cells: Cells) -> tuple[Cells, list[str]]:
+    """Lines of text at the end, which an empty row sets apart from the data."""
+    for start in range(cells.height - 1, max(cells.height - _MOST_TITLES, 1), -1):
+        text, *rest = filter(None, cells.row(start))
+        if rest or _is_value(text) or cells.width == 1:
+            break
+        if cells.row_numbers[start] > cells.row_numbers[start - 1] + 1 and " " in text:
+            return cells.part(slice(start)).without_empty_columns(), ["the note at the end"]
+    return cells, []
 
 
 def _is_row_of_totals(row: list[str]) -> bool:
@@ -77,7 +94,8 @@ def _refuse_stray_rows(cells: Cells, has_header: bool) -> None:
     if is_alone and not (cells.text[:-1, 0] == cells.text[-1, 0]).any():
         advice = f"if {describe(note)} is not a state or an arm, remove it"
         raise DataError(f"{cells.place(-1, 1)}: the cell is empty; {advice}")
-    first, second = cells.row(1), cells.row(2)
+    first, *below = map(cells.row, range(1, min(cells.height, 4)))
+    second = next((row for row in below if any(map(_is_value, row))), first)
     for column, (cell, under) in enumerate(zip(first, second, strict=True)):
         is_text = _is_value(under) and cell.lower() not in words.NO_VALUE
         if has_header and is_text and not any(map(_is_value, first)):
@@ -219,6 +237,8 @@ def _has_header(cells: Cells) -> bool:
     """It has none if the first row has a number wherever the next has one, and no label."""
     first = cells.row(0, limits.DATA_COLUMNS)
     if _is_labelled(first) or first[0].lower() in words.FIRST_COLUMN_LABELS:
+        return True
+    if first[0].lower() in words.ARMS and sorted(first[1:]) == ["0", "1"]:  # a cross-tabulation
         return True
     # pandas numbers the columns that have no names.
     numbers = first[1:] if not first[0] else first * (len(first) > 2)

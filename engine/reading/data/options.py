@@ -12,8 +12,8 @@ from ...fields import Number, describe
 from ..section import Section
 
 ARM, REWARD, MEAN, TRIALS, WINS, LOSSES = "arm", "reward", "mean", "trials", "wins", "losses"
-STATE, PROBABILITY, IGNORE = "state", "probability", "ignore"
-ROLES = (ARM, REWARD, MEAN, TRIALS, WINS, LOSSES, STATE, PROBABILITY, IGNORE)
+COUNT, STATE, PROBABILITY, IGNORE = "count", "state", "probability", "ignore"
+ROLES = (ARM, REWARD, COUNT, MEAN, TRIALS, WINS, LOSSES, STATE, PROBABILITY, IGNORE)
 OWN_ARM = "arms"
 """The role of a column that is itself an arm. ARM is that of a column of arms' names."""
 OF_MANY_COLUMNS = (OWN_ARM, IGNORE)
@@ -21,7 +21,7 @@ OF_MANY_COLUMNS = (OWN_ARM, IGNORE)
 TABLE, LOG, SUMMARY = "table", "log", "summary"
 ROLES_OF_FORM = {
     TABLE: {OWN_ARM, STATE, PROBABILITY, IGNORE},
-    LOG: {ARM, REWARD, IGNORE},
+    LOG: {ARM, REWARD, COUNT, IGNORE},
     SUMMARY: {ARM, MEAN, TRIALS, WINS, LOSSES, IGNORE},
 }
 

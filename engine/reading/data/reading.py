@@ -22,7 +22,7 @@ from .options import (
     DataError,
     DataOptions,
 )
-from .roles import RoleFinder
+from .roles import Assignment, assign_roles
 from .wording import Roles, as_options, form_of, listed, sources
 
 _ROWS_SHOWN = 50
@@ -79,7 +79,7 @@ def interpret(cells: Cells, options: DataOptions) -> Reading:
         width = min(cells.width, _ROWS_SHOWN)
         rows = _first_rows(cells, width)
         return Reading(options, rows, ("",) * width, (IGNORE,) * width, error=_as_data_error(error))
-    columns, given, finder, arms = layout.columns, {}, None, None
+    columns, given, found, arms = layout.columns, {}, None, None
     reading = Reading(
         options,
         _first_rows(layout.body),
@@ -89,15 +89,15 @@ def interpret(cells: Cells, options: DataOptions) -> Reading:
     )
     try:
         given = _given_roles(columns, options)
-        finder = RoleFinder(layout, given, options.is_table)
-        finder.find()
-        arms = arms_of(layout, finder.roles, given, options)
+        found = Assignment(layout, given, options.is_table)
+        assign_roles(found)
+        arms = arms_of(layout, found.roles, given, options)
     except InputError as error:
-        found = error.arms if isinstance(error, TooManyArmsError) else 0
-        reading = replace(reading, error=_as_data_error(error), arms_found=found)
-    if finder:
-        roles = tuple(map(finder.role_of, columns))
-        reading = replace(reading, roles=roles, form=form_of(finder.roles), given=given)
+        count = error.arms if isinstance(error, TooManyArmsError) else 0
+        reading = replace(reading, error=_as_data_error(error), arms_found=count)
+    if found:
+        roles = tuple(found.roles.get(column, IGNORE) for column in columns)
+        reading = replace(reading, roles=roles, form=form_of(found.roles), given=given)
     if len(cells.sheets) > 1 and not options.sheet:
         choices = [(f"For {describe(name)}", DataOptions(sheet=name)) for name in cells.sheets[:20]]
         return replace(reading, error=DataError("several sheets hold numbers", choices))
@@ -160,9 +160,9 @@ def _describe(reading: Reading, arms: Arms, layout: Layout) -> str:
     else:
         own = "in columns" if reading.form == TABLE else "in rows"
         parts.insert(0, f"{count} {own}" if not layout.body.turned else count)
-    parts.append(counted(layout.body.height, "row"))
+    parts.append(counted(layout.body.height, "column" if layout.body.turned else "row"))
     ignored = [column for column, role in roles.items() if role == IGNORE]
-    unused = [listed(ignored)] * bool(ignored) + ["the row of totals"] * layout.had_totals
+    unused = [listed(ignored)] * bool(ignored) + layout.skipped
     remarks = [*arms.remarks, *[f"left out: {', and '.join(unused)}"] * bool(unused)]
     where = f" in the sheet {describe(layout.cells.sheet)}" * (len(layout.cells.sheets) > 1)
     return "; ".join((f"a {reading.form}{where}: {', '.join(parts)}", *remarks))

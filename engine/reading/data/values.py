@@ -1,5 +1,6 @@
 """A whole column as numbers or as arms' names, with errors that name the cell."""
 
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from itertools import chain
@@ -56,15 +57,17 @@ def labels_of(column: Column) -> tuple[Sequence[str], Ints]:
     for cell in keys:
         if not cell or cell in ("NA", "NaN", "nan", "NULL", "#N/A"):
             place = column.body.place(cells.index(cell), column.index)
-            skip = [("To leave such rows out", DataOptions(missing=(cell,)))]
-            raise DataError(f"{place}: the row names no arm", skip)
+            skip = [("If the arm is not known", DataOptions(missing=(cell,)))]
+            raise DataError(
+                f"{place}: the row names no arm; if it is the one above, fill it in", skip
+            )
     first: dict[str | float, str] = {}
     for cell, key in keys.items():
         first.setdefault(key, cell)
     order = sorted(first) if all(isinstance(key, float) for key in first) else list(first)
     places = {key: place for place, key in enumerate(order)}
     arm_of = {cell: places[keys[cell]] if cell in keys else -1 for cell in spellings}
-    names = [_arm_name(column, first[key]) for key in order]
+    names = _arm_names(column, [first[key] for key in order])
     return names, np.fromiter(map(arm_of.__getitem__, cells), np.intp, len(cells))
 
 
@@ -74,12 +77,12 @@ def _plain_name(cell: str) -> str:
     return " ".join(letters.split()).removesuffix(".")
 
 
-def _arm_name(column: Column, cell: str) -> str:
+def _arm_names(column: Column, cells: list[str]) -> list[str]:
     """Under `item_id`, 7 is "item 7"."""
-    if not cell.removesuffix(".0").isdecimal():
-        return cell
-    noun = " ".join(token for token in column.tokens if token not in words.IDENTIFIERS)
-    return f"{noun[:40] or 'Arm'} {cell.removesuffix('.0')}"
+    if not all(re.fullmatch(r"-?\d+([.,]\d+)?", cell) for cell in cells):
+        return cells
+    noun = re.sub(r"([\W_]+(?i:id|idx|index)|I[dD])$", "", column.header[:40]).replace("_", " ")
+    return [f"{noun or 'Arm'} {cell.removesuffix('.0')}" for cell in cells]
 
 
 def _decimal_mark(columns: Sequence[Column], are_whole: bool = False) -> str:
@@ -120,6 +123,8 @@ def _unreadable(column: Column, row: int, mark: str, gaps_allowed: bool) -> Data
     cause = f"{place}: {f'{describe(cell)} is not a number' if cell else 'the cell is empty'}"
     if len(parts := cell.split()) > 1 and all(map(is_number, parts)):
         return DataError(f"{cause}; separate cells with commas, semicolons or tabs")
+    if column.is_words and column.is_categories:
+        return DataError(f"{cause}; write rewards as numbers, or as yes and no")
     if not any(map(is_number, column.filled)) and column.body.height > 1:
         ignore = as_options({column: "ignore"}, [column])
         return DataError(cause, [(f"To leave {column} out", ignore)])

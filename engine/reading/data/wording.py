@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from .column import Column
 from .options import (
     ARM,
+    COUNT,
     IGNORE,
     LOG,
     LOSSES,
@@ -28,6 +29,7 @@ _MOST_LISTED = 8
 _HOLDS = {
     ARM: "arms",
     REWARD: "rewards",
+    COUNT: "how often",
     MEAN: "means",
     TRIALS: "trials",
     WINS: "wins",

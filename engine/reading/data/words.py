@@ -23,14 +23,15 @@ def tokens(header: str) -> tuple[str, ...]:
 PROBABILITY_WORDS = _words("probability probabilities prob prob. p(x)")
 PROBABILITY_LABELS = PROBABILITY_WORDS | {"p"}
 STATE_LABELS = _words("state states")
+STATES = _words("scenario season weather regime situation outcome zustand wetter etat estado")
 FIRST_COLUMN_LABELS = _words("# id index observation outcome round t time trial")
-TOTAL_LABELS = _words("total totals sum overall gesamt summe totale") | {"grand total"}
+TOTAL_LABELS = _words("total totals sum overall all gesamt summe totale") | {"grand total"}
 
 # These count only as the whole header, apart from FILLERS.
 ARMS = _words("""
     arm action variant variation version group treatment condition bucket machine slot bandit
-    lever option choice item product ad advert banner creative campaign headline design movie
-    article strategy alternative
+    lever option choice item product ad advert advertisement layout banner creative
+    campaign headline design movie promotion article strategy alternative
     variante gruppe maschine automat hebel aktion bras groupe levier brazo grupo maquina accion
     opcion braccio gruppo braco groep вариант группа 版本 组 组别 腕
 """)
@@ -49,28 +50,30 @@ TIMES = _words("""
 """)
 
 # These count anywhere in a header.
-IDENTIFIERS = _words("id userid uid uuid guid index idx unnamed timestamp datetime #")
+IDENTIFIERS = _words("id userid uid uuid guid index idx unnamed rownames timestamp datetime #")
 MEANS = _words("""
     mean average avg rate ctr cvr cr probability prob p chance theta mu expected % percent pct
     mittelwert quote wahrscheinlichkeit moyenne taux probabilite media tasa probabilidad taxa
 """)
 LOSSES = _words("""
-    losses lost failures failure fails failed misses non not no
+    losses lost failures failure fails failed misses bounced non not
     misserfolge verluste echecs fracasos fallimenti
 """)
+SPREADS = _words("sd std stdev sigma deviation variance var se sem stderr min max median ci")
 PLAIN_REWARDS = _words("reward payoff payout belohnung recompense recompensa ricompensa награда")
+AMOUNTS = _words("revenue earning earnings profit spend spent cost rating score umsatz gewinn gain")
 WINS = PLAIN_REWARDS | _words("""
     rewards win wins won success successes click clicks clicked conversion conversions converted
-    purchase purchases purchased bought orders signups sales outcome result response rating score
-    revenue earning earnings profit
-    klick klicks geklickt kaufe gekauft konversionen erfolg erfolge gewinn clic clics achats
-    succes gain exito exitos compras conversiones cliques conversoes conversioni клики 点击
+    purchase purchases purchased bought sold orders signups sales outcome result response sum
+    klick klicks geklickt kaufe gekauft konversionen erfolg erfolge clic clics achats succes
+    exito exitos compras conversiones cliques conversoes conversioni siege клики 点击 点击量 转化数
 """)
 TRIALS = _words("""
     trials n total count size samples visitors visits users sessions impression impressions views
-    pulls plays attempts exposures sent participants
+    pulls plays attempts exposures sent participants patients
     besucher besuche versuche aufrufe anzahl visiteurs visites essais visitantes visitas
-    impresiones intentos impressoes visitatori bezoekers показы 展示
+    impresiones intentos impressoes visitatori bezoekers spiele показы
+    展示 访问量 曝光量
 """)
 SHARES = _words("""
     probability prob pr chance weight weights frequency freq share proportion fraction likelihood

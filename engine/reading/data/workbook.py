@@ -26,8 +26,11 @@ from .cells import HEAD_ROWS, Cells
 _ROWS_TO_JUDGE = 40
 
 
-def workbook_cells(data: bytes, wanted: str, head: bool) -> Cells:
-    """Of the `wanted` sheet, or else of the first that holds numbers."""
+def workbook_cells(data: bytes, wanted: str, head: bool, merges: bool) -> Cells:
+    """Of the `wanted` sheet, or else of the first that holds numbers.
+
+    With `merges`, a cell that is merged down over several rows counts in each of them.
+    """
     with _clear_errors():
         if zipfile.is_zipfile(file := io.BytesIO(data)):
             unpacked = sum(part.file_size for part in zipfile.ZipFile(file).infolist())
@@ -38,11 +41,12 @@ def workbook_cells(data: bytes, wanted: str, head: bool) -> Cells:
         if wanted:
             known = {about.name.strip().lower(): about.name for about in sheets}
             name = known[one_of(wanted, known, "sheet")]
-            sheet, offered = _load(book, name), [*dict.fromkeys((*shown, name))]
+            sheet, offered = _load(book, name, merges), [*dict.fromkeys((*shown, name))]
         else:
-            sheet, offered = _first_with_numbers(book, shown)
+            sheet, offered = _first_with_numbers(book, shown, merges)
         top, left = sheet.start or (0, 0)
-        rows = (list(map(_as_text, row)) for row in _rows(sheet))
+        rows: Iterator[list[str]] = (list(map(_as_text, row)) for row in _rows(sheet))
+        rows = _filled_down(rows, sheet) if merges else rows
         cells = Cells.from_rows(rows, min(sheet.height, HEAD_ROWS) if head else sheet.height)
     return replace(
         cells,
@@ -55,23 +59,23 @@ def workbook_cells(data: bytes, wanted: str, head: bool) -> Cells:
 
 
 def _first_with_numbers(
-    book: CalamineWorkbook, names: list[str]
+    book: CalamineWorkbook, names: list[str], merges: bool
 ) -> tuple[CalamineSheet, list[str]]:
     """That sheet, and the names of all such sheets."""
     first, found = None, []
     for name in names:
-        sheet = _load(book, name)
+        sheet = _load(book, name, merges)
         top = sheet.to_python(nrows=_ROWS_TO_JUDGE)
         if any(isinstance(cell, bool) or is_number(str(cell)) for row in top for cell in row):
             first = first or sheet
             found.append(name)
     if not names:
         raise InputError("the workbook has no sheet of cells")
-    return first or _load(book, names[0]), found
+    return first or _load(book, names[0], merges), found
 
 
-def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+def _load(book: CalamineWorkbook, name: str, merges: bool) -> CalamineSheet:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
     limits.require_at_most(sheet.height * sheet.width, limits.DATA_CELLS, "cells")
     return sheet
 
@@ -80,6 +84,22 @@ def _rows(sheet: CalamineSheet) -> Iterator[Iterable[object]]:
     """From the first filled row. calamine yields the empty ones above it too."""
     if sheet.start:
         yield from islice(sheet.iter_rows(preserve_errors=True), sheet.start[0], None)
+
+
+def _filled_down(rows: Iterator[list[str]], sheet: CalamineSheet) -> Iterator[list[str]]:
+    top, left = sheet.start or (0, 0)
+    ends: dict[int, dict[int, int]] = {}
+    for (first, column), (last, _) in sheet.merged_cell_ranges:
+        ends.setdefault(first - top, {})[column - left] = last - top
+    spanning: dict[int, tuple[str, int]] = {}
+    for number, row in enumerate(rows):
+        spanning = {column: span for column, span in spanning.items() if span[1] >= number}
+        for column, (text, _) in spanning.items():
+            row[column] = text
+        for column, last in ends.get(number, {}).items():
+            if 0 <= column < len(row):
+                spanning[column] = row[column], last
+        yield row
 
 
 def _as_text(cell: object) -> str:

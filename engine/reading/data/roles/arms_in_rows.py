@@ -1,0 +1,182 @@
+"""The roles in a log or a summary."""
+
+import numpy as np
+
+from .. import words
+from ..column import SPREAD, Column
+from ..options import (
+    ARM,
+    COUNT,
+    IGNORE,
+    LOG,
+    LOSSES,
+    MEAN,
+    OWN_ARM,
+    REWARD,
+    STATE,
+    TRIALS,
+    WINS,
+    DataError,
+)
+from ..wording import Roles, form_of, listed
+from .arms_in_columns import refuse_missing_codes
+from .assignment import Assignment
+from .counts import has_many_trials, is_named, pairs_of_counts
+from .form import coded_arm_columns, named_arm_columns
+
+_FEW_ROWS = 12
+
+
+def assign_row_roles(found: Assignment) -> None:
+    arms = _arm_candidates(found)
+    if len(arms) == 1:
+        found.roles[arms[0]] = ARM
+    by_arm = [[{arm: ARM} | rest for rest in _measures(found, arm)] for arm in arms]
+    # Each candidate's likeliest reading comes before any one's second.
+    ranked = [(rank, reading) for each in by_arm for rank, reading in enumerate(each)]
+    readings = [reading for _, reading in sorted(ranked, key=lambda item: item[0])]
+    readings = readings if arms else _measures(found, None)
+    if not readings:
+        raise _why_no_reading(found, arms[0] if arms else None)
+    cause = _why_doubtful(found, readings)
+    found.roles |= readings[0]
+    if not cause:
+        refuse_missing_codes(found, [c for c in readings[0] if found.roles[c] == REWARD], REWARD)
+        return
+    # Where no header names a measure, the file may also be a table.
+    label = arms[0] if len(arms) == 1 and not found.given else None
+    if label and not any(column.measure for column in found.columns):
+        is_arm = label.tokens == (ARM,) or (label.is_called(words.ARMS) and label.repeats)
+        readings += [] if is_arm else [{label: STATE if label.is_words else OWN_ARM}]
+    raise found.doubt(cause, readings)
+
+
+def _arm_candidates(found: Assignment) -> list[Column]:
+    if given := found.having(ARM):
+        return [given]
+    if named := named_arm_columns(found):
+        return [column for column in named if column.tokens == (ARM,)] or named
+    repeating = [column for column in found.worded if column.repeats]
+    if labels := [c for c in repeating if c.is_categories] or repeating:
+        return labels
+    if coded := coded_arm_columns(found):
+        return [*coded, *(c for c in found.numeric if c.is_code and not c.measure)]
+    if found.worded:
+        return found.worded[:1]
+    numeric, roles = found.numeric, set(found.roles.values())
+    is_summary = (roles | {column.measure for column in numeric}) & {TRIALS, MEAN, LOSSES}
+    ids = [c for c in found.aside if c.mentions(words.IDENTIFIERS) and c.is_words and not c.repeats]
+    if is_summary and (ids or found.rows <= _FEW_ROWS):
+        return ids[:1]
+    unnamed = [column for column in numeric if not column.measure and column.is_categories]
+    return sorted(unnamed, key=lambda c: c.distinct) if len(numeric) > 1 or roles - {IGNORE} else []
+
+
+def _measures(found: Assignment, arm: Column | None) -> list[Roles]:
+    """The ways to give the columns beside `arm` their roles, the likeliest first."""
+    given = {column: role for column, role in found.given.items() if role not in (ARM, IGNORE)}
+    numeric = [column for column in found.numeric if column is not arm]
+    if REWARD in given.values():
+        return [_weights(found, arm, given)] if arm else []
+    if MEAN in given.values() or ({*given.values()} - {COUNT} and len(given) > 1):
+        return [{}]
+    if given and COUNT not in given.values():
+        (role,) = given.values()
+        partners = (column for column in numeric if column.is_count)
+        wanted = (WINS,) if role != WINS else (TRIALS, LOSSES)
+        either = [{column: its} for column in partners for its in wanted]
+        return [pair for pair in either if is_named(pair) or WINS in pair.values()] or either
+    free = [c for c in numeric if c.measure != SPREAD and (c.measure or not c.is_constant)]
+    free = sorted(free or numeric, key=lambda c: (c.measure not in (WINS, REWARD), not c.is_binary))
+    pairs = [] if given else pairs_of_counts(numeric)
+    trials = {c: TRIALS for c in free if c.measure == TRIALS and c.is_count}
+    means: list[Roles] = [{column: MEAN} for column in free if column.measure == MEAN]
+    means = [mean | trials for mean in means] if len(trials) == 1 else means
+    if arm and arm.repeats:
+        return _of_repeated_arms(found, arm, free, pairs, [m for m in means if len(m) > 1])
+    if not arm and any(column.is_date for column in found.aside):
+        return []  # the rows are days, not arms
+    named = [pair for pair in pairs if is_named(pair)]
+    is_described = any(column.measure == SPREAD for column in numeric)
+    if named or means:
+        return means if means and (is_described or not named) else named
+    if len(numeric) == 1 and not numeric[0].is_chances and numeric[0].measure in (WINS, REWARD):
+        return [{numeric[0]: REWARD}] if arm else []
+    return [*({c: MEAN} for c in free if c.is_chances or len(numeric) == 1), *pairs]
+
+
+def _of_repeated_arms(
+    found: Assignment, arm: Column, free: list[Column], pairs: list[Roles], means: list[Roles]
+) -> list[Roles]:
+    """A row is one pull, unless it adds up many."""
+    totals = [pair for pair in pairs if is_named(pair) and has_many_trials(pair)]
+    if totals or means:
+        return totals or means
+    rewards = [column for column in free if column.measure != TRIALS or len(free) == 1]
+    rewards = [column for column in rewards if column.is_called(words.PLAIN_REWARDS)] or rewards
+    logs = [{column: REWARD} | _weights(found, arm, {column: REWARD}) for column in rewards]
+    if tallies := [log for log in logs if COUNT in log.values()]:
+        return tallies
+    if any(column.is_called(words.PLAIN_REWARDS) for column in rewards):
+        return logs
+    fitting = [
+        pair for pair in pairs if is_named(pair) or (len(free) == 2 and has_many_trials(pair))
+    ]
+    return [*logs, *fitting]
+
+
+def _weights(found: Assignment, arm: Column, known: Roles) -> Roles:
+    """A log may list each of an arm's rewards once, with its count or its probability."""
+    reward = next(column for column, role in known.items() if role == REWARD)
+    names = np.array([cell.casefold() for cell in arm.spread])
+    if COUNT in found.given.values() or len({*zip(names, reward.spread, strict=True)}) < found.rows:
+        return {}
+    for column in found.numeric:
+        if column not in (arm, reward) and column.is_called(words.SHARES | {"n", "p"}):
+            sums = np.array([column.values[names == name].sum() for name in set(names)])
+            if column.is_count or (np.abs(sums - 1) <= 0.0101).all():
+                return {column: COUNT}
+    return {}
+
+
+def _why_doubtful(found: Assignment, readings: list[Roles]) -> str:
+    if len(readings) > 1:
+        unsettled = set().union(*readings) - found.roles.keys()
+        return f"{listed([c for c in found.columns if c in unsettled])} can be read in several ways"
+    roles = found.roles | readings[0]
+    if set(found.given.values()) - {ARM, IGNORE} or form_of(roles) == LOG:
+        return ""
+    if any(role == MEAN and not (c.is_chances or "%" in c.tokens) for c, role in roles.items()):
+        return ""  # its own error says more
+    # A summary's rate and its rows' numbers tell nothing new. Any other column may matter.
+    left = [c for c in found.numeric if c not in roles and not (c.is_constant and not c.measure)]
+    if left := [c for c in left if c.measure not in (MEAN, LOSSES) and not c.counts_up]:
+        gaussian = '. Normal rewards need a scenario file, with kind = "gaussian"'
+        advice = gaussian * any(column.measure == SPREAD for column in left)
+        return f"a summary's arms pay 0 or 1, which leaves {listed(left)} unexplained{advice}"
+    if WINS in roles.values() and not is_named(readings[0]):
+        return f"{listed([c for c in readings[0] if c not in found.roles])} may not be a summary"
+    is_nameless = ARM not in roles.values() and WINS in roles.values() and found.rows > _FEW_ROWS
+    return "no column names the arms" * is_nameless
+
+
+def _why_no_reading(found: Assignment, arm: Column | None) -> DataError:
+    measures = [column for column in found.numeric if column is not arm]
+    if counts := [c for c, role in found.given.items() if role in (TRIALS, WINS, LOSSES)]:
+        return DataError(f"no other column of whole numbers goes with {listed(counts)}")
+    if arm and not measures:
+        return DataError("no column holds rewards: write them as numbers, or as yes and no")
+    if not arm:
+        measures = [*(c for c, role in found.given.items() if role == REWARD), *measures]
+        cause = (
+            f"no column names the arms of {listed(measures)}. Put all arms' rows one below "
+            "another, with each one's name in a column headed arm"
+        )
+        is_plain = not found.given and all(column.measure != TRIALS for column in measures)
+        return found.doubt(cause, [{measures[0]: OWN_ARM}] if is_plain else [])
+    cause = (
+        f"each arm in {arm} has one row, but there is no mean from 0 to 1, nor trials and wins. "
+        'A table with a row per arm needs a row labelled "probability"'
+    )
+    is_state = arm.is_words and not arm.is_called({ARM}) and not any(c.measure for c in measures)
+    return found.doubt(cause, [{arm: STATE}] * is_state)
