@@ -70,7 +70,8 @@ class EditorScreen(Screen):
             self.timer.stop()
         elif not self.timer.isActive():
             self.timer.start()
-        state = editor.spec, editor.error, editor.busy, editor.source, stage.scenario, stage.truth
+        shown = stage.scenario, stage.truth, self.session.study.sweeps
+        state = editor.spec, editor.error, editor.busy, editor.source, *shown
         if not all(map(operator.is_, state, self._shown)):
             self._shown = state
             self._show()
@@ -112,7 +113,12 @@ class EditorScreen(Screen):
         self.form.show_spec(editor.spec, editor.error, stage.truth.means)
         self.graph.show_bandit(editor.spec, stage.scenario.bandit, source)
         self.verdict.show_truth(
-            stage.scenario, stage.run, stage.truth, source, [*filter(notes.get, notes)]
+            stage.scenario,
+            stage.run,
+            stage.truth,
+            source,
+            [*filter(notes.get, notes)],
+            self.session.study.sweeps,
         )
         link = editor.spec.bandit.link if isinstance(editor.spec, BuiltSpec) else None
         self._roles.setVisible(bool(link) and not editor.busy)

@@ -96,7 +96,7 @@ def check_editor(window):
     assert np.array_equal(truth.means, stage.truth.means)
     assert (
         window.editor_screen.verdict.conclusion.text()
-        == verdict_of(stage.scenario, truth).conclusion
+        == verdict_of(stage.scenario, truth, sweeps=window.session.study.sweeps).conclusion
     )
     words_on(window.editor_screen)
     return "an analysis"
