@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache, partial
 
 import numpy as np
 
@@ -39,14 +40,17 @@ def read_number(cell: str, mark: str) -> float:
 
 
 def read_numbers(cells: Sequence[str], mark: str) -> Floats:
-    """`read_number` of each cell. Plain numbers go all at once, which is ten times as fast."""
+    """`read_number` of each cell. Plain numbers take a shorter way, ten times as fast.
+
+    Unlike `map`, a generator lets the window's thread run meanwhile.
+    """
     joined = "".join(cells)
     if OTHER_MARK[mark] not in joined and "_" not in joined:
         with suppress(ValueError):
             plain = [cell.replace(mark, ".") for cell in cells] if mark == "," else cells
-            return np.fromiter(map(float, plain), float, len(cells))
-    known = {cell: read_number(cell, mark) for cell in set(cells)}
-    return np.fromiter(map(known.__getitem__, cells), float, len(cells))
+            return np.fromiter((float(cell) for cell in plain), float, len(cells))
+    read = cache(partial(read_number, mark=mark))
+    return np.fromiter((read(cell) for cell in cells), float, len(cells))
 
 
 def is_number(cell: str) -> bool:

@@ -7,26 +7,15 @@ import numpy as np
 from .. import limits
 from ..arrays import Floats
 from ..bandits import BoundedTable, Table, Tabular
-from ..bandits.bandit import Spec
 from ..bandits.tabular import default_state_name
 from ..errors import InputError, located
 from ..fields import Number
 from ..figures import counted, plain
 from ..rules import default_arm_names
-from .data import DataOptions, cells_of_text, interpret
 from .section import Section, filled_list, numbers
 
 KEYS = ("probabilities", "rewards", "lower", "upper", "states", "sample")
 REWARD = Number("rewards")
-
-
-def spec_of_table(text: str) -> Spec:
-    """The keys that give the same bandit as a CSV or pasted cells."""
-    reading = interpret(cells_of_text(text), DataOptions())
-    if reading.error:
-        raise reading.error
-    assert reading.spec
-    return reading.spec
 
 
 def read_table(section: Section, folder: Path) -> Tabular:

@@ -10,6 +10,7 @@ from engine.chance import Chance
 from engine.game import Game
 from engine.policies import KINDS
 from engine.reading.bandit import read_bandit
+from engine.reading.data import DataOptions, cells_of_text, interpret
 from engine.reading.scenario import parse_study
 from engine.replay.moment import narrate
 from engine.replay.script import Script
@@ -129,3 +130,10 @@ def choices(scenario, states):
 def story(scenario, dictated=()):
     game = start(scenario, dictated=dictated)
     return [narrate(game) for _ in range(len(dictated) or scenario.rounds)]
+
+
+def read_data(text, **options):
+    reading = interpret(cells_of_text(text), DataOptions(**options))
+    if reading.error:
+        raise reading.error
+    return read_bandit(reading.spec)

@@ -88,6 +88,10 @@ LOGS = {
     ),
     "prices": (csv_of("price,bought", pulls(8, ("€3", "€5"))), {"€3": 0.75, "€5": 0.25}),
     "spellings": ("ad,sale\nCafé,1\nCafe\u0301,0\nB,1\nＢ,1\nb.,0\nB,0", {"Café": 0.5, "B": 0.5}),
+    "names with spaces": (
+        csv_of("arm,reward", pulls(8, ("Ad 1", "Ad 2"))),
+        {"Ad 1": 0.75, "Ad 2": 0.25},
+    ),
     "coded arms": (csv_of("email_id,action", LOG), COLOURS),
     "tallied": ("group,converted,count\nplain,0,380\nplain,1,20\nbold,0,455\nbold,1,45", RATES),
     "distributions": ("arm,reward,p\nA,0,0.9\nA,10,0.1\nB,1,0.5\nB,2,0.5", {"A": 1, "B": 1.5}),
@@ -129,6 +133,7 @@ SUMMARIES = {
     "a list under a title": ("My coins\nchance\n0.15\n0.45\n0.8\n", MEANS),
     "a list with decimal commas": ("0,15\n0,45\n0,8\n", MEANS),
     "a list in a line": ("0.15, 0.45, 0.8", MEANS),
+    "a list with spaces and commas": ("0,15 0,45 0,8", MEANS),
     "a list with spaces": ("0.15 0.45 0.8", MEANS),
     "a list from Python": ("[0.15, 0.45, 0.8]\n", MEANS),
 }

@@ -10,12 +10,10 @@ import pytest
 
 from engine import library
 from engine.errors import InputError
-from engine.reading.bandit import read_bandit
 from engine.reading.scenario import parse_study
-from engine.reading.tables import spec_of_table
 from engine.writing.text import text_of
 
-from .builders import discrete, finish, formulas, solo, truth_of
+from .builders import discrete, finish, formulas, read_data, solo, truth_of
 from .random_formulas import random_formula
 
 SAVED = Path(__file__).parent / "saved"
@@ -74,7 +72,7 @@ def test_damaged_scenarios(path):
 def test_damaged_tables():
     rng = random.Random(1)
     texts = (damaged(TABLE, rng) for _ in range(600))
-    assert_read_or_refused(lambda text: read_bandit(spec_of_table(text)), texts)
+    assert_read_or_refused(read_data, texts)
 
 
 def test_damaged_formulas():

@@ -16,7 +16,7 @@ from engine.reading.bandit import read_bandit
 from engine.reading.data import DataOptions, cells_of_text, interpret, read_cells
 from engine.writing.text import save
 
-from .builders import truth_of
+from .builders import read_data, truth_of
 from .data_files import (
     COLOURS,
     COUNTS,
@@ -42,13 +42,6 @@ WORKBOOKS = ("data.xlsx", "data.xls", "data.ods")
 
 def means_of(bandit):
     return dict(zip(bandit.rules.names, truth_of(bandit).means.tolist(), strict=True))
-
-
-def read(text, **options):
-    reading = interpret(cells_of_text(text), DataOptions(**options))
-    if reading.error:
-        raise reading.error
-    return read_bandit(reading.spec)
 
 
 def analysis(cli, *words):
@@ -85,7 +78,7 @@ def test_a_file_with_one_reading_gets_it(form, text, means):
     ],
 )
 def test_a_file_saved_in_another_way_gives_the_same(text, means, resaved):
-    assert means_of(read(resaved(text))) == pytest.approx(means)
+    assert means_of(read_data(resaved(text))) == pytest.approx(means)
 
 
 THREE_REWARDS = csv_of(
@@ -213,11 +206,11 @@ def test_a_command_says_how_it_read_the_file(cli, write):
 
 
 def test_a_log_of_measurements_pays_its_own_values():
-    bandit = read("diet,gain\nA,2.5\nB,4\nA,3.5\nB,4\nB,7")
+    bandit = read_data("diet,gain\nA,2.5\nB,4\nA,3.5\nB,4\nB,7")
     assert bandit.spec()["kind"] == "samples"
     assert [row.tolist() for row in bandit.spec()["values"]] == [[2.5, 3.5], [4, 7]]
     assert [row.tolist() for row in bandit.spec()["counts"]] == [[1, 1], [2, 1]]
-    assert read(csv_of("ad,sale", LOG)).spec()["kind"] == "bernoulli"
+    assert read_data(csv_of("ad,sale", LOG)).spec()["kind"] == "bernoulli"
 
 
 def test_past_the_limit_the_arms_with_the_most_rows_are_offered(cli, write):
@@ -226,7 +219,7 @@ def test_past_the_limit_the_arms_with_the_most_rows_are_offered(cli, write):
     assert re.search(r"300 arms is past.*\n.*add: --top 200", cli.refusal("analyze", path))
     assert len(analysis(cli, path, "--top", 200)) == 200
     assert analysis(cli, path, "--top", 2) == pytest.approx({"item 7": 1 / 3, "item 250": 1 / 3})
-    assert means_of(read("A,B,C\n1,,2\n2,3,4", missing=("",), top=2)) == {"A": 1.5, "C": 3}
+    assert means_of(read_data("A,B,C\n1,,2\n2,3,4", missing=("",), top=2)) == {"A": 1.5, "C": 3}
 
 
 def independent(rows):
@@ -249,14 +242,14 @@ def independent(rows):
     ids=lambda value: str(value)[:14],
 )
 def test_rows_of_observations_are_a_sample(text, is_sample):
-    assert read(text).spec().get("sample", False) == is_sample
-    assert read(text, sample=not is_sample).spec().get("sample", False) != is_sample
+    assert read_data(text).spec().get("sample", False) == is_sample
+    assert read_data(text, sample=not is_sample).spec().get("sample", False) != is_sample
 
 
 def test_independent_measurements_rule_no_arm_out():
     text = csv_of("A,B,C", np.random.default_rng(2).normal((5, 4.8, 4.2), 0.5, (200, 3)).round(3))
-    assert truth_of(read(text)).competitive == (1, 2)
-    assert truth_of(read(text, sample=False)).competitive == ()
+    assert truth_of(read_data(text)).competitive == (1, 2)
+    assert truth_of(read_data(text, sample=False)).competitive == ()
 
 
 def test_roles_are_saved_with_the_scenario(write, tmp_path):
@@ -346,7 +339,7 @@ def test_an_oversized_workbook_is_refused(tmp_path, monkeypatch, limit, message)
 @pytest.mark.parametrize("form", FORMS)
 def test_damaged_text(form):
     rng, texts = random.Random(form), [text[:300] for text, _ in FORMS[form].values()]
-    assert_read_or_refused(read, (damaged(rng.choice(texts), rng) for _ in range(700)))
+    assert_read_or_refused(read_data, (damaged(rng.choice(texts), rng) for _ in range(700)))
 
 
 @pytest.mark.parametrize("name", WORKBOOKS)

@@ -67,7 +67,10 @@ class Cells:
         return list(map(str.strip, self.text[index, :most].tolist()))
 
     def column(self, index: int, most: int | None = None) -> list[str]:
-        return list(map(str.strip, self.text[:most, index].tolist()))
+        # In blocks, as one long call would keep the window's thread waiting.
+        whole = self.text[:most, index]
+        blocks = (whole[at : at + _CELLS_AT_ONCE] for at in range(0, len(whole), _CELLS_AT_ONCE))
+        return [cell.strip() for block in blocks for cell in block.tolist()]
 
     def part(self, rows: slice | Ints) -> "Cells":
         return replace(self, text=self.text[rows], row_numbers=self.row_numbers[rows])

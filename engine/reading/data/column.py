@@ -107,8 +107,8 @@ class Column:
     def numbers(self, cells: list[str], mark: str) -> Floats:
         if not self.is_truth_values:
             return read_numbers(cells, mark)
-        known = {cell: words.TRUTH_VALUES.get(cell.lower(), np.nan) for cell in set(cells)}
-        return np.fromiter(map(known.__getitem__, cells), float, len(cells))
+        values = (words.TRUTH_VALUES.get(cell.lower(), np.nan) for cell in cells)
+        return np.fromiter(values, float, len(cells))
 
     @cached_property
     def known(self) -> Floats:

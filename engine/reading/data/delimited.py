@@ -59,7 +59,8 @@ def _find_delimiter(lines: Iterator[str]) -> str:
 
 
 def _holds_only_spaced_cells(line: str) -> bool:
-    return all("," not in word or re.fullmatch(r"-?\d+,\d+", word) for word in line.split())
+    """Its only commas are decimal ones, among nothing but numbers."""
+    return "," not in line or all(re.fullmatch(r'-?\d+(,\d+)?|""', word) for word in line.split())
 
 
 def _count_readable(records: Iterator[list[str]]) -> int:

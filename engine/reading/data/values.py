@@ -45,7 +45,7 @@ def summary_numbers(columns: Mapping[str, Column]) -> list[Floats]:
 def labels_of(column: Column) -> tuple[Sequence[str], Ints]:
     """The arms' names, and each row's arm: −1 if it is missing. Numbers are put in order."""
     cells = column.body.column(column.index)
-    spellings = list(dict.fromkeys(cells))
+    spellings = list(dict.fromkeys(cell for cell in cells))
     absent = {code.strip().casefold() for code in column.missing}
     numeric = column.is_numeric and not column.is_truth_values
     keys: dict[str, str | float] = {}
@@ -68,7 +68,7 @@ def labels_of(column: Column) -> tuple[Sequence[str], Ints]:
     places = {key: place for place, key in enumerate(order)}
     arm_of = {cell: places[keys[cell]] if cell in keys else -1 for cell in spellings}
     names = _arm_names(column, [first[key] for key in order])
-    return names, np.fromiter(map(arm_of.__getitem__, cells), np.intp, len(cells))
+    return names, np.fromiter((arm_of[cell] for cell in cells), np.intp, len(cells))
 
 
 def _plain_name(cell: str) -> str:
