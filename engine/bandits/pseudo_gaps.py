@@ -16,10 +16,11 @@ from ..errors import InputError
 from ..formulas.components import Component, Uniform
 from ..formulas.estimate import Estimate
 from ..formulas.grid import Grid
+from ..formulas.integral import telling_points
 from ..formulas.operations import evaluate_all
 from ..formulas.slopes import bounds_inside
 from ..formulas.survey import checked_at
-from ..formulas.syntax import Tree
+from ..formulas.syntax import Call, Tree, names_in
 from ..rules import EPSILON
 from .envelope import Envelope, Spans
 
@@ -28,7 +29,7 @@ _HOEFFDING = 2.5
 """A sum strays by this times the root of its terms' squared ranges less than once in 100,000."""
 _FIRST_CELLS, _MOST_CELLS, _MOST_BOUNDS = 3000, 60_000, 300_000
 _NEAR_A_CORNER, _ROUND_OFF, _AS_GOOD_AS_ZERO = 1e-9, 1e-13, 1e-8
-_MOST_MOVES, _MOST_POINTS = 256, 1000
+_MOST_MOVES, _FIRST_POINTS = 256, 300
 
 
 def expected_pseudo_rewards(
@@ -73,8 +74,18 @@ def signs(
 
     coarse = grid_of(min(cells, _FIRST_CELLS))
     rivals = _not_shown_on(coarse, best.tree, rivals)
-    matched = _matching(best, rivals, coarse) if rivals else []
-    zero = [arm for arm in matched if _never_beats(best, rivals[arm], coarse)]
+    # A few points dismiss most rivals. The rest must also match where rewards are rare.
+    stride = 1 + len(coarse.chances) // _FIRST_POINTS
+    few = {name: values[::stride] for name, values in coarse.centres().items()}
+    matched, zero = [], []
+    for arm in _matching(best, rivals, few, coarse):
+        rival = rivals[arm]
+        points = _landmarks(Call("-", (best.tree, rival.tree)), coarse)
+        own, other = evaluate_all([best.tree, rival.tree], points)
+        if _spans_range(own, best) and _matching(best, {arm: rival}, points, coarse):
+            matched.append(arm)
+            if _spans_range(other, rival) and (other <= own + 2 * EPSILON * np.abs(own)).all():
+                zero.append(arm)
     if rivals := {arm: rival for arm, rival in rivals.items() if arm not in matched}:
         with suppress(InputError):  # a finer grid may be past the limit on cells
             finer = grid_of(min(_MOST_CELLS, _MOST_BOUNDS // len(rivals)))
@@ -122,17 +133,14 @@ def _attained(grid: Grid, best: Tree, trees: Sequence[Tree]) -> tuple[Spans, Flo
     return Spans(lower, upper, noise), values
 
 
-def _matching(best: Arm, rivals: Mapping[int, Arm], grid: Grid) -> list[int]:
-    """The rivals that can always pay the best arm's reward, or always that arm's mean.
+def _matching(
+    best: Arm, rivals: Mapping[int, Arm], points: dict[str, Floats], grid: Grid
+) -> list[int]:
+    """The rivals that can pay the best arm's reward at all points, or its mean at all.
 
     This settles the pseudo-gaps that are exactly 0, as of min(x, y) from max(x, y).
     """
-    points = _landmarks(grid)
     (rewards,) = evaluate_all([best.tree], points)
-    if not _spans_range(rewards, best):
-        return []
-    some = np.argsort(rewards)[np.linspace(0, len(rewards) - 1, _MOST_POINTS).astype(np.intp)]
-    points, rewards = {name: values[some] for name, values in points.items()}, rewards[some]
     slack = 2 * EPSILON * np.abs(rewards)
     most = np.full((len(rivals), len(rewards)), -np.inf)
     for moved in islice(_moves(points, rewards, grid), _MOST_MOVES):
@@ -150,14 +158,17 @@ def _matching(best: Arm, rivals: Mapping[int, Arm], grid: Grid) -> list[int]:
     ]
 
 
-def _never_beats(best: Arm, rival: Arm, grid: Grid) -> bool:
-    own, other = evaluate_all([best.tree, rival.tree], _landmarks(grid))
-    return _spans_range(other, rival) and bool((other <= own + 2 * EPSILON * np.abs(own)).all())
-
-
-def _landmarks(grid: Grid) -> dict[str, Floats]:
+def _landmarks(tree: Tree, grid: Grid) -> dict[str, Floats]:
+    """The grid's corners and centres, and points where the formula jumps or bends."""
     corners, centres = grid.corners(), grid.centres()
-    return {name: np.append(corners[name], centres[name]) for name in corners}
+    telling = telling_points(tree, grid.components) if names_in(tree) else {}
+    count = max(map(len, telling.values()), default=0)
+    return {
+        name: np.concatenate(
+            (corners[name], centres[name], np.resize(telling.get(name, centres[name]), count))
+        )
+        for name in corners
+    }
 
 
 def _spans_range(rewards: Floats, arm: Arm) -> bool:

@@ -37,11 +37,13 @@ _EDGE_ERROR = 1e-10
 
 
 class Effort(NamedTuple):
-    """An integral goes on until it is within the tolerance, and has reached one of these."""
+    """An integral goes on until it has reached either `error` or `cells`."""
 
     error: float
     """As a share of the formula's mean absolute deviation."""
     cells: int
+    insists: bool = True
+    """It goes on further, if need be, to get within the tolerance."""
 
 
 USUAL, GREATER, UTMOST = Effort(1e-6, 2048), Effort(1e-7, 8192), Effort(3 * _EDGE_ERROR, 131_072)
@@ -76,10 +78,18 @@ def integrate(tree: Tree, components: Mapping[str, Component], effort: Effort) -
         mean, size, deviation = integrand.sampled(cells, pairs, random)
         enough = mean.error <= effort.error * deviation + 2 * _ROUND_OFF * size
         hopeless = added == _MOST_CELLS and mean.error > 4 * TOLERANCE * size
-        done = mean.is_accurate(size) and (enough or added >= effort.cells)
+        accurate = mean.is_accurate(size) or not effort.insists
+        done = accurate and (enough or added >= effort.cells)
         if done or hopeless or not cells.risk.any():
             break
     return Integral(mean, size)
+
+
+def telling_points(tree: Tree, components: Mapping[str, Component]) -> dict[str, Floats]:
+    """Values of the formula's components, crowded where it jumps or bends."""
+    integrand = _Integrand(tree, components)
+    cells = integrand.first_cells()
+    return integrand.centres(integrand.refined(cells, len(cells.risk) + USUAL.cells))
 
 
 class _Integrand:
@@ -130,6 +140,9 @@ class _Integrand:
             cells = _Cells(*(np.concatenate((old.take(kept, -1), new), -1) for old, new in both))
         return cells
 
+    def centres(self, cells: _Cells) -> dict[str, Floats]:
+        return dict(zip(self._components, cells.low / 2 + cells.high / 2, strict=True))
+
     def sampled(
         self, cells: _Cells, pairs: int, random: np.random.Generator
     ) -> tuple[Estimate, float, float]:
@@ -160,7 +173,7 @@ class _Integrand:
 
     def _in_each(self, cells: _Cells, pairs: int, random: np.random.Generator) -> Floats:
         """Each cell's mean, the variance of one pair's estimate of it, and its absolute mean."""
-        centres = dict(zip(self._components, cells.low / 2 + cells.high / 2, strict=True))
+        centres = self.centres(cells)
         centre = self._at(centres)
         if not self._axes:
             return np.array([centre, np.zeros_like(centre), np.abs(centre)])

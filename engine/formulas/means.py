@@ -7,6 +7,7 @@ leaves few integrals over several components, and what two arms share cancels ex
 import math
 from collections.abc import Mapping, Sequence
 from functools import cache, reduce
+from itertools import product
 
 from ..errors import InputError, located
 from ..rules import EPSILON
@@ -79,21 +80,21 @@ class _Integrator:
             if not math.isclose(u, v, rel_tol=_SAME_WEIGHT)
         }
         shift = Estimate(a).minus(Estimate(b))
-        gap = rough
-        for effort in (USUAL, GREATER, UTMOST):
-            gap = _surest(gap, self._sum(weights, shift, effort))
-            if gap.is_accurate(abs(gap.value), _GAP_ERROR):
-                return gap
+        gap, ways = rough, [self._sum]
         if sum(not isinstance(term, str) for term in weights) > 1:
-            # On the same samples, much of the two arms' errors cancels.
-            terms = (Call("*", (term, weight.value)) for term, weight in weights.items())
-            together, _ = self._integral(_joined("+", [*terms]), UTMOST)
-            round_off = EPSILON * sum(
-                abs(weight.value * self._term(term, USUAL).value)
-                for term, weight in weights.items()
-            )
-            gap = _surest(gap, total((together, shift, Estimate(0, 8 * round_off))))
+            ways.append(self._together)
+        for effort, way in product((USUAL, GREATER, UTMOST), ways):
+            gap = _surest(gap, way(weights, shift, effort))
+            if gap.is_accurate(abs(gap.value), _GAP_ERROR):
+                break
         return gap
+
+    def _together(self, weights: dict[Tree, Estimate], shift: Estimate, effort: Effort) -> Estimate:
+        """A sum as one integral. On the same samples, much of the terms' errors cancels."""
+        terms = [Call("*", (term, weight.value)) for term, weight in weights.items()]
+        mean, _ = self._integral(_joined("+", terms), effort._replace(insists=effort is UTMOST))
+        size = sum(abs(w.value * self._term(term, USUAL).value) for term, w in weights.items())
+        return total((mean, shift, Estimate(0, 8 * EPSILON * size)))
 
     def _mean(self, tree: Tree, effort: Effort) -> Estimate:
         terms, shift = linear(tree)

@@ -234,6 +234,7 @@ def test_an_arm_that_almost_never_pays_has_a_mean_of_zero():
         ("x", "x - 0.00001", "too close to call"),
         ("1e9 + x", "1e9 + x - 0.00001", "too close to call"),
         ("x^2 + y^2 <= 1", "sqrt(x^2 + y^2) > 1", "too close to call"),
+        ("9*x*(1 - x) + (0.9 < x < 0.90001)/9", "9*x*(1 - x)", "too close to call"),
         ("x*y", "x*y - 0.02", "non-competitive"),
         ("x", "0.51*y", "competitive"),
         ("x", "0.4999*y", "non-competitive"),
@@ -268,6 +269,10 @@ def test_a_pseudo_gap_of_exactly_zero_is_known(rewards):
 @pytest.mark.parametrize("name", library.built_in("models"))
 def test_no_built_in_is_too_close_to_call(name):
     assert truth_of(library.load(name).bandit).too_close == ()
+
+
+def test_constant_arms_are_not_competitive():
+    assert truth_of(formulas("1", "1 - 1e-14")).verdict(1) != "competitive"
 
 
 JACKPOT = [[1e15, 0, 0], [0.5, 0.5, 0.5], [0.4, 0.4, 0.4]], [1e-16, 0.5, 0.5]
