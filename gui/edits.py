@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from engine.own import roster
-from engine.replay.pose import Pose, SavedMoment
-from engine.study import PlotOptions, Study
+from banditorium.engine.own import roster
+from banditorium.engine.replay.pose import Pose, SavedMoment
+from banditorium.engine.study import PlotOptions, Study
 
 from .editor.model import EditorState
 

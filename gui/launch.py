@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QStandardPaths, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from engine.study import Study
+from banditorium.engine.study import Study
 
 from .experiment.preload import preload
 from .shell.about import icon
@@ -22,7 +22,7 @@ from .shell.termination import Termination
 from .shell.window import Window
 
 if TYPE_CHECKING:
-    from engine.lessons.lesson import Lesson
+    from banditorium.engine.lessons.lesson import Lesson
 
 _WARM_UP_MILLISECONDS = 150
 _SECONDS_FOR_A_THREAD = 0.0002

@@ -5,15 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine import limits
-from engine.bandits import Bandit
-from engine.errors import InputError
-from engine.own import roster, watchdog
-from engine.replay.pose import PANELS, Pose
-from engine.replay.script import Script
-from engine.scenario import Scenario
-from engine.study import Study
-from engine.sweep import Sweep, build_ahead
+from banditorium.engine import limits
+from banditorium.engine.bandits import Bandit
+from banditorium.engine.errors import InputError
+from banditorium.engine.own import roster, watchdog
+from banditorium.engine.replay.pose import PANELS, Pose
+from banditorium.engine.replay.script import Script
+from banditorium.engine.scenario import Scenario
+from banditorium.engine.study import Study
+from banditorium.engine.sweep import Sweep, build_ahead
 
 from . import titles
 from .editor.model import Editor
@@ -25,7 +25,7 @@ from .stage import posing
 from .stage.model import Stage
 
 if TYPE_CHECKING:
-    from engine.lessons.lesson import Beat, Lesson
+    from banditorium.engine.lessons.lesson import Beat, Lesson
 
 STAGE, EXPERIMENT, BANDIT, LESSONS = SCREENS = ("Stage", "Experiment", "Bandit", "Lessons")
 

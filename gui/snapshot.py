@@ -9,15 +9,15 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
-from engine.commands.grammar import names_a_file
-from engine.errors import InputError, PolicyError, located, report
-from engine.experiment import Result
-from engine.experiment.plan import marks
-from engine.lessons.lesson import Lesson
-from engine.reading.pose import find_policy
-from engine.study import PlotOptions, Study
-from engine.theory import theory_of
-from engine.writing.saving import require_writable
+from banditorium.engine.commands.grammar import names_a_file
+from banditorium.engine.errors import InputError, PolicyError, located, report
+from banditorium.engine.experiment import Result
+from banditorium.engine.experiment.plan import marks
+from banditorium.engine.lessons.lesson import Lesson
+from banditorium.engine.reading.pose import find_policy
+from banditorium.engine.study import PlotOptions, Study
+from banditorium.engine.theory import theory_of
+from banditorium.engine.writing.saving import require_writable
 
 from .experiment.findings import Findings
 from .experiment.model import Lab

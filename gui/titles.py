@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from engine.reading.section import LONGEST_TEXT
-from engine.scenario import Scenario
-from engine.study import Study
+from banditorium.engine.reading.section import LONGEST_TEXT
+from banditorium.engine.scenario import Scenario
+from banditorium.engine.study import Study
 
 _FROM_A_LESSON = " (from a lesson)"
 

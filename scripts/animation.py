@@ -5,10 +5,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from engine import library
-from gui.export.animation import save_animation
-from gui.kit.theme import LIGHT
-from gui.shell.window import Window
+from banditorium.engine import library
+from banditorium.gui.export.animation import save_animation
+from banditorium.gui.kit.theme import LIGHT
+from banditorium.gui.shell.window import Window
 
 SCENARIO, ROUNDS = "case-2", range(270, 278)
 

@@ -13,7 +13,7 @@ from environment import PYTHON, ROOT, interruptible, prepare
 STATIC_CHECKS = {
     "ruff check": ["-m", "ruff", "check"],
     "ruff format": ["-m", "ruff", "format", "--check"],
-    "mypy": ["-m", "mypy"],
+    "mypy": ["scripts/check_types.py"],
     # It has no __main__, and its launcher breaks when the folder is moved.
     "import-linter": ["-c", "from importlinter import cli; cli.lint_imports_command()"],
 }

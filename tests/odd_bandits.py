@@ -2,7 +2,7 @@
 
 import json
 
-from engine.policies import KINDS
+from banditorium.engine.policies import KINDS
 
 
 def _keys(**values):

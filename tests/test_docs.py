@@ -27,9 +27,9 @@ import pytest
 from markdown_it import MarkdownIt
 from PIL import Image
 
-from engine import library
-from engine.experiment import run
-from main import main
+from banditorium.engine import library
+from banditorium.engine.experiment import run
+from banditorium.main import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -215,7 +215,7 @@ def test_the_gallery_draws_every_picture_that_is_shown(qapp, monkeypatch, tmp_pa
 
 # As a pytest plugin, this adds the two lines that the page asks for.
 LISTED = """
-from engine.policies import KINDS
+from banditorium.engine.policies import KINDS
 KINDS["curious"] = Curious
 
 def pytest_collection_finish():

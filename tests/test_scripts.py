@@ -58,6 +58,8 @@ class Project:
         shutil.copytree(SCRIPTS, self.root / "scripts")
         (self.root / "pyproject.toml").write_text(PYPROJECT)
         (self.root / "main.py").write_text(MAIN)
+        for folder in ("engine", "gui"):
+            (self.root / folder).mkdir()
         self.pin(1)
         self.caller.mkdir()
         (self.caller / "my note").write_text("hello")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from gui.files.recovery import Orphans
+from banditorium.gui.files.recovery import Orphans
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and XDG folders")
 ROOT = Path(__file__).parent.parent
@@ -22,9 +22,9 @@ WINDOW = """
 import os, signal, sys, threading, main
 from dataclasses import replace
 from pathlib import Path
-from gui import launch
-from gui.export.tables import save_rounds
-from gui.shell import termination
+from banditorium.gui import launch
+from banditorium.gui.export.tables import save_rounds
+from banditorium.gui.shell import termination
 
 def export_and_signal(window):
     window.session.revise(replace(window.stage.scenario, rounds=2_000_000))

@@ -1,13 +1,15 @@
 """The wheel, installed and used far from the checkout, among files with clashing names."""
 
 import json
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from engine import library
-from engine.experiment import run
+from banditorium.engine import library
+from banditorium.engine.experiment import run
 
 ROOT = Path(__file__).parent.parent
 OURS = ("engine", "gui", "main")
@@ -46,6 +48,16 @@ assert sys.path == path and "PySide6" not in sys.modules
 from banditorium.engine import experiment, library
 with experiment.Workers(2) as workers:
     print(experiment.run(library.load("small.toml"), workers).policies[0].regret.mean[-1])
+"""
+ONE_ENGINE = """
+import sys
+import banditorium.gui.session
+from banditorium.engine.errors import InputError
+from banditorium.main import main
+
+main(["list"])
+assert banditorium.gui.session.InputError is InputError
+assert not {"engine", "gui", "main"} & set(sys.modules)
 """
 
 
@@ -97,3 +109,13 @@ def test_a_notebook_imports_all_of_the_engine_and_nothing_else(installed, folder
     done = installed.run("python", "-c", NOTEBOOK, cwd=folder)
     assert (done.returncode, done.stderr) == (0, "")
     assert float(done.stdout) == regret
+
+
+def test_the_window_and_the_library_share_one_engine(installed, folder):
+    done = installed.run("python", "-c", ONE_ENGINE, cwd=folder)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_in_a_clone_the_engine_needs_no_prefix():
+    code = "from engine import library; print(library.load().rounds)"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).split() == [b"20000"]

@@ -4,13 +4,13 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from engine.analysis import Analysis, analyze
-from engine.bandits import Bandit
-from engine.bandits.bandit import Spec
-from engine.chance import Chance
-from engine.errors import InputError
-from engine.reading.bandit import read_bandit
-from engine.reading.data import (
+from banditorium.engine.analysis import Analysis, analyze
+from banditorium.engine.bandits import Bandit
+from banditorium.engine.bandits.bandit import Spec
+from banditorium.engine.chance import Chance
+from banditorium.engine.errors import InputError
+from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.reading.data import (
     Cells,
     DataOptions,
     Reading,

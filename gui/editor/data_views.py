@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from engine.reading.data import OWN_ARM, ROLES
+from banditorium.engine.reading.data import OWN_ARM, ROLES
 
 from ..kit.pen import Pen
 from .sheet_view import SheetView

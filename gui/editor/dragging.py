@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.bandits.bandit import Spec
+from banditorium.engine.bandits.bandit import Spec
 
 from ..kit.scale import round_up
 from . import edits

@@ -6,12 +6,12 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from engine import limits
-from engine.arrays import Floats
-from engine.bandits.bandit import Spec
-from engine.bandits.tabular import default_state_name
-from engine.errors import InputError
-from engine.rules import default_arm_names
+from banditorium.engine import limits
+from banditorium.engine.arrays import Floats
+from banditorium.engine.bandits.bandit import Spec
+from banditorium.engine.bandits.tabular import default_state_name
+from banditorium.engine.errors import InputError
+from banditorium.engine.rules import default_arm_names
 
 KINDS = ("Table", "Bounds", "Formulas", "Bernoulli", "Gaussian", "Samples")
 ROW_KEYS = ("rewards", "lower", "upper")

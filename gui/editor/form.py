@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from engine.arrays import Floats
-from engine.bandits.bandit import Spec
-from engine.errors import InputError
+from banditorium.engine.arrays import Floats
+from banditorium.engine.bandits.bandit import Spec
+from banditorium.engine.errors import InputError
 
 from ..kit.controls import Button, Label
 from ..kit.layout import ACROSS, DOWN, Stack, arrange

@@ -7,9 +7,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.bandits import Bandit, Samples
-from engine.bandits.bandit import Spec
-from engine.figures import Figures
+from banditorium.engine.bandits import Bandit, Samples
+from banditorium.engine.bandits.bandit import Spec
+from banditorium.engine.figures import Figures
 
 from ..kit.canvas import Canvas
 from ..kit.pen import CENTRE, RIGHT, Pen

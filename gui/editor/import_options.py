@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from engine import limits
-from engine.errors import InputError, located
-from engine.reading.data import DataOptions
-from engine.reading.data.options import TOP
+from banditorium.engine import limits
+from banditorium.engine.errors import InputError, located
+from banditorium.engine.reading.data import DataOptions
+from banditorium.engine.reading.data.options import TOP
 
 from ..kit.controls import Button, Entry, Label, MenuButton, menu_text
 from ..kit.layout import ACROSS, Stack

@@ -10,10 +10,10 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.bandits import Bandit
-from engine.bandits.bandit import Spec
-from engine.reading.data import DataOptions
-from engine.reading.data.options import ROLES_OF_FORM, TABLE
+from banditorium.engine.bandits import Bandit
+from banditorium.engine.bandits.bandit import Spec
+from banditorium.engine.reading.data import DataOptions
+from banditorium.engine.reading.data.options import ROLES_OF_FORM, TABLE
 
 from ..kit.canvas import Canvas, Card
 from ..kit.controls import Button, Entry, Label

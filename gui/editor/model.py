@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from threading import Event
 
-from engine.bandits import Bandit
-from engine.bandits.bandit import Spec
-from engine.errors import InputError
-from engine.reading.bandit import read_bandit
+from banditorium.engine.bandits import Bandit
+from banditorium.engine.bandits.bandit import Spec
+from banditorium.engine.errors import InputError
+from banditorium.engine.reading.bandit import read_bandit
 
 _MOST_UNDOS = 200
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from engine.figures import counted
-from engine.scenario import Scenario
-from engine.study import Study
+from banditorium.engine.figures import counted
+from banditorium.engine.scenario import Scenario
+from banditorium.engine.study import Study
 
 from ..experiment.curves import plots_of
 from ..experiment.findings import Findings

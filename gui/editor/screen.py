@@ -9,7 +9,7 @@ from PySide6.QtCore import QRect, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.bandits.bandit import Spec
+from banditorium.engine.bandits.bandit import Spec
 
 from ..kit.canvas import Card
 from ..kit.controls import Button, Tabs

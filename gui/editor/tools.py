@@ -5,12 +5,12 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.arrays import Floats
-from engine.bandits.bandit import Spec
-from engine.bandits.table import LEAST_ROWS
-from engine.errors import located
-from engine.policies.ranking import list_arms
-from engine.reading.bandit import SD
+from banditorium.engine.arrays import Floats
+from banditorium.engine.bandits.bandit import Spec
+from banditorium.engine.bandits.table import LEAST_ROWS
+from banditorium.engine.errors import located
+from banditorium.engine.policies.ranking import list_arms
+from banditorium.engine.reading.bandit import SD
 
 from ..kit.controls import Button, Entry, Label, Tabs
 from ..kit.layout import ACROSS, DOWN, Stack

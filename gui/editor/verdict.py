@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtCore import QRectF, QSize, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from engine.analysis import Analysis
-from engine.bandits import Bandit, Table
-from engine.scenario import Scenario
-from engine.sweep import Sweep
-from engine.theory import verdict_of
+from banditorium.engine.analysis import Analysis
+from banditorium.engine.bandits import Bandit, Table
+from banditorium.engine.scenario import Scenario
+from banditorium.engine.sweep import Sweep
+from banditorium.engine.theory import verdict_of
 
 from ..kit.canvas import Canvas
 from ..kit.controls import Label, MenuButton, Tabs, menu_text

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from engine.experiment.plan import SINGLE_RUNS
-from engine.figures import counted
-from engine.scenario import Scenario
-from engine.study import SWEEP_PLOTS, PlotOptions
-from engine.theory import describe_arms
+from banditorium.engine.experiment.plan import SINGLE_RUNS
+from banditorium.engine.figures import counted
+from banditorium.engine.scenario import Scenario
+from banditorium.engine.study import SWEEP_PLOTS, PlotOptions
+from banditorium.engine.theory import describe_arms
 
 from ..plots.data import Plot
 from .curves import MOST_ARMS, truth_of

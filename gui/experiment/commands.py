@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from engine.study import SPREADS
+from banditorium.engine.study import SPREADS
 
 from ..kit.keys import Command
 from .table_text import NOTABLE

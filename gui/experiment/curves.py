@@ -6,15 +6,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine import limits
-from engine.analysis import Analysis, analyze
-from engine.bandits import Table
-from engine.experiment import Measure, Result
-from engine.experiment.plan import marks
-from engine.experiment.result import Regret
-from engine.scenario import Scenario
-from engine.study import PlotOptions
-from engine.theory import Kind, Theory
+from banditorium.engine import limits
+from banditorium.engine.analysis import Analysis, analyze
+from banditorium.engine.bandits import Table
+from banditorium.engine.experiment import Measure, Result
+from banditorium.engine.experiment.plan import marks
+from banditorium.engine.experiment.result import Regret
+from banditorium.engine.scenario import Scenario
+from banditorium.engine.study import PlotOptions
+from banditorium.engine.theory import Kind, Theory
 
 from ..kit.theme import Look, colour_slots, mix
 from ..plots.axes import extent, y_range

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.arrays import Floats
+from banditorium.engine.arrays import Floats
 
 from ..kit.canvas import Canvas
 from ..kit.pen import RIGHT, Pen

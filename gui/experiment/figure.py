@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from engine import limits
-from engine.study import SWEEP_PLOTS
+from banditorium.engine import limits
+from banditorium.engine.study import SWEEP_PLOTS
 
 from ..kit.canvas import Canvas
 from ..kit.lettering import face

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.bandits import Table
-from engine.experiment import Result, Trend, trends_of
-from engine.scenario import Scenario
-from engine.study import PLOTS, SWEEP_PLOTS, PlotOptions, Study
-from engine.theory import Theory
+from banditorium.engine.arrays import Floats
+from banditorium.engine.bandits import Table
+from banditorium.engine.experiment import Result, Trend, trends_of
+from banditorium.engine.scenario import Scenario
+from banditorium.engine.study import PLOTS, SWEEP_PLOTS, PlotOptions, Study
+from banditorium.engine.theory import Theory
 
 MOST_IN_A_ROW = 3
 """Of plots."""

@@ -6,10 +6,10 @@ The screen reads only its current job, so a result of an earlier one cannot reac
 import threading
 import time
 
-from engine.experiment import Experiment, Workers
-from engine.experiment.plan import marks
-from engine.study import Study
-from engine.theory import Theory, theory_of
+from banditorium.engine.experiment import Experiment, Workers
+from banditorium.engine.experiment.plan import marks
+from banditorium.engine.study import Study
+from banditorium.engine.theory import Theory, theory_of
 
 _SECONDS_BEFORE_ESTIMATING = 0.25
 

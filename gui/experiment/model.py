@@ -4,10 +4,10 @@ import sys
 from dataclasses import replace
 from typing import Any
 
-from engine.errors import InputError, PolicyError, WorkerLostError
-from engine.own import roster
-from engine.study import FOR_A_SWEEP, SWEEP_PLOTS, PlotOptions, Study
-from engine.sweep import Sweep
+from banditorium.engine.errors import InputError, PolicyError, WorkerLostError
+from banditorium.engine.own import roster
+from banditorium.engine.study import FOR_A_SWEEP, SWEEP_PLOTS, PlotOptions, Study
+from banditorium.engine.sweep import Sweep
 
 from .findings import Findings
 from .job import Job

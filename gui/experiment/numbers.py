@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from engine.figures import Figures, regret_text
-from engine.rules import Rules
-from engine.scenario import Scenario
+from banditorium.engine.figures import Figures, regret_text
+from banditorium.engine.rules import Rules
+from banditorium.engine.scenario import Scenario
 
 from ..kit.scale import short
 

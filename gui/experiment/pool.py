@@ -1,6 +1,6 @@
 """The worker processes that all experiments in the window share."""
 
-from engine.experiment import Workers
+from banditorium.engine.experiment import Workers
 
 
 class Pool:

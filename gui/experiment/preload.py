@@ -4,5 +4,5 @@ import importlib
 
 
 def preload() -> None:
-    for name in ("engine.experiment", "scipy.special"):
+    for name in ("banditorium.engine.experiment", "scipy.special"):
         importlib.import_module(name)

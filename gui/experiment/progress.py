@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
-from engine.figures import counted
+from banditorium.engine.figures import counted
 
 from ..kit.canvas import Canvas
 from ..kit.pen import Pen

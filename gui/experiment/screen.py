@@ -6,9 +6,9 @@ from PySide6.QtCore import QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.errors import located
-from engine.scenario import RUNS
-from engine.study import SPREADS
+from banditorium.engine.errors import located
+from banditorium.engine.scenario import RUNS
+from banditorium.engine.study import SPREADS
 
 from ..kit.canvas import Card
 from ..kit.controls import Entry, Label, Tabs

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.sweep import sweepable
+from banditorium.engine.sweep import sweepable
 
 from ..kit.theme import Look, colour_slots
 from ..plots.axes import extent, y_range

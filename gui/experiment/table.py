@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.study import SWEEP_PLOTS
+from banditorium.engine.study import SWEEP_PLOTS
 
 from ..kit.canvas import Canvas
 from ..kit.pen import RIGHT, Pen

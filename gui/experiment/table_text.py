@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.figures import Figures, with_error
+from banditorium.engine.figures import Figures, with_error
 
 from .findings import MOST_IN_A_ROW, Findings
 from .numbers import for_regret

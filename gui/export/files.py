@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from engine.writing.saving import replacing
+from banditorium.engine.writing.saving import replacing
 
 from ..stage.model import Stage
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from engine.errors import InputError
-from engine.fields import Number
-from engine.replay.pose import PANELS
-from engine.writing.saving import require_writable
+from banditorium.engine.errors import InputError
+from banditorium.engine.fields import Number
+from banditorium.engine.replay.pose import PANELS
+from banditorium.engine.writing.saving import require_writable
 
 from ..kit.chore import Steps
 from ..kit.controls import Entry

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainte
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
-from engine.errors import InputError
+from banditorium.engine.errors import InputError
 
 from .files import write_whole
 

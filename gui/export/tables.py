@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import TextIO
 
-from engine.errors import InputError
-from engine.experiment import Result, Trend
-from engine.experiment.export import write_csv, write_sweep_csv
-from engine.replay.round_table import HEADER, round_rows
-from engine.study import Study
-from engine.writing.saving import replacing
+from banditorium.engine.errors import InputError
+from banditorium.engine.experiment import Result, Trend
+from banditorium.engine.experiment.export import write_csv, write_sweep_csv
+from banditorium.engine.replay.round_table import HEADER, round_rows
+from banditorium.engine.study import Study
+from banditorium.engine.writing.saving import replacing
 
 from ..kit.chore import Steps
 from ..stage.model import Stage

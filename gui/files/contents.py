@@ -3,11 +3,11 @@
 from copy import copy
 from dataclasses import replace
 
-from engine.bandits import Independent
-from engine.own import roster
-from engine.reading.bandit import read_bandit
-from engine.scenario import Scenario
-from engine.study import Study
+from banditorium.engine.bandits import Independent
+from banditorium.engine.own import roster
+from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.scenario import Scenario
+from banditorium.engine.study import Study
 
 from ..session import EXPERIMENT, Session
 from ..stage import posing

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from engine import library
-from engine.errors import InputError, located
-from engine.own import roster
-from engine.reading.data import SUFFIXES
-from engine.reading.text import read_text
-from engine.study import Study
-from engine.writing.text import save
+from banditorium.engine import library
+from banditorium.engine.errors import InputError, located
+from banditorium.engine.own import roster
+from banditorium.engine.reading.data import SUFFIXES
+from banditorium.engine.reading.text import read_text
+from banditorium.engine.study import Study
+from banditorium.engine.writing.text import save
 
 from ..edits import Edits
 from ..kit.banner import Answers, Banner
@@ -26,7 +26,7 @@ from .recent import Recent
 from .safe import Safe
 
 if TYPE_CHECKING:
-    from engine.lessons.lesson import Lesson
+    from banditorium.engine.lessons.lesson import Lesson
 
 _TABLES = " ".join(f"*{ending}" for ending in SUFFIXES)
 _SCENARIOS = "Scenarios (*.toml)"

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from engine.errors import InputError
+from banditorium.engine.errors import InputError
 
 T = TypeVar("T")
 

@@ -15,15 +15,15 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QLockFile
 
-from engine.bandits.bandit import Spec
-from engine.errors import InputError, located, noted_in
-from engine.own import roster
-from engine.reading.scenario import parse_study
-from engine.replay.pose import Pose
-from engine.study import PlotOptions
-from engine.writing.document import plain_data
-from engine.writing.saving import replacing, why_unwritten
-from engine.writing.text import text_of
+from banditorium.engine.bandits.bandit import Spec
+from banditorium.engine.errors import InputError, located, noted_in
+from banditorium.engine.own import roster
+from banditorium.engine.reading.scenario import parse_study
+from banditorium.engine.replay.pose import Pose
+from banditorium.engine.study import PlotOptions
+from banditorium.engine.writing.document import plain_data
+from banditorium.engine.writing.saving import replacing, why_unwritten
+from banditorium.engine.writing.text import text_of
 
 from ..editor.model import EditorState
 from ..edits import Edits

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.errors import InputError
+from banditorium.engine.errors import InputError
 
 from ..edits import Edits
 from ..kit.banner import Answers, Banner

@@ -8,11 +8,11 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QMenu
 
-from engine.errors import InputError
-from engine.library import RESOURCES
-from engine.own import roster
-from engine.own.program import Program, load, read
-from engine.writing.saving import replacing
+from banditorium.engine.errors import InputError
+from banditorium.engine.library import RESOURCES
+from banditorium.engine.own import roster
+from banditorium.engine.own.program import Program, load, read
+from banditorium.engine.writing.saving import replacing
 
 from ..kit.banner import Banner
 from ..kit.controls import menu_text

@@ -5,7 +5,7 @@ from collections.abc import Generator
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.errors import InputError, WorkerLostError
+from banditorium.engine.errors import InputError, WorkerLostError
 
 from .banner import Banner
 

@@ -4,7 +4,7 @@ import re
 import tomllib
 from functools import cache
 
-from engine.library import RESOURCES
+from banditorium.engine.library import RESOURCES
 
 _MOST = 3
 

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPainterPath
 
-from engine.library import RESOURCES
+from banditorium.engine.library import RESOURCES
 
 FAMILY = "Inter"
 _TOOLTIP_WIDTH = 64

@@ -11,7 +11,7 @@ from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPaintEngine, QPainter, QPen, QPolygonF
 
-from engine.arrays import Floats
+from banditorium.engine.arrays import Floats
 
 from .lettering import HAT, Face, face
 from .theme import Look

@@ -4,8 +4,8 @@ import math
 import re
 from dataclasses import dataclass
 
-from engine.figures import Figures
-from engine.rules import Rules
+from banditorium.engine.figures import Figures
+from banditorium.engine.rules import Rules
 
 _LONGEST = 8
 

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import QRect, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.errors import InputError
-from engine.scenario import Scenario
+from banditorium.engine.errors import InputError
+from banditorium.engine.scenario import Scenario
 
 from .canvas import Canvas
 from .controls import Button

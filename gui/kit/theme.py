@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from PySide6.QtGui import QColor
 
-from engine.policies import KINDS
-from engine.scenario import Scenario
+from banditorium.engine.policies import KINDS
+from banditorium.engine.scenario import Scenario
 
 WHITE, INK = "#ffffff", "#1d2230"
 YELLOW = "#ffc93c"

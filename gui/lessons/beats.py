@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from engine.study import PlotOptions
+from banditorium.engine.study import PlotOptions
 
 if TYPE_CHECKING:
-    from engine.lessons.lesson import Beat, Lesson
-    from engine.lessons.source import Source
+    from banditorium.engine.lessons.lesson import Beat, Lesson
+    from banditorium.engine.lessons.source import Source
 
     from ..session import Session
 
@@ -31,7 +31,7 @@ def show(session: "Session", lesson: "Lesson", number: int) -> None:
 
 def source_of(session: "Session", beat: "Beat") -> "Source":
     """What is known so far of the beat's own run, unless the user has wandered off it."""
-    from engine.lessons.source import Source
+    from banditorium.engine.lessons.source import Source
 
     race = session.stage.original or session.stage.race
     on_run = race.is_plain(beat.study.panels[beat.pose.panel], beat.pose.run)

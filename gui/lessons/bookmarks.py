@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSettings
 
 if TYPE_CHECKING:
-    from engine.lessons.lesson import Lesson
+    from banditorium.engine.lessons.lesson import Lesson
 
 
 class Bookmarks:

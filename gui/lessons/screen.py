@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import QRectF, QSize, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine import library
-from engine.figures import counted
+from banditorium.engine import library
+from banditorium.engine.figures import counted
 
 from ..kit.controls import Button, Label
 from ..kit.layout import ACROSS, DOWN, Stack, arrange

@@ -4,7 +4,7 @@ from PySide6.QtCore import QByteArray, QRectF, QTimer, Signal
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
 
-from engine.lessons.speech import first_false
+from banditorium.engine.lessons.speech import first_false
 
 from ..kit.canvas import Canvas
 from ..kit.controls import Button, Label

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from engine.errors import InputError, located
-from engine.lessons.lesson import Lesson
+from banditorium.engine.errors import InputError, located
+from banditorium.engine.lessons.lesson import Lesson
 
 POINTS = 24
 

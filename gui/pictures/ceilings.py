@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from engine.bandits import Bandit
+from banditorium.engine.bandits import Bandit
 
 from ..kit.pen import Pen
 from .common import (

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRectF
 
-from engine.bandits import Bandit, Formula, Samples, Tabular
+from banditorium.engine.bandits import Bandit, Formula, Samples, Tabular
 
 from ..kit.pen import Pen
 from .ceilings import draw_ceilings

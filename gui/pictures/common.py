@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from engine.arrays import Floats
-from engine.bandits import Bandit
-from engine.chance import Numbers
-from engine.figures import reward_text
-from engine.rules import Rules
+from banditorium.engine.arrays import Floats
+from banditorium.engine.bandits import Bandit
+from banditorium.engine.chance import Numbers
+from banditorium.engine.figures import reward_text
+from banditorium.engine.rules import Rules
 
 from ..kit.pen import RIGHT, Pen, Point, polygon
 from ..kit.scale import Scale, abridge

@@ -3,9 +3,9 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from engine.arrays import Flags, Floats
-from engine.bandits import Formula
-from engine.formulas.components import Discrete
+from banditorium.engine.arrays import Flags, Floats
+from banditorium.engine.bandits import Formula
+from banditorium.engine.formulas.components import Discrete
 
 from ..kit.pen import Pen
 from .common import (

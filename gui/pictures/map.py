@@ -3,9 +3,9 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from engine.arrays import Flags, Floats, Ints
-from engine.bandits import Formula
-from engine.formulas.operations import Range
+from banditorium.engine.arrays import Flags, Floats, Ints
+from banditorium.engine.bandits import Formula
+from banditorium.engine.formulas.operations import Range
 
 from ..kit.pen import Pen
 from ..kit.scale import Scale

@@ -3,10 +3,10 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from engine.arrays import Floats, Ints
-from engine.bandits import Samples
-from engine.chance import Chance
-from engine.figures import Figures, counted
+from banditorium.engine.arrays import Floats, Ints
+from banditorium.engine.bandits import Samples
+from banditorium.engine.chance import Chance
+from banditorium.engine.figures import Figures, counted
 
 from ..kit.pen import CENTRE, Pen
 from ..kit.theme import mix

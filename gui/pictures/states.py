@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from engine.arrays import Floats, Ints
-from engine.bandits import Tabular
+from banditorium.engine.arrays import Floats, Ints
+from banditorium.engine.bandits import Tabular
 
 from ..kit.pen import CENTRE, RIGHT, Pen
 from ..kit.theme import mix

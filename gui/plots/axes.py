@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF
 
-from engine.arrays import Floats
-from engine.figures import plain
+from banditorium.engine.arrays import Floats
+from banditorium.engine.figures import plain
 
 from ..kit.pen import CENTRE, RIGHT, Pen
 from ..kit.scale import Scale, short

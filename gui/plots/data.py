@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Floats
+from banditorium.engine.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from engine.figures import plain
+from banditorium.engine.figures import plain
 
 from ..kit.pen import RIGHT, Pen
 from .axes import Axes

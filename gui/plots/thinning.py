@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from engine.arrays import Flags, Floats, Ints
+from banditorium.engine.arrays import Flags, Floats, Ints
 
 _MOST_SPIKES, _SPIKE_PIXELS, _UNSEEN_PIXELS = 12, 3, 0.3
 

@@ -7,12 +7,12 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.analysis import Analysis
-from engine.arrays import Floats
-from engine.bandits import Bernoulli
-from engine.figures import plain
-from engine.rules import default_arm_names
-from engine.scenario import ARMS, CHANCE_OF_WINNING, Scenario
+from banditorium.engine.analysis import Analysis
+from banditorium.engine.arrays import Floats
+from banditorium.engine.bandits import Bernoulli
+from banditorium.engine.figures import plain
+from banditorium.engine.rules import default_arm_names
+from banditorium.engine.scenario import ARMS, CHANCE_OF_WINNING, Scenario
 
 from ..kit.canvas import apply_look
 from ..kit.controls import Button, Entry, Label

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from engine.analysis import Analysis
-from engine.scenario import Scenario
+from banditorium.engine.analysis import Analysis
+from banditorium.engine.scenario import Scenario
 
 from ..kit.canvas import Canvas
 from ..kit.layout import DOWN, Stack, arrange

@@ -7,12 +7,12 @@ from functools import partial
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QMenu, QWidget
 
-from engine import limits
-from engine.fields import Choice, Value, as_typed
-from engine.policies import KINDS
-from engine.policies.policy import Parameter
-from engine.reading.section import LONGEST_TEXT, one_line
-from engine.scenario import Player, Scenario
+from banditorium.engine import limits
+from banditorium.engine.fields import Choice, Value, as_typed
+from banditorium.engine.policies import KINDS
+from banditorium.engine.policies.policy import Parameter
+from banditorium.engine.reading.section import LONGEST_TEXT, one_line
+from banditorium.engine.scenario import Player, Scenario
 
 from ..kit.canvas import Canvas, apply_look
 from ..kit.controls import Button, Entry, MenuButton, Tabs, menu_text

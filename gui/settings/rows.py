@@ -6,8 +6,8 @@ from typing import Protocol, TypeVar
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.errors import InputError, located
-from engine.scenario import Scenario
+from banditorium.engine.errors import InputError, located
+from banditorium.engine.scenario import Scenario
 
 from ..kit.controls import Button, Entry, Label
 from ..kit.layout import ACROSS, DOWN, Stack

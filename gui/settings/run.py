@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from engine.reading.section import LONGEST_TEXT, one_line
-from engine.scenario import ROUNDS, RUNS, SEED, TIES, Scenario
+from banditorium.engine.reading.section import LONGEST_TEXT, one_line
+from banditorium.engine.scenario import ROUNDS, RUNS, SEED, TIES, Scenario
 
 from ..kit.controls import Entry, Tabs
 from .rows import Section

@@ -7,10 +7,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from engine.errors import InputError, located
-from engine.reading.sweep import parse_values
-from engine.scenario import Scenario
-from engine.sweep import Sweep, suggested, sweepable
+from banditorium.engine.errors import InputError, located
+from banditorium.engine.reading.sweep import parse_values
+from banditorium.engine.scenario import Scenario
+from banditorium.engine.sweep import Sweep, suggested, sweepable
 
 from ..kit.canvas import apply_look
 from ..kit.controls import Entry, MenuButton, menu_text

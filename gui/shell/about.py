@@ -7,8 +7,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QWidget
 
-from engine import __version__
-from engine.library import RESOURCES
+from banditorium.engine import __version__
+from banditorium.engine.library import RESOURCES
 
 from ..kit.cover import Cover
 from ..kit.pen import CENTRE, Pen

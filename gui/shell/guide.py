@@ -14,7 +14,7 @@ from ..lessons.pointer import Pointer
 from ..session import LESSONS
 
 if TYPE_CHECKING:
-    from engine.lessons.lesson import Lesson
+    from banditorium.engine.lessons.lesson import Lesson
 
     from ..lessons.strip import Strip
     from .window import Window

@@ -4,9 +4,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine import library
-from engine.bandits import Bandit
-from engine.reading.data import DataOptions
+from banditorium.engine import library
+from banditorium.engine.bandits import Bandit
+from banditorium.engine.reading.data import DataOptions
 
 from ..editor.model import BuiltSpec
 from ..kit.canvas import apply_look

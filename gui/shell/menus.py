@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QApplication, QMenu, QMenuBar
 
-from engine import library
+from banditorium.engine import library
 
 from ..kit.controls import menu_text
 from ..kit.keys import Command

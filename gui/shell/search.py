@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.errors import InputError, WorkerLostError
-from engine.figures import counted
-from engine.replay import quests
+from banditorium.engine.errors import InputError, WorkerLostError
+from banditorium.engine.figures import counted
+from banditorium.engine.replay import quests
 
 from ..kit.chore import Steps
 from ..session import Session

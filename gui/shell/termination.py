@@ -8,7 +8,7 @@ import time
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from engine.writing.saving import TERMINATING_SIGNALS
+from banditorium.engine.writing.saving import TERMINATING_SIGNALS
 
 from .window import Window
 

@@ -15,11 +15,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QStackedWidget, QTableView, QWidget
 
-from engine.bandits.bandit import Spec
-from engine.errors import InputError
-from engine.replay.quests import Quest
-from engine.study import Study
-from engine.sweep import Sweep
+from banditorium.engine.bandits.bandit import Spec
+from banditorium.engine.errors import InputError
+from banditorium.engine.replay.quests import Quest
+from banditorium.engine.study import Study
+from banditorium.engine.sweep import Sweep
 
 from ..files.desk import Desk
 from ..files.workbench import Workbench
@@ -47,7 +47,7 @@ from .search import find_run
 from .top_bar import TopBar
 
 if TYPE_CHECKING:
-    from engine.lessons.lesson import Lesson
+    from banditorium.engine.lessons.lesson import Lesson
 
     from ..editor.screen import EditorScreen
     from ..experiment.screen import ExperimentScreen

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from engine.errors import PolicyError
-from engine.explanation import Status
-from engine.replay.moment import Moment
+from banditorium.engine.errors import PolicyError
+from banditorium.engine.explanation import Status
+from banditorium.engine.replay.moment import Moment
 
 from .frame import Frame, Racer, scene_of
 from .playhead import BEFORE_PULL, LEARN

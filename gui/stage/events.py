@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.policies.ranking import list_arms
+from banditorium.engine.policies.ranking import list_arms
 
 from .model import Stage
 from .playhead import BEFORE_PULL

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from engine.replay.quests import quests
-from engine.replay.what_if import other_outcomes
+from banditorium.engine.replay.quests import quests
+from banditorium.engine.replay.what_if import other_outcomes
 
 from ..kit.controls import menu_text
 

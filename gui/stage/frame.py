@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.analysis import Analysis
-from engine.explanation import UNTRIED, Marks, Rule, Scene, Status
-from engine.figures import Figures, reward_text
-from engine.policies.policy import Policy
-from engine.replay.moment import Books, Moment
-from engine.replay.recording import Recording
-from engine.scenario import Scenario
+from banditorium.engine.analysis import Analysis
+from banditorium.engine.explanation import UNTRIED, Marks, Rule, Scene, Status
+from banditorium.engine.figures import Figures, reward_text
+from banditorium.engine.policies.policy import Policy
+from banditorium.engine.replay.moment import Books, Moment
+from banditorium.engine.replay.recording import Recording
+from banditorium.engine.scenario import Scenario
 
 from ..kit.scale import abridge, round_up
 from .playhead import LEARN, PULL

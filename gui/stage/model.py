@@ -3,15 +3,15 @@
 import copy
 from dataclasses import replace
 
-from engine.analysis import analyze
-from engine.chance import Numbers
-from engine.own.roster import path_of
-from engine.policies.human import Human
-from engine.replay import what_if
-from engine.replay.pose import PAGES
-from engine.replay.recording import Recording
-from engine.replay.script import Script
-from engine.scenario import Player, Scenario
+from banditorium.engine.analysis import analyze
+from banditorium.engine.chance import Numbers
+from banditorium.engine.own.roster import path_of
+from banditorium.engine.policies.human import Human
+from banditorium.engine.replay import what_if
+from banditorium.engine.replay.pose import PAGES
+from banditorium.engine.replay.recording import Recording
+from banditorium.engine.replay.script import Script
+from banditorium.engine.scenario import Player, Scenario
 
 from .camera import Camera
 from .frame import Frame, Racer

@@ -1,8 +1,8 @@
 """Between the Stage and a Pose or a saved moment."""
 
-from engine import limits
-from engine.replay.pose import PANELS, Pose, SavedMoment
-from engine.replay.script import Script
+from banditorium.engine import limits
+from banditorium.engine.replay.pose import PANELS, Pose, SavedMoment
+from banditorium.engine.replay.script import Script
 
 from .model import Stage
 

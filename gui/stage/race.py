@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from engine.replay.recording import Recording, require_room_to_record
-from engine.replay.script import Script
-from engine.scenario import Scenario
+from banditorium.engine.replay.recording import Recording, require_room_to_record
+from banditorium.engine.replay.script import Script
+from banditorium.engine.scenario import Scenario
 
 from .frame import Racer
 

@@ -9,8 +9,8 @@ import time
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
-from engine.errors import PolicyError
-from engine.replay.recording import Recording
+from banditorium.engine.errors import PolicyError
+from banditorium.engine.replay.recording import Recording
 
 _ROUNDS_AT_A_TIME, _JUST_AHEAD = 16, 128
 _PATIENCE_SECONDS = 5

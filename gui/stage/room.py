@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.bandits import Table
-from engine.replay.pose import PANELS
+from banditorium.engine.bandits import Table
+from banditorium.engine.replay.pose import PANELS
 
 from ..kit.canvas import Card
 from ..kit.layout import ACROSS, DOWN, Bar, Stack, arrange

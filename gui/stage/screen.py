@@ -7,9 +7,9 @@ from PySide6.QtCore import QCoreApplication, QEvent, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.errors import located
-from engine.fields import Number
-from engine.replay.pose import PANELS
+from banditorium.engine.errors import located
+from banditorium.engine.fields import Number
+from banditorium.engine.replay.pose import PANELS
 
 from ..kit.controls import Label, MenuButton, Tabs
 from ..kit.layout import ACROSS, Stack

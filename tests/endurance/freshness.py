@@ -3,14 +3,14 @@
 import numpy as np
 from PySide6.QtWidgets import QApplication, QWidget
 
-from engine.analysis import analyze
-from engine.experiment import run
-from engine.figures import Figures, regret_text, with_error
-from engine.reading.bandit import read_bandit
-from engine.replay.recording import Recording
-from engine.theory import verdict_of
-from gui.kit.scale import short
-from gui.session import BANDIT, EXPERIMENT, STAGE
+from banditorium.engine.analysis import analyze
+from banditorium.engine.experiment import run
+from banditorium.engine.figures import Figures, regret_text, with_error
+from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.replay.recording import Recording
+from banditorium.engine.theory import verdict_of
+from banditorium.gui.kit.scale import short
+from banditorium.gui.session import BANDIT, EXPERIMENT, STAGE
 
 MOST_ROUNDS_REPLAYED, MOST_PULLS_AVERAGED = 2000, 2_000_000
 
@@ -75,7 +75,9 @@ def check_experiment(window):
     assert lab.problem or findings.study.panels[lab.panel].bandit is window.stage.scenario.bandit
     scenario, result = window.stage.scenario, findings.results[lab.panel]
     small = scenario.runs * scenario.rounds * len(scenario.players) <= MOST_PULLS_AVERAGED
-    built_ins = all(player.policy.__module__.startswith("engine.p") for player in scenario.players)
+    built_ins = all(
+        player.policy.__module__.startswith("banditorium.engine.p") for player in scenario.players
+    )
     if not (small and built_ins and result and result.reached == scenario.rounds):
         return None
     if not in_view(screen.table):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QAbstractButton
 
-from engine.own import roster
-from engine.writing.text import text_of
+from banditorium.engine.own import roster
+from banditorium.engine.writing.text import text_of
 
 
 class Work(NamedTuple):

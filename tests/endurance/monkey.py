@@ -17,9 +17,9 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from engine import library
-from gui.launch import keep_responsive
-from gui.shell.window import Window
+from banditorium.engine import library
+from banditorium.gui.launch import keep_responsive
+from banditorium.gui.shell.window import Window
 
 from . import freshness
 from .builds import building_threads

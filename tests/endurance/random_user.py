@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine import library
+from banditorium.engine import library
 from tests.gui.user import drop_file
 from tests.odd_bandits import ODD_BANDITS
 

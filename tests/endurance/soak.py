@@ -13,10 +13,10 @@ import psutil
 from PySide6.QtCore import QEventLoop, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from engine import library
-from gui.launch import keep_responsive
-from gui.session import BANDIT, EXPERIMENT, STAGE
-from gui.shell.window import Window
+from banditorium.engine import library
+from banditorium.gui.launch import keep_responsive
+from banditorium.gui.session import BANDIT, EXPERIMENT, STAGE
+from banditorium.gui.shell.window import Window
 
 MOST_GROWTH = 1.1
 

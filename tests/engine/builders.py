@@ -4,18 +4,18 @@ import re
 
 import numpy as np
 
-from engine.analysis import analyze
-from engine.bandits import Bernoulli, Table
-from engine.chance import Chance
-from engine.game import Game
-from engine.policies import KINDS
-from engine.reading.bandit import read_bandit
-from engine.reading.data import DataOptions, cells_of_text, interpret
-from engine.reading.scenario import parse_study
-from engine.replay.moment import narrate
-from engine.replay.script import Script
-from engine.rules import default_arm_names
-from engine.scenario import Player, Scenario
+from banditorium.engine.analysis import analyze
+from banditorium.engine.bandits import Bernoulli, Table
+from banditorium.engine.chance import Chance
+from banditorium.engine.game import Game
+from banditorium.engine.policies import KINDS
+from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.reading.data import DataOptions, cells_of_text, interpret
+from banditorium.engine.reading.scenario import parse_study
+from banditorium.engine.replay.moment import narrate
+from banditorium.engine.replay.script import Script
+from banditorium.engine.rules import default_arm_names
+from banditorium.engine.scenario import Player, Scenario
 
 PAPER_REWARDS = [[1, 2, 3, 4, 6], [2, 4, 2, 4, 4], [3, 5, 5, 1, 2]]
 PAPER_PROBABILITIES = {

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from engine.experiment import Workers
-from main import main
+from banditorium.engine.experiment import Workers
+from banditorium.main import main
 
 
 class CommandLine:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from engine.experiment import Result, run
-from engine.lessons.lesson import Beat
-from engine.lessons.source import Source
-from engine.replay.recording import Recording
-from engine.scenario import Scenario
+from banditorium.engine.experiment import Result, run
+from banditorium.engine.lessons.lesson import Beat
+from banditorium.engine.lessons.source import Source
+from banditorium.engine.replay.recording import Recording
+from banditorium.engine.scenario import Scenario
 
 
 def rehearse(beat: Beat, average: Callable[[Scenario], Result] = run) -> Source:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.experiment import run
+from banditorium.engine.experiment import run
 
 from .builders import coins, paper_case, solo
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine import library
+from banditorium.engine import library
 
 from .builders import (
     PAPER_PROBABILITIES,

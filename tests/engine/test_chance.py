@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from engine.chance import Chance, Stream
-from engine.draws import single_normals, single_uniforms
-from engine.policies.gamma import gamma
-from engine.policies.ties import Picker
+from banditorium.engine.chance import Chance, Stream
+from banditorium.engine.draws import single_normals, single_uniforms
+from banditorium.engine.policies.gamma import gamma
+from banditorium.engine.policies.ties import Picker
 
 from .builders import coins, drawn_coins, pulled_arms, solo, start, table
 

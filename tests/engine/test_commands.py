@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from engine import library
-from engine.commands.arguments import parse, study_from
+from banditorium.engine import library
+from banditorium.engine.commands.arguments import parse, study_from
 
 from .builders import pulled_arms, start
 
@@ -138,10 +138,10 @@ def python(*words, **options):
 def test_commands_import_no_qt():
     script = """if True:
         import sys
-        from main import main
+        from banditorium.main import main
         for line in ("list", "analyze case-2", "trace five-arms --rounds 40", "run two-coins"):
             assert main(line.split()) == 0
-        sys.exit(" ".join({"PySide6", "pyqtgraph", "gui"} & set(sys.modules)) or 0)
+        sys.exit(" ".join({"PySide6", "pyqtgraph", "banditorium.gui"} & set(sys.modules)) or 0)
     """
     done = python("-c", script)
     assert (done.returncode, done.stderr) == (0, b"")

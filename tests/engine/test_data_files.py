@@ -10,11 +10,11 @@ import numpy as np
 import openpyxl
 import pytest
 
-from engine import library, limits
-from engine.errors import InputError
-from engine.reading.bandit import read_bandit
-from engine.reading.data import DataOptions, cells_of_text, interpret, read_cells
-from engine.writing.text import save
+from banditorium.engine import library, limits
+from banditorium.engine.errors import InputError
+from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.reading.data import DataOptions, cells_of_text, interpret, read_cells
+from banditorium.engine.writing.text import save
 
 from .builders import read_data, truth_of
 from .data_files import (

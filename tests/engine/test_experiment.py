@@ -12,9 +12,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from engine.errors import InputError
-from engine.experiment import Experiment, Workers, plan, run, shelf
-from engine.replay.recording import Recording
+from banditorium.engine.errors import InputError
+from banditorium.engine.experiment import Experiment, Workers, plan, run, shelf
+from banditorium.engine.replay.recording import Recording
 
 from .builders import coins, drawn_coins, paper_case, race, start, table
 from .test_policy_contract import BANDITS, ODD

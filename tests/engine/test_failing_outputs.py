@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from engine.commands import run as command
-from engine.errors import InputError
-from engine.writing.saving import replacing
+from banditorium.engine.commands import run as command
+from banditorium.engine.errors import InputError
+from banditorium.engine.writing.saving import replacing
 
 from .test_commands import ROOT
 from .test_panels import COINS

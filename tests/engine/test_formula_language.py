@@ -6,8 +6,8 @@ import random
 import numpy as np
 import pytest
 
-from engine.chance import Chance
-from engine.errors import InputError
+from banditorium.engine.chance import Chance
+from banditorium.engine.errors import InputError
 
 from .builders import beta, discrete, formulas, normal, truth_of, uniform
 from .random_formulas import random_formula

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from scipy import integrate, special, stats
 
-from engine import library
-from engine.errors import InputError
-from engine.formulas.operations import Range, evaluate
-from engine.formulas.slopes import bounds_inside
-from engine.formulas.switches import with_switches
-from engine.formulas.syntax import parse
-from engine.reading.bandit import read_bandit
+from banditorium.engine import library
+from banditorium.engine.errors import InputError
+from banditorium.engine.formulas.operations import Range, evaluate
+from banditorium.engine.formulas.slopes import bounds_inside
+from banditorium.engine.formulas.switches import with_switches
+from banditorium.engine.formulas.syntax import parse
+from banditorium.engine.reading.bandit import read_bandit
 
 from .builders import (
     beta,

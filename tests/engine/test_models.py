@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from engine import library
-from engine.chance import Chance
-from engine.theory import Kind, theory_of
+from banditorium.engine import library
+from banditorium.engine.chance import Chance
+from banditorium.engine.theory import Kind, theory_of
 
 from .builders import finish, gaussian, pulled_arms, race, solo, start, story
 

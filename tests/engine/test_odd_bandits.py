@@ -9,10 +9,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from engine import library
-from engine.experiment import run
-from engine.figures import Figures, regret_text, with_error
-from engine.theory import Kind, theory_of
+from banditorium.engine import library
+from banditorium.engine.experiment import run
+from banditorium.engine.figures import Figures, regret_text, with_error
+from banditorium.engine.theory import Kind, theory_of
 
 from ..odd_bandits import ODD_BANDITS
 from .builders import coins, parse_scenario, pulled_arms, start

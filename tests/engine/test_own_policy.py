@@ -10,14 +10,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine import experiment, library
-from engine.game import Game
-from engine.own import adapter, program, roster
-from engine.policies import KINDS
-from engine.replay import what_if
-from engine.replay.recording import Recording
-from engine.replay.script import Script
-from engine.scenario import Player
+from banditorium.engine import experiment, library
+from banditorium.engine.game import Game
+from banditorium.engine.own import adapter, program, roster
+from banditorium.engine.policies import KINDS
+from banditorium.engine.replay import what_if
+from banditorium.engine.replay.recording import Recording
+from banditorium.engine.replay.script import Script
+from banditorium.engine.scenario import Player
 from tests.engine.builders import coins
 
 ROOT = Path(__file__).parents[2]

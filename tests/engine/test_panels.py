@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from engine.reading.scenario import parse_study
-from engine.study import PlotOptions
+from banditorium.engine.reading.scenario import parse_study
+from banditorium.engine.study import PlotOptions
 
 from .builders import coins
 

@@ -6,11 +6,11 @@ from dataclasses import asdict, replace
 import numpy as np
 import pytest
 
-from engine.policies import KINDS
-from engine.reading.bandit import read_bandit
-from engine.replay.moment import narrate
-from engine.replay.recording import Recording
-from engine.scenario import Player
+from banditorium.engine.policies import KINDS
+from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.replay.moment import narrate
+from banditorium.engine.replay.recording import Recording
+from banditorium.engine.scenario import Player
 
 from .builders import (
     beta,

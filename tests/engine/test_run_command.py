@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from engine import library
-from engine.experiment import run
+from banditorium.engine import library
+from banditorium.engine.experiment import run
 
 from .test_panels import COINS, FIGURE
 

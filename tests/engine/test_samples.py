@@ -6,11 +6,11 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from engine.analysis import analyze
-from engine.bandit_dials import dials, turned
-from engine.chance import Chance
-from engine.errors import InputError
-from engine.reading.bandit import read_bandit
+from banditorium.engine.analysis import analyze
+from banditorium.engine.bandit_dials import dials, turned
+from banditorium.engine.chance import Chance
+from banditorium.engine.errors import InputError
+from banditorium.engine.reading.bandit import read_bandit
 
 ONE_RUN = Chance(1, range(1))
 

@@ -4,9 +4,9 @@ import time
 
 import pytest
 
-from engine import library, limits
-from engine.errors import InputError
-from engine.scenario import ROUNDS, SEED
+from banditorium.engine import library, limits
+from banditorium.engine.errors import InputError
+from banditorium.engine.scenario import ROUNDS, SEED
 from tests.engine.builders import parse_scenario
 
 from .builders import start

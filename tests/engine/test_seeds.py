@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.policies import KINDS
+from banditorium.engine.policies import KINDS
 
 from .builders import coins, paper_case, pulled_arms, solo, start
 

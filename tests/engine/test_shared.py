@@ -6,7 +6,7 @@ from functools import cached_property
 
 import pytest
 
-from engine import library
+from banditorium.engine import library
 
 
 @pytest.mark.parametrize("name", library.built_in("scenarios", "models"))

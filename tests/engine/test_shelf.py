@@ -4,9 +4,9 @@ import os
 
 import numpy as np
 
-from engine.experiment import shelf
-from engine.experiment.task import Bookmark
-from engine.game import Checkpoint
+from banditorium.engine.experiment import shelf
+from banditorium.engine.experiment.task import Bookmark
+from banditorium.engine.game import Checkpoint
 
 
 def test_the_file_keeps_in_step_with_a_growing_state_and_is_emptied(monkeypatch):

@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from engine import library
-from engine.experiment import run, trends_of
+from banditorium.engine import library
+from banditorium.engine.experiment import run, trends_of
 
 from .builders import truth_of
 

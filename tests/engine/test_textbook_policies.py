@@ -9,12 +9,12 @@ import pytest
 from scipy.optimize import brentq
 from scipy.special import rel_entr
 
-from engine.chance import Chance, Stream
-from engine.errors import InputError
-from engine.policies import KINDS
-from engine.policies.bernoulli_kl import highest_within
-from engine.study import Study
-from engine.writing.text import text_of
+from banditorium.engine.chance import Chance, Stream
+from banditorium.engine.errors import InputError
+from banditorium.engine.policies import KINDS
+from banditorium.engine.policies.bernoulli_kl import highest_within
+from banditorium.engine.study import Study
+from banditorium.engine.writing.text import text_of
 
 from . import exact
 from .builders import (

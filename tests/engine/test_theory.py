@@ -10,11 +10,15 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from engine.policies import KINDS
-from engine.policies.human import Human
-from engine.scenario import Player, Scenario
-from engine.theory import Kind, theory_of
-from engine.theory.correlated import competitive_pulls, non_competitive_pulls, settling_round
+from banditorium.engine.policies import KINDS
+from banditorium.engine.policies.human import Human
+from banditorium.engine.scenario import Player, Scenario
+from banditorium.engine.theory import Kind, theory_of
+from banditorium.engine.theory.correlated import (
+    competitive_pulls,
+    non_competitive_pulls,
+    settling_round,
+)
 
 from .builders import (
     PAPER_PROBABILITIES,

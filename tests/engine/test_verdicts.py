@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine import library
-from engine.analysis import analyze
-from engine.lessons.source import Source
-from engine.lessons.speech import Expression, Speech, first_false
-from engine.policies import KINDS
-from engine.replay.pose import Pose
-from engine.scenario import Player
-from engine.study import Study
-from engine.sweep import Sweep
-from engine.theory import Kind, catalogue, describe_arms, theory_of, verdict_of
+from banditorium.engine import library
+from banditorium.engine.analysis import analyze
+from banditorium.engine.lessons.source import Source
+from banditorium.engine.lessons.speech import Expression, Speech, first_false
+from banditorium.engine.policies import KINDS
+from banditorium.engine.replay.pose import Pose
+from banditorium.engine.scenario import Player
+from banditorium.engine.study import Study
+from banditorium.engine.sweep import Sweep
+from banditorium.engine.theory import Kind, catalogue, describe_arms, theory_of, verdict_of
 
 from .builders import (
     coins,
@@ -182,7 +182,9 @@ def test_nothing_is_claimed_of_an_arm_too_close_to_call(monkeypatch, case, concl
 
 
 def test_analyze_gives_no_sign_that_is_too_close_to_call(cli, monkeypatch):
-    monkeypatch.setattr("engine.commands.analyze.analyze", lambda *given: too_close(1, 1))
+    monkeypatch.setattr(
+        "banditorium.engine.commands.analyze.analyze", lambda *given: too_close(1, 1)
+    )
     assert "3.3 ? too close to call" in " ".join(cli.output("analyze", "case-1").split())
     found = cli.json("analyze", "case-1")
     assert (found["competitive"], found["too_close"]) == ([], [2])

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 import pytest
 
-from engine.figures import Figures, plain
-from engine.policies import KINDS
+from banditorium.engine.figures import Figures, plain
+from banditorium.engine.policies import KINDS
 
 from . import exact
 from .builders import coins, paper_case, solo, story, table

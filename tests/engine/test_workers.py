@@ -6,14 +6,14 @@ import sys
 import psutil
 import pytest
 
-from engine.errors import WorkerLostError
-from engine.experiment import Workers
+from banditorium.engine.errors import WorkerLostError
+from banditorium.engine.experiment import Workers
 
 from .test_commands import ROOT
 from .test_stopping import is_running, wait_until
 
 PARENT = """
-from engine.experiment import Workers
+from banditorium.engine.experiment import Workers
 Workers(1).submit(exec, "import os; print(os.getpid(), flush=True)\\n{task}").result()
 """
 

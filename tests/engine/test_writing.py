@@ -9,15 +9,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine import library, limits
-from engine.errors import InputError
-from engine.policies import KINDS
-from engine.reading.bandit import read_bandit
-from engine.reading.scenario import parse_study
-from engine.scenario import Player
-from engine.study import PlotOptions, Study
-from engine.writing.document import plain_data
-from engine.writing.text import save, text_of
+from banditorium.engine import library, limits
+from banditorium.engine.errors import InputError
+from banditorium.engine.policies import KINDS
+from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.reading.scenario import parse_study
+from banditorium.engine.scenario import Player
+from banditorium.engine.study import PlotOptions, Study
+from banditorium.engine.writing.document import plain_data
+from banditorium.engine.writing.text import save, text_of
 
 from .builders import bounded, coins, discrete, finish, formulas, gaussian, race, table, truth_of
 

@@ -6,10 +6,10 @@ import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-from engine import library
-from engine.scenario import Scenario
-from engine.study import Study
-from gui.shell.window import Window
+from banditorium.engine import library
+from banditorium.engine.scenario import Scenario
+from banditorium.engine.study import Study
+from banditorium.gui.shell.window import Window
 from tests.gui.user import User
 
 

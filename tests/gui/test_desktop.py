@@ -11,11 +11,11 @@ import pytest
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QApplication
 
-from engine import __version__, library
-from gui.kit.theme import DARK, LIGHT
-from gui.shell.about import icon
-from gui.shell.mishaps import Mishaps
-from gui.shell.preferences import Preferences
+from banditorium.engine import __version__, library
+from banditorium.gui.kit.theme import DARK, LIGHT
+from banditorium.gui.shell.about import icon
+from banditorium.gui.shell.mishaps import Mishaps
+from banditorium.gui.shell.preferences import Preferences
 from tests.gui.test_editor import column
 from tests.gui.test_launching import run
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine import library
+from banditorium.engine import library
 from tests.gui.test_experiment import regrets
 from tests.gui.test_numbers import is_shown
 

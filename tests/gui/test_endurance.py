@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QObject
 
-from engine.replay.recording import Recording
+from banditorium.engine.replay.recording import Recording
 from tests.endurance import freshness, soak
 
 

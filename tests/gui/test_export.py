@@ -12,10 +12,10 @@ import pytest
 from PIL import Image, ImageChops
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from engine import library
-from engine.reading.bandit import read_bandit
-from gui.export.slide import stage_slide
-from gui.kit.theme import LIGHT
+from banditorium.engine import library
+from banditorium.engine.reading.bandit import read_bandit
+from banditorium.gui.export.slide import stage_slide
+from banditorium.gui.kit.theme import LIGHT
 from tests.gui.test_experiment import SMALL, regrets
 from tests.gui.test_numbers import GAPS, history
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from main import main
+from banditorium.main import main
 from tests.gui.test_experiment import SMALL
 from tests.gui.test_export import export
 

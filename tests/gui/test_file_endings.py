@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
-from engine import library
+from banditorium.engine import library
 from tests.gui.test_export import export
 
 

@@ -9,8 +9,8 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from engine import library
-from gui.editor import data_import
+from banditorium.engine import library
+from banditorium.gui.editor import data_import
 from tests.gui.test_editor import column, paste
 from tests.gui.user import drop_file
 

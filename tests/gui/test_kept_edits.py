@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from engine import library
+from banditorium.engine import library
 from tests.endurance.lost_work import Watcher
 from tests.gui.test_layout import faults
 from tests.gui.test_window import drop

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
 
-from engine import library
-from engine.policies import KINDS
-from engine.reading.bandit import read_bandit
-from engine.scenario import Player, Scenario
+from banditorium.engine import library
+from banditorium.engine.policies import KINDS
+from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.scenario import Player, Scenario
 from tests.engine.builders import coins, table
 from tests.engine.test_policy_contract import VARIANTS
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from engine import library
+from banditorium.engine import library
 from tests.gui.test_layout import faults
 from tests.gui.test_numbers import GAPS, history
 from tests.gui.test_window import drop

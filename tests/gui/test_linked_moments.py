@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine import library
-from engine.errors import InputError
+from banditorium.engine import library
+from banditorium.engine.errors import InputError
 
 SAVED = Path(__file__).parent / "saved"
 TWO_PANELS = """

@@ -5,8 +5,8 @@ from dataclasses import replace
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
-from engine import library
-from engine.policies.ucb1 import Ucb1
+from banditorium.engine import library
+from banditorium.engine.policies.ucb1 import Ucb1
 
 
 def short_case_2(rounds):

@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal
 
 import pytest
 
-from engine import library
+from banditorium.engine import library
 from tests.engine.builders import PAPER_REWARDS, coins, solo, start
 
 GAPS = (0.36, 0.34, 0)

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 from PySide6.QtGui import QImage
 
-from engine import library
-from engine.own import adapter
-from main import main
+from banditorium.engine import library
+from banditorium.engine.own import adapter
+from banditorium.main import main
 from tests.engine.test_own_policy import FORGETFUL, UCB1, from_round_5
 from tests.gui.test_taking_part import SAVED_MOMENT, explore
 from tests.gui.test_window import drop

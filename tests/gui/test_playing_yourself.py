@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QAbstractButton
 
-from engine import library
+from banditorium.engine import library
 from tests.gui.test_numbers import history, pseudo_reward
 
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from engine import library
-from engine.reading.bandit import read_bandit
-from engine.replay.what_if import other_outcomes
-from gui.editor import edits
-from gui.editor.sheets.clipboard import is_whole_table
-from gui.editor.sheets.states import StatesSheet
+from banditorium.engine import library
+from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.replay.what_if import other_outcomes
+from banditorium.gui.editor import edits
+from banditorium.gui.editor.sheets.clipboard import is_whole_table
+from banditorium.gui.editor.sheets.states import StatesSheet
 from tests.gui.test_editor import column, paste, sheet
 from tests.gui.test_export import export, finish_as, rows_of
 from tests.gui.test_layout import faults

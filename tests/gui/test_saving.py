@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QLineEdit
 
-from engine import library
-from engine.reading.bandit import read_bandit
+from banditorium.engine import library
+from banditorium.engine.reading.bandit import read_bandit
 from tests.gui.test_editor import column
 from tests.gui.test_window import drop
 
@@ -118,8 +118,8 @@ CRASH = """
 import os, sys
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
-from engine import library
-from gui.shell.window import Window
+from banditorium.engine import library
+from banditorium.gui.shell.window import Window
 application = QApplication([])
 window = Window(library.load_study(Path(sys.argv[1])), data=Path(sys.argv[2]))
 window.editor_screen.refresh()
@@ -195,7 +195,7 @@ def test_save_in_the_question_takes_an_edit_that_is_still_being_built(user, path
         return read_bandit(spec)
 
     assert not user.window.close()
-    monkeypatch.setattr("gui.editor.model.read_bandit", slowly)
+    monkeypatch.setattr("banditorium.gui.editor.model.read_bandit", slowly)
     user.editor.form.sheet.cells.typed.emit(1, 2, "7")
     user.click("Save")
     user.qtbot.waitUntil(lambda: not user.window.isVisible())

@@ -8,10 +8,10 @@ from PySide6.QtCore import QPoint, QRect
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine import library
-from gui.editor import edits
-from gui.editor.sheets.arms import ArmsSheet
-from gui.editor.sheets.clipboard import is_whole_table
+from banditorium.engine import library
+from banditorium.gui.editor import edits
+from banditorium.gui.editor.sheets.arms import ArmsSheet
+from banditorium.gui.editor.sheets.clipboard import is_whole_table
 from tests.engine.builders import table
 from tests.gui.test_editor import column, paste, sheet
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine import chance, library
-from engine.errors import InputError
-from engine.policies import KINDS
-from engine.replay.what_if import other_outcomes
-from engine.scenario import Player
+from banditorium.engine import chance, library
+from banditorium.engine.errors import InputError
+from banditorium.engine.policies import KINDS
+from banditorium.engine.replay.what_if import other_outcomes
+from banditorium.engine.scenario import Player
 from tests.engine.builders import PAPER_REWARDS, coins, finish, solo, start
 from tests.gui.test_numbers import GAPS, history, is_shown
 

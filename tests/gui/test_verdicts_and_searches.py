@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from engine.analysis import analyze
-from engine.study import PlotOptions, Study
-from gui.stage import model
+from banditorium.engine.analysis import analyze
+from banditorium.engine.study import PlotOptions, Study
+from banditorium.gui.stage import model
 from tests.engine.builders import coins, paper_case, solo, table
 from tests.gui.test_taking_part import explore
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from engine.analysis import Analysis, against
-from engine.bandits import Table
-from engine.chance import Chance
-from engine.figures import Figures, plain, reward_text
-from engine.scenario import Scenario
+from banditorium.engine.analysis import Analysis, against
+from banditorium.engine.bandits import Table
+from banditorium.engine.chance import Chance
+from banditorium.engine.figures import Figures, plain, reward_text
+from banditorium.engine.scenario import Scenario
 
 from .sheet import Sheet
 

@@ -1,6 +1,6 @@
 """Independent arms, or formulas."""
 
-from engine.bandits.bandit import Spec
+from banditorium.engine.bandits.bandit import Spec
 
 from .. import edits
 from .numbers import read_typed, written

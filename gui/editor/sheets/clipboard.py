@@ -4,9 +4,9 @@ import csv
 import io
 import re
 
-from engine.errors import InputError
-from engine.experiment.export import as_text
-from engine.reading.table_numbers import is_number
+from banditorium.engine.errors import InputError
+from banditorium.engine.experiment.export import as_text
+from banditorium.engine.reading.table_numbers import is_number
 
 from .ranges import is_range
 from .samples import TIMES, SamplesSheet

@@ -1,9 +1,9 @@
 """A data file's first rows, and the arms that it gives, as grids of text."""
 
-from engine.analysis import Analysis
-from engine.bandits import Bandit, Samples
-from engine.figures import Figures
-from engine.reading.data import OWN_ARM, Reading
+from banditorium.engine.analysis import Analysis
+from banditorium.engine.bandits import Bandit, Samples
+from banditorium.engine.figures import Figures
+from banditorium.engine.reading.data import OWN_ARM, Reading
 
 from .sheet import Sheet
 

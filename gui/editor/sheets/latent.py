@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from engine.bandits.bandit import Spec
-from engine.errors import InputError
-from engine.fields import one_of
-from engine.formulas.components import DISTRIBUTIONS
-from engine.formulas.syntax import NAME
-from engine.reading.toml import parse_toml
-from engine.writing.document import plain_data
-from engine.writing.values import literal
+from banditorium.engine.bandits.bandit import Spec
+from banditorium.engine.errors import InputError
+from banditorium.engine.fields import one_of
+from banditorium.engine.formulas.components import DISTRIBUTIONS
+from banditorium.engine.formulas.syntax import NAME
+from banditorium.engine.reading.toml import parse_toml
+from banditorium.engine.writing.document import plain_data
+from banditorium.engine.writing.values import literal
 
 from .. import edits
 from .sheet import InputSheet

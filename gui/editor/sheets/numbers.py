@@ -2,10 +2,10 @@
 
 import math
 
-from engine import limits
-from engine.errors import InputError
-from engine.fields import describe
-from engine.reading.table_numbers import read_number
+from banditorium.engine import limits
+from banditorium.engine.errors import InputError
+from banditorium.engine.fields import describe
+from banditorium.engine.reading.table_numbers import read_number
 
 
 def read_typed(text: str) -> float:

@@ -2,7 +2,7 @@
 
 import re
 
-from engine.errors import InputError
+from banditorium.engine.errors import InputError
 
 from .numbers import read_typed
 

@@ -5,10 +5,10 @@ import re
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.bandits.bandit import Spec
-from engine.errors import InputError, located
-from engine.reading.samples import COUNT
+from banditorium.engine.arrays import Floats
+from banditorium.engine.bandits.bandit import Spec
+from banditorium.engine.errors import InputError, located
+from banditorium.engine.reading.samples import COUNT
 
 from .. import edits
 from .numbers import read_typed, written

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from engine import limits
-from engine.bandits.bandit import Spec
-from engine.errors import InputError, located
-from engine.reading.section import one_line
+from banditorium.engine import limits
+from banditorium.engine.bandits.bandit import Spec
+from banditorium.engine.errors import InputError, located
+from banditorium.engine.reading.section import one_line
 
 from .. import edits
 

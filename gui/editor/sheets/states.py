@@ -1,7 +1,7 @@
 """A table of rewards, or of their bounds."""
 
-from engine.bandits.bandit import Spec
-from engine.reading.section import one_line
+from banditorium.engine.bandits.bandit import Spec
+from banditorium.engine.reading.section import one_line
 
 from .. import edits
 from .numbers import read_typed, rounded, written

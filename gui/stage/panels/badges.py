@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF
 
-from engine.explanation import Status, Tone
+from banditorium.engine.explanation import Status, Tone
 
 from ...kit.pen import CENTRE, Pen
 from .machine_face import SIGNS

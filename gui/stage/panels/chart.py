@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from engine.explanation import Beliefs, Marks, Tone
+from banditorium.engine.explanation import Beliefs, Marks, Tone
 
 from ...kit.pen import CENTRE, LEFT, RIGHT, Pen, Point, polygon
 from ...kit.scale import Scale, abridge, labelled

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QWidget
 
-from engine.explanation import Tone
+from banditorium.engine.explanation import Tone
 
 from ...kit.pen import CENTRE, RIGHT, Pen
 from ...kit.scale import Scale

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRectF
 
-from engine.explanation import Gauge
+from banditorium.engine.explanation import Gauge
 
 from ...kit.pen import CENTRE, LEFT, RIGHT, Pen
 from ...kit.theme import INK, YELLOW, mix

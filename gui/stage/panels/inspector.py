@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from engine.bandits import Samples, Table
+from banditorium.engine.bandits import Samples, Table
 
 from ...kit.canvas import Card
 from ...kit.controls import Tabs

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from engine.explanation import Status, Tone
-from engine.figures import counted
+from banditorium.engine.explanation import Status, Tone
+from banditorium.engine.figures import counted
 
 from ...kit.scale import abridge, short
 from ..frame import Frame

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.bandits import Samples, Table
-from engine.rules import Rules
+from banditorium.engine.bandits import Samples, Table
+from banditorium.engine.rules import Rules
 
 from ...kit.pen import CENTRE, RIGHT, Pen
 from ..frame import Frame

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QWidget
 
-from engine.arrays import Flags, Floats
-from engine.figures import Figures
+from banditorium.engine.arrays import Flags, Floats
+from banditorium.engine.figures import Figures
 
 from ...kit.pen import CENTRE, Pen
 from ...kit.scale import abridge, labelled

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
-from engine.figures import Figures
-from engine.rules import Rules, default_arm_names
+from banditorium.engine.figures import Figures
+from banditorium.engine.rules import Rules, default_arm_names
 
 from ...kit.canvas import Canvas
 from ...kit.pen import Pen

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
-from engine.bandits import Table
-from engine.bandits.table import LEAST_ROWS
+from banditorium.engine.bandits import Table
+from banditorium.engine.bandits.table import LEAST_ROWS
 
 from ...kit.pen import Pen
 from ...pictures.choice import draw_picture, subject

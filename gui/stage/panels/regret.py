@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.figures import regret_text
-from engine.rules import Rules
+from banditorium.engine.figures import regret_text
+from banditorium.engine.rules import Rules
 
 from ...kit.canvas import Card
 from ...kit.controls import Button, Label, Tabs

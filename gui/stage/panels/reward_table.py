@@ -7,9 +7,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.arrays import Flags
-from engine.bandits import Table
-from engine.figures import plain
+from banditorium.engine.arrays import Flags
+from banditorium.engine.bandits import Table
+from banditorium.engine.figures import plain
 
 from ...kit.pen import CENTRE, Pen
 from ...pictures.heading import draw_heading

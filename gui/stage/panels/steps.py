@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QWidget
 
-from engine.figures import Figures, counted
-from engine.rules import Rules
+from banditorium.engine.figures import Figures, counted
+from banditorium.engine.rules import Rules
 
 from ...kit.pen import Pen
 from ...kit.theme import mix

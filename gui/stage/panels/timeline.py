@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.arrays import Floats, Ints
+from banditorium.engine.arrays import Floats, Ints
 
 from ...kit.pen import RIGHT, Pen
 from ...kit.scale import labelled

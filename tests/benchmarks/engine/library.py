@@ -3,14 +3,14 @@
 import io
 from dataclasses import replace
 
-from engine.analysis import analyze
-from engine.experiment import run, trends_of
-from engine.experiment.export import write_csv
-from engine.library import load_study
-from engine.replay.recording import Recording
-from engine.sweep import Sweep
-from engine.theory import theory_of
-from engine.writing.text import save
+from banditorium.engine.analysis import analyze
+from banditorium.engine.experiment import run, trends_of
+from banditorium.engine.experiment.export import write_csv
+from banditorium.engine.library import load_study
+from banditorium.engine.replay.recording import Recording
+from banditorium.engine.sweep import Sweep
+from banditorium.engine.theory import theory_of
+from banditorium.engine.writing.text import save
 
 from ..inputs import SCALES, lecture, saved
 from ..report import Table

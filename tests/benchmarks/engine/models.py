@@ -8,9 +8,9 @@ from itertools import product
 
 import numpy as np
 
-from engine import library
-from engine.policies import KINDS
-from engine.reading.bandit import read_bandit
+from banditorium.engine import library
+from banditorium.engine.policies import KINDS
+from banditorium.engine.reading.bandit import read_bandit
 from tests.engine.builders import beta, finish, normal, race, solo, uniform
 
 from ..bench import ROOT
@@ -46,7 +46,7 @@ LOADED = FORMULAS | HARD_TO_INTEGRATE
 # In a new process, so that the time includes scipy's import and the peak is this load's own.
 LOAD = """
 import json, os, sys, time
-from engine import analysis, library
+from banditorium.engine import analysis, library
 start = time.perf_counter()
 scenario = library.load(sys.argv[1])
 analysis.analyze(scenario.bandit, scenario.chance())

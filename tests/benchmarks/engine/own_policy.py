@@ -7,10 +7,10 @@ the time of the student's function alone, called on the very arguments that it w
 import re
 from dataclasses import replace
 
-from engine.experiment import run
-from engine.own import program
-from engine.own.adapter import policy_of
-from engine.scenario import Player
+from banditorium.engine.experiment import run
+from banditorium.engine.own import program
+from banditorium.engine.own.adapter import policy_of
+from banditorium.engine.scenario import Player
 
 from ..bench import ROOT
 from ..inputs import lecture, random_coins

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import numpy as np
 
-from engine import bandits, library
-from engine.experiment import run
-from engine.policies import KINDS
-from engine.scenario import Player
+from banditorium.engine import bandits, library
+from banditorium.engine.experiment import run
+from banditorium.engine.policies import KINDS
+from banditorium.engine.scenario import Player
 
 from ..bench import on_cores
 from ..report import Table, at_least, at_most

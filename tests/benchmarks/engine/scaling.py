@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 
-from engine import library
-from engine.experiment import Experiment, Workers, run
-from engine.policies import KINDS
-from engine.scenario import Player
+from banditorium.engine import library
+from banditorium.engine.experiment import Experiment, Workers, run
+from banditorium.engine.policies import KINDS
+from banditorium.engine.scenario import Player
 from tests.engine.builders import race
 
 from ..bench import command, on_cores

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 import psutil
 
-from engine import library
-from engine.study import Study
+from banditorium.engine import library
+from banditorium.engine.study import Study
 from tests.engine.builders import race
 
 from ..inputs import SCALES, lecture, random_coins, random_for

@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 
-from engine import library
+from banditorium.engine import library
 
 from ..inputs import lecture
 from ..report import Table, at_most
