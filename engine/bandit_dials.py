@@ -9,8 +9,7 @@ from .bandits import Bandit
 from .bandits.bandit import Spec
 from .errors import InputError
 from .fields import Number
-from .reading.bandit import read_bandit
-from .scenario import ARMS
+from .reading.bandit import ARMS, build_bandit
 
 _GAP = Number("gap", low=0)
 _BY_ARM = ("means", "rewards", "lower", "upper", "values", "counts", "names")
@@ -59,7 +58,7 @@ def _build(bandit: Bandit, dial: str, value: float) -> Bandit:
             spec["latent"][name][key] = value
         case _:
             spec[dial] = value
-    return read_bandit(spec)
+    return build_bandit(spec)
 
 
 def _with_arms(spec: Spec, count: int, present: int) -> Spec:

@@ -10,8 +10,8 @@ from .bandits import Bandit
 from .errors import InputError, located
 from .fields import one_of
 from .figures import counted
-from .reading.bandit import read_data_file
 from .reading.data import SUFFIXES, DataOptions
+from .reading.linked import read_data_file
 from .reading.scenario import DEFAULT_PLAYERS, read_study
 from .reading.section import LONGEST_TEXT, Section, one_line
 from .reading.text import read_text

@@ -16,8 +16,6 @@ ROUNDS = Number("rounds", "Rounds in a run", 1, limits.ROUNDS, whole=True)
 RUNS = Number("runs", "Runs to average", 1, limits.RUNS, whole=True)
 SEED = Number("seed", "Seed of all random numbers", 0, limits.SEED, whole=True)
 RUN = Number("run", "Which run, from 1", 1, limits.RUNS, whole=True)
-ARMS = Number("arms", "Number of arms", 1, limits.ARMS, whole=True)
-CHANCE_OF_WINNING = Number("means", "Chance that the arm pays 1", 0, 1)
 TIES = ("random", "first")
 
 

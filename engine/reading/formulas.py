@@ -1,7 +1,6 @@
 """A `[bandit]` of the kind "formula", and its `[bandit.latent]`."""
 
 from dataclasses import MISSING, fields
-from pathlib import Path
 from typing import Any
 
 from .. import limits
@@ -23,7 +22,7 @@ _FIELDS = {
 _LEAST_MASS, _FLATTEST = 1e-200, 1e6
 
 
-def read_formula(section: Section, folder: Path) -> Formula:
+def read_formula(section: Section) -> Formula:
     texts = section.items("rewards")
     if "latent" not in section:
         raise InputError('"latent" is missing; add latent.x = { distribution = "uniform" }')

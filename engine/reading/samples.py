@@ -1,7 +1,5 @@
 """A `[bandit]` of the kind "samples"."""
 
-from pathlib import Path
-
 import numpy as np
 
 from .. import limits
@@ -18,7 +16,7 @@ VALUE = Number("values")
 COUNT = Number("counts", low=1, high=limits.SAMPLE_COUNT, whole=True)
 
 
-def read_samples(section: Section, folder: Path) -> Samples:
+def read_samples(section: Section) -> Samples:
     values = _read_rows(section, VALUE, "value")
     counts = _read_counts(section, values) if "counts" in section else None
     names = read_names(section, len(values))

@@ -14,7 +14,7 @@ from ..policies import KINDS
 from ..scenario import ROUNDS, RUNS, SEED, TIES, Player, Scenario
 from ..study import FOR_A_SWEEP, PLOTS, SPREADS, PlotOptions, Study
 from ..sweep import Sweep, check_sweeps
-from .bandit import read_bandit
+from .linked import read_bandit
 from .pose import read_moment
 from .section import Section
 from .sweep import read_sweep

@@ -1,7 +1,5 @@
 """A `[bandit]` of the kind "table"."""
 
-from pathlib import Path
-
 import numpy as np
 
 from .. import limits
@@ -18,7 +16,7 @@ KEYS = ("probabilities", "rewards", "lower", "upper", "states", "sample")
 REWARD = Number("rewards")
 
 
-def read_table(section: Section, folder: Path) -> Tabular:
+def read_table(section: Section) -> Tabular:
     section.refuse_beside("rewards", "lower", "upper")
     probabilities = section.probabilities("state")
     count = len(probabilities)

@@ -9,7 +9,6 @@ from banditorium.engine.bandits import Bandit
 from banditorium.engine.bandits.bandit import Spec
 from banditorium.engine.chance import Chance
 from banditorium.engine.errors import InputError
-from banditorium.engine.reading.bandit import read_bandit
 from banditorium.engine.reading.data import (
     Cells,
     DataOptions,
@@ -19,6 +18,7 @@ from banditorium.engine.reading.data import (
     linked,
     read_cells,
 )
+from banditorium.engine.reading.linked import read_bandit
 
 
 @dataclass(frozen=True)

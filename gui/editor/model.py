@@ -10,7 +10,7 @@ from threading import Event
 from banditorium.engine.bandits import Bandit
 from banditorium.engine.bandits.bandit import Spec
 from banditorium.engine.errors import InputError
-from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.reading.linked import read_bandit
 
 _MOST_UNDOS = 200
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from banditorium.engine.bandits import Independent
 from banditorium.engine.own import roster
-from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.reading.linked import read_bandit
 from banditorium.engine.scenario import Scenario
 from banditorium.engine.study import Study
 

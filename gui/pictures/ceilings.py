@@ -6,15 +6,7 @@ from PySide6.QtCore import QRectF
 from banditorium.engine.bandits import Bandit
 
 from ..kit.pen import Pen
-from .common import (
-    Seen,
-    arms_shown,
-    draw_labels,
-    draw_line,
-    draw_rings,
-    line_width,
-    reward_axes,
-)
+from .common import Seen, arms_shown, draw_labels, draw_line, draw_rings, line_width, reward_axes
 
 _MOST_LEVELS, _MOST_DOTS = 300, 30
 

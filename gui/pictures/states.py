@@ -12,15 +12,7 @@ from banditorium.engine.bandits import Tabular
 from ..kit.pen import CENTRE, RIGHT, Pen
 from ..kit.theme import mix
 from ..plots.axes import Axes
-from .common import (
-    Seen,
-    arms_shown,
-    draw_labels,
-    draw_level,
-    draw_line,
-    draw_rings,
-    reward_axes,
-)
+from .common import Seen, arms_shown, draw_labels, draw_level, draw_line, draw_rings, reward_axes
 
 _NARROWEST_STATE_EMS = 0.9
 

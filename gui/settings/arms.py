@@ -11,8 +11,9 @@ from banditorium.engine.analysis import Analysis
 from banditorium.engine.arrays import Floats
 from banditorium.engine.bandits import Bernoulli
 from banditorium.engine.figures import plain
+from banditorium.engine.reading.bandit import ARMS, CHANCE_OF_WINNING
 from banditorium.engine.rules import default_arm_names
-from banditorium.engine.scenario import ARMS, CHANCE_OF_WINNING, Scenario
+from banditorium.engine.scenario import Scenario
 
 from ..kit.canvas import apply_look
 from ..kit.controls import Button, Entry, Label

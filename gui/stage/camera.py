@@ -6,8 +6,9 @@ from banditorium.engine.errors import PolicyError
 from banditorium.engine.explanation import Status
 from banditorium.engine.replay.moment import Moment
 
-from .frame import Frame, Racer, scene_of
+from .frame import Frame, scene_of
 from .playhead import BEFORE_PULL, LEARN
+from .race import Racer
 
 if TYPE_CHECKING:
     from .model import Stage

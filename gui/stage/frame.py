@@ -10,23 +10,15 @@ from banditorium.engine.explanation import UNTRIED, Marks, Rule, Scene, Status
 from banditorium.engine.figures import Figures, reward_text
 from banditorium.engine.policies.policy import Policy
 from banditorium.engine.replay.moment import Books, Moment
-from banditorium.engine.replay.recording import Recording
 from banditorium.engine.scenario import Scenario
 
 from ..kit.scale import abridge, round_up
 from .playhead import LEARN, PULL
+from .race import Racer
 
 FIRST_HORIZON = 50
 _HORIZON_STEPS = (1, 2, 3, 5, 10)
 _NOTICEABLE_LAG = 100
-
-
-@dataclass(frozen=True)
-class Racer:
-    name: str
-    index: int | None
-    """Its place among the scenario's players, or None for the person."""
-    recording: Recording
 
 
 @dataclass(frozen=True, eq=False)

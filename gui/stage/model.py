@@ -14,9 +14,9 @@ from banditorium.engine.replay.script import Script
 from banditorium.engine.scenario import Player, Scenario
 
 from .camera import Camera
-from .frame import Frame, Racer
+from .frame import Frame
 from .playhead import BEFORE_PULL, LEARN, Playhead, Track
-from .race import Race
+from .race import Race, Racer
 from .recorder import Recorder
 
 LOOK_AHEAD = 50_000

@@ -1,6 +1,6 @@
 """All policies' recordings of one run."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -9,7 +9,13 @@ from banditorium.engine.replay.recording import Recording, require_room_to_recor
 from banditorium.engine.replay.script import Script
 from banditorium.engine.scenario import Scenario
 
-from .frame import Racer
+
+@dataclass(frozen=True)
+class Racer:
+    name: str
+    index: int | None
+    """Its place among the scenario's players, or None for the person."""
+    recording: Recording
 
 
 class Race:

@@ -18,7 +18,6 @@ from ..kit.theme import Look, colour_slots
 from .commands import stage_commands
 from .events import go_to_event
 from .explore import fill_explore_menu
-from .frame import Racer
 from .model import Stage
 from .panels.evidence import Evidence
 from .panels.inspector import Inspector
@@ -29,6 +28,7 @@ from .panels.steps import Steps
 from .panels.timeline import Timeline
 from .panels.transport import Transport
 from .playhead import PULL
+from .race import Racer
 from .room import Room
 
 FRAME_SECONDS = 0.016

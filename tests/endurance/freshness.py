@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from banditorium.engine.analysis import analyze
 from banditorium.engine.experiment import run
 from banditorium.engine.figures import Figures, regret_text, with_error
-from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.reading.linked import read_bandit
 from banditorium.engine.replay.recording import Recording
 from banditorium.engine.theory import verdict_of
 from banditorium.gui.kit.scale import short

@@ -9,8 +9,8 @@ from banditorium.engine.bandits import Bernoulli, Table
 from banditorium.engine.chance import Chance
 from banditorium.engine.game import Game
 from banditorium.engine.policies import KINDS
-from banditorium.engine.reading.bandit import read_bandit
 from banditorium.engine.reading.data import DataOptions, cells_of_text, interpret
+from banditorium.engine.reading.linked import read_bandit
 from banditorium.engine.reading.scenario import parse_study
 from banditorium.engine.replay.moment import narrate
 from banditorium.engine.replay.script import Script

@@ -12,8 +12,8 @@ import pytest
 
 from banditorium.engine import library, limits
 from banditorium.engine.errors import InputError
-from banditorium.engine.reading.bandit import read_bandit
 from banditorium.engine.reading.data import DataOptions, cells_of_text, interpret, read_cells
+from banditorium.engine.reading.linked import read_bandit
 from banditorium.engine.writing.text import save
 
 from .builders import read_data, truth_of

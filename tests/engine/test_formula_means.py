@@ -14,7 +14,7 @@ from banditorium.engine.formulas.operations import Range, evaluate
 from banditorium.engine.formulas.slopes import bounds_inside
 from banditorium.engine.formulas.switches import with_switches
 from banditorium.engine.formulas.syntax import parse
-from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.reading.linked import read_bandit
 
 from .builders import (
     beta,

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from banditorium.engine.policies import KINDS
-from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.reading.linked import read_bandit
 from banditorium.engine.replay.moment import narrate
 from banditorium.engine.replay.recording import Recording
 from banditorium.engine.scenario import Player

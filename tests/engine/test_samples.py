@@ -10,7 +10,7 @@ from banditorium.engine.analysis import analyze
 from banditorium.engine.bandit_dials import dials, turned
 from banditorium.engine.chance import Chance
 from banditorium.engine.errors import InputError
-from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.reading.linked import read_bandit
 
 ONE_RUN = Chance(1, range(1))
 

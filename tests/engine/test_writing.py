@@ -12,7 +12,7 @@ import pytest
 from banditorium.engine import library, limits
 from banditorium.engine.errors import InputError
 from banditorium.engine.policies import KINDS
-from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.reading.linked import read_bandit
 from banditorium.engine.reading.scenario import parse_study
 from banditorium.engine.scenario import Player
 from banditorium.engine.study import PlotOptions, Study

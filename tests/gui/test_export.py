@@ -13,7 +13,7 @@ from PIL import Image, ImageChops
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from banditorium.engine import library
-from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.reading.linked import read_bandit
 from banditorium.gui.export.slide import stage_slide
 from banditorium.gui.kit.theme import LIGHT
 from tests.gui.test_experiment import SMALL, regrets

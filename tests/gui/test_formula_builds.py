@@ -6,7 +6,7 @@ import pytest
 
 from banditorium.engine import library, limits
 from banditorium.engine.bandit_dials import turned
-from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.reading.linked import read_bandit
 from tests.endurance.builds import building_threads
 from tests.gui.test_kept_edits import idle
 from tests.gui.test_window import drop

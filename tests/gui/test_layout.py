@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 
 from banditorium.engine import library
 from banditorium.engine.policies import KINDS
-from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.reading.linked import read_bandit
 from banditorium.engine.scenario import Player, Scenario
 from tests.engine.builders import coins, table
 from tests.engine.test_policy_contract import VARIANTS

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from banditorium.engine import library
-from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.reading.linked import read_bandit
 from banditorium.engine.replay.what_if import other_outcomes
 from banditorium.gui.editor import edits
 from banditorium.gui.editor.sheets.clipboard import is_whole_table

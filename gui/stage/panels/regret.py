@@ -21,7 +21,8 @@ from ...plots.axes import y_range
 from ...plots.data import Curve, Plot
 from ...plots.end_labels import LABEL_EMS
 from ...plots.view import PlotView
-from ..frame import Frame, Racer
+from ..frame import Frame
+from ..race import Racer
 
 _MOST_POINTS, _POINTS_IN_ALL = 160, 640
 """Of one curve, and of all together: thick lines are the dearest thing in a frame."""

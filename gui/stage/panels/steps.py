@@ -12,8 +12,9 @@ from banditorium.engine.rules import Rules
 
 from ...kit.pen import Pen
 from ...kit.theme import mix
-from ..frame import Frame, Racer
+from ..frame import Frame
 from ..playhead import LEARN
+from ..race import Racer
 from .panel import Panel
 
 _LINE_EMS, _PADDING_EMS, _GAP_EMS = 1.3, 0.7, 0.45

@@ -10,7 +10,7 @@ import numpy as np
 
 from banditorium.engine import library
 from banditorium.engine.policies import KINDS
-from banditorium.engine.reading.bandit import read_bandit
+from banditorium.engine.reading.linked import read_bandit
 from tests.engine.builders import beta, finish, normal, race, solo, uniform
 
 from ..bench import ROOT

@@ -7,17 +7,7 @@ import numpy as np
 
 from .. import words
 from ..column import Column
-from ..options import (
-    ARM,
-    IGNORE,
-    MEAN,
-    OWN_ARM,
-    PROBABILITY,
-    REWARD,
-    STATE,
-    DataError,
-    DataOptions,
-)
+from ..options import ARM, IGNORE, MEAN, OWN_ARM, PROBABILITY, REWARD, STATE, DataError, DataOptions
 from ..wording import as_options, listed
 from .assignment import Assignment
 from .counts import has_many_trials, pairs_of_counts
