@@ -13,12 +13,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows pipes cannot carry √ or ≤ otherwise
 
-    from banditorium.engine.commands.interrupts import interrupts_noted
+    from banditorium.engine.cli.interrupts import interrupts_noted
     from banditorium.engine.errors import InputError, WorkerLostError
 
     try:
         with interrupts_noted():
-            from banditorium.engine.commands.arguments import parse
+            from banditorium.engine.cli.arguments import parse
         _run(parse(sys.argv[1:] if argv is None else argv))
     except (InputError, WorkerLostError) as error:
         print(f"banditorium: {error}", file=sys.stderr)
@@ -30,15 +30,15 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(arguments: argparse.Namespace) -> None:
     from banditorium.engine import library
-    from banditorium.engine.commands.analyze import print_analysis
-    from banditorium.engine.commands.arguments import data_options, study_from
-    from banditorium.engine.commands.grammar import WINDOW, names_a_file
-    from banditorium.engine.commands.interrupts import interrupts_noted
-    from banditorium.engine.commands.listing import print_list
-    from banditorium.engine.commands.output import print_readings
-    from banditorium.engine.commands.trace import print_preview, print_trace
+    from banditorium.engine.cli.analyze import print_analysis
+    from banditorium.engine.cli.arguments import data_options, study_from
+    from banditorium.engine.cli.grammar import WINDOW, names_a_file
+    from banditorium.engine.cli.interrupts import interrupts_noted
+    from banditorium.engine.cli.listing import print_list
+    from banditorium.engine.cli.output import print_readings
+    from banditorium.engine.cli.trace import print_preview, print_trace
     from banditorium.engine.errors import InputError
-    from banditorium.engine.study import Study
+    from banditorium.engine.study.study import Study
 
     if arguments.command == "list":
         print_list(arguments.json)
@@ -61,17 +61,17 @@ def _run(arguments: argparse.Namespace) -> None:
             )
         case "run":
             with interrupts_noted():
-                from banditorium.engine.commands.run import run_study
+                from banditorium.engine.cli.run import run_study
             study = replace(study, panels=(scenario,)) if arguments.panel else study
             run_study(study, arguments, _save_plot)
         case "snapshot":
-            from banditorium.gui.snapshot import save_snapshot
+            from banditorium.gui.app.snapshot import save_snapshot
 
             save_snapshot(shown, panel - 1, arguments)
         case _:
             fall_back = partial(print_preview, scenario, arguments.run)
             try:
-                from banditorium.gui.launch import open_window
+                from banditorium.gui.app.launch import open_window
             except ImportError as error:  # one of Qt's system libraries is missing
                 fall_back(str(error))
             else:
@@ -79,7 +79,7 @@ def _run(arguments: argparse.Namespace) -> None:
 
 
 def _save_plot(*plot: Any) -> None:
-    from banditorium.gui.snapshot import save_plot  # Qt is loaded only if a plot is asked for
+    from banditorium.gui.app.snapshot import save_plot  # Qt is loaded only if a plot is asked for
 
     save_plot(*plot)
 

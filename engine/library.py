@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .bandits import Bandit
+from .core.fields import one_of
+from .core.number_format import counted
+from .core.section import LONGEST_TEXT, Section, one_line
 from .errors import InputError, located
-from .fields import one_of
-from .figures import counted
-from .reading.data import SUFFIXES, DataOptions
-from .reading.linked import read_data_file
-from .reading.scenario import DEFAULT_PLAYERS, read_study
-from .reading.section import LONGEST_TEXT, Section, one_line
-from .reading.text import read_text
-from .reading.toml import parse_toml
-from .scenario import Scenario
-from .study import Study
+from .io.data import SUFFIXES, DataOptions
+from .io.reading.bandit import read_data_file
+from .io.reading.scenario import DEFAULT_PLAYERS, read_study
+from .io.reading.toml import parse_toml
+from .io.text import read_text
+from .simulation.scenario import Scenario
+from .study.study import Study
 
 if TYPE_CHECKING:
     from .lessons.lesson import Lesson

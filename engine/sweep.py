@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from . import limits
-from .bandit_dials import dials, turned
+from .bandits.sweep_parameters import dials, turned
+from .core import limits
+from .core.fields import Number, one_of
+from .core.number_format import plain
 from .errors import InputError, located
-from .fields import Number, one_of
-from .figures import plain
 from .policies.policy import Parameter
-from .scenario import Player, Scenario
+from .simulation.scenario import Player, Scenario
 
 _BANDIT = "bandit."
 _LADDER, _MODEST = (1 / 8, 1 / 4, 1 / 2, 1, 2, 4), 0.2

@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from banditorium.engine import library
-from banditorium.gui.export.animation import save_animation
-from banditorium.gui.kit.theme import LIGHT
-from banditorium.gui.shell.window import Window
+from banditorium.gui.app.window import Window
+from banditorium.gui.files.export.animation import save_animation
+from banditorium.gui.widgets.theme import LIGHT
 
 SCENARIO, ROUNDS = "case-2", range(270, 278)
 

@@ -5,11 +5,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Cells, Floats, Ints
-from ..chance import Chance, Numbers, Stream
-from ..rules import Rules, default_arm_names
-from ..shared import Shared
+from ..core import limits
+from ..core.arrays import Cells, Floats, Ints
+from ..core.pickling import Shared
+from ..core.problem import Rules, default_arm_names
+from ..core.random_source import Chance, Numbers, Stream
 
 Spec = dict[str, Any]
 

@@ -9,9 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Cells, Flags, Floats, Ints
-from ..chance import Chance, Numbers, Stream
-from ..rules import centre
+from ..core.arrays import Cells, Flags, Floats, Ints
+from ..core.problem import centre
+from ..core.random_source import Chance, Numbers, Stream
 from .bandit import Spec
 from .envelope import Envelope, Spans
 from .tabular import Tabular

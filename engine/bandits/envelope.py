@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Flags, Floats, Ints
-from ..rules import EPSILON
+from ..core import limits
+from ..core.arrays import Flags, Floats, Ints
+from ..core.problem import EPSILON
 
 _TOUCHING = 1e-12
 """A reward this share of its arm's range outside a cell's bounds still fits the cell."""

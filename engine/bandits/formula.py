@@ -13,23 +13,23 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from .. import limits
-from ..arrays import Cells, Flags, Floats, Ints
-from ..chance import Chance, Numbers, Stream
+from ..core import limits
+from ..core.arrays import Cells, Flags, Floats, Ints
+from ..core.problem import centre
+from ..core.random_source import Chance, Numbers, Stream
 from ..errors import located
-from ..formulas.components import DISTRIBUTIONS, Component, Discrete
-from ..formulas.cover import Cover, cover
-from ..formulas.estimate import Estimate
-from ..formulas.grid import Grid
-from ..formulas.means import means_and_gaps
-from ..formulas.operations import evaluate_all
-from ..formulas.roots import with_plain_drivers
-from ..formulas.survey import survey
-from ..formulas.switches import with_switches
-from ..formulas.syntax import parse
-from ..rules import centre
 from .bandit import Bandit, Spec
 from .envelope import Envelope
+from .formulas.components import DISTRIBUTIONS, Component, Discrete
+from .formulas.cover import Cover, cover
+from .formulas.estimate import Estimate
+from .formulas.grid import Grid
+from .formulas.means import means_and_gaps
+from .formulas.operations import evaluate_all
+from .formulas.roots import with_plain_drivers
+from .formulas.survey import survey
+from .formulas.switches import with_switches
+from .formulas.syntax import parse
 from .pseudo_gaps import Arm, expected_pseudo_rewards, signs
 
 _MOST_CELLS, _MOST_STEPS, _LEVELS = 300_000, 16_384, 4096

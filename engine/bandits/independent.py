@@ -8,9 +8,9 @@ from typing import ClassVar
 import numpy as np
 from numpy.random import Generator
 
-from ..arrays import Cells, Floats, Ints
-from ..chance import Chance, Numbers, Stream
-from ..rules import Rules, centre
+from ..core.arrays import Cells, Floats, Ints
+from ..core.problem import Rules, centre
+from ..core.random_source import Chance, Numbers, Stream
 from .bandit import Bandit, Spec
 
 _USUAL_DEVIATIONS = 3

@@ -11,18 +11,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..core.arrays import Floats
+from ..core.problem import EPSILON
 from ..errors import InputError
-from ..formulas.components import Component, Uniform
-from ..formulas.estimate import Estimate
-from ..formulas.grid import Grid
-from ..formulas.integral import telling_points
-from ..formulas.operations import evaluate_all
-from ..formulas.slopes import bounds_inside
-from ..formulas.survey import checked_at
-from ..formulas.syntax import Call, Tree, names_in
-from ..rules import EPSILON
 from .envelope import Envelope, Spans
+from .formulas.components import Component, Uniform
+from .formulas.estimate import Estimate
+from .formulas.grid import Grid
+from .formulas.integral import telling_points
+from .formulas.operations import evaluate_all
+from .formulas.slopes import bounds_inside
+from .formulas.survey import checked_at
+from .formulas.syntax import Call, Tree, names_in
 
 _PAIRS = 2
 _HOEFFDING = 2.5

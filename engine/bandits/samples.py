@@ -9,10 +9,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Cells, Floats, Ints
-from ..chance import Chance, Numbers, Stream
-from ..rules import centre
+from ..core import limits
+from ..core.arrays import Cells, Floats, Ints
+from ..core.problem import centre
+from ..core.random_source import Chance, Numbers, Stream
 from .bandit import Bandit, Spec
 
 _LISTED_VALUES = 100

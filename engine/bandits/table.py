@@ -9,10 +9,10 @@ nothing, and the other arms' pseudo-rewards for it are their largest rewards.
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Cells, Flags, Floats, Ints
-from ..chance import Chance, Numbers, Stream
-from ..rules import EPSILON, centre
+from ..core import limits
+from ..core.arrays import Cells, Flags, Floats, Ints
+from ..core.problem import EPSILON, centre
+from ..core.random_source import Chance, Numbers, Stream
 from .bandit import Spec
 from .tabular import Tabular
 

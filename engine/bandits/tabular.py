@@ -8,8 +8,8 @@ from abc import abstractmethod
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints, constant
-from ..chance import Chance, Numbers
+from ..core.arrays import Flags, Floats, Ints, constant
+from ..core.random_source import Chance, Numbers
 from .bandit import Bandit, Spec
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

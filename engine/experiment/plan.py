@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Ints
-from ..chance import TILE_NUMBERS_PER_RUN, TILE_RUNS
-from ..scenario import Player, Scenario
+from ..core.arrays import Ints
+from ..core.random_source import TILE_NUMBERS_PER_RUN, TILE_RUNS
+from ..simulation.scenario import Player, Scenario
 
 SINGLE_RUNS = 500
 """How many runs keep their whole regret curve."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..scenario import Scenario
+from ..core.arrays import Floats, Ints
+from ..simulation.scenario import Scenario
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExec
 from contextlib import nullcontext
 from dataclasses import dataclass
 
-from .. import limits
-from ..arrays import Ints
-from ..scenario import Scenario
+from ..core import limits
+from ..core.arrays import Ints
+from ..simulation.scenario import Scenario
 from . import plan
-from .gatherer import Gatherer
+from .aggregator import Gatherer
+from .checkpoint_store import Shelf
 from .result import Result
-from .shelf import Shelf
 from .task import Answer, Bookmark, Piece, Task, perform
 from .workers import usable_cores
 

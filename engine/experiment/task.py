@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..chance import Chance
-from ..game import Checkpoint, Game, pseudo_regret
-from ..scenario import Scenario
-from .moments import Moments
+from ..core.arrays import Floats, Ints
+from ..core.random_source import Chance
+from ..simulation.loop import Checkpoint, Game, pseudo_regret
+from ..simulation.scenario import Scenario
 from .plan import SINGLE_RUNS
+from .running_stats import Moments
 
 MEASURES = 5
 """The rows of a piece's moments that come before those by arm."""

@@ -6,8 +6,8 @@ from itertools import islice
 
 import numpy as np
 
-from ..arrays import Floats
-from ..study import Study
+from ..core.arrays import Floats
+from ..study.study import Study
 from .result import Measure, Result
 
 _MEASURES = ("regret", "realised_regret", "average_reward")

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..core.fields import one_of
 from ..errors import InputError
-from ..explanation import Marks
-from ..fields import one_of
-from ..replay.pose import Pose
-from ..study import Study
-from .source import Source
+from ..explain.scene import Marks
+from ..study.study import Study
+from ..study.view_state import Pose
+from .fact_source import Source
 
 
 def _mark(marks: Marks | None, arm: int) -> float:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from ..replay.pose import PANELS, Pose
-from ..study import Study
-from .speech import Expression, Speech
+from ..study.study import Study
+from ..study.view_state import PANELS, Pose
+from .beat_text import Expression, Speech
 
 TARGETS = {
     "stage": PANELS,

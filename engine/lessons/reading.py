@@ -4,17 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from .. import limits
+from ..core import limits
+from ..core.fields import Number, describe
+from ..core.section import Section
 from ..errors import InputError, located
-from ..fields import Number, describe
-from ..reading.pose import POSE_KEYS, read_pose
-from ..reading.scenario import check_format, read_each, read_plot
-from ..reading.section import Section
-from ..replay.pose import Pose
-from ..scenario import ROUNDS, RUNS, SEED
-from ..study import Study
+from ..io.reading.scenario import check_format, read_each, read_plot
+from ..io.reading.view_state import POSE_KEYS, read_pose
+from ..simulation.scenario import ROUNDS, RUNS, SEED
+from ..study.study import Study
+from ..study.view_state import Pose
+from .beat_text import Expression, Speech
 from .lesson import TARGETS, Beat, Lesson
-from .speech import Expression, Speech
 
 _LONGEST_SPEECH = 600
 _PLAY = Number("play", low=0.1, high=10_000)

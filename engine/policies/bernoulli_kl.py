@@ -7,7 +7,7 @@ run would depend on the runs beside it.
 
 import numpy as np
 
-from ..arrays import Floats, constant
+from ..core.arrays import Floats, constant
 
 _STEPS = 3
 _ONE, _TINY, _ALMOST_ONE = constant(1.0), constant(1e-300), constant(1 - 1e-12)

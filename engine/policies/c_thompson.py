@@ -3,7 +3,7 @@
 The paper's theorems are about C-UCB, and do not cover it.
 """
 
-from ..explanation import Rule
+from ..explain.scene import Rule
 from .correlated import REFERENCE_RULE, Correlated
 from .thompson import Thompson
 

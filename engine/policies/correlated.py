@@ -15,10 +15,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints
-from ..explanation import Line, Marks, Rule, Status, Step, Tone
-from ..fields import Choice, Value
-from ..figures import Figures, counted
+from ..core.arrays import Flags, Floats, Ints
+from ..core.fields import Choice, Value
+from ..core.number_format import Figures, counted
+from ..explain.scene import Line, Marks, Rule, Status, Step, Tone
 from .index_policy import IndexPolicy
 from .policy import Parameter, Setting
 from .ranking import Ranking, list_arms

@@ -9,12 +9,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Floats, Ints
-from ..explanation import Gauge, Marks, Rule, Status, Step, Tone
-from ..fields import Number
-from ..figures import Figures, counted
-from ..rules import Rules
+from ..core import limits
+from ..core.arrays import Floats, Ints
+from ..core.fields import Number
+from ..core.number_format import Figures, counted
+from ..core.problem import Rules
+from ..explain.scene import Gauge, Marks, Rule, Status, Step, Tone
 from .policy import LEARN, Parameter, Policy, Pull, Setting
 from .ranking import Ranking
 

@@ -7,8 +7,8 @@ inverse distribution function.
 
 import numpy as np
 
-from ..arrays import Floats, constant
-from ..chance import Numbers
+from ..core.arrays import Floats, constant
+from ..core.random_source import Numbers
 
 _ONE, _THIRD = constant(1.0), constant(1 / 3)
 _NINE, _SQUEEZE = constant(np.float32(9)), constant(np.float32(0.2))

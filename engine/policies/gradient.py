@@ -8,11 +8,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..chance import Stream
-from ..explanation import Gauge, Marks, Rule, Scene, Status, Step, Tone
-from ..fields import Choice, Number
-from ..figures import Figures
+from ..core.arrays import Floats, Ints
+from ..core.fields import Choice, Number
+from ..core.number_format import Figures
+from ..core.random_source import Stream
+from ..explain.scene import Gauge, Marks, Rule, Scene, Status, Step, Tone
 from .policy import Parameter, Policy, Pull, Setting
 from .ranking import list_arms
 

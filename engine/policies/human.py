@@ -1,8 +1,8 @@
 """A person at the machines. Their pulls are given, and this only keeps the books."""
 
-from ..arrays import Ints
-from ..explanation import Rule, Scene, Step
-from ..figures import Figures, counted
+from ..core.arrays import Ints
+from ..core.number_format import Figures, counted
+from ..explain.scene import Rule, Scene, Step
 from .policy import Policy
 
 

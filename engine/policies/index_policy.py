@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..explanation import Status, Tone
+from ..core.arrays import Floats, Ints
+from ..explain.scene import Status, Tone
 from .policy import Policy, Pull, Setting
 from .ranking import Ranking
 

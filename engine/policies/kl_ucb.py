@@ -9,10 +9,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..arrays import Floats
-from ..explanation import Rule
-from ..figures import Figures, counted, plain
-from ..rules import EPSILON
+from ..core.arrays import Floats
+from ..core.number_format import Figures, counted, plain
+from ..core.problem import EPSILON
+from ..explain.scene import Rule
 from .bernoulli_kl import highest_within
 from .optimist import Optimist
 from .policy import LEARN

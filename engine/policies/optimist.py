@@ -3,8 +3,8 @@
 from abc import abstractmethod
 from dataclasses import replace
 
-from ..explanation import Marks, Status, Step, Tone
-from ..figures import Figures
+from ..core.number_format import Figures
+from ..explain.scene import Marks, Status, Step, Tone
 from .index_policy import StandardErrors
 from .ranking import list_arms
 

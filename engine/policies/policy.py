@@ -7,12 +7,12 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from ..arrays import Cells, Flags, Floats, Ints, constant
-from ..chance import Chance, Numbers
-from ..explanation import UNTRIED, Marks, Rule, Scene, Status, Step
-from ..fields import Choice, Number, Value
-from ..figures import Figures
-from ..rules import Rules
+from ..core.arrays import Cells, Flags, Floats, Ints, constant
+from ..core.fields import Choice, Number, Value
+from ..core.number_format import Figures
+from ..core.problem import Rules
+from ..core.random_source import Chance, Numbers
+from ..explain.scene import UNTRIED, Marks, Rule, Scene, Status, Step
 from .ties import Picker
 
 LEARN = Rule("Learn", "Update the mean of the arm that was pulled.")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
-from ..figures import Figures
+from ..core.arrays import Floats
+from ..core.number_format import Figures
 from .policy import Policy
 
 

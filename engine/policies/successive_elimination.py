@@ -11,9 +11,9 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints
-from ..explanation import Line, Marks, Rule, Status, Step, Tone
-from ..figures import Figures, as_read, counted, plain
+from ..core.arrays import Flags, Floats, Ints
+from ..core.number_format import Figures, as_read, counted, plain
+from ..explain.scene import Line, Marks, Rule, Status, Step, Tone
 from .policy import LEARN, Policy, Pull, Setting
 from .ranking import list_arms
 

@@ -9,11 +9,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..arrays import Floats
-from ..chance import Stream
-from ..draws import single_normals, single_uniforms
-from ..explanation import Beliefs, Marks, Rule, Status, Step, Tone
-from ..figures import Figures, plain
+from ..core.arrays import Floats
+from ..core.number_format import Figures, plain
+from ..core.random_source import Stream
+from ..core.samplers import single_normals, single_uniforms
+from ..explain.scene import Beliefs, Marks, Rule, Status, Step, Tone
 from .gamma import gamma
 from .index_policy import StandardErrors
 from .policy import Setting

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints, constant
-from ..chance import Chance, Numbers, Stream
-from ..draws import words
+from ..core.arrays import Flags, Floats, Ints, constant
+from ..core.random_source import Chance, Numbers, Stream
+from ..core.samplers import words
 
 # Each arm gets a key that tells its number. The greatest key among the tied arms names the winner,
 # several times faster than `argmax(axis=0)`. A random key has that number in its low eight bits.

@@ -6,11 +6,11 @@ Its regret grows like ln t. A smaller c often does better, but voids that guaran
 import math
 from typing import ClassVar
 
-from ..arrays import Floats
-from ..explanation import Rule
-from ..fields import Number
-from ..figures import Figures, as_read, counted, plain
-from ..rules import EPSILON, Rules
+from ..core.arrays import Floats
+from ..core.fields import Number
+from ..core.number_format import Figures, as_read, counted, plain
+from ..core.problem import EPSILON, Rules
+from ..explain.scene import Rule
 from .optimist import Optimist
 from .policy import LEARN, Parameter, Setting
 

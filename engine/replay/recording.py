@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Floats, Ints
-from ..chance import Numbers
-from ..game import Game, pseudo_regret
-from ..scenario import Player, Scenario
-from .moment import Books, Moment, narrate
-from .script import Script
+from ..core import limits
+from ..core.arrays import Floats, Ints
+from ..core.random_source import Numbers
+from ..simulation.loop import Game, pseudo_regret
+from ..simulation.scenario import Player, Scenario
+from ..simulation.script import Script
+from .round_report import Books, Moment, narrate
 from .tally import BYTES_PER_ARM_AND_ROUND, WORD, Tally
 
 _CHECKPOINT_BUDGET_BYTES = 60_000_000

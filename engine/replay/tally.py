@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Flags, Ints
+from ..core.arrays import Flags, Ints
 
 WORD = 64
 BYTES_PER_ARM_AND_ROUND = (8 + 4) / WORD

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..game import Game
-from ..scenario import Scenario
-from .pose import SavedMoment
-from .script import Script
+from ..simulation.loop import Game
+from ..simulation.scenario import Scenario
+from ..simulation.script import Script
+from ..study.view_state import SavedMoment
 
 
 def is_reproduced(moment: SavedMoment, scenario: Scenario) -> bool:

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..bandits import Bandit, Table
-from ..chance import Chance, Numbers
-from ..figures import reward_text
-from .moment import Moment
+from ..core.number_format import reward_text
+from ..core.random_source import Chance, Numbers
+from ..simulation.script import Script
 from .recording import Recording
-from .script import Script
+from .round_report import Moment
 
 _MOST_STATES, _DRAWS, _QUANTILES = 12, 256, (0, 0.25, 0.5, 0.75, 1)
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..analysis import analyze
-from ..arrays import Floats, Ints
+from ..bandits.analysis import analyze
+from ..core.arrays import Floats, Ints
 from ..policies.epsilon_greedy import DECAYING
-from ..scenario import Scenario
+from ..simulation.scenario import Scenario
 from .classic import (
     decaying_cost,
     elimination_bound,

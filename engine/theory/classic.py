@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..core.arrays import Floats, Ints
 from ..policies.epsilon_greedy import decayed_epsilon
 from .conditions import unmet_by_parameters, unmet_for_coins
 from .problem import NoCurveError, Problem, require

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..arrays import Floats
+from ..core.arrays import Floats
 from .conditions import unmet_for_coins
 from .problem import Problem, require
 

@@ -7,13 +7,13 @@ import math
 from collections.abc import Mapping
 from enum import Enum
 
-from ..analysis import Analysis
-from ..fields import Value
+from ..bandits.analysis import Analysis
+from ..core.fields import Value
+from ..core.problem import Rules
 from ..policies.c_ucb import CUcb
 from ..policies.correlated import MOST_PULLED
 from ..policies.ucb1 import default_c
-from ..rules import Rules
-from ..scenario import Scenario
+from ..simulation.scenario import Scenario
 
 
 class Growth(Enum):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from ..arrays import Floats
+from ..core.arrays import Floats
 
 
 class Kind(Enum):

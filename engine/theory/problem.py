@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ..analysis import Analysis
-from ..arrays import Floats, Ints
-from ..fields import Value
-from ..rules import Rules
+from ..bandits.analysis import Analysis
+from ..core.arrays import Floats, Ints
+from ..core.fields import Value
+from ..core.problem import Rules
 
 
 class NoCurveError(Exception):

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..analysis import Analysis
+from ..bandits.analysis import Analysis
 from ..policies.c_ucb import CUcb
 from ..policies.ranking import list_arms
-from ..scenario import Scenario
+from ..simulation.scenario import Scenario
 from ..sweep import Sweep
 from .conditions import Growth, c_ucb_players, growth, unmet_by_bandit
 

@@ -4,19 +4,19 @@ from copy import copy
 from dataclasses import replace
 
 from banditorium.engine.bandits import Independent
-from banditorium.engine.own import roster
-from banditorium.engine.reading.linked import read_bandit
-from banditorium.engine.scenario import Scenario
-from banditorium.engine.study import Study
+from banditorium.engine.io.reading.bandit import read_bandit
+from banditorium.engine.simulation.scenario import Scenario
+from banditorium.engine.study import user_policies
+from banditorium.engine.study.study import Study
 
-from ..session import EXPERIMENT, Session
-from ..stage import posing
+from ..models import view_states
+from ..models.session import EXPERIMENT, Session
 
 
 def to_save(session: Session) -> Study:
     """A file that was opened as a moment stays one: the present one."""
     if not session.is_moment:
-        return roster.without(_with_plot(session))
+        return user_policies.without(_with_plot(session))
     for panel in session.study.panels:
         panel.bandit.link = None  # as in its file from now on, or it would still count as unsaved
     return with_moment(session)
@@ -33,8 +33,10 @@ def with_moment(session: Session) -> Study:
         fixed = read_bandit(keys | {"means": means})
         study = study.revised(session.lab.panel, replace(stage.scenario, bandit=fixed))
     study = replace(study, panels=tuple(map(_unlinked, study.panels)))
-    moment = posing.moment_of(stage, session.current_pose())
-    return replace(roster.without(study), moment=roster.built_ins_only(moment, stage.scenario))
+    moment = view_states.moment_of(stage, session.current_pose())
+    return replace(
+        user_policies.without(study), moment=user_policies.built_ins_only(moment, stage.scenario)
+    )
 
 
 def _unlinked(panel: Scenario) -> Scenario:

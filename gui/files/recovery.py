@@ -17,16 +17,16 @@ from PySide6.QtCore import QLockFile
 
 from banditorium.engine.bandits.bandit import Spec
 from banditorium.engine.errors import InputError, located, noted_in
-from banditorium.engine.own import roster
-from banditorium.engine.reading.scenario import parse_study
-from banditorium.engine.replay.pose import Pose
-from banditorium.engine.study import PlotOptions
-from banditorium.engine.writing.document import plain_data
-from banditorium.engine.writing.saving import replacing, why_unwritten
-from banditorium.engine.writing.text import text_of
+from banditorium.engine.io.atomic import replacing, why_unwritten
+from banditorium.engine.io.reading.scenario import parse_study
+from banditorium.engine.io.writing.document import plain_data
+from banditorium.engine.io.writing.text import text_of
+from banditorium.engine.study import user_policies
+from banditorium.engine.study.study import PlotOptions
+from banditorium.engine.study.view_state import Pose
 
-from ..editor.model import EditorState
-from ..edits import Edits
+from ..models.editor import EditorState
+from ..models.kept_edits import Edits
 
 _ARRAYS = ("probabilities", "lower", "upper", "means")
 
@@ -52,7 +52,7 @@ class Recovery:
     def _write(self, edits: Edits) -> Path:
         study, editor = edits.study, edits.editor
         record = {
-            "text": text_of(roster.without(study), self.folder),
+            "text": text_of(user_policies.without(study), self.folder),
             "path": str(study.path or ""),
             "opened_as": study.text,
             "panel": edits.pose.panel,

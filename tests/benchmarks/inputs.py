@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from banditorium.engine.study import Study
-from banditorium.engine.writing.text import save
+from banditorium.engine.io.writing.text import save
+from banditorium.engine.study.study import Study
 from tests.engine.builders import coins, race, table
 
 SCALES = {"Lecture": 1, "Ten times": 10}

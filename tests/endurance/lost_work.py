@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QAbstractButton
 
-from banditorium.engine.own import roster
-from banditorium.engine.writing.text import text_of
+from banditorium.engine.io.writing.text import text_of
+from banditorium.engine.study import user_policies
 
 
 class Work(NamedTuple):
@@ -71,7 +71,7 @@ class Watcher:
         session = self.session
         studies = [edits.study for edits in session.kept if edits.unsaved]
         studies += [session.edits().study] * session.unsaved
-        wanted = Counter(text_of(roster.without(study), self._copies) for study in studies)
+        wanted = Counter(text_of(user_policies.without(study), self._copies) for study in studies)
         files = self._copies.glob("*.json")
         found = Counter(json.loads(file.read_text("utf-8"))["text"] for file in files)
         assert not wanted - found, "An edit has no recovery copy"

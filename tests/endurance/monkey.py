@@ -18,8 +18,8 @@ from PySide6.QtCore import QEvent, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from banditorium.engine import library
-from banditorium.gui.launch import keep_responsive
-from banditorium.gui.shell.window import Window
+from banditorium.gui.app.launch import keep_responsive
+from banditorium.gui.app.window import Window
 
 from . import freshness
 from .builds import building_threads

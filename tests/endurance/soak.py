@@ -14,9 +14,9 @@ from PySide6.QtCore import QEventLoop, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
 from banditorium.engine import library
-from banditorium.gui.launch import keep_responsive
-from banditorium.gui.session import BANDIT, EXPERIMENT, STAGE
-from banditorium.gui.shell.window import Window
+from banditorium.gui.app.launch import keep_responsive
+from banditorium.gui.app.window import Window
+from banditorium.gui.models.session import BANDIT, EXPERIMENT, STAGE
 
 MOST_GROWTH = 1.1
 

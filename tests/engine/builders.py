@@ -4,18 +4,18 @@ import re
 
 import numpy as np
 
-from banditorium.engine.analysis import analyze
 from banditorium.engine.bandits import Bernoulli, Table
-from banditorium.engine.chance import Chance
-from banditorium.engine.game import Game
+from banditorium.engine.bandits.analysis import analyze
+from banditorium.engine.core.problem import default_arm_names
+from banditorium.engine.core.random_source import Chance
+from banditorium.engine.io.data import DataOptions, cells_of_text, interpret
+from banditorium.engine.io.reading.bandit import read_bandit
+from banditorium.engine.io.reading.scenario import parse_study
 from banditorium.engine.policies import KINDS
-from banditorium.engine.reading.data import DataOptions, cells_of_text, interpret
-from banditorium.engine.reading.linked import read_bandit
-from banditorium.engine.reading.scenario import parse_study
-from banditorium.engine.replay.moment import narrate
-from banditorium.engine.replay.script import Script
-from banditorium.engine.rules import default_arm_names
-from banditorium.engine.scenario import Player, Scenario
+from banditorium.engine.replay.round_report import narrate
+from banditorium.engine.simulation.loop import Game
+from banditorium.engine.simulation.scenario import Player, Scenario
+from banditorium.engine.simulation.script import Script
 
 PAPER_REWARDS = [[1, 2, 3, 4, 6], [2, 4, 2, 4, 4], [3, 5, 5, 1, 2]]
 PAPER_PROBABILITIES = {

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from banditorium.engine.experiment import Result, run
+from banditorium.engine.lessons.fact_source import Source
 from banditorium.engine.lessons.lesson import Beat
-from banditorium.engine.lessons.source import Source
 from banditorium.engine.replay.recording import Recording
-from banditorium.engine.scenario import Scenario
+from banditorium.engine.simulation.scenario import Scenario
 
 
 def rehearse(beat: Beat, average: Callable[[Scenario], Result] = run) -> Source:

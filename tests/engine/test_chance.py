@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from banditorium.engine.chance import Chance, Stream
-from banditorium.engine.draws import single_normals, single_uniforms
+from banditorium.engine.core.random_source import Chance, Stream
+from banditorium.engine.core.samplers import single_normals, single_uniforms
 from banditorium.engine.policies.gamma import gamma
 from banditorium.engine.policies.ties import Picker
 

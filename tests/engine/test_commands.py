@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from banditorium.engine import library
-from banditorium.engine.commands.arguments import parse, study_from
+from banditorium.engine.cli.arguments import parse, study_from
 
 from .builders import pulled_arms, start
 

@@ -10,8 +10,8 @@ import pytest
 
 from banditorium.engine import library
 from banditorium.engine.errors import InputError
-from banditorium.engine.reading.scenario import parse_study
-from banditorium.engine.writing.text import text_of
+from banditorium.engine.io.reading.scenario import parse_study
+from banditorium.engine.io.writing.text import text_of
 
 from .builders import discrete, finish, formulas, read_data, solo, truth_of
 from .random_formulas import random_formula

@@ -10,11 +10,12 @@ import numpy as np
 import openpyxl
 import pytest
 
-from banditorium.engine import library, limits
+from banditorium.engine import library
+from banditorium.engine.core import limits
 from banditorium.engine.errors import InputError
-from banditorium.engine.reading.data import DataOptions, cells_of_text, interpret, read_cells
-from banditorium.engine.reading.linked import read_bandit
-from banditorium.engine.writing.text import save
+from banditorium.engine.io.data import DataOptions, cells_of_text, interpret, read_cells
+from banditorium.engine.io.reading.bandit import read_bandit
+from banditorium.engine.io.writing.text import save
 
 from .builders import read_data, truth_of
 from .data_files import (

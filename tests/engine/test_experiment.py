@@ -13,7 +13,7 @@ import pytest
 from scipy import stats
 
 from banditorium.engine.errors import InputError
-from banditorium.engine.experiment import Experiment, Workers, plan, run, shelf
+from banditorium.engine.experiment import Experiment, Workers, checkpoint_store, plan, run
 from banditorium.engine.replay.recording import Recording
 
 from .builders import coins, drawn_coins, paper_case, race, start, table
@@ -186,8 +186,8 @@ def test_states_that_wait_on_disk_change_no_bit_even_if_it_fills(expected, monke
             return super().write(data[:room])
 
     disk = Disk()
-    monkeypatch.setattr(shelf, "_MEMORY_BYTES", 2_000_000)
-    monkeypatch.setattr(shelf.tempfile, "TemporaryFile", lambda buffering: disk)
+    monkeypatch.setattr(checkpoint_store, "_MEMORY_BYTES", 2_000_000)
+    monkeypatch.setattr(checkpoint_store.tempfile, "TemporaryFile", lambda buffering: disk)
     experiment = Experiment([SEVERAL_COHORTS])
     with ThreadPoolExecutor(1) as pool:
         list(experiment.progress(pool))

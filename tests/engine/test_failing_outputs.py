@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from banditorium.engine.commands import run as command
+from banditorium.engine.cli import run as command
 from banditorium.engine.errors import InputError
-from banditorium.engine.writing.saving import replacing
+from banditorium.engine.io.atomic import replacing
 
 from .test_commands import ROOT
 from .test_panels import COINS

@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from banditorium.engine.chance import Chance
+from banditorium.engine.core.random_source import Chance
 from banditorium.engine.errors import InputError
 
 from .builders import beta, discrete, formulas, normal, truth_of, uniform

@@ -9,12 +9,12 @@ import pytest
 from scipy import integrate, special, stats
 
 from banditorium.engine import library
+from banditorium.engine.bandits.formulas.operations import Range, evaluate
+from banditorium.engine.bandits.formulas.slopes import bounds_inside
+from banditorium.engine.bandits.formulas.switches import with_switches
+from banditorium.engine.bandits.formulas.syntax import parse
 from banditorium.engine.errors import InputError
-from banditorium.engine.formulas.operations import Range, evaluate
-from banditorium.engine.formulas.slopes import bounds_inside
-from banditorium.engine.formulas.switches import with_switches
-from banditorium.engine.formulas.syntax import parse
-from banditorium.engine.reading.linked import read_bandit
+from banditorium.engine.io.reading.bandit import read_bandit
 
 from .builders import (
     beta,

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from banditorium.engine.chance import Chance
+from banditorium.engine.core.random_source import Chance
 
 from .builders import beta, discrete, formulas, normal, table, truth_of, uniform
 

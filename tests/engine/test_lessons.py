@@ -11,13 +11,13 @@ from pathlib import Path
 import pytest
 
 from banditorium.engine import library
+from banditorium.engine.core.section import Section
 from banditorium.engine.errors import InputError
 from banditorium.engine.experiment import run
+from banditorium.engine.io.reading.scenario import read_study
 from banditorium.engine.lessons import facts
+from banditorium.engine.lessons.beat_text import WAITING, Expression, Speech
 from banditorium.engine.lessons.reading import read_lesson
-from banditorium.engine.lessons.speech import WAITING, Expression, Speech
-from banditorium.engine.reading.scenario import read_study
-from banditorium.engine.reading.section import Section
 from tests.engine.rehearsal import rehearse
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from banditorium.engine import library
-from banditorium.engine.chance import Chance
+from banditorium.engine.core.random_source import Chance
 from banditorium.engine.theory import Kind, theory_of
 
 from .builders import finish, gaussian, pulled_arms, race, solo, start, story

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from banditorium.engine import library
+from banditorium.engine.core.number_format import Figures, regret_text, with_error
 from banditorium.engine.experiment import run
-from banditorium.engine.figures import Figures, regret_text, with_error
 from banditorium.engine.theory import Kind, theory_of
 
 from ..odd_bandits import ODD_BANDITS

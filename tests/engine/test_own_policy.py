@@ -11,13 +11,14 @@ import numpy as np
 import pytest
 
 from banditorium.engine import experiment, library
-from banditorium.engine.game import Game
-from banditorium.engine.own import adapter, program, roster
 from banditorium.engine.policies import KINDS
+from banditorium.engine.policies.user import policy, program
 from banditorium.engine.replay import what_if
 from banditorium.engine.replay.recording import Recording
-from banditorium.engine.replay.script import Script
-from banditorium.engine.scenario import Player
+from banditorium.engine.simulation.loop import Game
+from banditorium.engine.simulation.scenario import Player
+from banditorium.engine.simulation.script import Script
+from banditorium.engine.study import user_policies
 from tests.engine.builders import coins
 
 ROOT = Path(__file__).parents[2]
@@ -29,7 +30,7 @@ SMALL = ("case-2", "--rounds", 30, "--runs", 4)
 
 @pytest.fixture
 def own(write):
-    return lambda text: Player(adapter.policy_of(program.load(write(text, "mine.py"))))
+    return lambda text: Player(policy.policy_of(program.load(write(text, "mine.py"))))
 
 
 def recorded(player, scenario, script=None):
@@ -93,7 +94,7 @@ def test_workers_give_the_same_runs_as_the_stage_without_reading_the_file(own, w
         "def choose(pulls, last_arm, last_reward, memory, rng):\n"
         "    memory['note'] = Note()\n"
         "    return plain(pulls, last_arm, last_reward, memory, rng)\n")  # fmt: skip
-    roster.path_of(player).unlink()
+    user_policies.path_of(player).unlink()
     scenario = replace(library.load(), players=(player,), rounds=400, runs=200)
     here, there = (experiment.run(scenario, on)["mine"].regret for on in (None, workers))
     assert np.array_equal(here.singles, there.singles)
@@ -152,7 +153,7 @@ def test_a_mistake_is_explained_and_the_others_go_on(
     cli, write, monkeypatch, command, text, message
 ):
     if "endless" in message:
-        monkeypatch.setattr(adapter, "SECONDS_TO_CHOOSE", 0.3)
+        monkeypatch.setattr(policy, "SECONDS_TO_CHOOSE", 0.3)
         monkeypatch.setattr(program, "SECONDS_TO_LOAD", 0.3)
     here = ("--jobs", 1) * (command == "run" and "endless" in message)  # where the limits are short
     code, out, err = cli.run(command, *SMALL, *here, "--json", "--policy", write(text, "mine.py"))
@@ -202,7 +203,7 @@ def test_a_students_own_tests_are_not_run_or_refused(cli, write):
 
 
 def test_printing_without_end_is_stopped_like_any_endless_loop(cli, write, monkeypatch):
-    monkeypatch.setattr(adapter, "SECONDS_TO_CHOOSE", 0.2)
+    monkeypatch.setattr(policy, "SECONDS_TO_CHOOSE", 0.2)
     path = write("def choose():\n    while True: print('x' * 100, sum(range(999)))", "mine.py")
     code, out, err = cli.run("trace", *SMALL, "--json", "--policy", path)
     assert (code, json.loads(out)) == (2, cli.json("trace", *SMALL))

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from banditorium.engine.reading.scenario import parse_study
-from banditorium.engine.study import PlotOptions
+from banditorium.engine.io.reading.scenario import parse_study
+from banditorium.engine.study.study import PlotOptions
 
 from .builders import coins
 

@@ -6,11 +6,11 @@ from dataclasses import asdict, replace
 import numpy as np
 import pytest
 
+from banditorium.engine.io.reading.bandit import read_bandit
 from banditorium.engine.policies import KINDS
-from banditorium.engine.reading.linked import read_bandit
-from banditorium.engine.replay.moment import narrate
 from banditorium.engine.replay.recording import Recording
-from banditorium.engine.scenario import Player
+from banditorium.engine.replay.round_report import narrate
+from banditorium.engine.simulation.scenario import Player
 
 from .builders import (
     beta,

@@ -5,12 +5,12 @@ import random
 import numpy as np
 import pytest
 
-from banditorium.engine.analysis import against
-from banditorium.engine.chance import Chance
-from banditorium.engine.formulas.cover import cover
-from banditorium.engine.formulas.operations import Range, evaluate
-from banditorium.engine.formulas.switches import with_switches
-from banditorium.engine.formulas.syntax import parse
+from banditorium.engine.bandits.analysis import against
+from banditorium.engine.bandits.formulas.cover import cover
+from banditorium.engine.bandits.formulas.operations import Range, evaluate
+from banditorium.engine.bandits.formulas.switches import with_switches
+from banditorium.engine.bandits.formulas.syntax import parse
+from banditorium.engine.core.random_source import Chance
 
 from .builders import beta, bounded, discrete, formulas, normal, truth_of, uniform
 from .random_formulas import random_formula

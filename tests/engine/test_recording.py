@@ -5,9 +5,9 @@ from banditorium.engine.errors import InputError
 from banditorium.engine.policies.human import Human
 from banditorium.engine.replay import recording as recording_module
 from banditorium.engine.replay.recording import Recording, require_room_to_record
-from banditorium.engine.replay.script import Script
 from banditorium.engine.replay.tally import WORD, Tally
-from banditorium.engine.scenario import Player, Scenario
+from banditorium.engine.simulation.scenario import Player, Scenario
+from banditorium.engine.simulation.script import Script
 
 from .builders import PAPER_REWARDS, drawn_coins, paper_case, solo, story
 

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from banditorium.engine import limits
+from banditorium.engine.core import limits
 from banditorium.engine.errors import InputError
-from banditorium.engine.reading.data import DataOptions, cells_of_text, interpret
-from banditorium.engine.reading.text import read_text
+from banditorium.engine.io.data import DataOptions, cells_of_text, interpret
+from banditorium.engine.io.text import read_text
 
 CLEAN = "state,probability,A,B\nx1,0.25,1,2.5\nx2,0.75,-3,4\n"
 TURNED = "state,x1,x2\nprobability,0.25,0.75\nA,1,-3\nB,2.5,4\n"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from banditorium.engine.replay.quests import Search, advance, quests
+from banditorium.engine.replay.run_query import Search, advance, quests
 
 from .builders import coins, finish, paper_case, race, solo, start
 

@@ -6,11 +6,11 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from banditorium.engine.analysis import analyze
-from banditorium.engine.bandit_dials import dials, turned
-from banditorium.engine.chance import Chance
+from banditorium.engine.bandits.analysis import analyze
+from banditorium.engine.bandits.sweep_parameters import dials, turned
+from banditorium.engine.core.random_source import Chance
 from banditorium.engine.errors import InputError
-from banditorium.engine.reading.linked import read_bandit
+from banditorium.engine.io.reading.bandit import read_bandit
 
 ONE_RUN = Chance(1, range(1))
 

@@ -4,9 +4,10 @@ import time
 
 import pytest
 
-from banditorium.engine import library, limits
+from banditorium.engine import library
+from banditorium.engine.core import limits
 from banditorium.engine.errors import InputError
-from banditorium.engine.scenario import ROUNDS, SEED
+from banditorium.engine.simulation.scenario import ROUNDS, SEED
 from tests.engine.builders import parse_scenario
 
 from .builders import start

@@ -4,14 +4,14 @@ import os
 
 import numpy as np
 
-from banditorium.engine.experiment import shelf
+from banditorium.engine.experiment import checkpoint_store
 from banditorium.engine.experiment.task import Bookmark
-from banditorium.engine.game import Checkpoint
+from banditorium.engine.simulation.loop import Checkpoint
 
 
 def test_the_file_keeps_in_step_with_a_growing_state_and_is_emptied(monkeypatch):
-    monkeypatch.setattr(shelf, "_MEMORY_BYTES", 0)
-    states = shelf.Shelf()
+    monkeypatch.setattr(checkpoint_store, "_MEMORY_BYTES", 0)
+    states = checkpoint_store.Shelf()
 
     def on_disk():
         return os.fstat(states._file.fileno()).st_size

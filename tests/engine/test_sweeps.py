@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from banditorium.engine import library, limits
+from banditorium.engine import library
+from banditorium.engine.core import limits
 from banditorium.engine.errors import InputError
 from banditorium.engine.experiment import run, trends_of
-from banditorium.engine.reading.scenario import parse_study
+from banditorium.engine.io.reading.scenario import parse_study
+from banditorium.engine.io.writing.text import text_of
 from banditorium.engine.sweep import suggested, sweepable
-from banditorium.engine.writing.text import text_of
 
 from .test_run_command import read_csv
 

@@ -9,12 +9,12 @@ import pytest
 from scipy.optimize import brentq
 from scipy.special import rel_entr
 
-from banditorium.engine.chance import Chance, Stream
+from banditorium.engine.core.random_source import Chance, Stream
 from banditorium.engine.errors import InputError
+from banditorium.engine.io.writing.text import text_of
 from banditorium.engine.policies import KINDS
 from banditorium.engine.policies.bernoulli_kl import highest_within
-from banditorium.engine.study import Study
-from banditorium.engine.writing.text import text_of
+from banditorium.engine.study.study import Study
 
 from . import exact
 from .builders import (

@@ -12,7 +12,7 @@ from scipy.stats import binom
 
 from banditorium.engine.policies import KINDS
 from banditorium.engine.policies.human import Human
-from banditorium.engine.scenario import Player, Scenario
+from banditorium.engine.simulation.scenario import Player, Scenario
 from banditorium.engine.theory import Kind, theory_of
 from banditorium.engine.theory.correlated import (
     competitive_pulls,

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from banditorium.engine import library
-from banditorium.engine.analysis import analyze
-from banditorium.engine.lessons.source import Source
-from banditorium.engine.lessons.speech import Expression, Speech, first_false
+from banditorium.engine.bandits.analysis import analyze
+from banditorium.engine.lessons.beat_text import Expression, Speech, first_false
+from banditorium.engine.lessons.fact_source import Source
 from banditorium.engine.policies import KINDS
-from banditorium.engine.replay.pose import Pose
-from banditorium.engine.scenario import Player
-from banditorium.engine.study import Study
+from banditorium.engine.simulation.scenario import Player
+from banditorium.engine.study.study import Study
+from banditorium.engine.study.view_state import Pose
 from banditorium.engine.sweep import Sweep
 from banditorium.engine.theory import Kind, catalogue, describe_arms, theory_of, verdict_of
 
@@ -182,9 +182,7 @@ def test_nothing_is_claimed_of_an_arm_too_close_to_call(monkeypatch, case, concl
 
 
 def test_analyze_gives_no_sign_that_is_too_close_to_call(cli, monkeypatch):
-    monkeypatch.setattr(
-        "banditorium.engine.commands.analyze.analyze", lambda *given: too_close(1, 1)
-    )
+    monkeypatch.setattr("banditorium.engine.cli.analyze.analyze", lambda *given: too_close(1, 1))
     assert "3.3 ? too close to call" in " ".join(cli.output("analyze", "case-1").split())
     found = cli.json("analyze", "case-1")
     assert (found["competitive"], found["too_close"]) == ([], [2])

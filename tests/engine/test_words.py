@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import pytest
 
-from banditorium.engine.figures import Figures, plain
+from banditorium.engine.core.number_format import Figures, plain
 from banditorium.engine.policies import KINDS
 
 from . import exact

@@ -9,15 +9,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from banditorium.engine import library, limits
+from banditorium.engine import library
+from banditorium.engine.core import limits
 from banditorium.engine.errors import InputError
+from banditorium.engine.io.reading.bandit import read_bandit
+from banditorium.engine.io.reading.scenario import parse_study
+from banditorium.engine.io.writing.document import plain_data
+from banditorium.engine.io.writing.text import save, text_of
 from banditorium.engine.policies import KINDS
-from banditorium.engine.reading.linked import read_bandit
-from banditorium.engine.reading.scenario import parse_study
-from banditorium.engine.scenario import Player
-from banditorium.engine.study import PlotOptions, Study
-from banditorium.engine.writing.document import plain_data
-from banditorium.engine.writing.text import save, text_of
+from banditorium.engine.simulation.scenario import Player
+from banditorium.engine.study.study import PlotOptions, Study
 
 from .builders import bounded, coins, discrete, finish, formulas, gaussian, race, table, truth_of
 

@@ -7,9 +7,9 @@ import pytest
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 from banditorium.engine import library
-from banditorium.engine.scenario import Scenario
-from banditorium.engine.study import Study
-from banditorium.gui.shell.window import Window
+from banditorium.engine.simulation.scenario import Scenario
+from banditorium.engine.study.study import Study
+from banditorium.gui.app.window import Window
 from tests.gui.user import User
 
 

@@ -12,10 +12,10 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QApplication
 
 from banditorium.engine import __version__, library
-from banditorium.gui.kit.theme import DARK, LIGHT
-from banditorium.gui.shell.about import icon
-from banditorium.gui.shell.mishaps import Mishaps
-from banditorium.gui.shell.preferences import Preferences
+from banditorium.gui.app.about import icon
+from banditorium.gui.app.error_handler import Mishaps
+from banditorium.gui.app.preferences import Preferences
+from banditorium.gui.widgets.theme import DARK, LIGHT
 from tests.gui.test_editor import column
 from tests.gui.test_launching import run
 

@@ -11,8 +11,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 
 from banditorium.engine import library
-from banditorium.gui.experiment.distribution import bins_for
-from banditorium.gui.kit.lettering import face
+from banditorium.gui.screens.experiment.distribution import bins_for
+from banditorium.gui.widgets.lettering import face
 from tests.engine.builders import coins, finish
 from tests.gui.test_numbers import is_shown
 
@@ -233,7 +233,7 @@ def test_plots_whose_tabs_do_not_fit_are_in_a_menu(launch):
 
 
 def test_an_unforeseen_error_is_passed_on_once(launch, qtbot, monkeypatch):
-    monkeypatch.setattr("banditorium.gui.experiment.job.theory_of", lambda *_: 1 / 0)
+    monkeypatch.setattr("banditorium.gui.models.job.theory_of", lambda *_: 1 / 0)
     user = launch("two-coins")
     with qtbot.captureExceptions() as errors:
         user.click("Experiment")

@@ -13,9 +13,9 @@ from PIL import Image, ImageChops
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from banditorium.engine import library
-from banditorium.engine.reading.linked import read_bandit
-from banditorium.gui.export.slide import stage_slide
-from banditorium.gui.kit.theme import LIGHT
+from banditorium.engine.io.reading.bandit import read_bandit
+from banditorium.gui.files.export.slide import stage_slide
+from banditorium.gui.widgets.theme import LIGHT
 from tests.gui.test_experiment import SMALL, regrets
 from tests.gui.test_numbers import GAPS, history
 

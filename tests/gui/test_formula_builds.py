@@ -4,9 +4,10 @@ import threading
 
 import pytest
 
-from banditorium.engine import library, limits
-from banditorium.engine.bandit_dials import turned
-from banditorium.engine.reading.linked import read_bandit
+from banditorium.engine import library
+from banditorium.engine.bandits.sweep_parameters import turned
+from banditorium.engine.core import limits
+from banditorium.engine.io.reading.bandit import read_bandit
 from tests.endurance.builds import building_threads
 from tests.gui.test_kept_edits import idle
 from tests.gui.test_window import drop
@@ -56,7 +57,7 @@ def gate(user, monkeypatch):
         assert gate.wait(20), "the window waited for the build"
         return read_bandit(spec)
 
-    monkeypatch.setattr("banditorium.gui.editor.model.read_bandit", held)
+    monkeypatch.setattr("banditorium.gui.models.editor.read_bandit", held)
     yield gate
     gate.set()
 

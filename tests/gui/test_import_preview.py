@@ -10,7 +10,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from banditorium.engine import library
-from banditorium.gui.editor import data_import
+from banditorium.gui.screens.editor import data_import
 from tests.gui.test_editor import column, paste
 from tests.gui.user import drop_file
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtGui import QImage
 
-from banditorium.gui.kit.theme import DARK
+from banditorium.gui.widgets.theme import DARK
 
 MAIN = Path(__file__).parents[2] / "main.py"
 DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM", "XDG_SESSION_TYPE")

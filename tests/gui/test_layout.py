@@ -8,9 +8,9 @@ import pytest
 from PySide6.QtCore import QRectF
 
 from banditorium.engine import library
+from banditorium.engine.io.reading.bandit import read_bandit
 from banditorium.engine.policies import KINDS
-from banditorium.engine.reading.linked import read_bandit
-from banditorium.engine.scenario import Player, Scenario
+from banditorium.engine.simulation.scenario import Player, Scenario
 from tests.engine.builders import coins, table
 from tests.engine.test_policy_contract import VARIANTS
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
-from banditorium.engine.figures import as_read
-from banditorium.gui.kit.lettering import face
+from banditorium.engine.core.number_format import as_read
+from banditorium.gui.widgets.lettering import face
 from tests.engine.builders import parse_scenario, table
 from tests.gui.test_editor import column, sheet
 from tests.gui.test_experiment import plot

@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 from PySide6.QtGui import QColor
 
+from banditorium.engine.io.reading.scenario import parse_study
 from banditorium.engine.policies import KINDS
-from banditorium.engine.reading.scenario import parse_study
-from banditorium.engine.scenario import Player
-from banditorium.gui.kit.theme import LIGHT
+from banditorium.engine.simulation.scenario import Player
+from banditorium.gui.widgets.theme import LIGHT
 from tests.gui.test_layout import faults
 from tests.odd_bandits import ODD_BANDITS
 

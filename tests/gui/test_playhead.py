@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from banditorium.gui.stage.playhead import SPEEDS, Playhead, Track
+from banditorium.engine.playback.playhead import SPEEDS, Playhead, Track
 
 TRACK = Track(steps=4, recorded=10**6, last=10**6)
 

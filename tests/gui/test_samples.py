@@ -7,11 +7,11 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from banditorium.engine import library
-from banditorium.engine.reading.linked import read_bandit
+from banditorium.engine.io.reading.bandit import read_bandit
 from banditorium.engine.replay.what_if import other_outcomes
-from banditorium.gui.editor import edits
-from banditorium.gui.editor.sheets.clipboard import is_whole_table
-from banditorium.gui.editor.sheets.states import StatesSheet
+from banditorium.gui.screens.editor import edits
+from banditorium.gui.screens.editor.sheets.clipboard import is_whole_table
+from banditorium.gui.screens.editor.sheets.states import StatesSheet
 from tests.gui.test_editor import column, paste, sheet
 from tests.gui.test_export import export, finish_as, rows_of
 from tests.gui.test_layout import faults

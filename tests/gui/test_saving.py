@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtWidgets import QLineEdit
 
 from banditorium.engine import library
-from banditorium.engine.reading.linked import read_bandit
+from banditorium.engine.io.reading.bandit import read_bandit
 from tests.gui.test_editor import column
 from tests.gui.test_window import drop
 
@@ -195,7 +195,7 @@ def test_save_in_the_question_takes_an_edit_that_is_still_being_built(user, path
         return read_bandit(spec)
 
     assert not user.window.close()
-    monkeypatch.setattr("banditorium.gui.editor.model.read_bandit", slowly)
+    monkeypatch.setattr("banditorium.gui.models.editor.read_bandit", slowly)
     user.editor.form.sheet.cells.typed.emit(1, 2, "7")
     user.click("Save")
     user.qtbot.waitUntil(lambda: not user.window.isVisible())

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from banditorium.engine.figures import as_read
-from banditorium.gui.kit.scale import Scale, abridge, labelled
+from banditorium.engine.core.number_format import as_read
+from banditorium.gui.axis_scale import Scale, abridge, labelled
 from tests.engine.builders import table
 
 SUFFIXES = {"k": "e3", "M": "e6", "G": "e9"}

@@ -9,9 +9,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from banditorium.engine import library
-from banditorium.gui.editor import edits
-from banditorium.gui.editor.sheets.arms import ArmsSheet
-from banditorium.gui.editor.sheets.clipboard import is_whole_table
+from banditorium.gui.screens.editor import edits
+from banditorium.gui.screens.editor.sheets.arms import ArmsSheet
+from banditorium.gui.screens.editor.sheets.clipboard import is_whole_table
 from tests.engine.builders import table
 from tests.gui.test_editor import column, paste, sheet
 

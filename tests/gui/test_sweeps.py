@@ -10,10 +10,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLineEdit
 
 from banditorium.engine import library
+from banditorium.engine.io.reading.scenario import parse_study
 from banditorium.engine.policies import KINDS
-from banditorium.engine.reading.scenario import parse_study
-from banditorium.engine.scenario import Player, Scenario
-from banditorium.gui.plots.thinning import bends, thinned, with_spikes
+from banditorium.engine.simulation.scenario import Player, Scenario
+from banditorium.gui.widgets.plots.thinning import bends, thinned, with_spikes
 from tests.engine.builders import coins
 from tests.gui.test_experiment import plot, regrets
 from tests.gui.test_export import export, finish_as, rows_of

@@ -7,11 +7,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from banditorium.engine import chance, library
+from banditorium.engine import library
+from banditorium.engine.core import random_source
 from banditorium.engine.errors import InputError
 from banditorium.engine.policies import KINDS
 from banditorium.engine.replay.what_if import other_outcomes
-from banditorium.engine.scenario import Player
+from banditorium.engine.simulation.scenario import Player
 from tests.engine.builders import PAPER_REWARDS, coins, finish, solo, start
 from tests.gui.test_numbers import GAPS, history, is_shown
 
@@ -148,7 +149,7 @@ def test_a_saved_moment_reopens_exactly_even_if_the_random_streams_change(
     user.press("Esc")
     picture, race = user.picture(), user.read(user.screen.regret.plot)
     assert launch(library.load_study(tmp_path / "moment.toml"), (1280, 800)).picture() == picture
-    monkeypatch.setattr(chance, "TILE_NUMBERS_PER_RUN", 100)
+    monkeypatch.setattr(random_source, "TILE_NUMBERS_PER_RUN", 100)
     later = launch(library.load_study(tmp_path / "moment.toml"), (1280, 800))
     assert later.read(later.screen.regret.plot) == race
 

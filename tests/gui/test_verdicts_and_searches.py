@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from banditorium.engine.analysis import analyze
-from banditorium.engine.study import PlotOptions, Study
-from banditorium.gui.stage import model
+from banditorium.engine.bandits.analysis import analyze
+from banditorium.engine.study.study import PlotOptions, Study
+from banditorium.gui.models import stage
 from tests.engine.builders import coins, paper_case, solo, table
 from tests.gui.test_taking_part import explore
 
@@ -17,7 +17,7 @@ COMMITS = "Explore-then-commit commits to the wrong arm"
 
 @pytest.fixture
 def arm_2_is_too_close(monkeypatch):
-    monkeypatch.setattr(model, "analyze", lambda *given: replace(analyze(*given), too_close=(1,)))
+    monkeypatch.setattr(stage, "analyze", lambda *given: replace(analyze(*given), too_close=(1,)))
 
 
 def test_the_bandit_screen_says_that_its_verdict_is_for_the_default_c(launch):

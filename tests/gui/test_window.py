@@ -3,8 +3,8 @@
 import pytest
 from PySide6.QtGui import QTextDocumentFragment
 
-from banditorium.gui.kit.lettering import as_tooltip
-from banditorium.gui.kit.theme import DARK, LIGHT, Look, arm_colour, contrast, label_on
+from banditorium.gui.widgets.lettering import as_tooltip
+from banditorium.gui.widgets.theme import DARK, LIGHT, Look, arm_colour, contrast, label_on
 from tests.gui.user import drop_file
 
 MARKUP = """title = "<i>A & B</i>"

@@ -3,14 +3,14 @@
 import io
 from dataclasses import replace
 
-from banditorium.engine.analysis import analyze
+from banditorium.engine.bandits.analysis import analyze
 from banditorium.engine.experiment import run, trends_of
-from banditorium.engine.experiment.export import write_csv
+from banditorium.engine.io.writing.results_csv import write_csv
+from banditorium.engine.io.writing.text import save
 from banditorium.engine.library import load_study
 from banditorium.engine.replay.recording import Recording
 from banditorium.engine.sweep import Sweep
 from banditorium.engine.theory import theory_of
-from banditorium.engine.writing.text import save
 
 from ..inputs import SCALES, lecture, saved
 from ..report import Table

@@ -9,8 +9,8 @@ from itertools import product
 import numpy as np
 
 from banditorium.engine import library
+from banditorium.engine.io.reading.bandit import read_bandit
 from banditorium.engine.policies import KINDS
-from banditorium.engine.reading.linked import read_bandit
 from tests.engine.builders import beta, finish, normal, race, solo, uniform
 
 from ..bench import ROOT

@@ -8,9 +8,9 @@ import re
 from dataclasses import replace
 
 from banditorium.engine.experiment import run
-from banditorium.engine.own import program
-from banditorium.engine.own.adapter import policy_of
-from banditorium.engine.scenario import Player
+from banditorium.engine.policies.user import program
+from banditorium.engine.policies.user.policy import policy_of
+from banditorium.engine.simulation.scenario import Player
 
 from ..bench import ROOT
 from ..inputs import lecture, random_coins

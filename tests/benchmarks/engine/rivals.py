@@ -15,7 +15,7 @@ import numpy as np
 from banditorium.engine import bandits, library
 from banditorium.engine.experiment import run
 from banditorium.engine.policies import KINDS
-from banditorium.engine.scenario import Player
+from banditorium.engine.simulation.scenario import Player
 
 from ..bench import on_cores
 from ..report import Table, at_least, at_most

@@ -8,7 +8,7 @@ from functools import partial
 from banditorium.engine import library
 from banditorium.engine.experiment import Experiment, Workers, run
 from banditorium.engine.policies import KINDS
-from banditorium.engine.scenario import Player
+from banditorium.engine.simulation.scenario import Player
 from tests.engine.builders import race
 
 from ..bench import command, on_cores

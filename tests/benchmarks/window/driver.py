@@ -8,9 +8,9 @@ from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
 
-from banditorium.engine.study import Study
-from banditorium.gui.launch import keep_responsive, warm_up
-from banditorium.gui.shell.window import Window
+from banditorium.engine.study.study import Study
+from banditorium.gui.app.launch import keep_responsive, warm_up
+from banditorium.gui.app.window import Window
 from tests.gui.user import User
 
 _PATIENCE_SECONDS = 300

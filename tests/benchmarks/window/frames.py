@@ -8,7 +8,7 @@ import numpy as np
 import psutil
 
 from banditorium.engine import library
-from banditorium.engine.study import Study
+from banditorium.engine.study.study import Study
 from tests.engine.builders import race
 
 from ..inputs import SCALES, lecture, random_coins, random_for

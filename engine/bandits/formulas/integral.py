@@ -1,0 +1,243 @@
+"""The mean of one formula, by stratified sampling in cells that interval arithmetic chooses.
+
+A cell is split while its bounds leave much room for error, so a rare prize or a narrow spike is
+found even if no sample has hit it. Samples come in opposite pairs, which is exact where the
+formula is straight. The error has the form of Bernstein's inequality: five standard errors, plus
+what could hide between the samples.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.arrays import Floats
+from ...core.problem import EPSILON
+from ...errors import InputError
+from .components import Component, Discrete, Uniform
+from .estimate import TOLERANCE, Estimate
+from .grid import place
+from .operations import Range, evaluate
+from .slopes import bounds_inside
+from .switches import by_driver, thresholds
+from .syntax import Tree, names_in
+
+_MOST_CELLS = 262_144
+_STAGES = (
+    *((512, 4), (2048, 4), (8192, 4), (32_768, 8), (131_072, 8)),
+    *((_MOST_CELLS, pairs) for pairs in (16, 64, 256)),
+)
+"""Cells added by splitting, and pairs of samples in each cell."""
+_FIRST_CELLS, _MOST_PASSES, _SAMPLES_IN_CACHE = 512, 400, 20_000
+_STANDARD_ERRORS, _HIDDEN_SAMPLES = 5, 12
+_UNBOUNDED, _ROUND_OFF = 1e120, 8 * EPSILON
+_EDGE_ERROR = 1e-10
+"""Thresholds and the probabilities of cells are right to about this share."""
+
+
+class Effort(NamedTuple):
+    """An integral goes on until it has reached either `error` or `cells`."""
+
+    error: float
+    """As a share of the formula's mean absolute deviation."""
+    cells: int
+    insists: bool = True
+    """It goes on further, if need be, to get within the tolerance."""
+
+
+USUAL, GREATER, UTMOST = Effort(1e-6, 2048), Effort(1e-7, 8192), Effort(3 * _EDGE_ERROR, 131_072)
+
+
+class Integral(NamedTuple):
+    mean: Estimate
+    size: float
+    """The mean absolute value."""
+
+
+class _Cells(NamedTuple):
+    """The last axis of each array counts cells."""
+
+    low: Floats
+    high: Floats
+    chances: Floats
+    """(components, cells)"""
+    risk: Floats
+    """The cell's probability times the range in which a pair of samples must fall."""
+    axis: Floats
+    """The continuous component to split along, or −1 if floats allow no narrower cell."""
+
+
+def integrate(tree: Tree, components: Mapping[str, Component], effort: Effort) -> Integral:
+    integrand = _Integrand(tree, components)
+    cells, random = integrand.first_cells(), np.random.default_rng(0)
+    first = len(cells.risk)
+    for added, wanted in _STAGES:
+        cells = integrand.refined(cells, first + added)
+        pairs = max(2, wanted * min(first + added, _MOST_CELLS) // (first + added))
+        mean, size, deviation = integrand.sampled(cells, pairs, random)
+        enough = mean.error <= effort.error * deviation + 2 * _ROUND_OFF * size
+        hopeless = added == _MOST_CELLS and mean.error > 4 * TOLERANCE * size
+        accurate = mean.is_accurate(size) or not effort.insists
+        done = accurate and (enough or added >= effort.cells)
+        if done or hopeless or not cells.risk.any():
+            break
+    return Integral(mean, size)
+
+
+def telling_points(tree: Tree, components: Mapping[str, Component]) -> dict[str, Floats]:
+    """Values of the formula's components, crowded where it jumps or bends."""
+    integrand = _Integrand(tree, components)
+    cells = integrand.first_cells()
+    return integrand.centres(integrand.refined(cells, len(cells.risk) + USUAL.cells))
+
+
+class _Integrand:
+    def __init__(self, tree: Tree, components: Mapping[str, Component]) -> None:
+        used = {name: components[name] for name in sorted(names_in(tree))}
+        self._tree = tree
+        self._axes = {name: c for name, c in used.items() if isinstance(c, Uniform)}
+        self._components = self._axes | used
+        """The continuous ones first."""
+        drivers = by_driver([tree])
+        self._cuts = {}
+        for name, c in self._axes.items():
+            cuts = thresholds(drivers.get(name, ()), c.low, c.high)
+            self._cuts[name] = cuts[(c.low < cuts) & (cuts < c.high)]
+
+    def first_cells(self) -> _Cells:
+        """An even grid, with an edge wherever one component causes a jump."""
+        listed = [
+            c.cells(0, np.empty(0)) for c in self._components.values() if isinstance(c, Discrete)
+        ]
+        states = math.prod(len(chances) for _, chances in listed)
+        steps = math.ceil((_FIRST_CELLS / states) ** (1 / max(len(self._axes), 1)))
+        sides = []
+        for name, c in self._axes.items():
+            edges = np.union1d(np.linspace(c.low, c.high, steps + 1), self._cuts[name])
+            sides.append((edges[:-1], edges[1:], c.chance(edges[:-1], edges[1:])))
+        sides += [(*values, chances) for values, chances in listed]
+        low, high, chances = (
+            np.reshape(np.meshgrid(*part, indexing="ij"), (len(sides), -1))
+            for part in zip(*sides, strict=True)
+        )
+        return self._assessed(low, high, chances)
+
+    def refined(self, cells: _Cells, count: int) -> _Cells:
+        """Splits the riskiest cells until there are `count`, or until no risk is left."""
+        pieces = {1: 8, 2: 4}.get(len(self._axes), 2)
+        for _ in range(_MOST_PASSES):
+            risk = np.where(cells.axis < 0, 0, cells.risk)
+            room = (count - len(risk)) // (pieces - 1)
+            if room <= count // 100 or not risk.any():
+                break
+            chosen = np.flatnonzero(risk > risk.max() / pieces**2)
+            if len(chosen) > room:
+                chosen = chosen[np.argsort(-risk[chosen], kind="stable")[:room]]
+            parts = self._split(_Cells(*(a.take(chosen, -1) for a in cells)), pieces)
+            kept = np.delete(np.arange(len(risk)), chosen)
+            both = zip(cells, parts, strict=True)
+            cells = _Cells(*(np.concatenate((old.take(kept, -1), new), -1) for old, new in both))
+        return cells
+
+    def centres(self, cells: _Cells) -> dict[str, Floats]:
+        return dict(zip(self._components, cells.low / 2 + cells.high / 2, strict=True))
+
+    def sampled(
+        self, cells: _Cells, pairs: int, random: np.random.Generator
+    ) -> tuple[Estimate, float, float]:
+        """The mean, the mean absolute value, and the mean absolute deviation."""
+        chances, at_once = cells.chances.prod(axis=0), _SAMPLES_IN_CACHE // pairs
+        excess = math.fsum(chances.tolist()) - 1
+        chances /= 1 + excess
+        blocks = (
+            _Cells(*(a[..., start : start + at_once] for a in cells))
+            for start in range(0, len(chances), at_once)
+        )
+        means, variances, sizes = np.hstack([self._in_each(b, pairs, random) for b in blocks])
+        mean, size = math.fsum((chances * means).tolist()), float((chances * sizes).sum())
+        deviations = chances * np.abs(means - mean)
+        error = (
+            _STANDARD_ERRORS * math.hypot(*(chances * np.sqrt(variances / pairs)).tolist())
+            + _HIDDEN_SAMPLES * cells.risk.max() / pairs
+            + (_EDGE_ERROR * bool(self._axes) + 4 * abs(excess)) * deviations.sum()
+            + _ROUND_OFF * size
+        )
+        for low, high, cuts in zip(cells.low, cells.high, self._cuts.values(), strict=False):
+            # 1 − 0.999999999 is not quite 1e-9 in floats.
+            for edge in (low, high):
+                error += (deviations * EPSILON * np.abs(edge) / (high - low))[
+                    np.isin(edge, cuts)
+                ].sum()
+        return Estimate(mean, float(error)), size, float(deviations.sum())
+
+    def _in_each(self, cells: _Cells, pairs: int, random: np.random.Generator) -> Floats:
+        """Each cell's mean, the variance of one pair's estimate of it, and its absolute mean."""
+        centres = self.centres(cells)
+        centre = self._at(centres)
+        if not self._axes:
+            return np.array([centre, np.zeros_like(centre), np.abs(centre)])
+        points, weights = dict(centres), np.ones(1)
+        for row, (name, component) in enumerate(self._axes.items()):
+            shares = random.random((pairs, len(centre)))
+            side = Range(cells.low[row], cells.high[row])
+            points[name], weight = component.inside(
+                side, cells.chances[row], np.stack((shares, 1 - shares))
+            )
+            weights = weights * weight
+        values = self._at(points)
+        # Measured from the centre, a flat formula is exact whatever the weights are.
+        offsets = (weights * (values - centre)).mean(axis=0)
+        sizes = (weights * np.abs(values)).mean(axis=(0, 1))
+        return np.array([centre + offsets.mean(axis=0), offsets.var(axis=0, ddof=1), sizes])
+
+    def _at(self, points: Mapping[str, Floats]) -> Floats:
+        shape = np.broadcast_shapes(*(values.shape for values in points.values()))
+        undefined = np.zeros(shape, bool)
+        values = np.broadcast_to(evaluate(self._tree, points, undefined), shape)
+        if (undefined := undefined | ~np.isfinite(values)).any():
+            flat = {name: np.broadcast_to(at, shape).ravel() for name, at in points.items()}
+            raise InputError(f"the formula is undefined at {place(flat, int(undefined.argmax()))}")
+        return values
+
+    def _split(self, cells: _Cells, pieces: int) -> _Cells:
+        low, high, chances, _, axis = (a.repeat(pieces, -1) for a in cells)
+        piece = np.arange(len(axis)) % pieces
+        for row, component in enumerate(self._axes.values()):
+            along = np.flatnonzero(axis == row)
+            start, end, step = low[row, along], high[row, along], piece[along]
+            left, right = (start + (end - start) * (k / pieces) for k in (step, step + 1))
+            right = np.where(step == pieces - 1, end, right)
+            low[row, along], high[row, along] = left, right
+            chances[row, along] = component.chance(left, right)
+        return self._assessed(low, high, chances)
+
+    def _assessed(self, low: Floats, high: Floats, chances: Floats) -> _Cells:
+        possible = chances.prod(axis=0) > 0
+        low, high, chances = (a.compress(possible, -1) for a in (low, high, chances))
+        count, axes = low.shape[1], len(self._axes)
+        if not axes:
+            return _Cells(low, high, chances, np.zeros(count), np.full(count, -1.0))
+        boxes = dict(zip(self._components, map(Range, low, high), strict=True))
+        value, slopes, jumps = bounds_inside(self._tree, boxes, list(self._axes))
+        least, most = np.zeros((2, axes, count)) + (0 if slopes is None else np.array(slopes))
+        whole = np.fmin(value.high - value.low, _UNBOUNDED)
+        rise, bend = (np.fmin(a, _UNBOUNDED) for a in (np.maximum(-least, most), most - least))
+        uneven = np.array(
+            [
+                c.unevenness(boxes[name], chances[i])
+                for i, (name, c) in enumerate(self._axes.items())
+            ]
+        )
+        # Opposite samples cancel a slope, but not a bend, nor a slope under an uneven density.
+        climb = np.minimum(whole, rise.sum(axis=0))
+        curved = bend + uneven * climb + rise * uneven.sum(axis=0)
+        smooth = np.logical_not(jumps) & (curved.sum(axis=0) < 2 * whole)
+        risk = chances.prod(axis=0) * np.where(smooth, curved.sum(axis=0) / 2, whole)
+        widths = (high - low)[:axes]
+        shares = widths / [[c.high - c.low] for c in self._axes.values()]
+        # Among sides that are all infinitely steep, the widest is split.
+        gain = np.where(smooth, curved, rise + 1e-9 * whole * shares) * (1 + shares**0.01)
+        gain[widths <= 16 * np.spacing(np.maximum(-low, high)[:axes])] = 0
+        axis = np.where(gain.any(axis=0), gain.argmax(axis=0), -1.0)
+        return _Cells(low, high, chances, risk, axis)

@@ -1,0 +1,160 @@
+"""From a formula's text to a tree. Python's parser reads it, and nothing ever runs it."""
+
+import ast
+import math
+import re
+import warnings
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from ...core.fields import describe, one_of
+from ...errors import InputError
+
+LONGEST, DEEPEST = 1000, 100
+FUNCTIONS = ("min", "max", "abs", "sqrt", "exp", "log", "log2", "sin", "cos", "floor")
+COMPARISONS = {
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+}
+_ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
+_AS_TYPED = str.maketrans(
+    {
+        "^": "**",
+        "²": "**2 ",
+        "³": "**3 ",
+        "π": " pi ",
+        "÷": "/",
+        "×": "*",
+        "·": "*",
+        "−": "-",
+        "≤": "<=",
+        "≥": ">=",
+        "≠": "!=",
+    }
+)
+NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
+
+
+@dataclass(frozen=True)
+class Call:
+    operation: str
+    arguments: tuple["Tree", ...]
+
+
+@dataclass(frozen=True)
+class Switch:
+    """A comparison or a floor, as a step function of its `driver` (see switches.py)."""
+
+    driver: "Tree"
+    steps: Call
+    """In terms of DRIVER."""
+    scale: float
+    shift: float
+
+
+DRIVER = "the driver"
+Tree = float | str | Call | Switch
+"""A string is the name of a component of X."""
+
+
+def names_in(tree: Tree) -> set[str]:
+    if isinstance(tree, Switch):
+        return names_in(tree.driver)
+    if isinstance(tree, Call):
+        return set().union(*map(names_in, tree.arguments))
+    return {tree} if isinstance(tree, str) else set()
+
+
+def parse(text: str, components: Collection[str]) -> Tree:
+    """Names match in any letter case; `components` are in lower case."""
+    if len(text) > LONGEST:
+        raise InputError(f"is past the limit of {LONGEST:,} characters")
+    names: list[str] = []
+
+    def stand_in(name: re.Match[str]) -> str:
+        """So that a component can be called lambda, and no name means anything to Python."""
+        names.append(name[0].lower())
+        return f" _{len(names) - 1}"
+
+    source = NAME.sub(stand_in, " ".join(text.translate(_AS_TYPED).split())).strip()
+    if "#" in source:
+        raise InputError(_unreadable(text))
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            node = ast.parse(source, mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        raise InputError(_unreadable(text)) from None
+    return _Reader(text, names, components).read(node, depth=0)
+
+
+@dataclass(frozen=True)
+class _Reader:
+    text: str
+    names: list[str]
+    components: Collection[str]
+
+    def read(self, node: ast.expr, depth: int) -> Tree:
+        if depth > DEEPEST:
+            raise InputError(f"is nested past the limit of {DEEPEST} levels")
+
+        def call(operation: str, *nodes: ast.expr) -> Call:
+            return Call(operation, tuple(self.read(child, depth + 1) for child in nodes))
+
+        match node:
+            case ast.Constant(int() | float() as number) if abs(number) < 1e308:
+                return float(number)
+            case ast.Name():
+                if self._name(node) == "e" and "e" not in self.components:
+                    raise InputError('unknown name "e"; write exp(…) for its powers')
+                name = one_of(self._name(node), (*self.components, "pi"), "name")
+                return math.pi if name == "pi" else name
+            case ast.UnaryOp(ast.UAdd(), operand):
+                return self.read(operand, depth + 1)
+            case ast.UnaryOp(ast.USub(), operand):
+                return call("*", ast.Constant(-1), operand)
+            case ast.BinOp(left, op, right) if type(op) in _ARITHMETIC:
+                return call(_ARITHMETIC[type(op)], left, right)
+            case ast.Compare(left, [op], [right]):
+                return call(COMPARISONS[type(op)], left, right)
+            case ast.Compare(left, [op, *ops], [middle, *rest]):
+                # The middle is read twice, so chains within chains would double and double.
+                if any(isinstance(part, ast.Compare) for part in ast.walk(middle)):
+                    raise InputError("a comparison cannot stand in the middle of a chain of them")
+                return call("*", ast.Compare(left, [op], [middle]), ast.Compare(middle, ops, rest))
+            case ast.Call(ast.Name() as function, arguments, []):
+                return call(self._function(function, len(arguments)), *arguments)
+        raise InputError(_unreadable(self.text))
+
+    def _name(self, node: ast.Name) -> str:
+        return self.names[int(node.id[1:])] if node.id[1:].isdecimal() else node.id
+
+    def _function(self, node: ast.Name, count: int) -> str:
+        typed = self._name(node)
+        if typed in self.components:
+            raise InputError(f"{typed} is not a function; to multiply, write {typed}*(…)")
+        name = one_of("log" if typed == "ln" else typed, FUNCTIONS, "function")
+        takes_many = name in ("min", "max")
+        if count < 1 + takes_many or (count > 1 and not takes_many):
+            wanted = "two or more values" if takes_many else "one value"
+            raise InputError(f"{name} takes {wanted}, not {count}")
+        return name
+
+
+def _unreadable(text: str) -> str:
+    causes = {
+        "it is empty": not text.strip(),
+        "its brackets do not match": text.count("(") != text.count(")"),
+        f"it is nested past the limit of {DEEPEST} levels": "(" * DEEPEST in text.replace(" ", ""),
+        "write * to multiply, as in 2*x": re.search(
+            r"(?<![\w.])[\d.]+\s*[a-df-z(]|\)\s*[\w(]", text
+        ),
+        "write only the right-hand side, and == to compare": re.search(r"(?<![<>=!])=(?!=)", text),
+        "write decimals with a point": re.search(r"\d,\d", text),
+    }
+    general = f"a formula has numbers, + - * / ^, comparisons and {', '.join(FUNCTIONS)}"
+    cause = next((cause for cause, applies in causes.items() if applies), general)
+    return f"cannot read {describe(text)}: {cause}"

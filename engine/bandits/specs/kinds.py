@@ -1,0 +1,64 @@
+"""The `[bandit]` table of a scenario."""
+
+from collections.abc import Callable
+
+from ...core import limits
+from ...core.arrays import Floats
+from ...core.fields import Number
+from ...core.section import Section, numbers
+from ...errors import located
+from .. import Bandit, Bernoulli, Gaussian
+from . import formula, samples, table
+
+ARMS = Number("arms", "Number of arms", 1, limits.ARMS, whole=True)
+CHANCE_OF_WINNING = Number("means", "Chance that the arm pays 1", 0, 1)
+SD = Number("sd", low=limits.LEAST_MAGNITUDE)
+_AROUND = Number("around")
+_INDEPENDENT_KEYS = ("means", "arms", "draw")
+COMMON_KEYS = ("names", "unit")
+
+
+def build_bandit(spec: object) -> Bandit:
+    """From keys that hold its numbers themselves."""
+    section = Section(spec)
+    if "kind" not in section:
+        # A misspelt "kind" gets its suggestion.
+        section.allow_only(sorted({"kind", "file", *KEYS_OF_KINDS, *COMMON_KEYS}))
+    keys, read = _KINDS[section.choice("kind", _KINDS)]
+    section.allow_only(("kind", *keys, *COMMON_KEYS, *["file"] * (keys is table.KEYS)))
+    unit = section.text("unit")
+    bandit = read(section)
+    bandit.unit = unit
+    return bandit
+
+
+def _read_bernoulli(section: Section) -> Bernoulli:
+    return Bernoulli(*_read_arms(section, CHANCE_OF_WINNING))
+
+
+def _read_gaussian(section: Section) -> Gaussian:
+    section.refuse_beside("means", "around")
+    sd, around = section.number(SD, 1), section.number(_AROUND, 0)
+    return Gaussian(*_read_arms(section, Number("means")), sd, around)
+
+
+def _read_arms(section: Section, mean: Number) -> tuple[tuple[str, ...], Floats | None, bool]:
+    section.refuse_beside("means", "arms", "draw")
+    if "arms" in section:
+        per_run = section.choice("draw", ("once", "per-run"), "once") != "once"
+        return table.read_names(section, int(section.number(ARMS))), None, per_run
+    means = section.items("means")
+    with located("means"):
+        limits.require_at_most(len(means), limits.ARMS, "arms")
+        checked = numbers(means, mean, "arm")
+    return table.read_names(section, len(means)), checked, False
+
+
+_KINDS: dict[str, tuple[tuple[str, ...], Callable[[Section], Bandit]]] = {
+    "table": (table.KEYS, table.read_table),
+    "bernoulli": (_INDEPENDENT_KEYS, _read_bernoulli),
+    "gaussian": ((*_INDEPENDENT_KEYS, "sd", "around"), _read_gaussian),
+    "samples": (samples.KEYS, samples.read_samples),
+    "formula": (formula.KEYS, formula.read_formula),
+}
+KEYS_OF_KINDS = {key for keys, _ in _KINDS.values() for key in keys}

@@ -1,0 +1,78 @@
+"""The numbers of a bandit that a sweep can turn. The file reader builds and checks the result."""
+
+from copy import deepcopy
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..core.fields import Number
+from ..errors import InputError
+from . import Bandit
+from .bandit import Spec
+from .specs.kinds import ARMS, build_bandit
+
+_GAP = Number("gap", low=0)
+_BY_ARM = ("means", "rewards", "lower", "upper", "values", "counts", "names")
+_TURNED: WeakKeyDictionary[Bandit, dict[tuple[str, float], Bandit | str]] = WeakKeyDictionary()
+"""Each result or refusal, for as long as its bandit lives: a formula bandit is slow to build."""
+
+
+def dials(bandit: Bandit) -> dict[str, str]:
+    """Each one's key, and its name on an axis."""
+    spec = bandit.spec()
+    found = {"arms": "arms"} if bandit.rules.arms > 1 or "arms" in spec else {}
+    if "means" in spec:
+        found["gap"] = "gap"
+        for arm, name in enumerate(bandit.rules.names, start=1):
+            found[f"means.{arm}"] = f"{name}’s mean"
+    found |= {key: key for key in _numeric(spec)}
+    for name, component in spec.get("latent", {}).items():
+        found |= {f"latent.{name}.{key}": f"{name}’s {key}" for key in _numeric(component)}
+    return found
+
+
+def turned(bandit: Bandit, dial: str, value: float) -> Bandit:
+    known = _TURNED.setdefault(bandit, {})
+    if (dial, value) not in known:
+        try:
+            known[dial, value] = _build(bandit, dial, value)
+        except InputError as error:
+            known[dial, value] = str(error)
+    if isinstance(result := known[dial, value], str):
+        raise InputError(result)
+    return result
+
+
+def _build(bandit: Bandit, dial: str, value: float) -> Bandit:
+    spec = deepcopy(bandit.spec())
+    match dial.split("."):
+        case ["arms"]:
+            spec = _with_arms(spec, int(ARMS.check(value)), bandit.rules.arms)
+        case ["gap"]:
+            best = spec["means"].argmax()
+            others = np.arange(bandit.rules.arms) != best
+            spec["means"] = spec["means"][best] - _GAP.check(value) * others
+        case ["means", arm]:
+            spec["means"][int(arm) - 1] = value
+        case ["latent", name, key]:
+            spec["latent"][name][key] = value
+        case _:
+            spec[dial] = value
+    return build_bandit(spec)
+
+
+def _with_arms(spec: Spec, count: int, present: int) -> Spec:
+    """Drawn arms come in any number. Of listed arms, the first are kept."""
+    if "arms" in spec:
+        return {key: spec[key] for key in spec if key != "names"} | {"arms": count}
+    if count > present:
+        raise InputError(f"the bandit lists only {present}")
+    return spec | {key: spec[key][:count] for key in _BY_ARM if key in spec}
+
+
+def _numeric(keys: Spec) -> list[str]:
+    return [
+        key
+        for key, value in keys.items()
+        if type(value) is not bool and isinstance(value, int | float)
+    ]

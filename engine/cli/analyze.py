@@ -1,0 +1,54 @@
+"""`analyze`: the truth about a scenario's bandit."""
+
+import math
+from collections.abc import Sequence
+
+from ..bandits.analysis import analyze
+from ..core.arrays import Floats
+from ..core.number_format import Figures, plain
+from ..simulation.scenario import Scenario
+from ..sweep import Sweep
+from ..theory import verdict_of
+from .output import print_json, print_table, printing
+
+
+@printing()
+def print_analysis(
+    scenario: Scenario, run: int, as_json: bool, sweeps: Sequence[Sweep] = ()
+) -> None:
+    truth = analyze(scenario.bandit, scenario.chance(run))
+    rules, verdict = scenario.bandit.rules, verdict_of(scenario, truth, run, sweeps)
+    if as_json:
+        print_json(
+            {
+                "names": rules.names,
+                "means": truth.means.tolist(),
+                "best": [arm + 1 for arm in truth.best],
+                "gaps": truth.gaps.tolist(),
+                "pseudo_gaps": _or_null(truth.pseudo_gaps),
+                "competitive": [arm + 1 for arm in truth.competitive],
+                "too_close": [arm + 1 for arm in truth.too_close],
+                "pseudo_rewards": _or_null(truth.pseudo_rewards),
+                "caveats": verdict.caveats,
+            }
+        )
+        return
+    columns = (truth.means, truth.gaps, truth.pseudo_rewards)
+    decimals = Figures.for_rewards(rules).decimals
+    rows = [
+        (
+            name,
+            *(plain(column[arm], decimals) for column in columns),
+            "?" if arm in truth.too_close else plain(truth.pseudo_gaps[arm], decimals),
+            truth.verdict(arm),
+        )
+        for arm, name in enumerate(rules.names)
+    ]
+    print(f"{scenario.title}\n")
+    print_table([("arm", "mean", "gap", "pseudo-reward", "pseudo-gap", "is"), *rows])
+    print(f"\nPseudo-rewards are expected values, from pulls of {rules.names[truth.best[0]]}.")
+    print(f"B = {plain(rules.spread)}. {verdict.conclusion}.", *verdict.caveats, sep="\n")
+
+
+def _or_null(values: Floats) -> list[float | None]:
+    return [value if math.isfinite(value) else None for value in values.tolist()]

@@ -1,0 +1,76 @@
+"""What a command line asks for, or else what is wrong with it."""
+
+import argparse
+import re
+import sys
+from collections.abc import Collection, Sequence
+from contextlib import redirect_stdout
+from dataclasses import replace
+from pathlib import Path
+
+from ..core.fields import describe, did_you_mean, one_of
+from ..errors import InputError
+from ..io.data import DataOptions
+from ..policies.user import program
+from ..study import user_policies
+from ..study.study import SWEEP_PLOTS, PlotOptions, Study
+from .grammar import WINDOW, grammar, names_a_file
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser, commands = grammar()
+    arguments, extra = parser.parse_known_args(_with_command([*argv], commands))
+    if extra:
+        command = commands[arguments.command]
+        command.error(_why_unexpected(extra[0], command.format_usage()))
+    if arguments.command == "run" and arguments.show and not arguments.plot:
+        commands["run"].error("--show needs --plot FILE, to save the plot in")
+    return arguments
+
+
+def _with_command(argv: list[str], commands: Collection[str]) -> list[str]:
+    first = argv[0] if argv else ""
+    if first in (*commands, "-h", "--help", "--version"):
+        return argv
+    if first == "help":
+        return [*argv[1:2], "--help"]
+    if late := [word for word in argv[1:] if word in commands]:
+        raise InputError(f"the command comes first: banditorium {late[0]} …")
+    # The window takes one scenario, so the first of two words was meant as a command.
+    two_words = len(argv) > 1 and not any(word.startswith("-") for word in argv[:2])
+    if two_words or (first.isalpha() and did_you_mean(first.lower(), commands, 0.8)):
+        return [one_of(first, commands, "command"), *argv[1:]]
+    return [WINDOW, *argv]
+
+
+def _why_unexpected(word: str, usage: str) -> str:
+    if not word.startswith(("-", "–", "—")):
+        return (
+            f"{describe(word)} is one word too many. Put quotes around a name with spaces, and "
+            "give a setting as an option, such as --rounds 100"
+        )
+    options, meant = re.findall(r"--[a-z]+", usage), "--" + word.lstrip("-–—").lower()
+    return f"unknown option {describe(word)}{did_you_mean(meant, options, 0.75)}"
+
+
+def data_options(arguments: argparse.Namespace) -> DataOptions:
+    columns: dict[str, tuple[str, ...]] = {}
+    for role, name in dict.fromkeys(arguments.column):
+        columns[role] = (*columns.get(role, ()), name)
+    missing = tuple(arguments.missing)
+    return DataOptions(columns, arguments.top, missing, arguments.sample, arguments.sheet)
+
+
+def study_from(arguments: argparse.Namespace, study: Study) -> Study:
+    """With the options that override its file."""
+    given = {key: getattr(arguments, key) for key in ("rounds", "runs", "seed")}
+    overrides = {key: value for key, value in given.items() if value is not None}
+    study = study.overridden(**overrides)
+    if show := getattr(arguments, "show", None):
+        if show in SWEEP_PLOTS and not study.sweeps:
+            raise InputError(f"--show: {show} needs a scenario with a [sweep]")
+        study = replace(study, plot=replace(study.plot or PlotOptions(), show=show))
+    for name in filter(names_a_file, arguments.policy):
+        with redirect_stdout(sys.stderr):
+            study = user_policies.joined(study, program.load(Path(name)))
+    return study

@@ -1,0 +1,46 @@
+"""Printing results."""
+
+import errno
+import json
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from ..errors import InputError
+from ..io.atomic import why_unwritten
+from ..study.study import Study
+
+_READER_HAS_LEFT = (errno.EPIPE, errno.EINVAL)  # as in `trace | head`; the second is Windows's
+
+
+@contextmanager
+def printing() -> Iterator[None]:
+    """Results are printed inside this, so that a failure to print is told like any other."""
+    try:
+        try:
+            yield
+        finally:
+            print(end="", flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit
+        if error.errno not in _READER_HAS_LEFT:
+            raise InputError(f"the results cannot be printed: {why_unwritten(error)}") from None
+
+
+@printing()
+def print_readings(study: Study, as_json: bool) -> None:
+    """How each data file was read."""
+    for line in dict.fromkeys(panel.bandit.read_as for panel in study.panels):
+        if line:
+            print(f"Read as {line}.", file=sys.stderr if as_json else sys.stdout)
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, allow_nan=False))
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())

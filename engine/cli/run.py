@@ -1,0 +1,96 @@
+"""`run`: averages over many runs."""
+
+import argparse
+import os
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, redirect_stdout
+from pathlib import Path
+
+from tqdm import tqdm
+
+from ..errors import InputError, PolicyError, noted_in, report
+from ..experiment import Experiment, Result, Trend, Workers, trends_of
+from ..experiment.workers import usable_cores
+from ..io.atomic import replacing, require_writable
+from ..io.writing.results_csv import write_csv, write_sweep_csv
+from ..study import user_policies
+from ..study.study import Study
+from .interrupts import interrupts_noted
+from .summary import print_summary
+
+_PULLS_WORTH_A_PROCESS = 2_000_000
+
+
+def run_study(
+    study: Study,
+    arguments: argparse.Namespace,
+    save_plot: Callable[[Study, Sequence[Result], Path], None],
+) -> None:
+    """A policy or an output that fails does not cost the others."""
+    if arguments.csv:
+        _refuse_an_input(arguments.csv, study, arguments.scenario)
+    for path in filter(None, (arguments.csv, arguments.plot)):
+        require_writable(path)
+    results: list[Result] = []
+    failures = []
+    while not results:
+        try:
+            with redirect_stdout(sys.stderr):  # a student's policy may print
+                results = average(study, arguments.jobs)
+        except PolicyError as error:
+            study = user_policies.without(study, error.path)
+            failures.append(str(error))
+    trends = trends_of(study, results)
+    with noted_in(failures):
+        print_summary(results[: len(study.panels)], trends, arguments.json)
+    if arguments.csv:
+        with noted_in(failures):
+            _save_csv(study, results, trends, arguments.csv)
+    if arguments.plot:
+        with noted_in(failures):
+            save_plot(study, results, arguments.plot)
+    report(failures)
+
+
+def average(study: Study, jobs: int | None) -> list[Result]:
+    """With a progress bar, if standard error is a terminal. For the main thread only."""
+    scenarios = study.scenarios
+    experiment = Experiment(scenarios)
+    # Wherever a student's code gets stuck, a process can be ended, and a thread cannot.
+    apart = jobs is None and bool(user_policies.programs(study))
+    if jobs is None:
+        work = sum(len(each.players) * each.rounds * (each.runs + 300) for each in scenarios)
+        jobs = usable_cores() if work > _PULLS_WORTH_A_PROCESS else 1
+    jobs = min(jobs, experiment.most_parallel)
+    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which leaks if we are killed
+    with (
+        interrupts_noted() as interrupts,
+        Workers(jobs) if jobs > 1 or apart else ThreadPoolExecutor(1) as executor,
+        tqdm(
+            total=experiment.pulls_in_all, unit=" pulls", unit_scale=True, leave=False, disable=None
+        ) as bar,
+        closing(experiment.progress(executor, jobs)) as progress,
+    ):
+        for _ in progress:
+            if interrupts:
+                break
+            bar.update(experiment.pulls_done - bar.n)
+    return [result for result in experiment.results if result]
+
+
+def _refuse_an_input(path: Path, study: Study, source: str) -> None:
+    tables = (panel.bandit.link["file"] for panel in study.panels if panel.bandit.link)
+    inputs = {os.path.realpath(name) for name in (source, *tables, *user_policies.programs(study))}
+    if os.path.realpath(path) in inputs:
+        raise InputError(f"--csv: {path} is an input of this run; choose another name")
+
+
+def _save_csv(study: Study, results: Sequence[Result], trends: Sequence[Trend], path: Path) -> None:
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        if trends:
+            write_sweep_csv(study, trends, file)
+        else:
+            write_csv(results, file)

@@ -1,0 +1,129 @@
+"""`trace`: one run, round by round."""
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout, suppress
+from dataclasses import replace
+
+import numpy as np
+
+from ..bandits import Tabular
+from ..core import limits
+from ..core.number_format import Figures, counted
+from ..errors import InputError, PolicyError, noted_in, report
+from ..replay.round_report import narrate
+from ..simulation.loop import Game
+from ..simulation.scenario import Scenario
+from ..simulation.script import Script
+from .output import print_json, printing
+
+_JSON_BYTES_PER_ROUND, _JSON_BYTES_PER_ARM = 160, 20
+_PREVIEW_ROUNDS, _PREVIEW_HORIZON = 5, 20_000
+_NO_DISPLAY = """There is no display to open a window on, so the scenario plays here instead.
+The snapshot command draws the window without one: snapshot case-2 --round 40 -o stage.png
+"""
+
+
+@printing()
+def print_trace(
+    scenario: Scenario, run: int, dictated: Sequence[int], rounds: int | None, as_json: bool
+) -> None:
+    """Up to `rounds`, or else to the end of the `dictated` states, or else of the scenario."""
+    _check_states(scenario, dictated)
+    last = rounds or len(dictated) or scenario.rounds
+    games = _games(replace(scenario, rounds=max(scenario.rounds, last)), run, dictated)
+    failures: list[str] = []
+    if as_json:
+        each = _JSON_BYTES_PER_ROUND + _JSON_BYTES_PER_ARM * scenario.bandit.rules.arms
+        limits.require_memory(len(games) * last * each, "for a JSON trace of this many rounds")
+        policies = []
+        for name, game in games.items():
+            with noted_in(failures), redirect_stdout(sys.stderr):  # a student's policy may print
+                policies.append(_as_data(name, game, last))
+        print_json({"policies": policies})
+    else:
+        for name, game in games.items():
+            print(f"== {name} ==")
+            with noted_in(failures):
+                _print_rounds(game, last)
+            print(f"{_result(name, game)}\n")
+    report(failures)
+
+
+@printing()
+def print_preview(scenario: Scenario, run: int, why_no_window: str) -> None:
+    """The first rounds of the policy that the window would open on, then how the race goes."""
+    if os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+        print(why_no_window, file=sys.stderr)  # otherwise Qt's guesses only mislead
+    print(_NO_DISPLAY, file=sys.stderr)
+    games = _games(scenario, run)
+    shown = scenario.names[scenario.featured]
+    print(f"{scenario.title}: {shown}")
+    with suppress(PolicyError):  # it fails again below
+        _print_rounds(games[shown], min(_PREVIEW_ROUNDS, scenario.rounds))
+    print()
+    failures: list[str] = []
+    for name, game in games.items():
+        with noted_in(failures):
+            game.play_until(min(_PREVIEW_HORIZON, scenario.rounds))
+        print(_result(name, game))
+    report(failures)
+
+
+def _games(scenario: Scenario, run: int, dictated: Sequence[int] = ()) -> dict[str, Game]:
+    bandit, chance = scenario.bandit, scenario.chance(run)
+    script = Script.of_states(bandit, chance, dictated) if isinstance(bandit, Tabular) else None
+    return {
+        name: Game(scenario, player, chance, script)
+        for name, player in zip(scenario.names, scenario.players, strict=True)
+    }
+
+
+def _check_states(scenario: Scenario, dictated: Sequence[int]) -> None:
+    if not dictated:
+        return
+    if not isinstance(scenario.bandit, Tabular):
+        raise InputError("--outcomes: only a table has states to dictate")
+    if max(dictated) >= scenario.bandit.states:
+        states = counted(scenario.bandit.states, "state")
+        raise InputError(
+            f"--outcomes: there is no state {max(dictated) + 1} in a table of {states}"
+        )
+
+
+def _print_rounds(game: Game, last: int) -> None:
+    while game.round < last:
+        moment = narrate(game)
+        lines = [f"Round {moment.round}"]
+        for number, step in enumerate(moment.steps, start=1):
+            lines.append(f"  {number} {step.title}: {' '.join(step.text.splitlines())}")
+        print("\n".join(lines))
+
+
+def _result(name: str, game: Game) -> str:
+    figures = Figures.for_rewards(game.bandit.rules)
+    regret, realised = (figures.showing(r[0])(r[0]) for r in (game.regret, game.realised_regret))
+    pulls = ", ".join(f"{count:.0f}" for count in game.policy.pulls[:, 0])
+    return (
+        f"{name} after {counted(game.round, 'round')}: pseudo-regret {regret}, "
+        f"realised regret {realised}, pulls {pulls}"
+    )
+
+
+def _as_data(name: str, game: Game, last: int) -> dict[str, object]:
+    arms, rewards, candidates = [], [], []
+    for t in range(1, last + 1):
+        arm = game.choose()
+        arms.append(int(arm[0]) + 1)
+        rewards.append(float(game.bandit.payouts(game.outcome(t))[arm[0], 0]))
+        candidates.append((np.flatnonzero(game.policy.candidates) + 1).tolist())
+        game.play(arm)
+    return {
+        "name": name,
+        "arms": arms,
+        "rewards": rewards,
+        "candidates": candidates,
+        "regret": float(game.regret[0]),
+        "realised_regret": float(game.realised_regret[0]),
+    }

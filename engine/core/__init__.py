@@ -1,0 +1,1 @@
+"""What every part of the engine uses: arrays, random numbers, fields and limits."""

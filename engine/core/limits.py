@@ -1,0 +1,52 @@
+"""How large an input may be. docs/scenarios.md lists these."""
+
+from ..errors import InputError
+
+ARMS = 200
+STATES = 1_000_000
+SAMPLE_VALUES = 1_000_000
+SAMPLE_COUNT = 1_000_000_000
+ROUNDS = 10_000_000
+RUNS = 100_000
+POLICIES = 12
+PANELS = 6
+SWEEP_VALUES = 25
+SWEEP_POINTS = 100
+COMPONENTS = 16
+CONTINUOUS_COMPONENTS = 3
+CELLS = 1_500_000
+CELL_BOUNDS = 10_000_000
+FLOOR_STEPS = 10_000
+BEATS = 100
+SAVED_NUMBERS = 5_000_000
+JOBS = 256
+SEED = 2**63 - 1
+MAGNITUDE = 1e100
+LEAST_MAGNITUDE = 1e-100
+FILE_BYTES = 100_000_000
+DATA_BYTES = 200_000_000
+WORKBOOK_BYTES = 500_000_000
+DATA_CELLS = 50_000_000
+DATA_COLUMNS = 10_000
+PSEUDO_REWARDS = 50_000_000
+MEMORY_BYTES = 2_000_000_000
+
+
+def require_at_most(amount: float, limit: float, what: str) -> None:
+    if amount > limit:
+        raise InputError(f"{amount:,.0f} {what} is past the limit of {limit:,.0f}")
+
+
+def require_sizeable(largest_reward: float) -> None:
+    if 0 < largest_reward < LEAST_MAGNITUDE:
+        raise InputError(
+            f"all are nearer to 0 than the limit of {LEAST_MAGNITUDE:g}".replace("e-", "e−")
+        )
+
+
+def require_memory(estimate: float, purpose: str) -> None:
+    if estimate > MEMORY_BYTES:
+        raise InputError(
+            f"about {estimate / 1e9:,.1f} GB of memory is needed {purpose}, "
+            f"past the limit of {MEMORY_BYTES / 1e9:g} GB"
+        )

@@ -1,0 +1,75 @@
+"""What every player knows before the first pull."""
+
+import math
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Floats
+from .pickling import Shared
+
+EPSILON = sys.float_info.epsilon
+
+
+@dataclass(frozen=True)
+class Rules(Shared):
+    """Inside the engine a reward counts from `origin`, which is added back for people to read."""
+
+    names: tuple[str, ...]
+    low: float
+    high: float
+    spread: float
+    """B, the largest range of any one arm."""
+    binary: bool = False
+    continuous: bool = False
+    """Rewards are measured, not listed, so they have no natural last digit."""
+    origin: float = 0.0
+    noise: float = 0.0
+    """How far a stored reward can be from the one that was meant."""
+    sd: float | None = None
+    """Known only where every reward is normal. Then `low` and `high` are no bounds."""
+
+    @property
+    def arms(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def reach(self) -> float:
+        return max(abs(self.low), abs(self.high))
+
+    def round_off(self, terms: int = 0) -> float:
+        """How far apart two equal means of up to `terms` rewards can come out."""
+        return (terms / 2 + 16) * EPSILON * self.reach + 2 * self.noise
+
+
+def centre(names: tuple[str, ...], rewards: Floats) -> tuple[Rules, Floats]:
+    """The rules for `rewards` (a row per arm), and the rewards counted from their origin."""
+    low, high = float(rewards.min()), float(rewards.max())
+    binary = bool(((rewards == 0) | (rewards == 1)).all())
+    origin = noise = 0.0
+    if not binary and min(abs(low), abs(high)) > 4 * (high - low):
+        # Sums of 1e9 + 0.1 would lose the 0.1, and even storing it loses some. If all rewards
+        # are decimals of up to 15 digits, rounding gives back what was typed.
+        origin, size = low, max(abs(low), abs(high))
+        decimals = 14 - math.floor(math.log10(size))
+        if (np.round(rewards, decimals) == rewards).all():
+            rewards = np.round(rewards - origin, decimals)
+        else:
+            rewards, noise = rewards - origin, EPSILON * size
+    spread = float(np.ptp(rewards, axis=1).max())
+    rules = Rules(
+        names,
+        float(rewards.min()),
+        float(rewards.max()),
+        spread,
+        binary,
+        origin=origin,
+        noise=noise,
+    )
+    return rules, rewards
+
+
+def default_arm_names(arms: int) -> tuple[str, ...]:
+    return tuple(f"Arm {number}" for number in range(1, arms + 1))

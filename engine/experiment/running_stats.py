@@ -1,0 +1,42 @@
+"""Means and spreads over runs, in a form that can be joined with those of other runs."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.arrays import Flags, Floats
+
+
+class Moments(NamedTuple):
+    """Of some runs, for each measure and mark."""
+
+    runs: int
+    mean: Floats
+    squares: Floats
+    """The sum of squared distances from the mean."""
+
+    @classmethod
+    def of(cls, values: Floats) -> "Moments":
+        """The runs are the last axis. `values` is overwritten."""
+        first = values[..., 0].copy()
+        values -= first[..., None]  # so that runs which agree have a spread of exactly 0
+        runs = values.shape[-1]
+        shift = np.einsum("...r->...", values) / runs
+        squares = np.einsum("...r,...r->...", values, values)
+        return cls(runs, first + shift, squares - runs * shift**2)
+
+    @classmethod
+    def of_flags(cls, flags: Flags) -> "Moments":
+        runs, count = flags.shape[-1], np.bitwise_count(np.packbits(flags, axis=-1)).sum(axis=-1)
+        return cls(runs, count / runs, count * (1 - count / runs))
+
+    def above(self, other: "Moments") -> "Moments":
+        """These measures and then the other's, of the same runs."""
+        return Moments(self.runs, *map(np.vstack, zip(self[1:], other[1:], strict=True)))
+
+    def joined(self, other: "Moments") -> "Moments":
+        runs, step = self.runs + other.runs, other.mean - self.mean
+        between = step**2 * (self.runs * other.runs / runs)
+        return Moments(
+            runs, self.mean + step * (other.runs / runs), self.squares + other.squares + between
+        )

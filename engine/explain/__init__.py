@@ -1,0 +1,1 @@
+"""Why a policy chose as it did, as steps, marks and words."""

@@ -1,0 +1,98 @@
+"""How a policy explains a round: plain data that any view can draw.
+
+Values are as people read them, one per arm, with NaN where an arm has none.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from ..core.arrays import Floats
+from ..core.number_format import Figures
+
+
+class Tone(Enum):
+    LEAD = auto()
+    IN = auto()
+    OUT = auto()
+    PLAIN = auto()
+
+
+@dataclass(frozen=True)
+class Status:
+    tone: Tone
+    words: str
+    short: str
+    """For when arms are many and narrow."""
+
+
+UNTRIED = Status(Tone.PLAIN, "Not tried yet", "New")
+
+
+@dataclass(frozen=True)
+class Marks:
+    label: str
+    values: Floats
+
+
+@dataclass(frozen=True)
+class Line:
+    """A level that the arms are compared with, and the arm that sets it."""
+
+    label: str
+    value: float
+    arm: int
+
+
+@dataclass(frozen=True)
+class Beliefs:
+    """A density per arm, (arms, points); `heights` peak at 1."""
+
+    values: Floats
+    heights: Floats
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """The stretch from 0 to 1, cut into named parts, and where this round fell on it."""
+
+    parts: tuple[tuple[str, float], ...]
+    needle: float | None
+    """None until the draw is made."""
+    reading: str
+    by_chance: bool
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The evidence on one axis, and each arm's standing."""
+
+    figures: Figures
+    means: Marks
+    statuses: tuple[Status | None, ...]
+    upper: Marks | None = None
+    lower: Marks | None = None
+    ceilings: Marks | None = None
+    samples: Marks | None = None
+    beliefs: Beliefs | None = None
+    line: Line | None = None
+    gauge: Gauge | None = None
+    caption: str = ""
+    of_rewards: bool = True
+    """False if the marks are in units of their own, and so cannot be set beside true means."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One step of an algorithm in general terms."""
+
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Step:
+    """One step of one round, with its real numbers."""
+
+    title: str
+    text: str
+    scene: Scene

@@ -1,0 +1,254 @@
+"""Where a data file's header is, and which way its rows run."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+import numpy as np
+
+from ...core import limits
+from ...core.fields import describe
+from . import words
+from .cells import Cells
+from .column import Column
+from .numbers import MARKS, is_number, read_number
+from .options import DataError, DataOptions
+
+_MOST_TITLES = 20
+_LABELS = words.PROBABILITY_LABELS | words.STATE_LABELS
+_MEASURES = words.MEANS | words.WINS | words.TRIALS
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Turned, if need be, so that a row is a state, a pull or an arm's summary."""
+
+    cells: Cells
+    """The header too."""
+    columns: list[Column]
+    has_header: bool
+    probability: Column | None
+    """The column that is labelled as such."""
+    skipped: list[str]
+    """The rows that hold no data, in words."""
+
+    @property
+    def body(self) -> Cells:
+        return self.columns[0].body
+
+    def header_place(self, column: Column) -> str:
+        return self.cells.place(0, column.index)
+
+
+def find_layout(cells: Cells, options: DataOptions) -> Layout:
+    cells = _with_row_names(cells.below(_count_titles(cells)).without_empty_columns())
+    cells, skipped = _without_notes(cells)
+    cells, probability = _orient_by_label(cells)
+    if probability is None and not options.is_table:
+        cells = cells.transposed() if _has_a_row_for_each_measure(cells) else cells
+    if probability is None and _starts_with_probabilities(cells):
+        cells, probability, has_header = cells.transposed(), 0, False
+    else:
+        has_header = _has_header(cells)
+    if cells.height <= has_header:
+        raise DataError("the table needs a header and at least one state")
+    limits.require_at_most(cells.width, limits.DATA_COLUMNS, "columns")
+    for end in (cells.height - 1, int(has_header)):
+        if cells.height > has_header + 2 and _is_row_of_totals(cells.row(end)):
+            cells = cells.part(
+                slice(end) if end > has_header else np.delete(np.arange(cells.height), end)
+            )
+            skipped.append("the row of totals")
+            break
+    if not options.missing:
+        _refuse_stray_rows(cells, has_header)
+    body, headers = cells.below(has_header), cells.row(0) if has_header else [""] * cells.width
+    columns = [Column(body, index, name, options.missing) for index, name in enumerate(headers)]
+    labelled = None if probability is None else columns[probability]
+    return Layout(cells, columns, has_header, labelled, skipped)
+
+
+def _without_notes(cells: Cells) -> tuple[Cells, list[str]]:
+    """Lines of text at the end, which an empty row sets apart from the data."""
+    for start in range(cells.height - 1, max(cells.height - _MOST_TITLES, 1), -1):
+        text, *rest = filter(None, cells.row(start))
+        if rest or _is_value(text) or cells.width == 1:
+            break
+        if cells.row_numbers[start] > cells.row_numbers[start - 1] + 1 and " " in text:
+            return cells.part(slice(start)).without_empty_columns(), ["the note at the end"]
+    return cells, []
+
+
+def _is_row_of_totals(row: list[str]) -> bool:
+    label = next((cell for cell in row if cell and not is_number(cell)), "")
+    return label.lower().rstrip(":") in words.TOTAL_LABELS
+
+
+def _refuse_stray_rows(cells: Cells, has_header: bool) -> None:
+    """Such a row would mislead the rules, whose advice would then be wrong."""
+    if cells.height < 3:
+        return
+    note, *rest = cells.row(-1)
+    is_alone = rest and not any(rest) and not is_number(note)
+    if is_alone and not (cells.text[:-1, 0] == cells.text[-1, 0]).any():
+        advice = f"if {describe(note)} is not a state or an arm, remove it"
+        raise DataError(f"{cells.place(-1, 1)}: the cell is empty; {advice}")
+    first, *below = map(cells.row, range(1, min(cells.height, 4)))
+    second = next((row for row in below if any(map(_is_value, row))), first)
+    for column, (cell, under) in enumerate(zip(first, second, strict=True)):
+        is_text = _is_value(under) and cell.lower() not in words.NO_VALUE
+        if has_header and is_text and not any(map(_is_value, first)):
+            advice = "if the row holds units or more headers, remove it"
+            raise DataError(f"{cells.place(1, column)}: {describe(cell)} is not a number; {advice}")
+
+
+def _is_value(cell: str) -> bool:
+    return is_number(cell) or (len(cell) > 1 and cell.lower() in words.TRUTH_VALUES)
+
+
+def _filled(row: list[str]) -> list[str]:
+    """Up to its last filled cell."""
+    return row[: max((place + 1 for place, cell in enumerate(row) if cell), default=0)]
+
+
+def _count_titles(cells: Cells) -> int:
+    rows = range(min(cells.height, _MOST_TITLES))
+    top = [_filled(cells.row(row, limits.DATA_COLUMNS)) for row in rows]
+    if all(sum(map(bool, row)) == 1 for row in top[-2:]) and _is_value(top[-1][-1]):
+        texts = len(list(takewhile(lambda row: not _is_value(row[-1]) or row[:-1], top)))
+        if all(len(row) == len(top[-1]) for row in top[max(texts - 1, 0) :]):  # one column
+            return max(texts - 1, 0)
+    # Headings that group the columns leave gaps above the true header.
+    grouped = len(top) > 2 and "" in top[0][1:] and all(top[1]) and not any(map(_is_value, top[1]))
+    if grouped and len(top[1]) >= len(top[0]) and any(map(_is_value, top[2])):
+        return 1
+    header = next(filter(_is_labelled, top), max(top, key=len))
+    header_has_numbers = any(map(is_number, header))
+
+    def is_title(row: list[str]) -> bool:
+        if row is header or (len(row) > 1 and row[0].lower() in words.STATE_LABELS):
+            return False
+        if sum(map(bool, row)) == 1:
+            return True
+        # A comma splits a title into cells. Two signs of three tell it from a row of the table.
+        signs = (len(row) < len(header), not any(map(is_number, row)), not header_has_numbers)
+        return sum(signs) >= 2 and (_is_labelled(header) or not header_has_numbers)
+
+    return len(list(takewhile(is_title, top)))
+
+
+def _is_labelled(row: list[str]) -> bool:
+    return sum(map(bool, row)) > 1 and not _LABELS.isdisjoint(map(str.lower, row))
+
+
+def _with_row_names(cells: Cells) -> Cells:
+    """R writes no header above its rows' names, so its header is one cell short."""
+    if cells.height < 3 or cells.width < 2 or cells.text[0, -1].strip():
+        return cells
+    header, names = cells.row(0)[:-1], cells.below(1).column(0, _MOST_TITLES)
+    last = cells.below(1).column(-1, _MOST_TITLES)
+    rising = all(name.isdecimal() for name in names) and sorted(names, key=int) == names
+    are_names = len(set(names)) == len(names) and (rising or not any(map(_is_value, names)))
+    # A decimal comma makes rows longer too, but only where commas separate the cells.
+    is_split = cells.delimiter == "," and rising and int(names[0]) != 1
+    if not (all(header) and all(last) and are_names) or is_split or any(map(is_number, header)):
+        return cells
+    text = cells.text.copy()
+    text[0] = np.roll(text[0], 1)
+    return replace(cells, text=text)
+
+
+def _orient_by_label(cells: Cells) -> tuple[Cells, int | None]:
+    """With a row per state, and the column that is labelled as probabilities."""
+    reach = limits.ARMS + _MOST_TITLES
+    # The word outranks the letter, which may also be the name of an arm or a state.
+    for labels in (words.PROBABILITY_WORDS, words.PROBABILITY_LABELS):
+        across, down = (
+            [(turned, at) for at, cell in enumerate(turned.row(0, reach)) if cell.lower() in labels]
+            for turned in (cells, cells.transposed())
+        )
+        readings = across + down * (len(down) == 1 or "p" not in labels)  # a log may pull arm P
+        if [column for _, column in readings] == [0, 0]:
+            return _orient_by_corner(cells), 0
+        if len(readings) > 1:
+            turned, column = readings[-1]
+            raise DataError(
+                f"{turned.place(0, column)}: this is a second label for the probabilities"
+            )
+        if readings:
+            return readings[0]
+    return cells, None
+
+
+def _orient_by_corner(cells: Cells) -> Cells:
+    """A label in the corner heads a row and a column, so see which holds the probabilities."""
+    for holds_probabilities in (_mostly_numbers, _sum_to_one):
+        down, across = map(holds_probabilities, (cells.column(0)[1:], cells.row(0)[1:]))
+        if down != across:
+            return cells if down else cells.transposed()
+    cause = "the probabilities could run down or across from here; name the arms with words"
+    raise DataError(f"{cells.place(0, 0)}: {cause}")
+
+
+def _mostly_numbers(cells: list[str]) -> bool:
+    first = cells[:_MOST_TITLES]
+    return 2 * sum(map(is_number, first)) >= len(first) > 0
+
+
+def _sum_to_one(cells: Iterable[str], tolerance: float = 0.05) -> bool:
+    sums = (sum(read_number(cell, mark) for cell in cells) for mark in MARKS)
+    return any(math.isclose(total, 1, abs_tol=tolerance) for total in sums)
+
+
+def _are_chances(cells: list[str]) -> bool:
+    values = [read_number(cell.replace(",", "."), ".") for cell in cells]
+    return all(0 <= value <= 1 for value in values) and any(0 < value < 1 for value in values)
+
+
+def _has_a_row_for_each_measure(cells: Cells) -> bool:
+    """A summary on its side: one row of means, or a row of trials and a row of wins."""
+    if cells.height > 4 or not 2 <= cells.width <= limits.ARMS + 1:
+        return False
+    header, labels = cells.row(0), cells.column(0)[1:]
+    if cells.height == 1:
+        return _are_chances(header)
+    if any(_MEASURES.intersection(words.tokens(cell)) for cell in header[1:]):
+        return False
+    if all(_MEASURES.intersection(words.tokens(label)) for label in labels):
+        has_trials = any(words.TRIALS.intersection(words.tokens(label)) for label in labels)
+        return cells.width > 2 and (has_trials or cells.height == 2)
+    is_named = not any(map(is_number, header)) and _LABELS.isdisjoint(map(str.lower, header))
+    return cells.height == 2 and is_named and _are_chances(cells.row(1))
+
+
+def _starts_with_probabilities(cells: Cells) -> bool:
+    """Bare numbers, as in a matrix: a row of probabilities, and then a row for each arm."""
+
+    def holds_them(row: list[str]) -> bool:
+        return _are_chances(row) and _sum_to_one(row, 0.0101)
+
+    if not (1 < cells.height <= limits.ARMS + 1 and holds_them(cells.row(0))):
+        return False
+    return not (holds_them(cells.row(1)) or holds_them(cells.column(0)))
+
+
+def _has_header(cells: Cells) -> bool:
+    """It has none if the first row has a number wherever the next has one, and no label."""
+    first = cells.row(0, limits.DATA_COLUMNS)
+    if _is_labelled(first) or first[0].lower() in words.FIRST_COLUMN_LABELS:
+        return True
+    if first[0].lower() in words.ARMS and sorted(first[1:]) == ["0", "1"]:  # a cross-tabulation
+        return True
+    # pandas numbers the columns that have no names.
+    numbers = first[1:] if not first[0] else first * (len(first) > 2)
+    if numbers and numbers == [*map(str, range(len(numbers)))] and cells.height > 1:
+        return True
+    below = cells.row(min(1, cells.height - 1), limits.DATA_COLUMNS)
+    # A header such as "won" is no value above numbers.
+    are_values = [
+        is_number(cell) or (_is_value(cell) and not is_number(under))
+        for cell, under in zip(first, below, strict=True)
+        if cell and _is_value(under)
+    ]
+    return not (are_values and all(are_values))

@@ -1,0 +1,168 @@
+"""One reading of a data file's cells: the columns' roles, and the bandit that they give."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ...bandits.bandit import Spec
+from ...core.fields import describe, did_you_mean
+from ...core.number_format import counted
+from ...errors import InputError
+from .cells import Cells
+from .column import Column
+from .forms import Arms, TooManyArmsError, arms_of
+from .layout import Layout, find_layout
+from .options import (
+    ARM,
+    IGNORE,
+    OF_MANY_COLUMNS,
+    OWN_ARM,
+    ROLES_OF_FORM,
+    TABLE,
+    DataError,
+    DataOptions,
+)
+from .roles import Assignment, assign_roles
+from .wording import Roles, as_options, form_of, listed, sources
+
+_ROWS_SHOWN = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    options: DataOptions
+    rows: list[list[str]]
+    """The first few, below the header."""
+    headers: tuple[str, ...]
+    roles: tuple[str, ...]
+    """For each column. With an error, they are the best guess."""
+    form: str = TABLE
+    description: str = ""
+    spec: Spec | None = None
+    error: DataError | None = None
+    arms_found: int = 0
+    """Before `top` keeps some of them."""
+    columns: list[Column] = field(default_factory=list)
+    given: Roles = field(default_factory=dict)
+
+    @property
+    def settled_options(self) -> DataOptions:
+        """With a log's or a summary's roles spelt out, so that more rows cannot change them."""
+        if self.form == TABLE:
+            return self.options
+        roles = {
+            c: role for c, role in zip(self.columns, self.roles, strict=True) if role != IGNORE
+        }
+        return replace(
+            self.options, columns=as_options(roles, self.columns).columns, is_table=False
+        )
+
+    def with_role(self, column: int, role: str) -> DataOptions:
+        """The options once `column` has that role. Earlier roles that clash with it are dropped."""
+        if not self.columns:
+            return self.options
+        roles = {self.columns[column]: role}
+        for other, its in reversed(self.given.items()):
+            fits = any({*roles.values(), its} <= allowed for allowed in ROLES_OF_FORM.values())
+            if fits and other not in roles and (its != role or its in OF_MANY_COLUMNS):
+                roles[other] = its
+        ordered = dict(reversed(roles.items()))
+        return replace(self.options, columns=as_options(ordered, self.columns).columns)
+
+
+@np.errstate(all="ignore")  # too large a number is refused when the bandit is built
+def interpret(cells: Cells, options: DataOptions) -> Reading:
+    """Whatever is wrong with the cells is in the reading's `error`."""
+    try:
+        layout = find_layout(cells, options)
+    except InputError as error:
+        width = min(cells.width, _ROWS_SHOWN)
+        rows = _first_rows(cells, width)
+        return Reading(options, rows, ("",) * width, (IGNORE,) * width, error=_as_data_error(error))
+    columns, given, found, arms = layout.columns, {}, None, None
+    reading = Reading(
+        options,
+        _first_rows(layout.body),
+        tuple(column.header for column in columns),
+        (IGNORE,) * len(columns),
+        columns=columns,
+    )
+    try:
+        given = _given_roles(columns, options)
+        found = Assignment(layout, given, options.is_table)
+        assign_roles(found)
+        arms = arms_of(layout, found.roles, given, options)
+    except InputError as error:
+        count = error.arms if isinstance(error, TooManyArmsError) else 0
+        reading = replace(reading, error=_as_data_error(error), arms_found=count)
+    if found:
+        roles = tuple(found.roles.get(column, IGNORE) for column in columns)
+        reading = replace(reading, roles=roles, form=form_of(found.roles), given=given)
+    if len(cells.sheets) > 1 and not options.sheet:
+        choices = [(f"For {describe(name)}", DataOptions(sheet=name)) for name in cells.sheets[:20]]
+        return replace(reading, error=DataError("several sheets hold numbers", choices))
+    if not arms:
+        return reading
+    description = _describe(reading, arms, layout)
+    return replace(reading, spec=arms.spec, arms_found=arms.found, description=description)
+
+
+def _first_rows(cells: Cells, width: int | None = None) -> list[list[str]]:
+    return [cells.row(row, width) for row in range(min(cells.height, _ROWS_SHOWN))]
+
+
+def _as_data_error(error: InputError) -> DataError:
+    return error if isinstance(error, DataError) else DataError(str(error))
+
+
+def _given_roles(columns: list[Column], options: DataOptions) -> Roles:
+    roles: Roles = {}
+    for role, names in options.columns.items():
+        if len(names) > 1 and role not in OF_MANY_COLUMNS:
+            advice = f'; a column that is itself an arm has the role "{OWN_ARM}"' * (role == ARM)
+            raise DataError(f'only one column can have the role "{role}"{advice}')
+        for name in names:
+            column = _find(columns, name)
+            if roles.setdefault(column, role) != role:
+                raise DataError(f'{column} cannot be both "{roles[column]}" and "{role}"')
+    used = set(roles.values())
+    if not any(used <= allowed for allowed in ROLES_OF_FORM.values()):
+        raise DataError(
+            f"no form of file has all the roles {', '.join(sorted(used - {IGNORE}))}: a log has "
+            "arm and reward; a summary has arm, with mean or with trials and wins; a table has "
+            "state, probability and arms"
+        )
+    return roles
+
+
+def _find(columns: list[Column], name: str | int) -> Column:
+    """By header, in any letter case if that is clear, or else by number."""
+    typed = " ".join(str(name).split())
+    exact = [column for column in columns if column.header == typed]
+    alike = exact or [c for c in columns if c.header.casefold() == typed.casefold()]
+    alike = alike if isinstance(name, str) and typed else []
+    if len(alike) > 1:
+        numbers = " or ".join(str(column.number) for column in alike[:8])
+        raise DataError(f"several columns are called {alike[0]}; give a number, {numbers}")
+    if found := alike or [column for column in columns if str(column.number) == typed]:
+        return found[0]
+    hint = did_you_mean(typed, [column.header for column in columns]) or "."
+    raise DataError(f"there is no column {describe(name)}{hint} The file has {listed(columns)}")
+
+
+def _describe(reading: Reading, arms: Arms, layout: Layout) -> str:
+    roles = dict(zip(reading.columns, reading.roles, strict=True))
+    kept = len(arms.spec["names"])
+    count = counted(kept, "arm") + f" (of {arms.found:,})" * (kept < arms.found)
+    parts = sources(roles)
+    if ARM in reading.roles:
+        parts[0] = count + parts[0].removeprefix("arms")
+    else:
+        own = "in columns" if reading.form == TABLE else "in rows"
+        parts.insert(0, f"{count} {own}" if not layout.body.turned else count)
+    parts.append(counted(layout.body.height, "column" if layout.body.turned else "row"))
+    ignored = [column for column, role in roles.items() if role == IGNORE]
+    unused = [listed(ignored)] * bool(ignored) + layout.skipped
+    remarks = [*arms.remarks, *[f"left out: {', and '.join(unused)}"] * bool(unused)]
+    where = f" in the sheet {describe(layout.cells.sheet)}" * (len(layout.cells.sheets) > 1)
+    return "; ".join((f"a {reading.form}{where}: {', '.join(parts)}", *remarks))

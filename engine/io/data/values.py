@@ -1,0 +1,134 @@
+"""A whole column as numbers or as arms' names, with errors that name the cell."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from itertools import chain
+
+import numpy as np
+
+from ...core.arrays import Flags, Floats, Ints
+from ...core.fields import describe
+from . import words
+from .column import Column, is_missing
+from .numbers import MARKS, AmbiguousNumberError, find_decimal_mark, is_number, read_number
+from .options import MEAN, DataError, DataOptions
+from .wording import as_options
+
+_PERCENT = frozenset(("%", "percent", "pct"))
+
+
+def refuse_first(column: Column, where: Flags, cause: str) -> None:
+    if where.any():
+        raise DataError(f"{column.body.place(int(where.argmax()), column.index)}: {cause}")
+
+
+def numbers_of(columns: Sequence[Column], gaps_allowed: bool = True) -> Floats:
+    """A row for each column, with NaN for a missing value. They share one decimal mark."""
+    mark = _decimal_mark(columns)
+    return np.array([_read(column, mark, gaps_allowed) for column in columns])
+
+
+def summary_numbers(columns: Mapping[str, Column]) -> list[Floats]:
+    """Counts are whole, so their 1,250 is not ambiguous. A rate may have its % in the header."""
+    rows = []
+    for role, column in columns.items():
+        mark = _decimal_mark([column], are_whole=role != MEAN)
+        in_percent = role == MEAN and column.mentions(_PERCENT)
+        in_percent = in_percent and not any(cell.endswith("%") for cell in column.filled)
+        numbers = _read(column, mark, gaps_allowed=True)
+        # Rounded, so that 1.1 is the very same number as 0.011.
+        rows.append(np.round(numbers / 100, 15) if in_percent else numbers)
+    return rows
+
+
+def labels_of(column: Column) -> tuple[Sequence[str], Ints]:
+    """The arms' names, and each row's arm: −1 if it is missing. Numbers are put in order."""
+    cells = column.body.column(column.index)
+    spellings = list(dict.fromkeys(cell for cell in cells))
+    absent = {code.strip().casefold() for code in column.missing}
+    numeric = column.is_numeric and not column.is_truth_values
+    keys: dict[str, str | float] = {}
+    for cell in spellings:
+        if cell.casefold() not in absent:
+            is_plain = numeric and is_number(cell) and len(cell) < 16
+            value = read_number(cell, ".") if is_plain else np.nan
+            keys[cell] = _plain_name(cell) if np.isnan(value) else value
+    for cell in keys:
+        if not cell or cell in ("NA", "NaN", "nan", "NULL", "#N/A"):
+            place = column.body.place(cells.index(cell), column.index)
+            skip = [("If the arm is not known", DataOptions(missing=(cell,)))]
+            raise DataError(
+                f"{place}: the row names no arm; if it is the one above, fill it in", skip
+            )
+    first: dict[str | float, str] = {}
+    for cell, key in keys.items():
+        first.setdefault(key, cell)
+    order = sorted(first) if all(isinstance(key, float) for key in first) else list(first)
+    places = {key: place for place, key in enumerate(order)}
+    arm_of = {cell: places[keys[cell]] if cell in keys else -1 for cell in spellings}
+    names = _arm_names(column, [first[key] for key in order])
+    return names, np.fromiter((arm_of[cell] for cell in cells), np.intp, len(cells))
+
+
+def _plain_name(cell: str) -> str:
+    """The same for spellings that differ in case, spacing, Unicode's forms or a final stop."""
+    letters = unicodedata.normalize("NFKC", cell).casefold().replace("\0", " ")
+    return " ".join(letters.split()).removesuffix(".")
+
+
+def _arm_names(column: Column, cells: list[str]) -> list[str]:
+    """Under `item_id`, 7 is "item 7"."""
+    if not all(re.fullmatch(r"-?\d+([.,]\d+)?", cell) for cell in cells):
+        return cells
+    noun = re.sub(r"([\W_]+(?i:id|idx|index)|I[dD])$", "", column.header[:40]).replace("_", " ")
+    return [f"{noun or 'Arm'} {cell.removesuffix('.0')}" for cell in cells]
+
+
+def _decimal_mark(columns: Sequence[Column], are_whole: bool = False) -> str:
+    body = columns[0].body
+    if not body.delimiter and any("." in cell for column in columns for cell in column.spread):
+        return "."  # as a workbook's own numbers are written out
+    has_comma = any((np.strings.find(body.text[:, c.index], ",") >= 0).any() for c in columns)
+    if not has_comma and body.delimiter != ";":
+        return "."
+    cells = list(chain.from_iterable(body.column(column.index) for column in columns))
+    try:
+        return find_decimal_mark(cells, body.delimiter)
+    except AmbiguousNumberError as error:
+        if are_whole:
+            return error.thousands_mark
+        which, row = divmod(cells.index(error.cell), body.height)
+        raise DataError(f"{body.place(row, columns[which].index)}: {error}") from None
+
+
+def _read(column: Column, mark: str, gaps_allowed: bool) -> Floats:
+    cells = column.body.column(column.index)
+    numbers = column.numbers(cells, mark)
+    missing = is_missing(cells, numbers, column.missing)
+    if not gaps_allowed:
+        refuse_first(column, missing, "a table with probabilities cannot have a missing value")
+    unreadable = ~(np.isfinite(numbers) | missing)
+    if unreadable.any():
+        raise _unreadable(column, int(unreadable.argmax()), mark, gaps_allowed)
+    return np.where(missing, np.nan, numbers)
+
+
+def _unreadable(column: Column, row: int, mark: str, gaps_allowed: bool) -> DataError:
+    cell, place = column.body.row(row)[column.index], column.body.place(row, column.index)
+    if is_number(cell):
+        return DataError(
+            f'{place}: "{cell}" does not fit the decimal {MARKS[mark]} of the other cells'
+        )
+    cause = f"{place}: {f'{describe(cell)} is not a number' if cell else 'the cell is empty'}"
+    if len(parts := cell.split()) > 1 and all(map(is_number, parts)):
+        return DataError(f"{cause}; separate cells with commas, semicolons or tabs")
+    if column.is_words and column.is_categories:
+        return DataError(f"{cause}; write rewards as numbers, or as yes and no")
+    if not any(map(is_number, column.filled)) and column.body.height > 1:
+        ignore = as_options({column: "ignore"}, [column])
+        return DataError(cause, [(f"To leave {column} out", ignore)])
+    if gaps_allowed and cell.lower() in words.NO_VALUE:
+        meaning = "If such cells have no value"
+        return DataError(cause, [(meaning, DataOptions(missing=(cell,)))])
+    return DataError(cause)

@@ -1,0 +1,41 @@
+"""A saved moment as the keys of `[moment]`."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from ...simulation.script import Script
+from ...study.view_state import PERSON, SavedMoment
+from ..packing import pack
+
+
+def moment_keys(moment: SavedMoment) -> dict[str, Any]:
+    pose = moment.pose
+    counted = {
+        "panel": pose.panel + 1,
+        "policy": PERSON if pose.policy is None else pose.policy + 1,
+    }
+    keys: dict[str, Any] = (
+        asdict(pose)
+        | counted
+        | {"show": list(pose.show), "rivals_revealed": moment.rivals_revealed}
+    )
+    for key in ("step", "enlarged"):
+        if not keys[key]:
+            del keys[key]
+    keys |= {"outcomes": pack(moment.original.outcomes), "choices": _choices(moment.original)}
+    if len(moment.own_pulls):
+        keys["own_pulls"] = pack(moment.own_pulls)
+    if branch := moment.branch:
+        keys["what_if"] = {"rounds": list(branch.what_ifs), "choices": _choices(branch)}
+        if branch.swaps:
+            keys["what_if"] |= {
+                "swapped": list(branch.swaps),
+                "outcomes": pack(np.array([*branch.swaps.values()])),
+            }
+    return keys
+
+
+def _choices(script: Script) -> list[str]:
+    return [pack(arms) for arms in script.choices.values()]

@@ -1,0 +1,94 @@
+"""A study's text. What has not changed stays as its author typed it, and no comment is lost."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ...core import limits
+from ...errors import located
+from ...study.study import Study
+from ..atomic import replacing
+from ..reading.toml import as_typed
+from .document import Keys, document_of
+from .source import Address, Source, Statement, comments
+from .values import content, key_text, matched, statement_text
+
+_NEW = Statement()
+
+
+def save(study: Study, path: Path) -> str:
+    """Atomically. Returns the text."""
+    text = text_of(study, path.parent)
+    data = text.encode()
+    with located(f"{path}: cannot be written"):
+        limits.require_at_most(len(data), limits.FILE_BYTES, "bytes")
+    with replacing(path) as draft:
+        draft.write_bytes(data)
+    return text
+
+
+def text_of(study: Study, folder: Path) -> str:
+    original = as_typed(study.text)
+    source = Source(original)
+    keys, tables = _body(source, (), document_of(study, folder, source.spellings), (), ())
+    text = source.opening + keys.lstrip("\n") + tables + source.closing
+    if lost := Counter(comments(original)) - Counter(comments(text)):
+        text = "\n".join((text.rstrip("\n"), "", *lost.elements(), ""))
+    return text.replace("\n", "\r\n") if "\r\n" in study.text else text
+
+
+def _body(
+    source: Source, address: Address, table: Keys, header: tuple[str, ...], dots: tuple[str, ...]
+) -> tuple[str, str]:
+    """A table's own lines, and the tables under it. `address` is where it was in the source."""
+    order = {at[-1]: place for place, at in enumerate(source.spellings) if at[:-1] == address}
+    lines = tables = ""
+    for key in sorted(table, key=lambda key: order.get(key, len(source.spellings))):
+        at, value = (*address, key), table[key]
+        names = (*dots, key_text(source.spellings.get(at, key)))
+        old = source.statements.get(at, _NEW)
+        is_new_component = address[-1:] == ("latent",) and at not in source.spellings
+        if old.code or is_new_component or not _is_tables(value):
+            start = old.start if old.code and old.dots == len(dots) else f"{'.'.join(names)} ="
+            lines += statement_text(start, key, value, old)
+        elif isinstance(value, list):
+            tables += "".join(_listed(source, at, value, (*header, *names)))
+        elif value and (at in source.dotted or (dots and at not in source.spellings)):
+            own, under = _body(source, at, value, header, names)
+            lines, tables = lines + own, tables + under
+        else:
+            tables += _table(source, at, value, (*header, *names))
+    return lines, tables
+
+
+def _is_tables(value: Any) -> bool:
+    return isinstance(value[0] if value and isinstance(value, list) else value, dict)
+
+
+def _listed(
+    source: Source, address: Address, tables: list[Keys], header: tuple[str, ...]
+) -> Iterator[str]:
+    """A policy keeps its comments if it keeps its kind, and a panel even if it is renamed."""
+    was = matched(
+        source.tables(address),
+        tables,
+        content,
+        lambda keys: keys.get("title") or keys.get("kind"),
+        lambda keys: keys.get("kind"),
+    )
+    for index, keys in enumerate(tables):
+        listed = len(tables) > 1 or address != ("sweep",)
+        yield _table(source, (*address, was.get(index, -1)), keys, header, listed)
+
+
+def _table(
+    source: Source, address: Address, keys: Keys, header: tuple[str, ...], listed: bool = False
+) -> str:
+    lines, tables = _body(source, address, keys, header, ())
+    old, name = source.statements.get(address, _NEW), ".".join(header)
+    if old is _NEW and tables and not lines:
+        return tables
+    brackets = f"[[{name}]]" if listed else f"[{name}]"
+    blank = "" if old.above.startswith("\n") else "\n"
+    return blank + old.above + brackets + old.end + lines + tables

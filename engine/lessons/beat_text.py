@@ -1,0 +1,89 @@
+"""A beat's words. What stands in braces is worked out by the engine: {regret_2 - regret_1:0}."""
+
+import math
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..bandits.formulas.operations import evaluate
+from ..bandits.formulas.syntax import FUNCTIONS, NAME, parse
+from ..core.number_format import Figures, plain
+from ..errors import InputError, located
+from ..study.study import Study
+from ..study.view_state import Pose
+from .fact_source import NotReadyError, Source, TooCloseError
+from .facts import fact
+
+WAITING = "…"
+_BRACES = re.compile(r"\{([^{}:]*)(?::(\d|%|arm))?\}")
+
+
+class Expression:
+    """A formula over facts. It is read as reward formulas are, so it cannot run code."""
+
+    def __init__(self, text: str, study: Study, pose: Pose) -> None:
+        self.text = text
+        names = {name.lower() for name in NAME.findall(text)} - {*FUNCTIONS, "pi", "ln"}
+        self._facts = {name: fact(name, study, pose) for name in sorted(names)}
+        self._tree = parse(text, names)
+
+    def value(self, source: Source) -> float:
+        values = {name: np.array(find(source)) for name, find in self._facts.items()}
+        with np.errstate(all="ignore"):
+            return float(evaluate(self._tree, values))
+
+    def holds(self, source: Source) -> bool:
+        try:
+            return self.value(source) == 1
+        except TooCloseError:
+            return False
+
+
+class Speech:
+    def __init__(self, text: str, study: Study, pose: Pose) -> None:
+        self.text = text
+        if re.search(r"[{}]", _BRACES.sub("", text)):
+            raise InputError(
+                "braces hold a fact and perhaps a style, as in {mean_1}, {gap_2:1}, {best:arm}"
+            )
+        self._expressions = {}
+        for found in _BRACES.finditer(text):
+            with located(found[0]):
+                self._expressions[found[1]] = Expression(found[1], study, pose)
+
+    def words(self, source: Source) -> tuple[str, bool]:
+        """And whether all their numbers are known yet."""
+        waiting = []
+
+        def fill(found: re.Match[str]) -> str:
+            try:
+                return _written(self._expressions[found[1]].value(source), found[2], source)
+            except NotReadyError:
+                waiting.append(found)
+                return WAITING
+            except TooCloseError:
+                return "too close to call"
+
+        return _BRACES.sub(fill, self.text), not waiting
+
+
+def first_false(claims: Iterable[Expression], source: Source) -> tuple[str, bool]:
+    """The claim's text, if any is false, and whether that is known yet."""
+    try:
+        return next((claim.text for claim in claims if not claim.holds(source)), ""), True
+    except NotReadyError:
+        return "", False
+
+
+def _written(value: float, style: str | None, source: Source) -> str:
+    rules = source.scenario.bandit.rules
+    if not math.isfinite(value):
+        return "none" if math.isnan(value) else plain(value)
+    if style == "arm":
+        return rules.names[int(value) - 1] if 1 <= value <= rules.arms else "none"
+    if style == "%":
+        return f"{Figures(int(0 < value < 0.1))(100 * value)}%"
+    figures = Figures(int(style)) if style else Figures.for_rewards(rules)
+    whole = style == "0" or (not style and value == round(value))
+    return f"{Figures(0).round(value) + 0.0:,.0f}".replace("-", "−") if whole else figures(value)

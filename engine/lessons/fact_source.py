@@ -1,0 +1,101 @@
+"""Where a beat's numbers come from: the truth, the run in view and the experiment."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..bandits.analysis import Analysis, analyze
+from ..core.arrays import Floats
+from ..experiment import PolicyResult, Result
+from ..experiment.plan import marks
+from ..explain.scene import Scene
+from ..replay.recording import Recording
+from ..replay.round_report import Moment
+from ..simulation.scenario import Scenario
+from ..study.study import Study
+from ..study.view_state import Pose
+from ..theory import theory_of
+from ..theory.prediction import Kind
+
+
+class NotReadyError(Exception):
+    """The run or the experiment has not come that far yet."""
+
+
+class TooCloseError(Exception):
+    """The fact depends on the sign of a pseudo-gap that is too close to call."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """`recordings` are those of the pose's panel and run. Results count once they are whole."""
+
+    study: Study
+    pose: Pose
+    recordings: Sequence[Recording] = ()
+    results: Sequence[Result | None] = ()
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.study.panels[self.pose.panel]
+
+    @cached_property
+    def truth(self) -> Analysis:
+        return analyze(self.scenario.bandit, self.scenario.chance(self.pose.run))
+
+    @cached_property
+    def moment(self) -> Moment:
+        return self.recording(self.pose.policy or 0).moment(self.pose.round)
+
+    @property
+    def scene(self) -> Scene:
+        return self.moment.steps[-1].scene
+
+    def competitive(self) -> float:
+        if self.truth.too_close:
+            raise TooCloseError
+        return len(self.truth.competitive)
+
+    def pseudo_gap(self, arm: int) -> float:
+        if arm in self.truth.too_close:
+            raise TooCloseError
+        return float(self.truth.pseudo_gaps[arm])
+
+    def recording(self, player: int) -> Recording:
+        if not self.recordings or self.recordings[player].length < self.pose.round:
+            raise NotReadyError
+        return self.recordings[player]
+
+    def regret(self, player: int, realised: bool) -> float:
+        return float(self.recording(player).regret(np.array([self.pose.round]), realised)[0])
+
+    def average(self, player: int) -> PolicyResult:
+        result = self.results[self.pose.panel] if self.results else None
+        if not result or result.reached < self.scenario.rounds:
+            raise NotReadyError
+        return result.policies[player]
+
+    def partway(self, curve: Floats, share: float = 0.5) -> float:
+        rounds = marks(self.scenario.rounds)
+        return float(np.interp(rounds[-1] * share, rounds, curve))
+
+    def theory(self, player: int, bound: bool = False) -> float:
+        """The policy's first theory curve, or its upper bound, at the last round."""
+        predictions = theory_of(self.scenario, np.array([self.scenario.rounds])).predictions
+        own = (p for p in predictions if p.player == player)
+        wanted = (p for p in own if not bound or p.kind is Kind.BOUND)
+        return next((float(p.values[0]) for p in wanted), math.nan)
+
+    def pulls_by(self, player: int, arm: int) -> float:
+        return float(self.recording(player).pulled.upto(np.array([self.pose.round]))[arm, 0])
+
+    def last_pull(self, arm: int) -> float:
+        arms = self.recording(self.pose.policy or 0).arms[: self.pose.round]
+        return float((np.flatnonzero(arms == arm) + 1).max(initial=0))
+
+    def was_candidate(self, arm: int) -> float:
+        tally, t = self.recording(self.pose.policy or 0).candidate, self.pose.round
+        return float(np.diff(tally.upto(np.array([t - 1, t]))[arm])[0])

@@ -1,0 +1,1 @@
+"""Recording runs ahead of a playhead, with no Qt."""

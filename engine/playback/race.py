@@ -1,0 +1,62 @@
+"""All policies' recordings of one run."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from ..replay.recording import Recording, require_room_to_record
+from ..simulation.scenario import Scenario
+from ..simulation.script import Script
+
+
+@dataclass(frozen=True)
+class Racer:
+    name: str
+    index: int | None
+    """Its place among the scenario's players, or None for the person."""
+    recording: Recording
+
+
+class Race:
+    def __init__(self, scenario: Scenario, run: int, script: Script | None = None) -> None:
+        require_room_to_record(scenario)
+        self.scenario, self.run, self.script = scenario, run, script or Script()
+        self.recordings = [
+            Recording(scenario, player, run, script, self.script.choices.get(index))
+            for index, player in enumerate(scenario.players)
+        ]
+        self.racers = [
+            Racer(scenario.names[index], index, recording)
+            for index, recording in enumerate(self.recordings)
+        ]
+
+    def is_plain(self, scenario: Scenario, run: int) -> bool:
+        """Whether it is that run, as its seed gives it."""
+        return self.scenario is scenario and self.run == run and not self.script.choices
+
+    def branch(self, script: Script) -> Self:
+        """The run that follows from a script which differs only from its last what-if on."""
+        race = type(self)(self.scenario, self.run, script)
+        for new, old in zip(race.recordings, self.recordings, strict=True):
+            new.take_over(old, script.what_ifs[-1] - 1)
+        return race
+
+    def script_for(self, scenario: Scenario) -> Script:
+        """Its script, with the pulls of only those players that are in `scenario` too."""
+        choices = {
+            place: arms
+            for index, arms in self.script.choices.items()
+            for place, player in enumerate(scenario.players)
+            if player is self.scenario.players[index]
+        }
+        return replace(self.script, choices=choices)
+
+    def choices(self, rounds: int) -> dict[int, np.ndarray]:
+        """Up to that round, as far as they are known."""
+        known = (r.arms[: r.length] for r in self.recordings)
+        longest = (
+            max(arms, self.script.choices.get(index, arms), key=len)
+            for index, arms in enumerate(known)
+        )
+        return {index: arms[:rounds].copy() for index, arms in enumerate(longest)}

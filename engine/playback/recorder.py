@@ -1,0 +1,71 @@
+"""The worker thread that steps the engine ahead of the playhead.
+
+A thread that runs numpy flat out starves Qt of the interpreter lock. So this one works only
+until the deadline that each frame gives it.
+"""
+
+import threading
+import time
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+from ..errors import PolicyError
+from ..replay.recording import Recording
+
+_ROUNDS_AT_A_TIME, _JUST_AHEAD = 16, 128
+_PATIENCE_SECONDS = 5
+
+Job = tuple[Sequence[Recording], int]
+"""Recordings, and the round that they should reach."""
+
+
+class Recorder:
+    def __init__(self) -> None:
+        self.failures: WeakKeyDictionary[Recording, str] = WeakKeyDictionary()
+        self.side_job: Job = [], 0
+        self._jobs: tuple[Job, ...] = ()
+        self._deadline = 0.0
+        self._unforeseen: list[Exception] = []
+        self._closed = False
+        self._wake = threading.Event()
+        self._thread = threading.Thread(target=self._work, name="recorder", daemon=True)
+        self._thread.start()
+
+    def behind(self, recordings: Sequence[Recording], goal: int) -> list[Recording]:
+        return [r for r in recordings if r.length < min(goal, r.rounds) and r not in self.failures]
+
+    def allow(self, recordings: Sequence[Recording], now: int, ahead: int, deadline: float) -> None:
+        """Record past round `now` until `time.perf_counter()` reaches `deadline`."""
+        self._jobs = (recordings, now + _JUST_AHEAD), self.side_job, (recordings, now + ahead)
+        self._deadline = deadline
+        self._wake.set()
+
+    def raise_unforeseen(self) -> None:
+        """On the caller's thread, so that it is reported with its details like any other."""
+        if self._unforeseen:
+            raise self._unforeseen.pop()
+
+    def close(self) -> None:
+        self._closed = True
+        self._wake.set()
+        self._thread.join(_PATIENCE_SECONDS)  # a student’s code may be waiting for something
+
+    def _work(self) -> None:
+        while not self._closed:
+            self._wake.wait()
+            self._wake.clear()
+            while not self._closed and time.perf_counter() < self._deadline and self._record_some():
+                pass
+
+    def _record_some(self) -> bool:
+        behind = next(filter(None, (self.behind(*job) for job in self._jobs)), None)
+        if behind:
+            recording = min(behind, key=lambda recording: recording.length)
+            try:
+                recording.extend(_ROUNDS_AT_A_TIME)
+            except PolicyError as error:
+                self.failures[recording] = str(error)
+            except Exception as error:
+                self._unforeseen.append(error)
+                self.failures[recording] = repr(error)
+        return bool(behind)

@@ -1,0 +1,155 @@
+"""The one adapter: a student's function for a single run, as a policy over many runs."""
+
+import copyreg
+import inspect
+import pickle
+from abc import ABCMeta
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+from itertools import repeat
+from typing import Any, ClassVar, NoReturn
+
+import numpy as np
+
+from ...core.arrays import Floats, Ints
+from ...core.limits import MAGNITUDE
+from ...core.number_format import Figures, counted
+from ...core.section import LONGEST_TEXT
+from ...errors import PolicyError
+from ...explain.scene import Marks, Rule, Status, Step, Tone
+from ..policy import LEARN, Policy, Pull, Setting, State
+from .answers import checked_arm, checked_scores
+from .arguments import CARRIED, READINGS
+from .mistakes import MistakeError, describe
+from .program import SECONDS_TO_LOAD, Code, Program, code_of
+from .state import require_storable, require_unchanged
+from .watchdog import Watch
+
+SECONDS_TO_CHOOSE = 3.0
+_CHOSEN = Status(Tone.LEAD, "Your code’s choice", "Chosen")
+_CAPTION = "bar: from the mean to your score"
+
+
+class _MadeFromProgram(ABCMeta):
+    """Such a class has no name to be imported by, so a worker makes it again from its program."""
+
+    program: Program
+
+
+class OwnPolicy(Policy, metaclass=_MadeFromProgram):
+    """Each run's `memory` and `rng` move on in the student's code, so a replay runs that too."""
+
+    kind = "own"
+    effort = 40
+    program: ClassVar[Program]
+    outline = (
+        Rule("Look", "Your function is given what has happened so far."),
+        Rule("Pull", "Pull the arm that it returns."),
+        LEARN,
+    )
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(setting)
+        self.last_arm: Ints = np.zeros(self.runs, np.intp)
+        self.last_reward: Floats = np.zeros(self.runs)
+        self._carried: dict[str, list[Any]] = {
+            name: [start(run, setting.chance.seed) for run in setting.chance.runs]
+            for name, start in CARRIED.items()
+            if name in self.program.wants
+        }
+        self._asked = 0
+        self._scores: list[float] | None = None
+
+    def choose(self, t: int) -> Ints:
+        code, arms = self._code(), self.arms
+        choose, chosen = code.choose, list[int]()
+        columns = [self._argument(parameter, t) for parameter in code.parameters]
+        try:
+            with Watch(SECONDS_TO_CHOOSE, chosen):
+                for arguments in zip(*columns, strict=True) if columns else repeat((), self.runs):
+                    answer, self._scores = choose(*arguments), None
+                    if isinstance(answer, tuple) and len(answer) == 2:
+                        answer, self._scores = answer[0], checked_scores(answer[1], arms)
+                    chosen.append(checked_arm(answer, arms))
+        except BaseException as error:
+            self._fail(
+                error, f"round {t:,} of run {self.setting.chance.runs[0] + len(chosen) + 1:,}"
+            )
+        self._asked = t
+        if t.bit_count() == 1:  # often at first, to tell of a mistake long before a checkpoint
+            self._check_state()
+        return np.array(chosen, np.intp)
+
+    def learn(self, pull: Pull) -> None:
+        if self._carried and self._asked != pull.t:
+            self.choose(pull.t)
+        super().learn(pull)
+        self.last_arm, self.last_reward = pull.arm, pull.reward
+
+    def save(self) -> State:
+        if self._asked:
+            self._check_state()
+        return super().save() | {"carried": np.frombuffer(pickle.dumps(self._carried), np.uint8)}
+
+    def restore(self, state: State) -> None:
+        super().restore({name: value for name, value in state.items() if name != "carried"})
+        self._code()  # the memory may hold objects of the student's classes
+        self._carried, self._asked = pickle.loads(state["carried"].tobytes()), 0
+
+    def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
+        scene, name = self.scene(figures), self.names[arm]
+        seen = f"{self.program.path.name} is asked, after {counted(t - 1, 'pull')}."
+        returned = f"It returned {arm}, which is {name}."
+        if self._scores:
+            scores = np.array(self._scores)
+            scores[scores > MAGNITUDE], scores[scores < -MAGNITUDE] = np.inf, np.nan
+            scene = replace(scene, upper=Marks("score", scores), caption=_CAPTION)
+            returned += f"\nIts score is {figures(self._scores[arm])}."
+        picked = replace(scene, statuses=self.scene(figures, {arm: _CHOSEN}).statuses)
+        return [Step("Look", seen, scene), Step("your code’s choice", returned, picked)]
+
+    def _argument(self, parameter: inspect.Parameter, t: int) -> Iterable[object]:
+        """Its value in each run."""
+        if parameter.name in self._carried:
+            return self._carried[parameter.name]
+        if parameter.name in READINGS:
+            return READINGS[parameter.name](self, t)
+        return repeat(parameter.default, self.runs)
+
+    def _code(self) -> Code:
+        program = self.program
+        if program.problem:
+            raise PolicyError(program.problem, program.path)
+        try:
+            return code_of(program.path, program.text)
+        except BaseException as error:
+            self._fail(error, "", SECONDS_TO_LOAD)
+
+    def _check_state(self) -> None:
+        try:
+            code = self._code()
+            require_unchanged(code.module, code.as_loaded)
+            for memory in self._carried.get("memory", ()):
+                require_storable(memory)
+        except MistakeError as error:
+            self._fail(error, f"by round {self._asked:,}")
+
+    def _fail(self, error: BaseException, when: str, seconds: float | None = None) -> NoReturn:
+        if isinstance(error, KeyboardInterrupt):
+            raise error
+        path = self.program.path
+        raise PolicyError(describe(error, path, when, seconds or SECONDS_TO_CHOOSE), path) from None
+
+
+@cache
+def policy_of(program: Program) -> type[OwnPolicy]:
+    members = {
+        "program": program,
+        "title": " ".join(program.path.stem.split())[:LONGEST_TEXT] or "My policy",
+        "uses_pseudo_rewards": "pseudo_means" in program.wants,
+    }
+    return type("OwnPolicy", (OwnPolicy,), members)
+
+
+copyreg.pickle(_MadeFromProgram, lambda policy: (policy_of, (policy.program,)))

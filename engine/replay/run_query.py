@@ -1,0 +1,163 @@
+"""Finding a run in which something unusual happens, and counting how often it does.
+
+Every run is played until its answer is final, a short task at a time, so that a search of long
+runs can show its progress and be cancelled.
+"""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.arrays import Flags, Floats, Ints
+from ..core.number_format import counted
+from ..core.random_source import TILE_RUNS, Chance
+from ..simulation.loop import Checkpoint, Game
+from ..simulation.scenario import Scenario
+
+_RUNS, _COHORT_CELLS, _MOST_CELLS = 1024, 1536, 12_288
+_LONG_SHARE = 0.1
+_TASK_SECONDS = 0.25
+_ROUND_OFF = 1e-9
+"""Two regrets that differ by less than this share are equal."""
+
+
+class Findings(NamedTuple):
+    """For each run of a cohort."""
+
+    happened: Flags
+    extent: Floats
+    """The run with the most is the one to show."""
+    round: Ints
+
+
+@dataclass(frozen=True)
+class Search:
+    """How far the search of one cohort has come."""
+
+    runs: range
+    rounds_out: Floats
+    """In how many rounds each run had no best arm among its candidates."""
+    last_out: Ints
+    """The latest of those rounds."""
+    checkpoints: tuple[Checkpoint, ...] = ()
+    findings: Findings | None = None
+    """They are known once the search has ended."""
+
+    @classmethod
+    def of(cls, runs: range) -> "Search":
+        return cls(runs, np.zeros(len(runs)), np.zeros(len(runs), np.intp))
+
+    @property
+    def round(self) -> int:
+        return self.checkpoints[0].round if self.checkpoints else 0
+
+
+@dataclass(frozen=True)
+class Quest:
+    words: str
+    """It follows "a run where"."""
+    players: tuple[int, ...]
+    """The first is the one to watch."""
+    measure: Callable[[list[Game], Search], Findings]
+    rounds: int
+    """After this many, no run's answer can change."""
+    impossible: str = ""
+    """Why it cannot happen in any run, if that is known without a search."""
+
+
+def quests(scenario: Scenario) -> list[Quest]:
+    found, names, rounds = [], scenario.names, scenario.rounds
+    kinds = [player.policy.kind for player in scenario.players]
+    for index, (kind, name) in enumerate(zip(kinds, names, strict=True)):
+        if kind == "explore-then-commit":
+            found.append(_commitment_quest(scenario, index))
+        elif scenario.players[index].policy.candidate_words:
+            words = f"{name} rules out the best arm for over {_LONG_SHARE:.0%} of the rounds"
+            found.append(Quest(words, (index,), _best_arm_ruled_out, rounds))
+        elif kind != "random":
+            words = f"{name} pulls a worse arm most"
+            found.append(Quest(words, (index,), _wrong_favourite, rounds))
+        if kind == "c-ucb" and "ucb1" in kinds:
+            rival = kinds.index("ucb1")
+            found.append(Quest(f"{name} loses to {names[rival]}", (index, rival), _loses, rounds))
+    return found
+
+
+def cohorts(scenario: Scenario) -> list[range]:
+    """The runs to search: fewer where arms are many."""
+    arms = scenario.bandit.rules.arms
+    size = max(_COHORT_CELLS // arms // TILE_RUNS, 1) * TILE_RUNS
+    runs = min(_RUNS, max(_MOST_CELLS // arms // TILE_RUNS, 2) * TILE_RUNS)
+    return [range(start, min(start + size, runs)) for start in range(0, runs, size)]
+
+
+def advance(
+    scenario: Scenario, quest: Quest, search: Search, seconds: float = _TASK_SECONDS
+) -> Search:
+    """Play on for about `seconds`, and at least one round. Where it pauses changes no result."""
+    chance = Chance(scenario.seed, search.runs)
+    games = [Game(scenario, scenario.players[index], chance) for index in quest.players]
+    for game, checkpoint in zip(games, search.checkpoints, strict=False):
+        game.restore(checkpoint)
+    rounds_out, last_out = search.rounds_out.copy(), search.last_out.copy()
+    deadline = time.monotonic() + seconds
+    for t in range(search.round + 1, quest.rounds + 1):
+        for game in games:
+            arm = game.choose()
+            if quest.measure is _best_arm_ruled_out:
+                out = _best_is_out(game)
+                rounds_out += out
+                last_out[out] = t
+            game.play(arm)
+        if time.monotonic() >= deadline:
+            break
+    search = Search(search.runs, rounds_out, last_out, tuple(game.save() for game in games))
+    ended = search.round == quest.rounds
+    return replace(search, findings=quest.measure(games, search)) if ended else search
+
+
+def _commitment_quest(scenario: Scenario, index: int) -> Quest:
+    name, each = scenario.names[index], scenario.parameters(scenario.players[index])["pulls"]
+    exploring = int(each) * scenario.bandit.rules.arms
+    never = (
+        f"{name} never commits: exploring takes {counted(exploring, 'round')}, "
+        f"and a run has {scenario.rounds:,}."
+    )
+    return Quest(
+        f"{name} commits to the wrong arm",
+        (index,),
+        _wrong_commitment,
+        exploring + 1,
+        impossible=never if exploring >= scenario.rounds else "",
+    )
+
+
+def _best_is_out(game: Game) -> Flags:
+    out: Flags = ~(game.policy.candidates & (game.gaps == 0)).any(axis=0)
+    return out
+
+
+def _wrong_commitment(games: list[Game], search: Search) -> Findings:
+    (game,) = games
+    loss = (game.gaps * game.policy.candidates).sum(axis=0)
+    return Findings(_best_is_out(game), loss, np.full(len(loss), search.round))
+
+
+def _best_arm_ruled_out(games: list[Game], search: Search) -> Findings:
+    count = search.rounds_out
+    return Findings(count > _LONG_SHARE * search.round, count, search.last_out)
+
+
+def _wrong_favourite(games: list[Game], search: Search) -> Findings:
+    (game,) = games
+    pulls, best = game.policy.pulls, game.gaps == 0
+    wrong = (pulls * ~best).max(axis=0) > (pulls * best).max(axis=0)
+    return Findings(wrong, game.regret, np.full(len(wrong), search.round))
+
+
+def _loses(games: list[Game], search: Search) -> Findings:
+    excess, margin = games[0].regret - games[1].regret, _ROUND_OFF * games[1].regret
+    return Findings(excess > margin, excess, np.full(len(excess), search.round))

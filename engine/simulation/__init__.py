@@ -1,0 +1,1 @@
+"""A scenario, and the one loop that plays it."""

@@ -1,0 +1,92 @@
+"""One demonstration: a bandit, the policies that play it, and how long and how often."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..bandits import Bandit
+from ..core import limits
+from ..core.fields import Choice, Number, Value
+from ..core.pickling import Shared
+from ..core.random_source import Chance
+from ..policies.policy import Parameter, Policy
+
+ROUNDS = Number("rounds", "Rounds in a run", 1, limits.ROUNDS, whole=True)
+RUNS = Number("runs", "Runs to average", 1, limits.RUNS, whole=True)
+SEED = Number("seed", "Seed of all random numbers", 0, limits.SEED, whole=True)
+RUN = Number("run", "Which run, from 1", 1, limits.RUNS, whole=True)
+TIES = ("random", "first")
+
+
+@dataclass(frozen=True)
+class Player:
+    """A policy as a scenario lists it. `given` has only the parameters that were set."""
+
+    policy: type[Policy]
+    given: Mapping[str, Value] = field(default_factory=dict)
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Scenario(Shared):
+    title: str
+    bandit: Bandit
+    players: tuple[Player, ...]
+    rounds: int = 1000
+    runs: int = 100
+    seed: int = 1
+    ties: str = "random"
+
+    def chance(self, run: int = 1) -> Chance:
+        """The luck of one run, counted from 1."""
+        return Chance(self.seed, range(run - 1, run))
+
+    def parameters(self, player: Player) -> dict[str, Value]:
+        defaults = {
+            parameter.field.key: parameter.default(self.bandit.rules, self.rounds)
+            for parameter in player.policy.parameters
+        }
+        return {**defaults, **player.given}
+
+    @property
+    def featured(self) -> int:
+        """The player to show first: one that uses pseudo-rewards, if there is one."""
+        uses = [player.policy.uses_pseudo_rewards for player in self.players]
+        return uses.index(True) if any(uses) else 0
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """A different name for each player."""
+        names: list[str] = []
+        seen: Counter[str] = Counter()
+        for player in self.players:
+            name = wanted = player.name or self._default_name(player)
+            while name in names:
+                seen[wanted] += 1
+                name = f"{wanted} ({seen[wanted] + 1})"
+            names.append(name)
+        return tuple(names)
+
+    def _default_name(self, player: Player) -> str:
+        """The policy's title, and whatever sets it apart from others of its kind."""
+        words = [player.policy.title]
+        peers = [self.parameters(peer) for peer in self.players if peer.policy is player.policy]
+        for place, parameter in enumerate(player.policy.parameters):
+            value = self.parameters(player)[parameter.field.key]
+            # A default goes without saying, unless it is the policy's main number.
+            usual = value == parameter.default(self.bandit.rules, self.rounds)
+            if usual and (place or isinstance(value, str)):
+                continue
+            if len({peer[parameter.field.key] for peer in peers}) > 1:
+                words.append(_setting_words(parameter, value, player.policy.title))
+        return " ".join(words)
+
+
+def _setting_words(parameter: Parameter, value: Value, title: str) -> str:
+    field, symbol = parameter.field, parameter.symbol
+    if isinstance(value, bool):
+        return symbol if value else f"no {symbol}"
+    needs_no_label = symbol in title.split("-") or (isinstance(field, Choice) and not field.number)
+    exact = isinstance(value, str) or (isinstance(field, Number) and field.whole)
+    return ("" if needs_no_label else f"{symbol}=") + (str(value) if exact else f"{value:.3g}")

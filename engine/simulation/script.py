@@ -1,0 +1,29 @@
+"""What is fixed about one run, instead of being left to its seed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..bandits import Tabular
+from ..core.random_source import Chance, Numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Script:
+    outcomes: Numbers = field(default_factory=lambda: np.empty(0))
+    """Those of the first rounds."""
+    choices: Mapping[int, Numbers] = field(default_factory=dict)
+    """Each policy's first pulls, by its place in the scenario."""
+    swaps: Mapping[int, Numbers] = field(default_factory=dict)
+    """Other outcomes, by round."""
+    what_ifs: tuple[int, ...] = ()
+    """The rounds at which a pull or an outcome was forced."""
+
+    @classmethod
+    def of_states(cls, table: Tabular, chance: Chance, states: Sequence[int]) -> "Script":
+        drawn = table.outcomes(chance)
+        return cls(np.array([table.in_state(drawn[t], s) for t, s in enumerate(states, start=1)]))
+
+    def outcome(self, t: int) -> Numbers | None:
+        return self.swaps.get(t, self.outcomes[t - 1] if t <= len(self.outcomes) else None)

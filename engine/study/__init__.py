@@ -1,0 +1,1 @@
+"""All that a scenario file holds: its panels, its sweeps and what is in view."""

@@ -1,0 +1,111 @@
+"""All that one scenario file holds: one panel, or several to be seen side by side."""
+
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from ..errors import located
+from ..simulation.scenario import Scenario
+from ..sweep import Sweep, check_sweeps, still_fitting, sweepable
+from .view_state import SavedMoment
+
+SWEEP_PLOTS = ("sweep-regret", "sweep-reward")
+PLOTS = (
+    *("regret", "reward", "best-arm", "pulls", "competitive", "distribution", "functions"),
+    *SWEEP_PLOTS,
+)
+SPREADS = ("none", "interval", "band")
+_SHARED = ("bandit", "players", "rounds", "runs", "seed", "ties")
+
+
+@dataclass(frozen=True)
+class PlotOptions:
+    show: str = PLOTS[0]
+    spread: str = SPREADS[0]
+    realised: bool = False
+    singles: bool = False
+    theory: bool = False
+    log_x: bool = False
+    log_y: bool = False
+    same_axes: bool = True
+
+
+FOR_A_SWEEP = PlotOptions(SWEEP_PLOTS[0], "interval")
+
+
+@dataclass(frozen=True)
+class Study:
+    title: str
+    panels: tuple[Scenario, ...]
+    caption: str = ""
+    plot: PlotOptions | None = None
+    """If it is given, the study is a figure and opens as an experiment."""
+    text: str = field(default="", repr=False, compare=False)
+    """The file as it was read or last saved, whose comments a save keeps."""
+    path: Path | None = field(default=None, compare=False)
+    """Where Save writes."""
+    moment: SavedMoment | None = field(default=None, compare=False)
+    """Where it opens, if it was saved in mid-run."""
+    sweeps: tuple[Sweep, ...] = ()
+
+    @classmethod
+    def of(cls, scenario: Scenario) -> "Study":
+        return cls(scenario.title, (scenario,))
+
+    @property
+    def scenarios(self) -> list[Scenario]:
+        """All that its experiment plays: the panels, and then each panel's sweeps."""
+        points = (sweep.points(panel) for panel in self.panels for sweep in self.sweeps)
+        return [*self.panels, *chain.from_iterable(points)]
+
+    def swept(self, sweeps: tuple[Sweep, ...]) -> "Study":
+        with located("Sweep"):
+            check_sweeps(sweeps, self.panels)
+        return replace(self, sweeps=sweeps, caption=self.caption if self.path else "")
+
+    def overridden(self, **settings: Any) -> "Study":
+        """With these settings in every panel. A built-in loses the words that they could belie."""
+        if not settings:
+            return self
+        panels, caption = [replace(panel, **settings) for panel in self.panels], self.caption
+        pairs = zip(self.panels, panels, strict=True)
+        if (
+            self.text
+            and not self.path
+            and any(replace(new, seed=old.seed) != old for old, new in pairs)
+        ):
+            caption = ""
+            if "runs" in settings and len({panel.runs for panel in self.panels}) > 1:
+                panels = [replace(p, title=f"Panel {n}") for n, p in enumerate(panels, start=1)]
+        return replace(self, panels=tuple(panels), caption=caption, moment=None)
+
+    def revised(self, index: int, revision: Scenario) -> "Study":
+        """With one panel edited. The other panels follow in whatever they had in common with it.
+
+        A sweep that no longer fits is dropped, and `sweeps_lost_since` says so.
+        """
+        old = self.panels[index]
+
+        def follow(panel: Scenario) -> Scenario:
+            shared = (key for key in _SHARED if getattr(panel, key) == getattr(old, key))
+            return replace(panel, **{key: getattr(revision, key) for key in shared})
+
+        panels = [*map(follow, self.panels)]
+        panels[index] = revision
+        title = revision.title if len(panels) == 1 and self.title == old.title else self.title
+        # A built-in's caption would no longer be true. A user's own is theirs to keep.
+        keeps_caption = self.path or replace(revision, seed=old.seed) == old
+        caption = self.caption if keeps_caption else ""
+        sweeps = still_fitting(self.sweeps, panels)
+        return replace(
+            self, title=title, panels=tuple(panels), caption=caption, moment=None, sweeps=sweeps
+        )
+
+    def sweeps_lost_since(self, earlier: "Study") -> str:
+        """A sentence on the sweeps that revising `earlier` has dropped, or "" if there are none."""
+        gone = (sweep for sweep in earlier.sweeps if sweep not in self.sweeps)
+        lost = [sweepable(earlier.panels[0])[sweep.over] for sweep in gone]
+        if len(lost) > 1:
+            return f"The sweeps over {' and '.join(lost)} no longer fit, so they were dropped."
+        return f"The sweep over {lost[0]} no longer fits, so it was dropped." if lost else ""

@@ -1,0 +1,69 @@
+"""Putting students' policies into a study, and taking them out again."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from ..core import limits
+from ..policies.user.policy import OwnPolicy, policy_of
+from ..policies.user.program import Program
+from ..simulation.scenario import Player, Scenario
+from ..simulation.script import Script
+from .study import Study
+from .view_state import SavedMoment
+
+Players = tuple[Player, ...]
+
+
+def path_of(player: Player) -> Path | None:
+    return player.policy.program.path if issubclass(player.policy, OwnPolicy) else None
+
+
+def programs(study: Study) -> dict[Path, Program]:
+    policies = (player.policy for panel in study.panels for player in panel.players)
+    return {own.program.path: own.program for own in policies if issubclass(own, OwnPolicy)}
+
+
+def joined(study: Study, program: Program) -> Study:
+    """It plays last in every panel, or in the place of an earlier version of its file."""
+    policy = policy_of(program)
+
+    def join(players: Players) -> Players:
+        if program.path in map(path_of, players):
+            return tuple(
+                replace(player, policy=policy) if path_of(player) == program.path else player
+                for player in players
+            )
+        limits.require_at_most(len(players) + 1, limits.POLICIES, "policies")
+        return (*players, Player(policy))
+
+    return _recast(study, join)
+
+
+def without(study: Study, path: Path | None = None) -> Study:
+    """Without that file's policy, or by default with built-in policies only."""
+    gone = {path} if path else programs(study).keys()
+    if not gone:
+        return study
+    return _recast(study, lambda players: tuple(p for p in players if path_of(p) not in gone))
+
+
+def built_ins_only(moment: SavedMoment, scenario: Scenario) -> SavedMoment:
+    """A moment of `scenario`, as it is once the students' policies are gone."""
+    kept = [index for index, player in enumerate(scenario.players) if not path_of(player)]
+
+    def cut(script: Script) -> Script:
+        return replace(script, choices={new: script.choices[old] for new, old in enumerate(kept)})
+
+    pose = moment.pose
+    if pose.policy in kept:
+        pose = replace(pose, policy=kept.index(pose.policy))
+    elif pose.policy is not None:
+        pose = replace(pose, policy=0, step=0, predict=False)
+    branch = moment.branch and cut(moment.branch)
+    return replace(moment, pose=pose, original=cut(moment.original), branch=branch)
+
+
+def _recast(study: Study, change: Callable[[Players], Players]) -> Study:
+    panels = tuple(replace(panel, players=change(panel.players)) for panel in study.panels)
+    return replace(study, panels=panels)

@@ -1,0 +1,43 @@
+"""What the window shows of a study. A lesson's beat has one, and so has a saved moment."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..core.random_source import Numbers
+from ..simulation.script import Script
+
+SCREENS = ("stage", "experiment", "bandit")
+PANELS = ("machines", "evidence", "regret", "table", "words", "timeline")
+PAGES = ("table", "matrix", "pulls")
+PERSON = "you"
+
+
+@dataclass(frozen=True)
+class Pose:
+    screen: str = SCREENS[0]
+    panel: int = 0
+    run: int = 1
+    policy: int | None = 0
+    """None is the person."""
+    round: int = 0
+    step: int = 0
+    """From 1; with 0, the round's last."""
+    show: tuple[str, ...] = PANELS
+    enlarged: str = ""
+    """The panel that fills the window, if one does."""
+    page: str = PAGES[0]
+    truth: bool = False
+    realised: bool = False
+    hints: bool = False
+    predict: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class SavedMoment:
+    pose: Pose
+    original: Script
+    branch: Script | None = None
+    """The run after its what-ifs."""
+    own_pulls: Numbers = field(default_factory=lambda: np.empty(0, np.uint8))
+    rivals_revealed: bool = False

@@ -1,0 +1,135 @@
+"""The Export menu, for whichever screen is in view."""
+
+import re
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from banditorium.engine.core.fields import Number
+from banditorium.engine.errors import InputError
+from banditorium.engine.io.atomic import require_writable
+from banditorium.engine.study.view_state import PANELS
+
+from ..files.export.files import on_a_thread, saved, write_whole
+from ..files.export.picture import PICTURES, encoder_of, image_of
+from ..files.export.slide import bandit_slide, figure_slide, stage_slide
+from ..files.export.tables import save_curves, save_rounds, save_sweep
+from ..models.session import BANDIT, EXPERIMENT, STAGE
+from ..widgets.controls import Entry
+from ..widgets.progress_task import Steps
+from ..widgets.theme import Look
+
+if TYPE_CHECKING:
+    from .window import Window
+
+_FIGURE_EM, _ROUNDS_IN_A_GIF = 26, 10
+
+
+class Exports:
+    def __init__(self, window: "Window") -> None:
+        self._window, self._session = window, window.session
+
+    def fill(self, menu: QMenu) -> None:
+        on_stage = self._session.screen == STAGE
+        for words, action in (
+            ("Save a picture", self.save_picture),
+            ("Copy a picture", self.copy_picture),
+        ):
+            if on_stage:
+                page = menu.addMenu(f"{words} of")
+                page.addAction("The whole Stage", partial(action, ""))
+                for panel in PANELS:
+                    page.addAction(f"The {panel}", partial(action, panel))
+            else:
+                menu.addAction(words, partial(action, ""))
+        if on_stage:
+            menu.addAction("Rounds as an animated GIF…", self._ask_for_animation)
+            menu.addAction("Rounds as CSV…", self._ask_for_rounds)
+        elif self._session.screen == EXPERIMENT:
+            findings = self._session.lab.findings()
+            tables = {"Curves as CSV…": partial(save_curves, findings.results)}
+            if findings.study.sweeps:
+                tables["Sweep as CSV…"] = partial(save_sweep, findings.study, findings.trends)
+            for words, write in tables.items():
+                menu.addAction(words, partial(self._save, "CSV (*.csv)", write))
+
+    def save_picture(self, panel: str) -> None:
+        def write(path: Path) -> Steps:
+            yield 0
+            with self._slide(panel) as slide:
+                yield 0.25
+                encode = encoder_of(slide, path)
+            write_whole(path, (yield from on_a_thread(encode, 0.5)))
+            return saved(path)
+
+        self._save(PICTURES, write)
+
+    def copy_picture(self, panel: str) -> None:
+        with self._slide(panel) as slide:
+            QApplication.clipboard().setImage(image_of(slide))
+        self._window.banner.hint("The picture is on the clipboard.")
+
+    def _slide(self, panel: str) -> AbstractContextManager[QWidget]:
+        window, session = self._window, self._session
+        palette = window.appearance.palette
+        if session.screen == STAGE:
+            return stage_slide(session.stage, palette, panel)
+        if session.screen == EXPERIMENT:
+            return figure_slide(session.lab.findings(), Look(palette, _FIGURE_EM))
+        if session.screen == BANDIT:
+            return bandit_slide(window.editor_screen, palette)
+        return nullcontext(window.screen_in_view)
+
+    def _ask_for_animation(self) -> None:
+        from ..files.export.animation import save_animation  # Pillow is slow to import
+
+        stage = self._session.stage
+        first = max(min(stage.playhead.round, stage.track.last - _ROUNDS_IN_A_GIF + 1), 1)
+        write = partial(save_animation, stage.twin(), self._window.appearance.palette)
+        self._ask_for_range(first, first + _ROUNDS_IN_A_GIF - 1, "GIF (*.gif)", write)
+
+    def _ask_for_rounds(self) -> None:
+        stage = self._session.stage
+        self._ask_for_range(
+            1,
+            stage.playhead.round or stage.track.last,
+            "CSV (*.csv)",
+            partial(save_rounds, stage.twin()),
+        )
+
+    def _ask_for_range(
+        self, first: int, last: int, kinds: str, write: Callable[[range, Path], Steps]
+    ) -> None:
+        banner, most = self._window.banner, self._session.stage.track.last
+        entry, typed = Entry(banner, "Rounds to export", ems=11), [f"{first} to {min(last, most)}"]
+        entry.show_value(typed[0])
+        entry.textEdited.connect(typed.append)
+        entry.entered.connect(entry.show_value)
+
+        def go_on() -> None:
+            try:
+                self._save(kinds, partial(write, _rounds(typed[-1], most)))
+            except InputError as error:
+                banner.error(f"Rounds to export: {error}")
+
+        banner.ask("Which rounds?", {"Export": go_on, "Cancel": lambda: None}, entry)
+
+    def _save(self, kinds: str, write: Callable[[Path], Steps]) -> None:
+        def steps(path: Path) -> Steps:
+            require_writable(path)
+            return (yield from write(path))
+
+        start = self._window.chores.start
+        self._window.desk.dialogs.ask_where(
+            "Export", kinds, lambda path: start(f"Writing {path.name}", steps(path))
+        )
+
+
+def _rounds(typed: str, most: int) -> range:
+    field = Number("round", "", 1, most, whole=True)
+    ends = [int(field.parse(end)) for end in re.split(r"to|\.\.|[-–]", typed.lower(), maxsplit=1)]
+    return range(min(ends), max(ends) + 1)

@@ -1,0 +1,85 @@
+"""Starting Qt and opening the real window."""
+
+import ctypes
+import gc
+import os
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QStandardPaths, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from banditorium.engine.study.study import Study
+
+from ..models.preload import preload
+from .about import icon
+from .error_handler import Mishaps
+from .preferences import Preferences
+from .termination import Termination
+from .window import Window
+
+if TYPE_CHECKING:
+    from banditorium.engine.lessons.lesson import Lesson
+
+_WARM_UP_MILLISECONDS = 150
+_SECONDS_FOR_A_THREAD = 0.0002
+_DATA = QStandardPaths.StandardLocation.AppLocalDataLocation
+
+
+def open_window(
+    shown: "Study | Lesson", panel: int, run: int, without_display: Callable[[str], None]
+) -> None:
+    application = _start_qt(without_display)
+    folder = Path(QStandardPaths.writableLocation(_DATA))
+    window = Window(shown, panel, run, folder)
+    Preferences(window, folder).restore()
+    Mishaps(window).listen()
+    Termination(window).listen()
+    window.show()
+    window.desk.safe.offer()
+    keep_responsive()
+    QTimer.singleShot(_WARM_UP_MILLISECONDS, window, lambda: warm_up(window))
+    application.exec()
+
+
+def keep_responsive() -> None:
+    gc.freeze()  # or a full collection would walk all of Qt's wrappers, and drop frames
+    # While a thread reads or writes a file, each call from Qt into Python waits this long.
+    sys.setswitchinterval(_SECONDS_FOR_A_THREAD)
+
+
+def warm_up(window: Window) -> None:
+    """Start the workers and load what is slow to import, so that every screen opens at once."""
+    workers = window.session.pool.workers()
+    for _ in range(workers.count):
+        workers.submit(preload)
+    threading.Thread(target=preload, name="preload", daemon=True).start()
+    QTimer.singleShot(0, window, lambda: window.experiment_screen)
+    QTimer.singleShot(_WARM_UP_MILLISECONDS, window, lambda: window.editor_screen)
+
+
+def _start_qt(without_display: Callable[[str], None]) -> QApplication:
+    """Qt aborts the process when it finds no display, so the last word is had in its handler."""
+    warnings: list[str] = []
+
+    def listen(kind: QtMsgType, context: object, message: str) -> None:
+        if kind != QtMsgType.QtFatalMsg:
+            warnings.append(message)
+            return
+        try:
+            without_display("\n".join(warnings) or message)
+            sys.stdout.flush()
+        finally:
+            os._exit(0)
+
+    qInstallMessageHandler(listen)
+    application = QApplication(["banditorium"])
+    qInstallMessageHandler(None)
+    application.setApplicationName("Banditorium")
+    application.setWindowIcon(icon())
+    if sys.platform == "win32":  # or the taskbar would show Python's icon
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("Banditorium")
+    return application

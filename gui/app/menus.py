@@ -1,0 +1,156 @@
+"""The menu bar, and the title's menu, which stands in for it in full screen."""
+
+import operator
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtWidgets import QApplication, QMenu, QMenuBar
+
+from banditorium.engine import library
+
+from ..models.session import SCREENS
+from ..widgets.controls import menu_text
+from ..widgets.keys import Command
+from ..widgets.lettering import FAMILY
+from ..widgets.theme import Look
+
+if TYPE_CHECKING:
+    from .window import Window
+
+_SHELF_NAMES = {"models": "More bandits", "figures": "Figures"}
+_ROLES = {"about": QAction.MenuRole.AboutRole, "quit": QAction.MenuRole.QuitRole}
+
+
+class Menus(QMenuBar):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window = window
+        self._subject: tuple[object, ...] = ()
+        self._actions = {name: command.bind(window) for name, command in window.named.items()}
+        for name, action in self._actions.items():
+            # Left to itself, macOS moves entries about by their words.
+            action.setMenuRole(_ROLES.get(name, QAction.MenuRole.NoRole))
+        file = self.addMenu("&File")
+        _add_page(file, "Open a built-in", self._offer_built_ins)
+        self._offer_files(file)
+        _add_page(file, "Your own policy", window.workbench.fill)
+        self._add(file, "", "quit")
+        self._add(view := self.addMenu("&View"), *SCREENS, "", "truth", "settings", "", "present")
+        _add_page(view, "Present on", self._offer_displays)
+        self._add(view, "blank", "", "larger", "smaller", "usual", "", "theme", "motion")
+        _add_page(self, "&Controls", self._offer_controls)
+        self._add(self.addMenu("&Help"), "keys", "about")
+
+    def mirror(self) -> None:
+        window = self._window
+        self._close_outdated()
+        self.setVisible(self.isNativeMenuBar() or not window.appearance.presenting)
+        states = {screen: screen == window.session.screen for screen in SCREENS} | {
+            "truth": window.stage.truth_shown,
+            "settings": not window.settings.isHidden(),
+            "present": window.appearance.presenting,
+            "theme": window.appearance.dark,
+            "motion": not window.stage.playhead.animated,
+        }
+        for name, checked in states.items():
+            self._actions[name].setCheckable(True)
+            self._actions[name].setChecked(checked)
+
+    def set_look(self, look: Look) -> None:
+        palette, small = look.palette, max(13, look.px(0.75))
+        self.setStyleSheet(f"""
+            QMenuBar, QMenu {{ font: {small}px {FAMILY}; }}
+            QMenuBar {{ color: {palette.quiet}; background: {palette.card}; border: none; }}
+            QMenuBar::item {{ padding: 2px {small}px; background: transparent; }}
+            QMenuBar::item:selected {{ color: {palette.text}; background: {palette.glow}; }}
+        """)
+
+    def fill_title_menu(self, menu: QMenu) -> None:
+        self._offer_built_ins(menu)
+        menu.addSeparator()
+        self._offer_files(menu)
+        self._window.workbench.fill(menu)
+        menu.addSeparator()
+        _add_page(menu, "Present on", self._offer_displays)
+        self._add(menu, "theme", "motion", "keys", "", "quit")
+
+    def _close_outdated(self) -> None:
+        """A file or a search can arrive while a menu of the scenario before it is open."""
+        subject = self._window.session.study, self._window.stage.race
+        if any(map(operator.is_not, subject, self._subject)):
+            while isinstance(menu := QApplication.activePopupWidget(), QMenu):
+                menu.close()
+        self._subject = subject
+
+    def _add(self, menu: QMenu, *names: str) -> None:
+        """An empty name is a separator."""
+        for name in names:
+            menu.addAction(self._actions[name]) if name else menu.addSeparator()
+
+    def _offer_built_ins(self, menu: QMenu) -> None:
+        def offer(shelf: str, page: QMenu) -> None:
+            for name, title in library.built_in(shelf).items():
+                page.addAction(menu_text(title), partial(self._window.desk.open, name))
+
+        for shelf in library.SHELVES:
+            if shelf in _SHELF_NAMES:
+                _add_page(menu, _SHELF_NAMES[shelf], partial(offer, shelf))
+            else:
+                offer(shelf, menu)
+
+    def _offer_files(self, menu: QMenu) -> None:
+        self._add(menu, "open")
+        _add_page(menu, "Recent files", self._offer_recent)
+        _add_page(menu, "Kept edits", self._offer_edits)
+        self._add(menu, "save", "save as", "moment", "import")
+        _add_page(menu, "Export", lambda page: self._window.exports.fill(page))  # noqa: PLW0108
+        menu.addSeparator()
+
+    def _offer_recent(self, menu: QMenu) -> None:
+        desk = self._window.desk
+        for path in desk.recent.paths():
+            words = menu_text(f"{path.name}, in {path.parent.name}")
+            menu.addAction(words, partial(desk.open, path))
+
+    def _offer_edits(self, menu: QMenu) -> None:
+        window = self._window
+        if window.session.kept:
+            self._add(menu, "edits", "")
+        for edits in reversed(window.session.kept):
+            menu.addAction(menu_text(edits.label), partial(window.guide.bring_back, edits))
+
+    def _offer_displays(self, menu: QMenu) -> None:
+        for number, display in enumerate(QGuiApplication.screens(), start=1):
+            width, height = display.size().width(), display.size().height()
+            words = menu_text(f"{display.name() or number}, {width} × {height}")
+            menu.addAction(words, partial(self._window.appearance.present_on, display))
+
+    def _offer_controls(self, menu: QMenu) -> None:
+        groups = self._window.screen_in_view.commands
+        for title, group in groups.items():
+            _offer_commands(menu.addMenu(title) if len(groups) > 1 else menu, group.values())
+        self._add(menu, "", "forward", "back", "edits")
+
+
+def _offer_commands(menu: QMenu, commands: Iterable[Command]) -> None:
+    for command in commands:
+        if command.label and "…" not in command.shown_keys:  # not a range of keys
+            menu.addAction(f"{command.label}\t{command.key_names}", command.run)
+
+
+def _add_page(parent: QMenu | QMenuBar, title: str, fill: Callable[[QMenu], None]) -> None:
+    """A menu that is filled anew each time it opens."""
+    page = parent.addMenu(title)
+
+    def refill() -> None:
+        for inner in page.findChildren(QMenu):
+            inner.deleteLater()
+        page.clear()
+        fill(page)
+        if page.isEmpty():
+            page.addAction("Nothing here").setEnabled(False)
+
+    page.addAction("…")  # macOS hides an empty menu
+    page.aboutToShow.connect(refill)

@@ -1,0 +1,65 @@
+"""Finding an unusual run on the workers, and opening it."""
+
+from collections.abc import Generator
+from concurrent.futures import Future
+from dataclasses import replace
+
+import numpy as np
+
+from banditorium.engine.core.number_format import counted
+from banditorium.engine.errors import InputError, WorkerLostError
+from banditorium.engine.replay import run_query
+
+from ..models.session import Session
+from ..widgets.progress_task import Steps
+
+
+def find_run(session: Session, quest: run_query.Quest) -> Steps:
+    if quest.impossible:
+        return quest.impossible
+    rounds_in_a_run = session.stage.scenario.rounds
+    findings = yield from _search(session, quest)
+    happened, extent, rounds = map(np.concatenate, zip(*findings, strict=True))
+    searched = f"{counted(len(happened), 'run')} of {counted(rounds_in_a_run, 'round')}"
+    if not happened.any():
+        return f"In none of {searched}: {quest.words}."
+    run = int(np.where(happened, extent, -np.inf).argmax())
+    pose = replace(
+        session.current_pose(),
+        screen="stage",
+        run=run + 1,
+        policy=quest.players[0],
+        round=int(rounds[run]),
+        step=0,
+        predict=False,
+    )
+    session.take_pose(pose)
+    share = f"{happened.sum():,} of {searched} ({happened.mean():.1%})"
+    return f"{quest.words} in {share}. Run {run + 1:,} is the most extreme."
+
+
+def _search(
+    session: Session, quest: run_query.Quest
+) -> Generator[float, None, list[run_query.Findings]]:
+    """Keep one short task going for each cohort until all have ended. Yields the share done."""
+    scenario = session.stage.scenario
+    searches = [run_query.Search.of(runs) for runs in run_query.cohorts(scenario)]
+    tasks: dict[int, Future[run_query.Search]] = {}
+    try:
+        while not all(search.findings for search in searches):
+            for index, search in enumerate(searches):
+                if index in tasks and tasks[index].done():
+                    searches[index] = tasks.pop(index).result()
+                elif index not in tasks and not search.findings:
+                    workers = session.pool.workers()
+                    tasks[index] = workers.submit(run_query.advance, scenario, quest, search)
+            yield sum(search.round for search in searches) / (len(searches) * quest.rounds)
+            if session.stage.scenario is not scenario:
+                raise InputError("The scenario changed during the search.")
+    except WorkerLostError:
+        session.pool.dismiss()
+        raise
+    finally:
+        for task in tasks.values():
+            task.cancel()
+    return [search.findings for search in searches if search.findings]

@@ -1,0 +1,120 @@
+"""Pictures of the window and of an experiment's plot, for the command line."""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import filterfalse
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop
+from PySide6.QtWidgets import QApplication
+
+from banditorium.engine.cli.grammar import names_a_file
+from banditorium.engine.errors import InputError, PolicyError, located, report
+from banditorium.engine.experiment import Result
+from banditorium.engine.experiment.plan import marks
+from banditorium.engine.io.atomic import require_writable
+from banditorium.engine.io.reading.view_state import find_policy
+from banditorium.engine.lessons.lesson import Lesson
+from banditorium.engine.study.study import PlotOptions, Study
+from banditorium.engine.theory import theory_of
+
+from ..files.export.picture import save_picture
+from ..files.export.slide import figure_slide
+from ..models.experiment import Lab
+from ..models.findings import Findings
+from ..models.session import BANDIT, EXPERIMENT, Session
+from ..widgets.theme import Look
+from .window import Window
+
+PLOT_SIZE, PLOT_EM = (1600, 800), 20
+
+
+def save_snapshot(shown: Study | Lesson, panel: int, arguments: argparse.Namespace) -> None:
+    require_writable(arguments.output)
+    _start_qt()
+    window = Window(shown, panel, arguments.run)
+    try:
+        session = window.session
+        _pose(session, arguments)
+        failures = _finish(session.lab) if session.screen == EXPERIMENT else []
+        for recording in session.stage.recordings:
+            try:
+                recording.complete(max(session.stage.playhead.round, 1))
+            except PolicyError as error:
+                session.stage.recorder.failures[recording] = str(error)
+                failures.append(str(error))
+        window.appearance.dark = arguments.theme == "dark"
+        window.appearance.presenting = arguments.present
+        window.menus.setFixedHeight(0)  # like the title bar, it is no part of the picture
+        window.resize(*arguments.size)
+        window.show()
+        while session.screen == BANDIT and window.editor_screen.timer.isActive():  # for the preview
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        for _ in range(2):  # the pointer needs its target to have been drawn
+            QApplication.processEvents()
+            window.guide.pointer.follow()
+        save_picture(window, arguments.output)
+    finally:
+        window.close()
+    report(failures)
+
+
+def save_plot(study: Study, results: Sequence[Result], path: Path) -> None:
+    _start_qt()
+    theories = tuple(theory_of(panel, marks(panel.rounds)) for panel in study.panels)
+    findings = Findings(study, tuple(results), theories, study.plot or PlotOptions())
+    with figure_slide(findings, Look(em=PLOT_EM), PLOT_SIZE) as figure:
+        save_picture(figure, path)
+
+
+def _start_qt() -> None:
+    if not QApplication.instance():
+        QApplication(["banditorium", "-platform", "offscreen"])
+
+
+def _finish(lab: Lab) -> list[str]:
+    """Returns why any policies were left out."""
+    lab.start()
+    failures: list[str] = []
+    while True:
+        if lab.job:
+            lab.job.join()
+        problem = lab.new_problem()
+        if lab.problem:
+            raise InputError(lab.problem)
+        if not problem:
+            return failures
+        failures.append(problem)
+
+
+def _pose(session: Session, arguments: argparse.Namespace) -> None:
+    """The lesson's beat or the file's own moment, and then whatever the arguments change."""
+    beats = len(session.lesson.beats) if session.lesson else 0
+    if (arguments.beat or 0) > beats:
+        raise InputError(
+            f"--beat: the lesson has {beats} beats" if beats else "--beat: needs a lesson"
+        )
+    if session.lesson:
+        session.go_to_beat((arguments.beat or 1) - 1)
+    pose, scenario = session.current_pose(), session.stage.scenario
+    if arguments.round is not None:
+        if arguments.round > scenario.rounds:
+            raise InputError(
+                f"--round: {arguments.round:,} is past the scenario's {scenario.rounds:,} rounds"
+            )
+        pose = replace(pose, screen="stage", round=arguments.round, step=0)
+    for name in filterfalse(names_a_file, arguments.policy):
+        with located("--policy"):
+            pose = replace(pose, policy=find_policy(scenario, name, "policy"))
+    pose = replace(
+        pose, screen=arguments.screen or pose.screen, truth=pose.truth or arguments.truth
+    )
+    session.take_pose(pose)
+    if arguments.step:
+        stage = session.stage
+        if arguments.step > stage.track.steps or not pose.round:
+            raise InputError(
+                f"--step: needs a --round, and {stage.racer.name} has {stage.track.steps} steps"
+            )
+        session.take_pose(replace(pose, step=arguments.step))

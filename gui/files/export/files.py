@@ -1,0 +1,39 @@
+"""The slow steps of an export, done without holding up the window."""
+
+import time
+from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from banditorium.engine.io.atomic import replacing
+
+from ...models.stage import Stage
+
+_RECORDING_SECONDS = 0.008
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(data)
+
+
+def saved(path: Path) -> str:
+    return f"Saved as {path.name}."
+
+
+def on_a_thread(encode: Callable[[], bytes], share_done: float) -> Generator[float, None, bytes]:
+    """If the chore is cancelled, `encode` ends by itself and its bytes are dropped."""
+    thread = ThreadPoolExecutor(1, thread_name_prefix="encoder")
+    encoding = thread.submit(encode)
+    thread.shutdown(wait=False)
+    while not encoding.done():
+        yield share_done
+    return encoding.result()
+
+
+def recorded_to(twin: Stage, t: int, share_done: float) -> Generator[float, None, None]:
+    """The recorder and the window take turns, as they do in a frame."""
+    while twin.recorder.behind(twin.recordings, t):
+        twin.recorder.allow(twin.recordings, t, 0, time.perf_counter() + _RECORDING_SECONDS)
+        time.sleep(_RECORDING_SECONDS)
+        yield share_done

@@ -1,0 +1,111 @@
+"""A copy of a screen at slide size, off screen, whatever the window's own size."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
+
+from ...models.findings import Findings
+from ...models.stage import Stage
+from ...screens.editor.screen import EditorScreen
+from ...screens.experiment.figure import Figure
+from ...screens.stage.screen import StageScreen
+from ...widgets.canvas import Canvas, apply_look
+from ...widgets.controls import Tabs
+from ...widgets.layout import DOWN, Stack, arrange
+from ...widgets.style_sheet import style_sheet
+from ...widgets.theme import Look, Palette
+
+SLIDE = (1920, 1080)
+_ROWS_OF_TEXT, _MARGIN_EMS, _ROUND_EMS = 45, 1.2, 11
+
+
+@contextmanager
+def stage_slide(
+    stage: Stage, palette: Palette, panel: str = "", size: tuple[int, int] = SLIDE
+) -> Iterator[StageScreen]:
+    """Of one `panel`, or else of those in view. It has a playhead of its own."""
+    twin = stage.twin()
+    twin.enlarged = panel or stage.enlarged
+    look = Look(palette, round(size[1] / _ROWS_OF_TEXT)).enlarged(bool(twin.enlarged))
+    with _holder(look, size) as holder:
+        screen = StageScreen(holder, twin)
+        _show(holder, screen, look)
+        screen.refresh()
+        _remove_controls(screen)
+        try:
+            yield screen
+        finally:
+            screen.timer.stop()
+
+
+@contextmanager
+def figure_slide(
+    findings: Findings, look: Look, size: tuple[int, int] = SLIDE
+) -> Iterator[QWidget]:
+    with _holder(look, size) as holder:
+        paper = Canvas(holder)
+        figure = Figure(paper)
+        arrange(paper, DOWN, Stack(paper, DOWN, figure, margins=(_MARGIN_EMS, _MARGIN_EMS)))
+        _show(holder, paper, look)
+        figure.show_findings(findings)
+        yield paper
+
+
+@contextmanager
+def bandit_slide(original: EditorScreen, palette: Palette) -> Iterator[QWidget]:
+    look = Look(palette, round(SLIDE[1] / _ROWS_OF_TEXT))
+    with _holder(look, SLIDE) as holder:
+        screen = EditorScreen(holder, original.session)
+        screen.verdict.page, screen.graph.invites = original.verdict.page, False
+        screen.refresh()  # while it is hidden, and so starts no preview of its own
+        screen.timer.stop()
+        if original.preview.findings:
+            screen.preview.show_findings(original.preview.findings)
+        screen.footer.hide()
+        screen.form.tools.hide()
+        _show(holder, screen, look)
+        _tabs_to_captions(screen)
+        yield screen
+
+
+def _remove_controls(screen: StageScreen) -> None:
+    """What stays says whose run it is, of which regret, and in which round."""
+    transport = screen.transport
+    buttons = screen.findChildren(QAbstractButton)
+    for control in (*buttons, transport.speed, transport.rate, screen.inspector.tabs):
+        control.hide()
+    transport.setFixedWidth(screen.look.px(_ROUND_EMS))
+    _tabs_to_captions(screen)
+
+
+def _tabs_to_captions(screen: QWidget) -> None:
+    for tabs in screen.findChildren(Tabs):
+        tabs.become_caption()
+    lay_out()
+
+
+def lay_out() -> None:
+    for _ in range(5):  # each level of nested layouts asks the next
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+
+@contextmanager
+def _holder(look: Look, size: tuple[int, int]) -> Iterator[QWidget]:
+    holder = QWidget()
+    holder.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    holder.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+    holder.setStyleSheet(style_sheet(look))
+    holder.setFixedSize(*size)
+    try:
+        yield holder
+    finally:
+        holder.close()
+        holder.deleteLater()
+
+
+def _show(holder: QWidget, content: QWidget, look: Look) -> None:
+    arrange(holder, DOWN, content)
+    apply_look(holder, look)
+    holder.show()

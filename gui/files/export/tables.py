@@ -1,0 +1,61 @@
+"""A run's rounds, or an experiment's curves, as CSV."""
+
+import csv
+import io
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TextIO
+
+from banditorium.engine.errors import InputError
+from banditorium.engine.experiment import Result, Trend
+from banditorium.engine.io.atomic import replacing
+from banditorium.engine.io.writing.results_csv import write_csv, write_sweep_csv
+from banditorium.engine.io.writing.rounds_csv import HEADER, round_rows
+from banditorium.engine.study.study import Study
+
+from ...models.stage import Stage
+from ...widgets.progress_task import Steps
+from .files import on_a_thread, recorded_to, saved, write_whole
+
+_ROUNDS_AT_A_TIME = 500
+
+
+def save_rounds(twin: Stage, rounds: range, path: Path) -> Steps:
+    """Of the players that are in view: a person's hidden rivals stay hidden."""
+    frame = twin.frame()
+    racers = sorted((frame.racer, *frame.rivals), key=lambda racer: racer.index or 0)
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(HEADER)
+        for start in range(0, len(rounds), _ROUNDS_AT_A_TIME):
+            part, share_done = rounds[start : start + _ROUNDS_AT_A_TIME], start / len(rounds)
+            yield from recorded_to(twin, part[-1], share_done)
+            for racer in racers:
+                if own := range(part.start, min(part.stop, racer.recording.length + 1)):
+                    writer.writerows(
+                        round_rows(twin.scenario.bandit, racer.name, racer.recording, own)
+                    )
+                yield share_done
+    return saved(path)
+
+
+def save_curves(results: Sequence[Result | None], path: Path) -> Steps:
+    ready = [result for result in results if result]
+    return _save_results(partial(write_csv, ready) if ready else None, path)
+
+
+def save_sweep(study: Study, trends: Sequence[Trend], path: Path) -> Steps:
+    return _save_results(partial(write_sweep_csv, study, trends) if trends else None, path)
+
+
+def _save_results(write: Callable[[TextIO], None] | None, path: Path) -> Steps:
+    if not write:
+        raise InputError("The experiment has no results yet.")
+
+    def encode() -> bytes:
+        write(text := io.StringIO(newline=""))
+        return text.getvalue().encode()
+
+    write_whole(path, (yield from on_a_thread(encode, 0.5)))
+    return saved(path)

@@ -1,0 +1,259 @@
+"""Open, Save, Save As and Import. Unsaved work is asked about first."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from banditorium.engine import library
+from banditorium.engine.errors import InputError, located
+from banditorium.engine.io.data import SUFFIXES
+from banditorium.engine.io.text import read_text
+from banditorium.engine.io.writing.text import save
+from banditorium.engine.study import user_policies
+from banditorium.engine.study.study import Study
+
+from ..models.kept_edits import Edits
+from ..models.session import Session
+from ..widgets.background_tasks import Errands
+from ..widgets.banner import Answers, Banner
+from .autosave import Safe
+from .contents import to_save, with_moment
+from .dialogs import Dialogs
+from .recent import Recent
+
+if TYPE_CHECKING:
+    from banditorium.engine.lessons.lesson import Lesson
+
+_TABLES = " ".join(f"*{ending}" for ending in SUFFIXES)
+_SCENARIOS = "Scenarios (*.toml)"
+
+
+class Desk(QObject):
+    changed = Signal()
+    drafted = Signal(object)
+    """Keys for the editor."""
+    data_imported = Signal(object)
+    data_opened = Signal(object)
+    """Both give the path of a data file, to preview."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        session: Session,
+        banner: Banner,
+        folder: Path | None,
+        finish_typing: Callable[[], None],
+    ) -> None:
+        """`folder` holds the recent files' names and unsaved work. With None, nothing is kept."""
+        super().__init__(window)
+        self._session, self._banner, self.finish_typing = session, banner, finish_typing
+        self.errands = Errands(self)
+        self.errands.failed.connect(banner.error)
+        self.recent = Recent(self, folder)
+        self.dialogs = Dialogs(window, session, self.recent)
+        self.safe = Safe(self, session, banner, folder)
+        self.recent.remember(session.study.path)
+
+    def ask_to_open(self) -> None:
+        self.dialogs.ask_for_file(
+            "Open a scenario or a lesson",
+            f"Scenarios, lessons and data files (*.toml {_TABLES})",
+            self.open,
+        )
+
+    def ask_to_import(self) -> None:
+        kinds = f"Data files ({_TABLES})"
+        self.dialogs.ask_for_file("Import a data file", kinds, self.data_imported.emit)
+
+    def open(self, source: str | Path) -> None:
+        if isinstance(source, Path) and library.is_data_file(source):
+            self.data_opened.emit(source)
+        else:
+            # Read first, so that nothing is given up for a file that does not open.
+            self.errands.run(partial(_load, source), partial(self.show, source))
+
+    def show(
+        self, source: str | Path, study: "Study | Lesson", then: Callable[[], object] = lambda: None
+    ) -> None:
+        """Open what was read from `source`, once unsaved work is safe."""
+
+        def take() -> None:
+            unloaded = " and ".join(own.name for own in user_policies.programs(self._session.study))
+            self._session.open(study)
+            then()
+            self.recent.remember(source if isinstance(source, Path) else None)
+            self._banner.hide()
+            if unloaded:
+                self._banner.hint(f"Opening never runs code, so load {unloaded} again to use it.")
+            self.changed.emit()
+
+        if self._session.lesson:  # no question in front of a class: the session keeps the edits
+            self.finish_typing()
+            take()
+        else:
+            self.when_safe(take)
+
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        path = self._session.study.path
+        if path and _changed_on_disk(self._session.study):
+            answers: Answers = {
+                "Overwrite": partial(self._write, then, path),
+                "Save as…": partial(self.save_as, then),
+                "Cancel": lambda: None,
+            }
+            self._banner.ask(f"{path.name} was changed by another program.", answers)
+        elif path:
+            self._write(then, path)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        write = partial(self._write, then)
+        self._if_valid(partial(self.dialogs.ask_where, "Save the scenario", _SCENARIOS, write))
+
+    def save_moment(self) -> None:
+        """As a copy: the scenario's own file stays the one that Save writes."""
+        self._if_valid(self._save_moment)
+
+    def when_built(self, action: Callable[[], object]) -> None:
+        """Do something once what has been typed is part of the scenario, or has failed to be."""
+        self.finish_typing()
+        self.after_build(action)
+
+    def after_build(self, action: Callable[[], object]) -> None:
+        if self._session.editor.busy:
+            self.errands.run(self._session.editor.wait, lambda _: self.after_build(action))
+        else:
+            action()
+
+    def when_safe(self, action: Callable[[], object], more: Answers | None = None) -> None:
+        """Do something that would lose unsaved changes, once the user has said what to do."""
+
+        def attempt() -> None:
+            try:
+                action()
+            except InputError as error:
+                self._banner.error(str(error))
+
+        def ask() -> None:
+            if not self._session.unsaved:
+                attempt()
+                return
+            answers: Answers = {"Save": partial(self.save, attempt), "Discard": attempt}
+            self._banner.ask(
+                f"“{self._session.study.title}” has changes that are not saved.",
+                {**answers, **(more or {}), "Cancel": lambda: None},
+            )
+
+        self.when_built(ask)
+
+    def when_all_safe(self, action: Callable[[], object]) -> None:
+        """Like `when_safe`, and then each unsaved set of kept edits is shown and asked about."""
+        session = self._session
+
+        def unsaved() -> list[Edits]:
+            return [edits for edits in session.kept if edits.unsaved]
+
+        def go_on() -> None:
+            if not unsaved():
+                action()
+                return
+            session.bring_back(unsaved()[-1], keep=False)
+            self.changed.emit()
+            self.when_all_safe(action)
+
+        self.when_safe(go_on, {f"Discard all {len(unsaved()) + 1}": action} if unsaved() else None)
+
+    def close(self) -> None:
+        self.errands.close()
+        self.safe.close()
+
+    def _save_moment(self) -> None:
+        try:
+            study = with_moment(self._session)
+        except InputError as error:
+            self._banner.error(f"Not saved: {error}")
+            return
+
+        lost = study.sweeps_lost_since(self._session.study)
+
+        def write(path: Path) -> None:
+            self.errands.run(partial(save, study, path), lambda _: self._tell_saved(path, lost))
+
+        ending = f"-round-{self._session.stage.playhead.round}"
+        self.dialogs.ask_where("Save this moment", _SCENARIOS, write, ending)
+
+    def _if_valid(self, action: Callable[[], object]) -> None:
+        opening = self._session.openings
+
+        def check() -> None:
+            if opening != self._session.openings:
+                self._banner.error("Not saved, as the scenario was left before its edit was built.")
+            elif error := self._session.editor.error:
+                self._banner.error(f"Not saved, as the bandit has an error: {error}")
+            else:
+                action()
+
+        self.when_built(check)
+
+    def _write(self, then: Callable[[], object], path: Path) -> None:
+        self._if_valid(partial(self._write_valid, then, path))
+
+    def _write_valid(self, then: Callable[[], object], path: Path) -> None:
+        session = self._session
+        try:
+            if path.suffix.lower() in library.TABLE_SUFFIXES:
+                raise InputError(
+                    f"{path.name} would be read as a reward table. End the name in .toml."
+                )
+            study = to_save(session)
+        except InputError as error:
+            self._banner.error(f"Not saved: {error}")
+            return
+        opening, source, keys = session.openings, session.study, session.editor.spec
+
+        def done(text: str) -> None:
+            edited_meanwhile = session.study is not source or session.editor.spec is not keys
+            if opening == session.openings:  # or Save would put another scenario in this file
+                session.mark_saved(study, path, text)
+            self._tell_saved(path)
+            self.changed.emit()
+            if not edited_meanwhile:
+                then()
+
+        self.errands.run(partial(save, study, path), done)
+
+    def _tell_saved(self, path: Path, lost: str = "") -> None:
+        self.recent.remember(path)
+        if left_out := " and ".join(
+            own.name for own in user_policies.programs(self._session.study)
+        ):
+            self._banner.tell(
+                f"Saved as {path.name}, without {left_out}: a scenario never holds or runs code. "
+                f"After opening it, load your policy again. {lost}".strip()
+            )
+        elif lost:
+            self._banner.tell(f"Saved as {path.name}, with this run’s means. {lost}")
+        else:
+            self._banner.hint(f"Saved as {path.name}.")
+
+
+def _load(source: str | Path) -> "Study | Lesson":
+    found = library.load_any(source)
+    if not isinstance(found, Study):
+        from ..screens.lessons.typeset import typeset_ahead
+
+        with located(str(source)):
+            typeset_ahead(found)
+    return found
+
+
+def _changed_on_disk(study: Study) -> bool:
+    try:
+        return study.path is not None and read_text(study.path) != study.text
+    except InputError:  # it is gone, so there is nothing to overwrite
+        return False

@@ -1,0 +1,35 @@
+"""The rounds in which an arm's standing changed."""
+
+import numpy as np
+
+from banditorium.engine.playback.playhead import BEFORE_PULL
+from banditorium.engine.policies.ranking import list_arms
+
+from .stage import Stage
+
+
+def go_to_event(stage: Stage, direction: int) -> str:
+    """Returns what happened there, or why there is nowhere to go."""
+    recording, now, name = stage.racer.recording, stage.playhead.round, stage.racer.name
+    if not recording.player.policy.candidate_words:
+        return f"{name} has no events: it never sets an arm aside."
+    events = np.flatnonzero(recording.is_event[2 : recording.length + 1]) + 2
+    found = events[events > now][:1] if direction > 0 else events[events < now][-1:]
+    if not len(found):
+        where = f"up to round {recording.length:,}" if direction > 0 else "before this round"
+        return f"{name} has no further event {where}."
+    t = int(found[0])
+    before, after = (
+        recording.moment(at).steps[-1 - BEFORE_PULL].scene.statuses for at in (t - 1, t)
+    )
+    changes: dict[str, list[int]] = {}
+    for arm, (was, status) in enumerate(zip(before, after, strict=True)):
+        if status and status != was:
+            changes.setdefault(status.words, []).append(arm)
+    stage.jump(t, BEFORE_PULL)
+    names = stage.scenario.bandit.rules.names
+    told = (
+        f"{list_arms(names, arms)}: {words[0].lower()}{words[1:]}."
+        for words, arms in changes.items()
+    )
+    return " ".join((f"Round {t:,}.", *told))

@@ -1,0 +1,111 @@
+"""Everything that the Experiment shows at one instant. Each panel is a function of this."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from banditorium.engine.bandits import Table
+from banditorium.engine.core.arrays import Floats
+from banditorium.engine.experiment import Result, Trend, trends_of
+from banditorium.engine.simulation.scenario import Scenario
+from banditorium.engine.study.study import PLOTS, SWEEP_PLOTS, PlotOptions, Study
+from banditorium.engine.theory import Theory
+
+MOST_IN_A_ROW = 3
+"""Of plots."""
+_MOST_STATES_DRAWN = 100
+_APPLIES_TO = {
+    "interval": ("regret", "reward", "best-arm", "pulls", "competitive", *SWEEP_PLOTS),
+    "band": ("regret",),
+    "singles": ("regret",),
+    "theory": ("regret",),
+    "log_x": ("regret", "reward", "best-arm", "pulls", "competitive", "distribution"),
+    "log_y": ("regret", "pulls", "sweep-regret"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    study: Study
+    every_result: tuple[Result | None, ...]
+    """Of `study.scenarios`."""
+    theories: tuple[Theory, ...]
+    wanted: PlotOptions
+    panel: int = 0
+    policy: int = 0
+    """The one that others are compared with, and whose runs the buttons open."""
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.study.panels[self.panel]
+
+    @property
+    def results(self) -> tuple[Result | None, ...]:
+        """Each panel's."""
+        return self.every_result[: len(self.study.panels)]
+
+    @cached_property
+    def trends(self) -> list[Trend]:
+        return trends_of(self.study, self.every_result)
+
+    @cached_property
+    def swept_values(self) -> tuple[float, ...]:
+        return tuple(sorted({value for sweep in self.study.sweeps for value in sweep.values}))
+
+    @cached_property
+    def plots(self) -> tuple[str, ...]:
+        """Those that have something to show."""
+        bandits = [panel.bandit for panel in self.study.panels]
+        useful = {
+            "competitive": any(player.policy.candidate_words for player in self.scenario.players),
+            "functions": all(
+                isinstance(b, Table) and b.states <= _MOST_STATES_DRAWN for b in bandits
+            ),
+        } | dict.fromkeys(SWEEP_PLOTS, bool(self.study.sweeps))
+        return tuple(plot for plot in PLOTS if useful.get(plot, True))
+
+    @property
+    def show(self) -> str:
+        return self.wanted.show if self.wanted.show in self.plots else PLOTS[0]
+
+    def offers(self, option: str) -> bool:
+        if option in ("interval", "band") and all(panel.runs == 1 for panel in self.study.panels):
+            return False
+        if option == "log_x" and self.show in SWEEP_PLOTS:
+            return self.swept_values[0] > 0
+        return self.show in _APPLIES_TO.get(option, PLOTS)
+
+    @cached_property
+    def options(self) -> PlotOptions:
+        """The wanted options, less those that mean nothing for the plot in view."""
+        wanted = self.wanted
+        return replace(
+            wanted,
+            show=self.show,
+            spread=wanted.spread if self.offers(wanted.spread) else "none",
+            singles=wanted.singles and self.offers("singles"),
+            theory=wanted.theory and self.offers("theory"),
+            log_x=wanted.log_x and self.offers("log_x"),
+            log_y=wanted.log_y and self.offers("log_y"),
+        )
+
+    @property
+    def regret_name(self) -> str:
+        return "realised regret" if self.wanted.realised else "pseudo-regret"
+
+    def is_like(self, other: "Findings | None") -> bool:
+        return (
+            other is not None
+            and self.study is other.study
+            and [*map(id, self.every_result)] == [*map(id, other.every_result)]
+            and len(self.theories) == len(other.theories)
+            and (self.wanted, self.panel, self.policy) == (other.wanted, other.panel, other.policy)
+        )
+
+
+def final_regrets(results: Sequence[Result | None], realised: bool) -> Floats:
+    """Of every run of every policy."""
+    policies = (policy for result in results if result for policy in result.policies)
+    return np.concatenate([[], *(policy.regret_of_kind(realised).final for policy in policies)])

@@ -1,0 +1,163 @@
+"""Everything that the Stage shows at one instant. Each panel is a function of this."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from banditorium.engine.bandits.analysis import Analysis
+from banditorium.engine.core.number_format import Figures, reward_text
+from banditorium.engine.explain.scene import UNTRIED, Marks, Rule, Scene, Status
+from banditorium.engine.playback.playhead import LEARN, PULL
+from banditorium.engine.playback.race import Racer
+from banditorium.engine.policies.policy import Policy
+from banditorium.engine.replay.round_report import Books, Moment
+from banditorium.engine.simulation.scenario import Scenario
+
+from ..axis_scale import abridge, round_up
+
+FIRST_HORIZON = 50
+_HORIZON_STEPS = (1, 2, 3, 5, 10)
+_NOTICEABLE_LAG = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    scenario: Scenario
+    racer: Racer
+    rivals: tuple[Racer, ...]
+    """The others, unless they are hidden."""
+    originals: tuple[Racer, ...]
+    """The policies as they ran before any what-if."""
+    moment: Moment | None
+    """None before the first round."""
+    goal: int
+    """The round that was asked for. `moment` is an earlier one until that is recorded."""
+    steps_left: int
+    progress: float
+    stepping: bool
+    """The round is being taken one step at a time."""
+    asking: bool
+    """The room is guessing the pull."""
+    fast: bool
+    standings: tuple[Status | None, ...]
+    truth: Analysis | None
+    realised: bool
+    shows_pseudo_rewards: bool
+    game_length: int
+    secret: bool
+    page: str
+
+    @property
+    def policy(self) -> type[Policy]:
+        return self.racer.recording.player.policy
+
+    @property
+    def outline(self) -> tuple[Rule, ...]:
+        return self.policy.outline_for(self.scenario.parameters(self.racer.recording.player))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.scenario.bandit.rules.names
+
+    def plain(self, reward: float) -> str:
+        return reward_text(reward, self.scenario.bandit.rules)
+
+    def brief(self, reward: float) -> tuple[str, str]:
+        """A reward where room is short, and where it is shorter still."""
+        return abridge(self.plain(reward), reward, self.scenario.bandit.rules)
+
+    @cached_property
+    def truth_figures(self) -> Figures:
+        """Digits that give listed means whole, and tell the best from the rest."""
+        assert self.truth
+        means, best = self.truth.means.tolist(), self.truth.best
+        whole = self.figures.refined(lambda f: all(f.round(m) == m for m in means), most=1)
+        second = max((mean for arm, mean in enumerate(means) if arm not in best), default=None)
+        pairs = [] if second is None else [(means[best[0]], second)]
+        return Figures.telling_apart(pairs, whole.decimals)
+
+    @cached_property
+    def figures(self) -> Figures:
+        """The usual digits for this bandit. A scene has more where a comparison needs them."""
+        return Figures.for_rewards(self.scenario.bandit.rules)
+
+    @property
+    def round(self) -> int:
+        return self.moment.round if self.moment else 0
+
+    @property
+    def caught_up(self) -> float | None:
+        """The share of the way to `goal`, while there is far to go."""
+        return self.round / self.goal if self.goal - self.round > _NOTICEABLE_LAG else None
+
+    @property
+    def step(self) -> int:
+        return len(self.policy.outline) - 1 - self.steps_left
+
+    @cached_property
+    def statuses(self) -> tuple[Status | None, ...]:
+        if self.hides_leader:
+            return tuple(status if status == UNTRIED else None for status in self.standings)
+        return self.standings
+
+    @cached_property
+    def scene(self) -> Scene:
+        if not self.asking:
+            return scene_of(self.moment, self.steps_left, len(self.names))
+        # All the evidence, but not who won, nor the luck that would tell.
+        scene = replace(self.last_scene, statuses=self.statuses, samples=None)
+        if self.hides_leader and scene.ceilings:
+            return replace(scene, ceilings=None, caption="")
+        return scene
+
+    @property
+    def hides_leader(self) -> bool:
+        """Whether the room is guessing the pull of a policy that has only its means to go by."""
+        return self.asking and not (self.last_scene.upper or self.last_scene.beliefs)
+
+    @property
+    def hides_luck(self) -> bool:
+        """Whether the room is guessing a pull that chance decides."""
+        scene = self.last_scene
+        return self.asking and bool(scene.samples or (scene.gauge and scene.gauge.by_chance))
+
+    @property
+    def last_scene(self) -> Scene:
+        """The round's fullest scene, from which every step takes its layout."""
+        return scene_of(self.moment, LEARN, len(self.names))
+
+    @property
+    def pulled(self) -> int | None:
+        """The arm whose lever is down. At speed there is none, so that nothing flashes."""
+        return (
+            self.moment.arm if self.moment and self.steps_left <= PULL and not self.fast else None
+        )
+
+    @property
+    def learnt(self) -> Moment | None:
+        """The moment, once its last step is reached and there is time to read it."""
+        return self.moment if self.steps_left == LEARN and not self.fast else None
+
+    @property
+    def rounds_done(self) -> int:
+        return self.round - (self.steps_left > LEARN)
+
+    @property
+    def books(self) -> Books:
+        if not self.moment:
+            return self.racer.recording.opening
+        return self.moment.before if self.steps_left else self.moment.after
+
+    @property
+    def horizon(self) -> int:
+        """Where the round axes end."""
+        return min(
+            round(round_up(max(self.round, FIRST_HORIZON), _HORIZON_STEPS)), self.scenario.rounds
+        )
+
+
+def scene_of(moment: Moment | None, steps_left: int, arms: int) -> Scene:
+    if moment:
+        return moment.steps[-1 - steps_left].scene
+    return Scene(Figures(), Marks("mean", np.full(arms, np.nan)), (None,) * arms)

@@ -1,0 +1,42 @@
+"""A study that the user has changed, with all that is needed to go on working on it."""
+
+from dataclasses import dataclass
+
+from banditorium.engine.study import user_policies
+from banditorium.engine.study.study import PlotOptions, Study
+from banditorium.engine.study.view_state import Pose, SavedMoment
+
+from .editor import EditorState
+
+
+@dataclass(frozen=True, eq=False)
+class Edits:
+    study: Study
+    saved: Study | None
+    """As it was opened or last saved, if that is known."""
+    editor: EditorState
+    pose: Pose
+    options: PlotOptions
+    is_moment: bool = False
+    beat: int | None = None
+    """Of the lesson in which they were made, from 0."""
+    moment: SavedMoment | None = None
+    """To replay in place of the seed's own run."""
+
+    @property
+    def unsaved(self) -> bool:
+        return self.editor.is_draft or differs(self.study, self.saved)
+
+    @property
+    def label(self) -> str:
+        place = "" if self.beat is None else f"Beat {self.beat + 1}: "
+        return "• " * self.unsaved + place + self.study.title
+
+
+def differs(study: Study, saved: Study | None) -> bool:
+    """A new seed alone is not worth a question in front of a class, and code is never saved."""
+
+    def compared(one: Study) -> Study:
+        return user_policies.without(one).overridden(seed=0)
+
+    return saved is None or compared(study) != compared(saved)

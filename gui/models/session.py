@@ -1,0 +1,244 @@
+"""The study that is open, which keeps all screens on the same scenario."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from banditorium.engine.bandits import Bandit
+from banditorium.engine.core import limits
+from banditorium.engine.errors import InputError
+from banditorium.engine.policies.user import watchdog
+from banditorium.engine.simulation.scenario import Scenario
+from banditorium.engine.simulation.script import Script
+from banditorium.engine.study import user_policies
+from banditorium.engine.study.study import Study
+from banditorium.engine.study.view_state import PANELS, Pose
+from banditorium.engine.sweep import Sweep, build_ahead
+
+from . import beats, titles, view_states
+from .editor import Editor
+from .experiment import Lab
+from .kept_edits import Edits, differs
+from .pool import Pool
+from .stage import Stage
+
+if TYPE_CHECKING:
+    from banditorium.engine.lessons.lesson import Beat, Lesson
+
+STAGE, EXPERIMENT, BANDIT, LESSONS = SCREENS = ("Stage", "Experiment", "Bandit", "Lessons")
+
+
+class Session:
+    """Each change asks the Stage first. If it refuses, nothing has changed."""
+
+    def __init__(self, study: Study, panel: int = 0, run: int = 1) -> None:
+        self.stage = Stage(study.panels[panel], run)
+        self.pool = Pool()
+        self.lab = Lab(study, self.pool, panel)
+        self.preview = Lab(study, self.pool)
+        self.editor = Editor(self.stage.scenario.bandit, self._prepare)
+        self.screen = EXPERIMENT if study.plot else STAGE
+        self.saved: Study | None = study
+        self.lesson: Lesson | None = None
+        self.beat_number = self.openings = 0
+        self.is_moment = self.lesson_paused = False
+        self.kept: tuple[Edits, ...] = ()
+        """Edits that have made way for a beat or another scenario, from the oldest."""
+        self._edited_beat: int | None = None
+        if study.moment:
+            self.open(study)
+        else:
+            for path in user_policies.programs(study):
+                self.view_policy(path)
+
+    @property
+    def study(self) -> Study:
+        return self.lab.study
+
+    @property
+    def unsaved(self) -> bool:
+        """Of the study in view. Some of `kept` may be unsaved too."""
+        return bool(self.editor.error) or self.editor.busy or differs(self.study, self.saved)
+
+    @property
+    def edited(self) -> bool:
+        """Whether there is work in view, if only an undo history or a loaded policy."""
+        editor = self.editor
+        return self.unsaved or bool(
+            editor.past or editor.future or user_policies.programs(self.study)
+        )
+
+    @property
+    def beat(self) -> "Beat | None":
+        """The one in view. While a lesson is paused, another scenario is."""
+        lesson = None if self.lesson_paused else self.lesson
+        return lesson.beats[self.beat_number] if lesson else None
+
+    def open(self, shown: "Study | Lesson") -> None:
+        """During a lesson, edits are kept. At other times, the user has agreed to lose them."""
+        if not isinstance(shown, Study):
+            self._set_beat(shown, 0)
+            return
+        moment = shown.moment
+        pose, script = (moment.pose, moment.original) if moment else (Pose(), None)
+        self._take(shown, pose, script, keep=self.lesson is not None)
+        self._pause_lesson()
+        self.screen = EXPERIMENT if shown.plot else STAGE if self.screen == LESSONS else self.screen
+        if moment:
+            view_states.restore(self.stage, moment)
+            self.screen = moment.pose.screen.capitalize()
+
+    def edits(self) -> Edits:
+        """The study in view, as `bring_back` takes it."""
+        study, saved = self._outside_lesson()
+        beat = self.beat_number if self.beat else self._edited_beat
+        view = self.current_pose(), self.lab.options
+        return Edits(study, saved, self.editor.state(), *view, self.is_moment, beat)
+
+    def bring_back(self, edits: Edits, keep: bool = True) -> None:
+        """With `keep`, the edits in view become the oldest, so that each set gets its turn."""
+        present = (self.edits(),) if keep and self.edited else ()
+        self._take(edits.study, edits.pose, edits.moment.original if edits.moment else None)
+        self.kept = (*present, *(other for other in self.kept if other is not edits))
+        self.saved, self.is_moment, self._edited_beat = edits.saved, edits.is_moment, edits.beat
+        self.editor.restore(edits.editor)
+        self._pause_lesson()
+        if edits.moment:
+            view_states.restore(self.stage, edits.moment)
+        self.take_pose(edits.pose if self.lesson else replace(edits.pose, show=PANELS))
+        self.lab.options = edits.options
+
+    def go_to_beat(self, number: int) -> None:
+        if self.lesson:
+            self._set_beat(self.lesson, number)
+
+    def leave_lesson(self) -> None:
+        """What is in view stays, with any edits."""
+        study, self.saved = self._outside_lesson()
+        if study is not self.study:
+            self.stage.revise(study.panels[self.lab.panel])
+            self.lab.revise(study)
+        self._pause_lesson()
+        self.lesson, self.lesson_paused = None, False
+
+    def current_pose(self) -> Pose:
+        screen = STAGE if self.screen == LESSONS else self.screen
+        return view_states.pose_of(self.stage, screen.lower(), self.lab.panel)
+
+    def take_pose(self, pose: Pose) -> None:
+        self.choose_panel(pose.panel, pose.run)
+        view_states.take_pose(self.stage, pose)
+        self.lab.policy = pose.policy or 0
+        self.switch(pose.screen.capitalize())
+
+    def _take(
+        self, study: Study, pose: Pose, script: Script | None = None, keep: bool = False
+    ) -> None:
+        present = (self.edits(),) if keep and self.edited else ()
+        self.stage.open(study.panels[pose.panel], pose.run, script)
+        self.lab.open(study, pose.panel)
+        self.editor.open(self.stage.scenario.bandit)
+        self.openings += 1
+        self.saved, self.is_moment = study, study.moment is not None
+        self.kept, self._edited_beat = (*self.kept, *present), None
+
+    def _outside_lesson(self) -> tuple[Study, Study | None]:
+        """The study and its saved state, with the titles that they need once the beat is gone."""
+        if not (beat := self.beat):
+            return self.study, self.saved
+        saved = self.saved and titles.outside_lesson(self.saved, beat.study)
+        return titles.outside_lesson(self.study, beat.study), saved
+
+    def _pause_lesson(self) -> None:
+        if self.beat:
+            self.stage.hidden_panels, self.lab.table_shown = frozenset(), True
+            self.lesson_paused = True
+
+    def _prepare(self, bandit: Bandit) -> Iterator[None]:
+        return build_ahead(self.study.sweeps, replace(self.stage.scenario, bandit=bandit))
+
+    def _set_beat(self, lesson: "Lesson", number: int) -> None:
+        """The user's edits are put in `kept`, and finished work is not redone."""
+        beat = lesson.beats[number]
+        if self.study.panels is not beat.study.panels or self.study.path or self.edited:
+            self._take(beat.study, beat.pose, keep=self.lesson is not None)
+        self.lesson, self.beat_number, self.lesson_paused = lesson, number, False
+        beats.show(self, lesson, number)
+
+    def revise(self, scenario: Scenario) -> str:
+        """Returns what else this changed, if anything, to tell the user."""
+        study = self.study
+        if all(map(user_policies.path_of, scenario.players)):
+            raise InputError("Keep one built-in policy, as a scenario cannot be saved without any.")
+        scenario = titles.after_edit(scenario, study, self.lab.panel, self.saved)
+        try:
+            self.stage.revise(scenario)
+            self.lab.revise(self.study.revised(self.lab.panel, scenario))
+        finally:
+            self.editor.follow(self.stage.scenario.bandit)
+        return self.study.sweeps_lost_since(study)
+
+    def recast(self, study: Study) -> None:
+        """Take the same study with a student's policy added, reloaded or removed."""
+        self.stage.recast(study.panels[self.lab.panel])
+        self.lab.revise(study)
+
+    def view_policy(self, path: Path) -> None:
+        paths = [*map(user_policies.path_of, self.stage.scenario.players)]
+        self.lab.policy = paths.index(path)
+        self.stage.view(self.stage.policies[self.lab.policy])
+
+    def sweep(self, sweeps: tuple[Sweep, ...]) -> None:
+        self.lab.sweep(sweeps)
+        self.editor.prepare_again()
+        if sweeps:
+            self.switch(EXPERIMENT)
+
+    def mark_saved(self, study: Study, path: Path, text: str) -> None:
+        self.lab.study = replace(
+            self.study, plot=study.plot, path=path, text=text, moment=study.moment
+        )
+        self.saved = study
+
+    def new_seed(self) -> None:
+        scenario = self.stage.scenario
+        self.revise(replace(scenario, seed=(scenario.seed + 1) % (limits.SEED + 1)))
+
+    def choose_panel(self, panel: int, run: int = 1) -> None:
+        if panel != self.lab.panel and self.editor.error:
+            raise InputError(f"Mend or undo this panel’s bandit first: {self.editor.error}")
+        if panel != self.lab.panel and self.editor.busy:
+            raise InputError("This panel’s bandit is still being built. Try again in a moment.")
+        if panel != self.lab.panel or run != self.stage.run:
+            self.stage.open(self.study.panels[panel], run)
+        if panel != self.lab.panel:
+            self.editor.open(self.stage.scenario.bandit)
+        self.lab.panel = panel
+
+    def switch(self, screen: str) -> None:
+        self.screen = screen
+        if screen != STAGE:
+            self.stage.playhead.pause()
+
+    def watch(self, panel: int, policy: int, run: int) -> None:
+        """One of the experiment's runs, at the round that the experiment has reached."""
+        result = self.lab.findings().results[panel]
+        self.choose_panel(panel, run)
+        self.stage.return_to_original()
+        # The experiment may have left out a policy that failed.
+        players = self.stage.scenario.players
+        shown = self.lab.findings().study.panels[panel].players[policy]
+        index = policy if players[policy] == shown else players.index(shown)
+        self.stage.view(self.stage.policies[index])
+        self.stage.jump(result.reached if result else 0)
+        self.stage.realised = self.lab.options.realised
+        self.lab.policy, self.screen = policy, STAGE
+
+    def close(self) -> None:
+        self.stage.close()
+        self.editor.close()
+        self.pool.dismiss()
+        self.lab.close()
+        self.preview.close()
+        watchdog.wait_until_idle()

@@ -1,0 +1,28 @@
+"""New titles for scenarios that are no longer the built-ins that they were made from."""
+
+from dataclasses import replace
+
+from banditorium.engine.core.section import LONGEST_TEXT
+from banditorium.engine.simulation.scenario import Scenario
+from banditorium.engine.study.study import Study
+
+_FROM_A_LESSON = " (from a lesson)"
+
+
+def after_edit(revision: Scenario, study: Study, panel: int, saved: Study | None) -> Scenario:
+    """The revision of a panel, without a built-in's title that describes what is now gone."""
+    old, several = study.panels[panel], len(study.panels) > 1
+    changed = revision.bandit is not old.bandit or (several and revision.runs != old.runs)
+    titles = [each.title for each in saved.panels] if saved else []
+    if study.text and not study.path and changed and revision.title in titles:
+        return replace(revision, title=f"Panel {panel + 1}" if several else "My bandit")
+    return revision
+
+
+def outside_lesson(study: Study, of_beat: Study) -> Study:
+    """A beat may alter a built-in, or borrow its title. A title that the user chose is kept."""
+    if study.path or study.title != of_beat.title:
+        return study
+    title = study.title[: LONGEST_TEXT - len(_FROM_A_LESSON)] + _FROM_A_LESSON
+    panels = tuple(replace(p, title=title) if p.title == study.title else p for p in study.panels)
+    return replace(study, title=title, panels=panels, caption="")

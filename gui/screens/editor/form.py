@@ -1,0 +1,119 @@
+"""The sheets in which the bandit is typed, with their buttons and its error."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QApplication, QWidget
+
+from banditorium.engine.bandits.bandit import Spec
+from banditorium.engine.core.arrays import Floats
+from banditorium.engine.errors import InputError
+
+from ...widgets.controls import Button, Label
+from ...widgets.layout import ACROSS, DOWN, Stack, arrange
+from . import edits
+from .fitted_card import FittedCard
+from .sheets.arms import ArmsSheet
+from .sheets.clipboard import copied, is_whole_table, pasted
+from .sheets.latent import LatentSheet
+from .sheets.samples import SamplesSheet
+from .sheets.sheet import InputSheet
+from .sheets.states import StatesSheet
+from .spreadsheet import Spreadsheet
+from .tools import Edit, Tools
+
+_SHEETS: dict[str, type[InputSheet]] = {"table": StatesSheet, "samples": SamplesSheet}
+
+
+class Form(FittedCard):
+    edited = Signal(object)
+    """The new keys."""
+    table_pasted = Signal(object)
+    """Its text."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.spec: Spec = {}
+        self.sheet, self.latent = Spreadsheet(self, "Sheet"), Spreadsheet(self, "Components")
+        self.tools = Tools(self, self.sheet, self.latent)
+        self.problem = Label(self)
+        self.problem.setObjectName("problem")
+        self.problem.setWordWrap(True)
+        self._rescale = Button(self, "Rescale to 1", lambda: self._attempt(self._rescaled))
+        self._rescale.keep_whole()
+        self._fault = Stack(self, ACROSS, (self.problem, 1), self._rescale, margins=(0.3, 0))
+        parts = self.tools, self.sheet, self.latent, self._fault, None
+        arrange(self, DOWN, Stack(self, DOWN, *parts, margins=(0.3, 0.1)))
+        self.tools.asked.connect(self._attempt)
+        for view in (self.sheet, self.latent):
+            view.cells.typed.connect(partial(self._take_typed, view))
+            view.clear_asked.connect(self.clear)
+
+    def show_spec(self, spec: Spec, error: InputError | None, means: Floats) -> None:
+        self.spec, kind, fault = spec, spec["kind"], error.places if error else ()
+        self.tools.show_spec(spec, means)
+        self.sheet.show_sheet(_SHEETS.get(kind, ArmsSheet)(spec, fault))
+        if kind == "formula":
+            self.latent.show_sheet(LatentSheet(spec, fault))
+        self.latent.setVisible(kind == "formula")
+        self.problem.setText(str(error or ""))
+        self._fault.setVisible(error is not None)
+        self._rescale.setVisible(fault == ("probabilities",))
+
+    def copy(self) -> None:
+        sheet, rows, columns = self._selected()
+        if rows:
+            QApplication.clipboard().setText(copied(sheet, rows, columns))
+
+    def clear(self) -> None:
+        sheet, rows, columns = self._selected()
+        self._attempt(lambda: sheet.filled(rows, columns, None))
+
+    def cut(self) -> None:
+        self.copy()
+        self.clear()
+
+    def paste(self) -> None:
+        """A table with its header is imported. Other cells go where the cursor is."""
+        text, (sheet, rows, columns) = QApplication.clipboard().text(), self._selected()
+
+        def with_cells() -> Spec:
+            match pasted(sheet, text):
+                case [[only]]:
+                    return sheet.filled(rows, columns, only)
+                case cells:
+                    return sheet.with_cells(rows[0], columns[0], cells)
+
+        if not text.strip():
+            self._refuse(InputError("There is no text to paste."))
+        elif rows and not is_whole_table(sheet, text):
+            self._attempt(with_cells)
+        else:
+            self.table_pasted.emit(text)
+
+    def _selected(self) -> tuple[InputSheet, range, range]:
+        view = self.latent if self.latent.hasFocus() else self.sheet
+        assert isinstance(view.sheet, InputSheet)
+        return view.sheet, *view.selection()
+
+    def _take_typed(self, view: Spreadsheet, row: int, column: int, text: str) -> None:
+        if isinstance(sheet := view.sheet, InputSheet):
+            taken = self._attempt(lambda: sheet.with_cells(row, column, [[text]]))
+            view.refused = not taken and view.state() == view.State.EditingState
+
+    def _rescaled(self) -> Spec:
+        return self.spec | {"probabilities": edits.rescaled(self.spec["probabilities"])}
+
+    def _attempt(self, edit: Edit) -> bool:
+        try:
+            spec = edit()
+        except InputError as error:
+            self._refuse(error)
+            return False
+        if spec is not self.spec:
+            self.edited.emit(spec)
+        return True
+
+    def _refuse(self, error: InputError) -> None:
+        self.problem.setText(str(error))
+        self._fault.show()

@@ -1,0 +1,193 @@
+"""The bandit as a picture. A table's points and the bars of P(X) can be dragged."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QWidget
+
+from banditorium.engine.bandits import Bandit, Samples
+from banditorium.engine.bandits.bandit import Spec
+from banditorium.engine.core.number_format import Figures
+
+from ...axis_scale import round_up
+from ...widgets.canvas import Canvas
+from ...widgets.pen import CENTRE, RIGHT, Pen
+from ...widgets.pictures.choice import draw_picture, subject
+from ...widgets.pictures.common import MOST_ARMS, arms_shown, draw_names, make_axes, room_for_labels
+from ...widgets.pictures.heading import draw_heading
+from ...widgets.pictures.states import Columns
+from ...widgets.theme import mix
+from . import edits
+from .dragging import Drag, span_of
+from .sheets.numbers import rounded
+
+MOST_STATES = 200
+_BARS_SHARE, _TALLEST_BARS_EMS = 0.33, 10
+
+
+class Graph(Canvas):
+    dragged = Signal(object, bool)
+    """New keys, and whether they continue the same drag."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Graph")
+        self.setMouseTracking(True)
+        self.columns: Columns | None = None
+        self.invites = True
+        """Its heading says what can be dragged."""
+        self.bars = QRectF()
+        self.tallest = 1.0
+        """The probability at the top of the bars."""
+        self._shown: tuple[Spec, Bandit, int] | None = None
+        self._drag: Drag | None = None
+        self._last: object = None
+        self._drawn: Spec = {}
+        """The keys that `columns` are of, which lag behind until the next paint."""
+        self._dragged_to: Spec | None = None
+        self._pinned: set[int] = set()
+        """Bars that were just dragged stay put, so that any P(X) can be set bar by bar."""
+
+    def show_bandit(self, spec: Spec, bandit: Bandit, arm: int) -> None:
+        if spec is not self._dragged_to:
+            self._pinned.clear()
+        self._shown = spec, bandit, arm
+        self.update()
+
+    @property
+    def has_picture(self) -> bool:
+        spec = self._shown[0] if self._shown else {}
+        return "arms" not in spec and len(spec.get("probabilities", ())) <= MOST_STATES
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._drag, self._last = self._handle_at(event.position()), None
+        if self._drag and self._drag.arm is None:
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        drag, y = self._drag, event.position().y()
+        if not drag or not self.columns:
+            grips = self._handle_at(event.position())
+            self.setCursor(Qt.CursorShape.SizeVerCursor if grips else Qt.CursorShape.ArrowCursor)
+            return
+        if drag.arm is None:
+            spec, value = drag.bar_moved(
+                (self.bars.bottom() - y) / self.bars.height(), self._pinned
+            )
+        else:
+            area, scale = self.columns.axes.area, self.columns.axes.y.scale
+            share = min(max((area.bottom() - y) / area.height(), -0.25), 1.25)
+            spec, value = drag.point_moved(scale.low + share * (scale.high - scale.low))
+        if value != self._last:
+            continuing, self._last = self._last is not None, value
+            self._dragged_to = spec
+            self.dragged.emit(spec, continuing)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._drag and self._drag.arm is None:
+            self._pinned.add(self._drag.state)
+        self._drag = None
+        self.update()
+
+    def draw(self, pen: Pen, area: QRectF) -> None:
+        self.columns = None
+        if not self._shown:
+            return
+        spec, bandit, arm = self._shown
+        if spec["kind"] in ("formula", "samples"):
+            if bandit.correlated or isinstance(bandit, Samples):
+                draw_picture(
+                    pen, draw_heading(pen, area, (subject(bandit, arm),)), bandit, None, arm
+                )
+        elif "arms" in spec:
+            draw_heading(pen, area, ("The means are drawn, so there is nothing to drag",))
+        elif edits.bounds(spec)[0].shape[1] > MOST_STATES:
+            draw_heading(pen, area, (f"Only tables of up to {MOST_STATES} states are drawn",))
+        else:
+            task = "Drag a mean" if "means" in spec else "Drag a reward, or a bar of P(X)"
+            if not self.invites:
+                task = "Each arm’s mean" if "means" in spec else "What each arm pays in each state"
+            titles: tuple[str, ...] = (task,)
+            if edits.arm_count(spec) > MOST_ARMS:
+                titles = f"{task} (the first {MOST_ARMS} arms)", f"The first {MOST_ARMS} arms"
+            self._draw_table(pen, draw_heading(pen, area, titles), spec)
+
+    def _draw_table(self, pen: Pen, area: QRectF, spec: Spec) -> None:
+        (lower, upper), names, em = edits.bounds(spec), edits.arm_names(spec), pen.em
+        chances, arms = spec.get("probabilities"), arms_shown(len(names), None)
+        below = 0.0 if chances is None else min(_BARS_SHARE * area.height(), _TALLEST_BARS_EMS * em)
+        labels = room_for_labels(pen, area, names, with_values=False)
+        span = self._drag.span if self._drag else span_of(spec, arms)
+        axes = make_axes(pen, area.adjusted(0.8 * em, 0, 0, -below), (0, 1), span, labels)
+        self._drawn = spec
+        self.columns = Columns(axes, lower.shape[1], arms, "rewards" not in spec)
+        axes.draw_levels(pen)
+        self.columns.draw_rewards(
+            pen, *(np.clip(ends, axes.y.scale.low, axes.y.scale.high) for ends in (lower, upper))
+        )
+        heights = {arm: float(axes.down(upper[arm, -1])) for arm in arms}
+        draw_names(pen, names, area.right(), axes.area, heights, {})
+        if chances is not None:
+            self.columns.draw_names(pen, lambda state: edits.state_name(spec, state))
+            top = area.bottom() - below + 1.3 * em
+            self.bars = QRectF(
+                axes.area.left(), top, axes.area.width(), area.bottom() - top - 0.3 * em
+            )
+            self.tallest = (
+                self._drag.tallest
+                if self._drag
+                else min(1.0, round_up(max(chances.max(), 1e-9) * 1.5))
+            )
+            self._draw_bars(pen, self.columns, chances.tolist(), area.right())
+
+    def _draw_bars(self, pen: Pen, columns: Columns, chances: list[float], right: float) -> None:
+        em, palette, bars = pen.em, pen.palette, self.bars
+        pen.text("P(X)", right, bars.bottom() - 0.6 * em, RIGHT, palette.quiet, bold=True)
+        for state, chance in enumerate(chances):
+            held = bool(self._drag and self._drag.arm is None and self._drag.state == state)
+            x, width = columns.box(state).center().x(), max(0.62 * columns.width, 1)
+            top = round(bars.bottom() - min(max(chance / self.tallest, 0), 1) * bars.height())
+            pen.fill(
+                QRectF(x - width / 2, bars.top(), width, bars.height()),
+                mix(palette.track, palette.card, 0.4),
+            )
+            bar = QRectF(x - width / 2, top, width, bars.bottom() - top)
+            pen.fill(
+                bar,
+                palette.gold
+                if held
+                else mix(palette.quiet, palette.card, 0.35 if state in self._pinned else 0.6),
+            )
+            pen.fill(QRectF(bar.left(), top - 0.1 * em, width, 0.2 * em), palette.text)
+            wordings = rounded(chance), Figures(2)(chance), ""
+            y = top - 0.75 * em if top - bars.top() > em else top + 0.85 * em  # inside a full bar
+            pen.text(wordings, x, y, CENTRE, bold=held, room=columns.width - 3)
+
+    def _handle_at(self, at: QPointF) -> Drag | None:
+        if not self.columns or not self._shown or self._shown[0] is not self._drawn:
+            return None
+        spec, columns, em = self._shown[0], self.columns, self.look.em
+        state = int((at.x() - columns.axes.area.left()) // columns.width)
+        if not 0 <= state < columns.states:
+            return None
+        grip = partial(Drag, spec, span_of(spec, columns.arms), self.tallest, state)
+        if "probabilities" in spec and at.y() >= self.bars.top() - em:
+            return grip(None, "probabilities")
+        keys = (
+            ("lower", "upper") if "lower" in spec else ("means" if "means" in spec else "rewards",)
+        )
+        # Of points that lie on each other, the last arm's is on top.
+        distance, _, arm, key = min(
+            (
+                np.hypot(
+                    columns.x(arm)[state] - at.x(), columns.axes.down(ends[arm, state]) - at.y()
+                ),
+                -arm,
+                arm,
+                key,
+            )
+            for key, ends in zip(keys, edits.bounds(spec), strict=False)
+            for arm in columns.arms
+        )
+        return grip(arm, key) if distance < 1.1 * em else None

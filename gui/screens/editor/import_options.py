@@ -1,0 +1,80 @@
+"""The import preview's controls for all but the columns' roles."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from banditorium.engine.core import limits
+from banditorium.engine.errors import InputError, located
+from banditorium.engine.io.data import DataOptions
+from banditorium.engine.io.data.options import TOP
+
+from ...widgets.controls import Button, Entry, Label, MenuButton, menu_text
+from ...widgets.layout import ACROSS, Stack
+from .data_import import ImportResult
+from .tools import SAMPLE_TIP, SAMPLE_WORDS
+
+
+class ImportOptions(Stack):
+    changed = Signal(object)
+    """The new DataOptions."""
+    refused = Signal(str)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, ACROSS, gap=1)
+        self._options, self._sheets = DataOptions(), tuple[str, ...]()
+        self._sheet = MenuButton(self, "", self._offer_sheets)
+        self._codes, self._top = Entry(self, "Missing-value code", 5), Entry(self, "Arms kept", 3.5)
+        self._codes.setPlaceholderText("none")
+        self._top.setPlaceholderText("all")
+        self._empty = Button(self, "Empty cells", self._switch_empty, "They hold no value.")
+        self._sample = Button(self, SAMPLE_WORDS, self._switch_sample, SAMPLE_TIP)
+        missing = Stack(self, ACROSS, Label(self, "Missing:"), self._codes, self._empty)
+        kept = Label(self, "Keep"), self._top, Label(self, "arms, with most rows")
+        self._kept = Stack(self, ACROSS, *kept)
+        for part in (self._sheet, missing, self._sample, self._kept):
+            self.box.addWidget(part)
+        self.box.addStretch(1)
+        self._codes.entered.connect(self._take_codes)
+        self._top.entered.connect(self._take_top)
+
+    def show_options(self, options: DataOptions, result: ImportResult) -> None:
+        reading, spec = result.reading, result.reading and result.reading.spec
+        self._options, self._sheets = options, result.sheets or self._sheets * bool(options.sheet)
+        self._sheet.set_words(f"Sheet: {options.sheet or result.sheet}")
+        self._sheet.setVisible(len(self._sheets) > 1)
+        self._codes.show_value("; ".join(filter(None, options.missing)))
+        self._empty.show_checked("" in options.missing)
+        is_table = bool(spec and "rewards" in spec)
+        self._sample.setVisible(is_table or options.sample is not None)
+        self._sample.show_checked(bool(spec.get("sample") if spec else options.sample))
+        self._top.show_value(str(options.top or ""))
+        self._kept.setVisible(bool(options.top or (reading and reading.arms_found > limits.ARMS)))
+
+    def _offer_sheets(self, menu: QMenu) -> None:
+        for name in self._sheets:
+            # Another sheet has other columns, so nothing that was said of this one holds.
+            menu.addAction(menu_text(name), partial(self.changed.emit, DataOptions(sheet=name)))
+
+    def _take_codes(self, typed: str) -> None:
+        codes = filter(None, map(str.strip, typed.split(";")))
+        empty = [""] * ("" in self._options.missing)
+        self.changed.emit(replace(self._options, missing=(*codes, *empty)))
+
+    def _switch_empty(self) -> None:
+        codes, empty = filter(None, self._options.missing), [""] * (not self._empty.isChecked())
+        self.changed.emit(replace(self._options, missing=(*codes, *empty)))
+
+    def _switch_sample(self) -> None:
+        self.changed.emit(replace(self._options, sample=not self._sample.isChecked()))
+
+    def _take_top(self, typed: str) -> None:
+        try:
+            with located("Arms kept"):
+                top = int(TOP.parse(typed)) if typed.strip() else None
+        except InputError as error:
+            self.refused.emit(str(error))
+        else:
+            self.changed.emit(replace(self._options, top=top))

@@ -1,0 +1,59 @@
+"""A small experiment that follows the edits."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from banditorium.engine.core.number_format import counted
+from banditorium.engine.simulation.scenario import Scenario
+from banditorium.engine.study.study import Study
+
+from ...models.experiment import Lab
+from ...models.findings import Findings
+from ...widgets.canvas import Card
+from ...widgets.layout import DOWN, arrange
+from ...widgets.plots.view import PlotView
+from ..experiment.curves import plots_of
+
+_ROUNDS, _RUNS = 5000, 64
+
+
+class Preview(Card):
+    """In a drag, one experiment ends before the next starts, so the curves never blink out."""
+
+    def __init__(self, parent: QWidget, lab: Lab) -> None:
+        super().__init__(parent)
+        self.plot = PlotView(self, "Regret preview")
+        arrange(self, DOWN, self.plot)
+        self.findings: Findings | None = None
+        self._title = ""
+        self._started_for: Scenario | None = None
+        self._lab = lab
+
+    def follow(self, scenario: Scenario) -> bool:
+        """Returns whether there is more to come."""
+        lab, findings = self._lab, self.findings
+        running = lab.running
+        lab.new_problem()
+        running = running or lab.running  # it began again, without a failed policy
+        if not running and lab.job:
+            findings = lab.findings()
+        if not running and scenario is not self._started_for:
+            self._started_for, running = scenario, True
+            rounds, runs = min(scenario.rounds, _ROUNDS), min(scenario.runs, _RUNS)
+            lab.open(Study.of(replace(scenario, rounds=rounds, runs=runs)))
+            lab.start()
+        self.show_findings(findings or lab.findings(), running, lab.problem)
+        return running
+
+    def show_findings(self, findings: Findings, updating: bool = False, problem: str = "") -> None:
+        runs = counted(findings.scenario.runs, "run")
+        title = problem or f"Mean pseudo-regret, {runs}{' (updating…)' * updating}"
+        if title != self._title or not findings.is_like(self.findings):
+            self.findings, self._title = findings, title
+            self.restyle()
+
+    def restyle(self) -> None:
+        super().restyle()
+        if self.findings:
+            self.plot.show_plot(replace(plots_of(self.findings, self.look)[0], title=self._title))

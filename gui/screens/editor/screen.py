@@ -1,0 +1,188 @@
+"""The Bandit screen's layout, and the way from an edit to the scenario."""
+
+import operator
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QRect, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from banditorium.engine.bandits.bandit import Spec
+
+from ...models.editor import BuiltSpec
+from ...models.session import Session
+from ...widgets.canvas import Card
+from ...widgets.controls import Button, Tabs
+from ...widgets.keys import Command, native
+from ...widgets.layout import ACROSS, DOWN, Bar, Stack, arrange
+from ...widgets.lettering import as_tooltip
+from ...widgets.screen import Screen, whole
+from . import edits
+from .form import Form
+from .graph import Graph
+from .preview import Preview
+from .verdict import Verdict
+
+_LEAST_EMS_FOR_TWO_COLUMNS, _LEAST_EMS_FOR_A_WIDE_SHEET, _MANY_ARMS = 54, 78, 7
+_LEAST_SHARE_FOR_GRAPH, _LEAST_SHARE_FOR_PREVIEW, _EMS_WITHOUT_GRAPH = 0.4, 0.24, 5
+_PATIENCE_SECONDS, _POLL_MILLISECONDS = 0.025, 16
+
+
+class EditorScreen(Screen):
+    drafted = Signal()
+    """The keys changed, whether or not they give a bandit."""
+    wants_import = Signal()
+    wants_roles = Signal()
+    table_pasted = Signal(object)
+    """Its text."""
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, "Bandit")
+        self.session, self.editor = session, session.editor
+        self._shown: tuple[object, ...] = (None,)
+        self.form = Form(self)
+        self.commands = {"Editing": self._commands()}
+        self._build()
+        on = self.performing
+        self.form.edited.connect(on(self._edit))
+        self.form.table_pasted.connect(self.table_pasted)
+        self.graph.dragged.connect(on(self._edit))
+        self.kinds.chosen.connect(on(self._choose_kind))
+        self.verdict.source_chosen.connect(on(partial(setattr, self.editor, "source")))
+        self.timer = QTimer(self, interval=_POLL_MILLISECONDS)
+        self.timer.timeout.connect(self._poll)
+
+    def change(self, spec: Spec) -> None:
+        """Take a whole table from elsewhere."""
+        self._edit(spec)
+
+    def collect(self, patience: float | None) -> None:
+        """Pass the edited bandit on, if it is ready."""
+        if bandit := self.editor.collect(patience):
+            self.revised.emit(replace(self.session.stage.scenario, bandit=bandit))
+
+    def refresh(self) -> None:
+        editor, stage = self.editor, self.session.stage
+        previewing = self.isVisible() and self.preview.follow(stage.scenario)
+        if not (previewing or editor.busy):
+            self.timer.stop()
+        elif not self.timer.isActive():
+            self.timer.start()
+        shown = stage.scenario, stage.truth, self.session.study.sweeps
+        state = editor.spec, editor.error, editor.busy, editor.source, *shown
+        if not all(map(operator.is_, state, self._shown)):
+            self._shown = state
+            self._show()
+
+    def target(self, name: str | int) -> tuple[QWidget, QRect] | None:
+        parts = {
+            "graph": self.graph,
+            "sheet": self.form,
+            "verdict": self.verdict,
+            "preview": self.preview,
+        }
+        return whole(parts.get(str(name)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.restyle()
+
+    def restyle(self) -> None:
+        px, height, spec = self.look.px, self.height(), self.editor.spec
+        self._right.setVisible(self.width() >= px(_LEAST_EMS_FOR_TWO_COLUMNS))
+        wide = spec["kind"] == "table" and edits.arm_count(spec) > _MANY_ARMS
+        wide = wide and self.width() >= px(_LEAST_EMS_FOR_A_WIDE_SHEET)
+        self._body.box.setStretchFactor(self._left, 66 if wide else 51)
+        least = round(_LEAST_SHARE_FOR_GRAPH * height)
+        self._picture.setMinimumHeight(least if self.graph.has_picture else px(_EMS_WITHOUT_GRAPH))
+        self._left.box.setStretchFactor(self._picture, int(self.graph.has_picture))
+        self._left.box.setStretchFactor(self.form, int(not self.graph.has_picture))
+        self.preview.setMinimumHeight(round(_LEAST_SHARE_FOR_PREVIEW * height))
+
+    def _show(self) -> None:
+        editor, stage = self.editor, self.session.stage
+        source = editor.source
+        if source is None or source >= stage.scenario.bandit.rules.arms:
+            source = stage.truth.best[0]
+        notes = {
+            "Updating…": editor.busy,
+            "This is the last bandit that had no error.": editor.error is not None,
+        }
+        self.kinds.show_chosen(edits.KINDS.index(edits.kind_of(editor.spec)))
+        self.form.show_spec(editor.spec, editor.error, stage.truth.means)
+        self.graph.show_bandit(editor.spec, stage.scenario.bandit, source)
+        self.verdict.show_truth(
+            stage.scenario,
+            stage.run,
+            stage.truth,
+            source,
+            [*filter(notes.get, notes)],
+            self.session.study.sweeps,
+        )
+        link = editor.spec.bandit.link if isinstance(editor.spec, BuiltSpec) else None
+        self._roles.setVisible(bool(link) and not editor.busy)
+        self._roles.setToolTip(as_tooltip(f"Linked to {link['file']}" if link else ""))
+        self._undo.setEnabled(bool(editor.past))
+        self._redo.setEnabled(bool(editor.future))
+        self.restyle()
+
+    def _poll(self) -> None:
+        self.collect(0)
+        self.refresh()
+
+    def _edit(self, spec: Spec, continuing: bool = False) -> None:
+        self._apply(lambda: self.editor.change(spec, continuing))
+
+    def _apply(self, change: Callable[[], None]) -> None:
+        change()
+        self.collect(_PATIENCE_SECONDS)
+        self.drafted.emit()
+
+    def _start_anew(self) -> None:
+        self._edit(edits.new_table())
+        self.refresh()
+        self.form.sheet.setFocus()
+        self.form.sheet.go_to(1, 2)
+
+    def _choose_kind(self, index: int) -> None:
+        spec, kind = self.editor.spec, edits.KINDS[index]
+        if kind != edits.kind_of(spec):
+            # Coming back to a kind brings back its numbers, unless the arms have changed.
+            earlier = (s for s in reversed(self.editor.past) if edits.kind_of(s) == kind)
+            same = next((s for s in earlier if edits.arm_names(s) == edits.arm_names(spec)), None)
+            self._edit(same or edits.as_kind(spec, kind, self.session.stage.truth.means))
+
+    def _commands(self) -> dict[str, Command]:
+        command, form = self.new_command, self.form
+        undo, redo = (partial(self._apply, step) for step in (self.editor.undo, self.editor.redo))
+        return {
+            "new": command("New table", "Ctrl+N", self._start_anew),
+            "undo": command("Undo", "Ctrl+Z", undo, repeats=True),
+            "redo": command("Redo", "Ctrl+Y Ctrl+Shift+Z", redo, native("Ctrl+Y"), repeats=True),
+            "cut": command("Cut cells", "Ctrl+X", form.cut),
+            "copy": command("Copy cells", "Ctrl+C", form.copy),
+            "paste": command("Paste cells, or a whole table", "Ctrl+V", form.paste),
+        }
+
+    def _build(self) -> None:
+        self.kinds, self.graph = Tabs(self, edits.KINDS), Graph(self)
+        self._undo, self._redo = self.button("undo"), self.button("redo")
+        self._roles = Button(self, "Column roles…", self.wants_roles.emit)
+        sources = (
+            self._roles,
+            self.button("new"),
+            Button(self, "Import data…", self.wants_import.emit),
+            self.button("paste", "Paste"),
+        )
+        self.footer = Bar(self, self._undo, self._redo, None, *sources, rule_above=True)
+        picture = self._picture = Card(self)
+        header = Stack(self, ACROSS, self.kinds, None, margins=(0.3, 0.1))
+        arrange(picture, DOWN, header, (self.graph, 1))
+        self.verdict, self.preview = Verdict(self), Preview(self, self.session.preview)
+        left = self._left = Stack(self, DOWN, picture, self.form, gap=0.5)
+        right = self._right = Stack(self, DOWN, self.verdict, (self.preview, 1), gap=0.5)
+        for column in (left, right):
+            column.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._body = Stack(self, ACROSS, left, (right, 49), gap=0.5, margins=(0.6, 0.55))
+        arrange(self, DOWN, (self._body, 1), self.footer)

@@ -1,0 +1,140 @@
+"""A Sheet on screen."""
+
+import math
+
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from ...widgets.canvas import show_tip
+from ...widgets.glossary import definitions
+from ...widgets.lettering import face
+from ...widgets.pen import LEFT, RIGHT, Pen
+from ...widgets.theme import Look
+from .frozen_table import FrozenTable
+from .sheet_model import SheetModel
+from .sheets.sheet import Sheet
+
+_ROW_EMS, _PADDING_EMS, _SCROLL_BAR_EMS = 1.45, 0.3, 0.5
+_SAMPLED_CELLS, _SAMPLED_COLUMNS, _ROWS_ALWAYS_SHOWN, _MOST_SPARE_EMS = 400, 32, 3, 5
+_WIDEST_EMS, _WIDEST_FROZEN_EMS = 22, 10
+
+
+class SheetView(FrozenTable):
+    look = Look()
+
+    def __init__(self, parent: QWidget, name: str) -> None:
+        super().__init__(parent)
+        self.setAccessibleName(name)
+        self.setObjectName("own")
+        self.cells = SheetModel(self)
+        self.setModel(self.cells)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
+        self.setSelectionMode(self.SelectionMode.NoSelection)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._column_ems: list[float] = []
+
+    @property
+    def sheet(self) -> Sheet | None:
+        return self.cells.sheet
+
+    def show_sheet(self, sheet: Sheet) -> None:
+        self.cells.show_sheet(sheet)
+        self._measure()
+
+    def set_look(self, look: Look) -> None:
+        self.look = look
+        self.setFont(face(look.em).font)
+        self.verticalHeader().setDefaultSectionSize(look.px(_ROW_EMS))
+        self._fit_columns()
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        return self._size_for(self.cells.rowCount())
+
+    def minimumSizeHint(self) -> QSize:
+        return self._size_for(min(self.cells.rowCount(), _ROWS_ALWAYS_SHOWN))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            show_tip(self, event, self._tip(*self.cell_at(event.pos())))
+            return True
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if sheet := self.sheet:
+            with QPainter(self.viewport()) as painter:
+                pen = Pen(painter, self.look)
+                for row, column, box in self.cells_in_view():
+                    self.draw_ground(pen, sheet, row, column, box)
+                    if row < sheet.shape[0]:
+                        self.draw_words(pen, sheet, row, column, box)
+
+    def draw_ground(self, pen: Pen, sheet: Sheet, row: int, column: int, box: QRectF) -> None:
+        pen.fill(box, pen.palette.glow if sheet.is_marked(row, column) else pen.palette.card)
+
+    def draw_words(self, pen: Pen, sheet: Sheet, row: int, column: int, box: QRectF) -> None:
+        inside = box.adjusted(_PADDING_EMS * pen.em, 0, -_PADDING_EMS * pen.em, 0)
+        x, side = (inside.left(), LEFT) if sheet.holds_words(column) else (inside.right(), RIGHT)
+        arm, plain = sheet.arm(row, column), pen.palette.text if row else pen.palette.quiet
+        colour = plain if arm is None else pen.look.arm_text(arm)
+        words, y = sheet.shown(row, column), box.center().y()
+        pen.text(words, x, y, side, colour, bold=arm is not None, room=inside.width())
+
+    def extra_ems(self, row: int, column: int) -> float:
+        """The room that a cell needs beside its text."""
+        return 0
+
+    def _tip(self, row: int, column: int) -> str:
+        """What a term means, or else the whole of a cell that shows less."""
+        if not self.sheet or not 0 <= row < self.sheet.shape[0] or column < 0:
+            return ""
+        text = self.sheet.text(row, column)
+        room = self.columnWidth(column) - 2 * _PADDING_EMS * self.look.em
+        bold = self.sheet.arm(row, column) is not None
+        whole = (
+            text == self.sheet.shown(row, column) and face(self.look.em, bold).width(text) <= room
+        )
+        return definitions(text) if whole else text
+
+    def _size_for(self, rows: int) -> QSize:
+        return QSize(0, rows * self.look.px(_ROW_EMS) + self.look.px(_SCROLL_BAR_EMS))
+
+    def _measure(self) -> None:
+        sheet, em = self.sheet, self.look.em
+        if not sheet:
+            return
+
+        def ems_of(row: int, column: int) -> float:
+            font = face(em, sheet.arm(row, column) is not None)
+            return min(font.width(sheet.shown(row, column)) / em, _WIDEST_EMS) + self.extra_ems(
+                row, column
+            )
+
+        count, columns = sheet.shape
+        sampled = min(columns, _SAMPLED_COLUMNS)
+        every = math.ceil(count / (_SAMPLED_CELLS // sampled))
+        rows = *range(0, count, every), count - 1
+        widths = [max(ems_of(row, column) for row in rows) for column in range(sampled)]
+        # Far to the right, a column is as wide as its header or as the widest of the others.
+        widest = max(widths[1:], default=0)
+        widths += [max(widest, ems_of(0, column)) for column in range(sampled, columns)]
+        padding = 2 * _PADDING_EMS + (every > 1)  # rows not sampled may be wider
+        self._column_ems = [width + padding for width in widths]
+        self._column_ems[0] = min(self._column_ems[0], _WIDEST_FROZEN_EMS)
+        self._fit_columns()
+        self.updateGeometry()
+        self.viewport().update()
+
+    def _fit_columns(self) -> None:
+        widths = [ems * self.look.em + 2 for ems in self._column_ems]
+        spare = max(self.viewport().width() - sum(widths), 0)
+        wide = self.sheet.wide_column if self.sheet else None
+        for column, width in enumerate(widths):
+            equal = min(spare / len(widths), _MOST_SPARE_EMS * self.look.em)
+            share = equal if wide is None else spare * (column == wide)
+            self.setColumnWidth(column, int(width + share))

@@ -1,0 +1,67 @@
+"""The analysis, as grids of text."""
+
+import numpy as np
+
+from banditorium.engine.bandits import Table
+from banditorium.engine.bandits.analysis import Analysis, against
+from banditorium.engine.core.number_format import Figures, plain, reward_text
+from banditorium.engine.core.random_source import Chance
+from banditorium.engine.simulation.scenario import Scenario
+
+from .sheet import Sheet
+
+MOST_REWARDS = 200
+
+
+class AnalysisSheet(Sheet):
+    """Pseudo-rewards and pseudo-gaps are from the pulls of `source`."""
+
+    def __init__(self, scenario: Scenario, chance: Chance, truth: Analysis, source: int) -> None:
+        self._rules, self._truth = scenario.bandit.rules, truth
+        self._columns = (truth.means, truth.gaps, *against(scenario.bandit, chance, source)[::-1])
+        self._figures = Figures(Figures.for_rewards(self._rules).decimals + 1)
+        self._unsettled = truth.too_close if source == truth.best[0] else ()
+        self.shape = 1 + self._rules.arms, 6
+
+    def text(self, row: int, column: int) -> str:
+        if not row:
+            return ("", "is", "mean", "gap", "pseudo-gap", "at best")[column]
+        if column < 2:
+            return self._truth.verdict(row - 1) if column else self._rules.names[row - 1]
+        if column == 4 and row - 1 in self._unsettled:
+            return "?"
+        value = float(self._columns[column - 2][row - 1])
+        rounded = self._figures.round(value)
+        # The sign of a pseudo-gap is the verdict, so a small one must not read as 0.
+        return (
+            plain(rounded, self._figures.decimals)
+            if rounded or not value
+            else f"{value:.1g}".replace("-", "−")
+        )
+
+    def holds_words(self, column: int) -> bool:
+        return column < 2
+
+    def is_marked(self, row: int, column: int) -> bool:
+        return row - 1 in self._truth.competitive
+
+
+class PseudoRewardSheet(Sheet):
+    """A column for each reward that `source` can pay."""
+
+    def __init__(self, table: Table, source: int) -> None:
+        self._rules, (rewards, ceilings) = table.rules, table.ceilings(source)
+        self._arms = [source, *(arm for arm in range(table.rules.arms) if arm != source)]
+        self._values = ceilings[
+            np.unique(np.linspace(0, len(rewards) - 1, MOST_REWARDS).round().astype(np.intp))
+        ]
+        self.shape = len(self._arms), 1 + len(self._values)
+
+    def text(self, row: int, column: int) -> str:
+        arm = self._arms[row]
+        if not column:
+            return f"{self._rules.names[arm]} {'≤' if row else 'paid'}"
+        return reward_text(self._values[column - 1, arm], self._rules)
+
+    def arm(self, row: int, column: int) -> int | None:
+        return None if row and column else self._arms[row]

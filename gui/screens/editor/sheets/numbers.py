@@ -1,0 +1,33 @@
+"""Numbers in a sheet's cells."""
+
+import math
+
+from banditorium.engine.core import limits
+from banditorium.engine.core.fields import describe
+from banditorium.engine.errors import InputError
+from banditorium.engine.io.data.numbers import read_number
+
+
+def read_typed(text: str) -> float:
+    """0.25, 0,25, 25% and 1/4 are the same, after "=" too. A point is always a decimal point."""
+    with_point, with_comma = (read_number(text.strip().removeprefix("="), mark) for mark in ".,")
+    if "." not in text and abs(with_point - with_comma) > 0:
+        raise InputError(
+            f"{describe(text)} could be {written(with_point)} or {written(with_comma)}"
+        )
+    value = with_comma if math.isnan(with_point) else with_point
+    if not abs(value) <= limits.MAGNITUDE:
+        raise InputError(
+            f"{describe(text)} is not a number" + " within the limit" * (not math.isnan(value))
+        )
+    return value
+
+
+def written(value: float) -> str:
+    return f"{value + 0.0:.15g}"
+
+
+def rounded(probability: float) -> str:
+    """1/6 is 0.1667, but nothing short of certain is 1."""
+    brief = f"{probability + 0.0:.4g}"
+    return written(probability) if brief == "1" else brief

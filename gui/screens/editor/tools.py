@@ -1,0 +1,124 @@
+"""The buttons above the sheet, which add and remove, and say how means are drawn."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from banditorium.engine.bandits.bandit import Spec
+from banditorium.engine.bandits.specs.kinds import SD
+from banditorium.engine.bandits.table import LEAST_ROWS
+from banditorium.engine.core.arrays import Floats
+from banditorium.engine.errors import located
+from banditorium.engine.policies.ranking import list_arms
+
+from ...widgets.controls import Button, Entry, Label, Tabs
+from ...widgets.layout import ACROSS, DOWN, Stack
+from . import edits
+from .sheets.numbers import written
+from .spreadsheet import Spreadsheet
+
+Edit = Callable[[], Spec]
+"""It gives the new keys, or raises InputError."""
+_DRAWS = {"Given": "", "Drawn once": "once", "Drawn per run": "per-run"}
+SAMPLE_WORDS = "Rows are a sample"
+SAMPLE_TIP = (
+    "The rows are observations, not a list of all states. Then a reward that an arm pays in "
+    f"fewer than {LEAST_ROWS} rows says nothing of the other arms."
+)
+
+
+class Tools(Stack):
+    asked = Signal(object)
+    """An Edit."""
+    _means: Floats
+
+    def __init__(self, parent: QWidget, sheet: Spreadsheet, latent: Spreadsheet) -> None:
+        super().__init__(parent, DOWN, gap=0.3)
+        self._spec: Spec = {}
+        self._sheet, self._latent = sheet, latent
+        self._minus_arm = self._button("− Arm", self._without_arms)
+        self._states = self._pair("State", self._with_state, self._without_states)
+        self._components = self._pair(
+            "Component", lambda: edits.with_new_component(self._spec), self._without_components
+        )
+        arms = Stack(self, ACROSS, self._button("+ Arm", self._with_arm), self._minus_arm, gap=0.2)
+        self._draw, self._sd = Tabs(self, tuple(_DRAWS)), Entry(self, "sd", ems=7)
+        self._deviation = Stack(self, ACROSS, Label(self, "sd"), self._sd)
+        self._drawing = Stack(self, ACROSS, self._draw, None, self._deviation)
+        self._sample = Button(
+            self, SAMPLE_WORDS, lambda: self.asked.emit(self._other_sample), SAMPLE_TIP
+        )
+        buttons = arms, self._states, self._components, None, self._sample
+        self.box.addWidget(Stack(self, ACROSS, *buttons, gap=0.8))
+        self.box.addWidget(self._drawing)
+        sheet.selectionModel().selectionChanged.connect(self._name_targets)
+        self._draw.chosen.connect(lambda index: self.asked.emit(lambda: self._with_draw(index)))
+        self._sd.entered.connect(lambda typed: self.asked.emit(lambda: self._with_sd(typed)))
+
+    def show_spec(self, spec: Spec, means: Floats) -> None:
+        self._spec, self._means, kind = spec, means, spec["kind"]
+        self._draw.show_chosen([*_DRAWS.values()].index(spec.get("draw", "")))
+        self._sd.show_value(written(spec.get("sd", 1)))
+        self._states.setVisible(kind == "table")
+        self._sample.setVisible(edits.kind_of(spec) == "Table")
+        self._sample.show_checked(spec.get("sample", False))
+        self._components.setVisible(kind == "formula")
+        self._drawing.setVisible(kind in ("bernoulli", "gaussian"))
+        self._deviation.setVisible(kind == "gaussian")
+        self._name_targets()
+
+    def _button(self, words: str, edit: Edit) -> Button:
+        return Button(self, words, lambda: self.asked.emit(edit))
+
+    def _pair(self, noun: str, add: Edit, remove: Edit) -> Stack:
+        buttons = self._button(f"+ {noun}", add), self._button(f"− {noun}", remove)
+        return Stack(self, ACROSS, *buttons, gap=0.2)
+
+    def _name_targets(self) -> None:
+        """The − button says which arm it would remove."""
+        arms = edits.arm_names(self._spec)
+        gone = sorted(set(range(len(arms))) - set(self._kept_arms()))
+        self._minus_arm.set_words(f"− {list_arms(arms, gone)}")
+
+    def _kept_arms(self) -> list[int]:
+        rows, columns = self._sheet.selection()
+        by_kind = {"table": (columns, 2), "samples": (columns, 1)}
+        selected, offset = by_kind.get(self._spec["kind"], (rows, 1))
+        return _unselected(edits.arm_count(self._spec), selected, offset)
+
+    def _with_arm(self) -> Spec:
+        return edits.with_arms(self._spec, range(edits.arm_count(self._spec) + 1))
+
+    def _without_arms(self) -> Spec:
+        return edits.with_arms(self._spec, self._kept_arms())
+
+    def _with_state(self) -> Spec:
+        return edits.with_states(self._spec, range(len(self._spec["probabilities"]) + 1))
+
+    def _without_states(self) -> Spec:
+        kept = _unselected(len(self._spec["probabilities"]), self._sheet.selection()[0], 1)
+        return edits.with_states(self._spec, kept)
+
+    def _without_components(self) -> Spec:
+        kept = _unselected(len(self._spec["latent"]), self._latent.selection()[0], 1)
+        return edits.with_components(self._spec, kept)
+
+    def _other_sample(self) -> Spec:
+        return edits.with_sample(self._spec, not self._spec.get("sample"))
+
+    def _with_draw(self, index: int) -> Spec:
+        draw = [*_DRAWS.values()][index]
+        if draw == self._spec.get("draw", ""):
+            return self._spec
+        return edits.with_draw(self._spec, draw, self._means)
+
+    def _with_sd(self, typed: str) -> Spec:
+        with located("sd"):
+            return self._spec | {"sd": SD.parse(typed)}
+
+
+def _unselected(count: int, selected: range, offset: int) -> list[int]:
+    """If none is selected, all but the last."""
+    kept = [index for index in range(count) if index + offset not in selected]
+    return kept[:-1] if len(kept) == count else kept

@@ -1,0 +1,116 @@
+"""What follows from the bandit: the verdict, the analysis and the pseudo-rewards."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QRectF, QSize, Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from banditorium.engine.bandits import Bandit, Table
+from banditorium.engine.bandits.analysis import Analysis
+from banditorium.engine.simulation.scenario import Scenario
+from banditorium.engine.sweep import Sweep
+from banditorium.engine.theory import verdict_of
+
+from ...widgets.canvas import Canvas
+from ...widgets.controls import Label, MenuButton, Tabs, menu_text
+from ...widgets.layout import ACROSS, DOWN, Stack, arrange
+from ...widgets.pen import Pen
+from ...widgets.pictures.ceilings import draw_ceilings
+from .fitted_card import FittedCard
+from .sheet_view import SheetView
+from .sheets.analysis import MOST_REWARDS, AnalysisSheet, PseudoRewardSheet
+
+_PICTURE_EMS, _MOST_ARMS_ON_ONE_PAGE = 14, 6
+
+
+class Verdict(FittedCard):
+    """With many arms, the analysis and the pseudo-rewards take turns."""
+
+    source_chosen = Signal(object)
+    """An arm, or None for whichever is best."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.page = 0
+        self._bandit: Bandit | None = None
+        self.conclusion, self.caveats = Label(self, bold=True, size=1.15), Label(self)
+        self.caveats.setObjectName("quiet")
+        for label in (self.conclusion, self.caveats):
+            label.setWordWrap(True)
+        self.analysis = SheetView(self, "Analysis")
+        self.pseudo_rewards = SheetView(self, "Pseudo-rewards")
+        self._ceilings = _Ceilings(self)
+        self._pages = Tabs(self, ("Analysis", "Pseudo-rewards"))
+        self._pages.chosen.connect(self._turn_to)
+        self._from, self.source = Label(self, bold=True), MenuButton(self, "", self._offer_arms)
+        self._chooser = Stack(self, ACROSS, self._pages, self._from, self.source, None)
+        parts = self.analysis, self.pseudo_rewards, self._ceilings, self._chooser
+        self._parts = Stack(
+            self, DOWN, self.conclusion, self.caveats, *parts, None, gap=0.3, margins=(0.4, 0.2)
+        )
+        arrange(self, DOWN, self._parts)
+
+    def show_truth(
+        self,
+        scenario: Scenario,
+        run: int,
+        truth: Analysis,
+        source: int,
+        notes: Sequence[str],
+        sweeps: Sequence[Sweep] = (),
+    ) -> None:
+        bandit = self._bandit = scenario.bandit
+        names, best = bandit.rules.names, truth.best[0]
+        verdict = verdict_of(scenario, truth, run, sweeps)
+        self.conclusion.setText(verdict.conclusion)
+        own = {
+            f"The verdict is still by the pulls of {names[best]}.": source != best,
+            f"Only {MOST_REWARDS} of its rewards are listed.": isinstance(bandit, Table)
+            and len(bandit.ceilings(source)[0]) > MOST_REWARDS,
+            "Independent arms say nothing of each other.": not bandit.correlated and len(names) > 1,
+        }
+        self.caveats.setText(" ".join([*notes, *verdict.caveats, *filter(own.get, own)]))
+        self.caveats.setVisible(bool(self.caveats.text()))
+        self.analysis.show_sheet(AnalysisSheet(scenario, scenario.chance(run), truth, source))
+        self.source.set_words(names[source] + ", the best" * (source in truth.best))
+        if isinstance(bandit, Table):
+            self.pseudo_rewards.show_sheet(PseudoRewardSheet(bandit, source))
+        self._ceilings.shown = bandit, source
+        self._ceilings.update()
+        self._turn_to(self.page)
+
+    def _turn_to(self, page: int) -> None:
+        self.page, bandit = page, self._bandit
+        if not bandit:
+            return
+        related = bandit.correlated and bandit.rules.arms > 1
+        paged = related and bandit.rules.arms > _MOST_ARMS_ON_ONE_PAGE
+        second = page == 1 if paged else related
+        self._pages.show_chosen(page)
+        self._pages.setVisible(paged)
+        self._from.setText("from" if paged else "Pseudo-rewards from")
+        self._chooser.setVisible(related)
+        self.analysis.setVisible(not (paged and second))
+        self.pseudo_rewards.setVisible(second and isinstance(bandit, Table))
+        self._ceilings.setVisible(second and not isinstance(bandit, Table))
+        box, place = self._parts.box, 2 if paged else 3  # before the analysis, or after it
+        if box.indexOf(self._chooser) != place:
+            box.removeWidget(self._chooser)
+            box.insertWidget(place, self._chooser)
+
+    def _offer_arms(self, menu: QMenu) -> None:
+        menu.addAction("Whichever is best", lambda: self.source_chosen.emit(None))
+        for arm, name in enumerate(self._bandit.rules.names if self._bandit else ()):
+            menu.addAction(menu_text(name), partial(self.source_chosen.emit, arm))
+
+
+class _Ceilings(Canvas):
+    shown: tuple[Bandit, int] | None = None
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.look.px(_PICTURE_EMS))
+
+    def draw(self, pen: Pen, area: QRectF) -> None:
+        if self.shown:
+            draw_ceilings(pen, area, self.shown[0], None, self.shown[1])

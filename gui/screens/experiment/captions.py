@@ -1,0 +1,127 @@
+"""The words that say exactly what a plot shows."""
+
+from collections.abc import Sequence
+
+from banditorium.engine.core.number_format import counted
+from banditorium.engine.experiment.plan import SINGLE_RUNS
+from banditorium.engine.simulation.scenario import Scenario
+from banditorium.engine.study.study import SWEEP_PLOTS, PlotOptions
+from banditorium.engine.theory import describe_arms
+
+from ...models.findings import Findings, final_regrets
+from ...widgets.plots.data import Plot
+from .curves import MOST_ARMS, truth_of
+
+PLOT_NAMES = {
+    "regret": "Regret",
+    "reward": "Reward",
+    "best-arm": "Best arm",
+    "pulls": "Pulls",
+    "competitive": "Competitive",
+    "distribution": "Final regret",
+    "functions": "Reward functions",
+    "sweep-regret": "Regret sweep",
+    "sweep-reward": "Reward sweep",
+}
+_OF_MISTAKES = ("regret", "best-arm", "distribution")
+
+
+def heading(findings: Findings) -> str:
+    show, panels = findings.options.show, findings.study.panels
+    if show == "functions":
+        return "What each arm pays in each state"
+    reached = {trend.round for trend in findings.trends}
+    rounds = counted(reached.pop(), "round") if len(reached) == 1 else "the rounds played"
+    what = {
+        "regret": f"Mean cumulative {findings.regret_name}",
+        "reward": "Mean reward per round",
+        "best-arm": "Share of pulls that went to the best arm",
+        "pulls": "Mean pulls of each arm",
+        "competitive": "Share of runs in which each arm was a candidate",
+        "distribution": f"Each run’s {findings.regret_name}",
+        "sweep-regret": f"Mean {findings.regret_name} after {rounds}",
+        "sweep-reward": f"Average reward over {rounds}",
+    }[show]
+    if show in ("pulls", "competitive") and len(panels) > 1:
+        what, panels = f"{findings.scenario.title}. {what}", (findings.scenario,)
+    runs = {panel.runs for panel in panels}
+    unfinished = any(it and it.reached < it.scenario.rounds for it in findings.every_result)
+    what += f", {counted(runs.pop(), 'run')}" if len(runs) == 1 else ""
+    return what + " (so far)" * unfinished
+
+
+def explanations(findings: Findings, plots: list[Plot]) -> list[str]:
+    """In full, and then with ever less about the theory."""
+    parts = _remarks(findings, plots)
+    if not (findings.options.theory and findings.theories):
+        return [" ".join(parts)]
+    notes = dict.fromkeys(note for theory in findings.theories for note in theory.notes)
+    sources = _sources(findings)
+    brief = ["Dashed: theory."] * bool(sources)
+    full = [f"Dashed: {'; '.join(sources).removesuffix('.')}."] * bool(sources)
+    return [" ".join((*parts, *end)) for end in ((*notes, *full), (*notes, *brief), brief)]
+
+
+def _remarks(findings: Findings, plots: list[Plot]) -> list[str]:
+    leaving = any(
+        curve.y[-1] > 1.25 * plot.y_range[1]
+        for plot in plots
+        for curve in plot.curves
+        if curve.may_leave
+    )
+    options, study = findings.options, findings.study
+    sunk = any(curve.y[-1] <= 0 for plot in plots if plot.log_y for curve in plot.curves)
+    some = f" (the first {SINGLE_RUNS})" * any(panel.runs > SINGLE_RUNS for panel in study.panels)
+    many_arms = findings.scenario.bandit.rules.arms > MOST_ARMS
+    sentences = {
+        study.caption: options.show == (study.plot or PlotOptions()).show,
+        "Shaded: the 95% interval of the mean.": options.spread == "interval",
+        f"Shaded: the middle 90% of single runs{some}.": options.spread == "band",
+        "Faint: the first few single runs.": options.singles,
+        "Runs at 0 or less stand at the left end.": _runs_sink(findings),
+        "Click a run to watch it on the Stage.": options.show == "distribution",
+        f"Only the {MOST_ARMS} most pulled arms are drawn.": many_arms
+        and options.show in ("pulls", "competitive"),
+        f"Only the first {MOST_ARMS} arms are drawn.": many_arms and options.show == "functions",
+        "Dashed: not swept.": options.show in SWEEP_PLOTS
+        and any(curve.dashed for plot in plots for curve in plot.curves),
+        "↑ is above the chart; Log y shows it.": leaving,
+        "↓ is 0 or less, which a log axis cannot show.": sunk,
+        "Every arm is a best arm, so no pull is a mistake.": options.show in _OF_MISTAKES
+        and _all_are_best(study.panels),
+    }
+    parts = [*filter(sentences.get, sentences)]
+    if options.show in ("pulls", "competitive"):
+        parts.insert(0, _true_standing(findings.scenario))
+    return [*filter(None, parts)]
+
+
+def _runs_sink(findings: Findings) -> bool:
+    options = findings.options
+    if not (options.show == "distribution" and options.log_x):
+        return False
+    finals = final_regrets(findings.results, options.realised)
+    return bool((finals <= 0).any() and (finals > 0).any())
+
+
+def _all_are_best(panels: Sequence[Scenario]) -> bool:
+    truths = map(truth_of, panels)
+    return all(truth and not truth.gaps.any() for truth in truths)
+
+
+def _true_standing(scenario: Scenario) -> str:
+    truth = truth_of(scenario)
+    relevant = any(player.policy.uses_pseudo_rewards for player in scenario.players)
+    return describe_arms(scenario, truth) if truth and relevant else ""
+
+
+def _sources(findings: Findings) -> list[str]:
+    """Where the dashed curves come from."""
+    sources = (
+        prediction.source
+        if prediction.player is None
+        else f"{scenario.names[prediction.player]}, {prediction.source}"
+        for scenario, theory in zip(findings.study.panels, findings.theories, strict=True)
+        for prediction in theory.predictions
+    )
+    return [*dict.fromkeys(sources)]

@@ -1,0 +1,174 @@
+"""The plots of some findings, as data."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from banditorium.engine.bandits import Table
+from banditorium.engine.bandits.analysis import Analysis, analyze
+from banditorium.engine.core import limits
+from banditorium.engine.experiment import Measure, Result
+from banditorium.engine.experiment.plan import marks
+from banditorium.engine.experiment.result import Regret
+from banditorium.engine.simulation.scenario import Scenario
+from banditorium.engine.study.study import PlotOptions
+from banditorium.engine.theory import Kind, Theory
+
+from ...models.findings import Findings
+from ...widgets.plots.axes import extent, y_range
+from ...widgets.plots.data import Curve, Plot
+from ...widgets.theme import Look, colour_slots, mix
+from .numbers import Write, for_pulls, for_regret, for_rewards, percent
+
+MOST_ARMS = 10
+_BAND_POINTS, _FAINT_LINES, _MOST_CHANCES_LISTED = 90, 40, 10
+_IN_BRIEF = {Kind.BOUND: "at most", Kind.LOWER_BOUND: "at least"}
+
+_analysis = lru_cache(maxsize=limits.PANELS)(analyze)
+
+Titled = tuple[str, Scenario, list[Curve]]
+
+
+def plots_of(findings: Findings, look: Look) -> list[Plot]:
+    """A plot for each panel; or, of what differs by arm, for each policy of the chosen panel."""
+    options = findings.options
+    make = {"pulls": _by_arm, "competitive": _by_arm, "functions": _functions}
+    parts = list(make.get(options.show, _by_policy)(findings, look))
+    everything = [curve for _, _, curves in parts for curve in curves]
+    shares = options.show in ("best-arm", "competitive")
+    # Among many policies, the one that explores most would flatten the pulls of the rest.
+    same_axes = len(parts) <= 2 if options.show == "pulls" else options.same_axes
+    plots = []
+    for title, scenario, curves in parts:
+        scaled = everything if same_axes else curves
+        plot = Plot(
+            curves=tuple(curves),
+            x_range=(0, scenario.rounds),
+            y_range=(0, 1) if shares else y_range(scaled, options.log_y),
+            title=title,
+            log_x=options.log_x,
+            log_y=options.log_y,
+            percent=shares,
+        )
+        if options.show == "reward" and scaled:
+            plot = replace(plot, y_range=extent(scaled))
+        if options.show == "functions" and isinstance(table := scenario.bandit, Table):
+            plot = replace(plot, x_range=(1, table.states), y_range=extent(curves), x_name="state")
+        plots.append(plot)
+    return plots
+
+
+def panel_title(findings: Findings, scenario: Scenario) -> str:
+    return scenario.title if len(findings.study.panels) > 1 else ""
+
+
+def _by_policy(findings: Findings, look: Look) -> Iterator[Titled]:
+    options = findings.options
+    for panel, scenario in enumerate(findings.study.panels):
+        colours = [look.player(slot) for slot in colour_slots(scenario)]
+        result = findings.results[panel]
+        curves = list(_policy_curves(result, colours, options)) if result else []
+        if curves and options.theory and findings.theories:
+            curves += _theory_curves(scenario, findings.theories[panel], colours, look)
+        yield panel_title(findings, scenario), scenario, curves
+
+
+def _policy_curves(result: Result, colours: list[str], options: PlotOptions) -> Iterator[Curve]:
+    rules = result.scenario.bandit.rules
+    for policy, colour in zip(result.policies, colours, strict=True):
+        measures: dict[str, tuple[Measure, Write]] = {
+            "regret": (policy.regret_of_kind(options.realised), for_regret(rules)),
+            "reward": (policy.reward, for_rewards(rules)),
+            "best-arm": (policy.best_arm, percent),
+        }
+        names = (policy.name,) if len(colours) > 1 else (policy.name, "mean")
+        curve = _curve(names, colour, result, *measures[options.show], options)
+        if options.singles:
+            count = _FAINT_LINES // len(colours)
+            curve = replace(curve, faint=policy.regret_of_kind(options.realised).singles[:, :count])
+        yield curve
+
+
+def _curve(
+    names: tuple[str, ...],
+    colour: str,
+    result: Result,
+    measure: Measure,
+    write: Write,
+    options: PlotOptions,
+) -> Curve:
+    x = result.rounds.astype(float)
+    curve = Curve(names, colour, x, measure.mean, write)
+    if options.spread == "none" or measure.runs == 1:
+        return curve
+    spacing = np.geomspace if options.log_x else np.linspace
+    rows = np.searchsorted(x, spacing(1, result.scenario.rounds, _BAND_POINTS))
+    rows = np.unique(np.minimum(rows, len(x) - 1))
+    if options.spread == "band" and isinstance(measure, Regret):
+        low, high = measure.band(rows)
+    else:
+        low, high = (edge[rows] for edge in measure.interval())
+    if not (options.show == "reward" or (options.show == "regret" and options.realised)):
+        low = np.maximum(low, 0)  # with few runs, Student's interval reaches what cannot be
+    return replace(curve, band=(x[rows], low, high))
+
+
+def _theory_curves(
+    scenario: Scenario, theory: Theory, colours: list[str], look: Look
+) -> Iterator[Curve]:
+    x = marks(scenario.rounds).astype(float)
+    write = for_regret(scenario.bandit.rules, short_from=1e5)
+    for prediction in theory.predictions:
+        player, kind = prediction.player, prediction.kind.value
+        owner = "Theorem 3" if player is None else scenario.names[player]
+        colour = look.palette.text if player is None else colours[player]
+        if prediction.kind is Kind.EXACT:  # or it would vanish in the curve that it lies on
+            colour = mix(colour, look.palette.text, 0.6)
+        brief = _IN_BRIEF.get(prediction.kind, kind)
+        names = f"{owner}: {kind}", f"{owner}: {brief}", kind, brief
+        yield Curve(names, colour, x, prediction.values, write, dashed=True, may_leave=6)
+
+
+def _by_arm(findings: Findings, look: Look) -> Iterator[Titled]:
+    scenario, options = findings.scenario, findings.options
+    result = findings.results[findings.panel]
+    pulls, truth = options.show == "pulls", truth_of(scenario)
+    for index, player in enumerate(scenario.players):
+        words, curves = player.policy.candidate_words, []
+        if not (pulls or words):
+            continue
+        if result:
+            policy = result.policies[index]
+            every = policy.pulls if pulls else policy.candidate
+            write = for_pulls(scenario) if pulls else percent
+            for arm in np.argsort(-policy.pulls.mean[:, -1], kind="stable")[:MOST_ARMS].tolist():
+                measure = Measure(every.mean[arm], every.se[arm], every.runs)
+                name, best = scenario.bandit.rules.names[arm], bool(truth and arm in truth.best)
+                names = (f"{name}, best", name) if best else (name,)
+                curve = _curve(names, look.arm_text(arm), result, measure, write, options)
+                curves.append(replace(curve, may_leave=1.5 * (pulls and best)))
+        name = scenario.names[index]
+        yield name if pulls else f"{name}: the arm {words}", scenario, curves
+
+
+def truth_of(scenario: Scenario) -> Analysis | None:
+    """None if every run has a truth of its own."""
+    return None if scenario.bandit.per_run else _analysis(scenario.bandit, scenario.chance())
+
+
+def _functions(findings: Findings, look: Look) -> Iterator[Titled]:
+    for scenario in findings.study.panels:
+        if isinstance(table := scenario.bandit, Table):
+            states = np.arange(1.0, table.states + 1)
+            curves = [
+                Curve((name,), look.arm_text(arm), states, table.rewards[arm], None, dotted=True)
+                for arm, name in enumerate(table.rules.names[:MOST_ARMS])
+            ]
+            chances = ", ".join(f"{chance:.4g}" for chance in table.probabilities)
+            parts = (
+                panel_title(findings, scenario).partition(":")[0],
+                f"P(x) = {chances}" * (table.states <= _MOST_CHANCES_LISTED),
+            )
+            yield ": ".join(filter(None, parts)), scenario, curves

@@ -1,0 +1,132 @@
+"""A histogram of final regret for each policy, in which any run can be picked."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QWidget
+
+from banditorium.engine.core.arrays import Floats
+
+from ...models.findings import Findings, final_regrets
+from ...widgets.canvas import Canvas
+from ...widgets.pen import RIGHT, Pen
+from ...widgets.plots.axes import Axis, draw_x_ticks
+from ...widgets.theme import colour_slots, mix
+from .curves import panel_title
+from .numbers import for_regret
+
+_BIN_EMS = 0.5
+
+
+class Distribution(Canvas):
+    picked = Signal(int, int, int)
+    """The panel, the policy, and the run counted from 1."""
+
+    def __init__(self, parent: QWidget, panel: int) -> None:
+        super().__init__(parent, "Distribution of final regret")
+        self.setMouseTracking(True)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.panel = panel
+        self.rows: list[tuple[QRectF, Floats]] = []
+        """Each policy's strip, and where across it each run lies."""
+        self._findings: Findings | None = None
+        self._pointer: QPointF | None = None
+
+    def show_findings(self, findings: Findings) -> None:
+        self._findings, self.rows = findings, []
+        self.update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pointer = event.position()
+        self.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer = None
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.written and (found := self._run_at(event.position())):
+            self.picked.emit(self.panel, found[0], found[1] + 1)
+
+    def draw(self, pen: Pen, area: QRectF) -> None:
+        findings, em = self._findings, pen.em
+        if not findings or not (result := findings.results[self.panel]):
+            return
+        scenario, realised = result.scenario, findings.options.realised
+        title, when = panel_title(findings, scenario), f"After round {result.reached:,}"
+        titles = (f"{title}. {when}", title) if title else (when,)
+        pen.text(titles, 0.4 * em, 0.8 * em, bold=True, room=area.width() - em)
+        names = min(max(map(pen.face(bold=True).width, scenario.names)), 0.3 * area.width())
+        plot = area.adjusted(names + 1.2 * em, 1.7 * em, -2 * em, -1.9 * em)
+        axis = _axis(findings, self.panel, int(plot.width() / em / 3))
+        overhang = pen.face().width(axis.ticks()[-1][1]) / 2
+        plot.setRight(min(plot.right(), area.right() - overhang))
+        draw_x_ticks(pen, axis, plot)
+        height, self.rows = plot.height() / len(result.policies), []
+        colours = [pen.look.player(slot) for slot in colour_slots(scenario)]
+        for index, policy in enumerate(result.policies):
+            row = QRectF(plot.left(), plot.top() + index * height, plot.width(), height)
+            shares = np.clip(axis.share(policy.regret_of_kind(realised).final), 0, 1)
+            self.rows.append((row, row.left() + shares * row.width()))
+            _draw_histogram(pen, row, shares, colours[index])
+            if height >= em:
+                name = pen.face(bold=True).squeeze(policy.name, names + 1)
+                x, y = row.left() - 0.7 * em, row.bottom() - 0.55 * em
+                pen.text(name, x, y, RIGHT, colours[index], bold=True)
+        if self._pointer and (found := self._run_at(self._pointer)):
+            (row, places), run = self.rows[found[0]], found[1]
+            value = result.policies[found[0]].regret_of_kind(realised).final[run]
+            words = f"run {run + 1:,}: {for_regret(scenario.bandit.rules)(value)}"
+            _draw_flag(pen, row, places[run], words)
+
+    def _run_at(self, at: QPointF) -> tuple[int, int] | None:
+        for policy, (row, places) in enumerate(self.rows):
+            if row.top() <= at.y() <= row.bottom() and at.x() >= row.left() - self.look.em:
+                return policy, int(np.abs(places - at.x()).argmin())
+        return None
+
+
+def _axis(findings: Findings, panel: int, steps: int) -> Axis:
+    options = findings.options
+    results = findings.results if options.same_axes else findings.results[panel : panel + 1]
+    values = final_regrets(results, options.realised)
+    if options.log_x and (values > 0).any():
+        return Axis.around(values[values > 0].min(), values.max(), steps, log=True)
+    low, high = min(values.min(), 0), max(values.max(), 0)
+    return Axis.around(low, high if high > low else 1, min(steps, 8), log=False)
+
+
+def bins_for(shares: Floats, usual: float) -> tuple[float, float]:
+    """The first bin's left edge, and a width near `usual`.
+
+    Regrets are often whole multiples of one gap. A bin that held more of those values than its
+    neighbours would stand out as a false peak.
+    """
+    steps = np.diff(np.unique(shares.round(12)))
+    step = float(steps.min(initial=1))
+    if step > 2 * usual or not np.allclose(steps / step, (steps / step).round(), atol=1e-3, rtol=0):
+        return 0, usual
+    return float(shares.min()) - step / 2, math.ceil(usual / step) * step
+
+
+def _draw_histogram(pen: Pen, row: QRectF, shares: Floats, colour: str) -> None:
+    edge, share = bins_for(shares, 1 / max(int(row.width() / (_BIN_EMS * pen.em)), 1))
+    counts = np.bincount(((np.minimum(shares, 1 - 1e-9) - edge) / share).astype(np.intp))
+    left, width = row.left() + edge * row.width(), share * row.width()
+    unit = 0.85 * row.height() / counts.max()
+    pen.fill(QRectF(row.left(), row.bottom(), row.width(), 1), pen.palette.border)
+    for place in np.flatnonzero(counts).tolist():
+        height = max(counts[place] * unit, 0.22 * pen.em)  # a lone unlucky run must show
+        bar = QRectF(left + place * width, row.bottom() - height, width - 1, height)
+        pen.fill(bar, mix(colour, pen.palette.card, 0.2))
+
+
+def _draw_flag(pen: Pen, row: QRectF, x: float, words: str) -> None:
+    em = pen.em
+    width = pen.face(bold=True).width(words) + em
+    left = x if x + width < row.right() + 2 * em else x - width
+    pen.fill(QRectF(x - 1, row.top(), 2, row.height()), pen.palette.text)
+    pen.box(QRectF(left, row.top(), width, 1.6 * em), pen.palette.card, 0.3 * em, pen.palette.text)
+    pen.text(words, left + 0.5 * em, row.top() + 0.8 * em, bold=True)

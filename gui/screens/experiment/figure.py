@@ -1,0 +1,109 @@
+"""The heading, the panels side by side, and the words under them."""
+
+import math
+
+from PySide6.QtCore import QPointF, QRect, QRectF, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from banditorium.engine.core import limits
+from banditorium.engine.study.study import SWEEP_PLOTS
+
+from ...models.findings import MOST_IN_A_ROW, Findings
+from ...widgets.canvas import Canvas
+from ...widgets.lettering import face
+from ...widgets.pen import Pen
+from ...widgets.plots.view import PlotView
+from .captions import explanations, heading
+from .curves import plots_of
+from .distribution import Distribution
+from .sweep_plots import sweep_plots
+
+_HEADING_EMS, _LINE_EMS, _MOST_LINES = 1.9, 1.3, 4
+
+
+class Figure(Canvas):
+    panel_chosen = Signal(int)
+    picked = Signal(int, int, int)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Figure")
+        self.views: list[PlotView] = []
+        self.distributions = [Distribution(self, panel) for panel in range(limits.PANELS)]
+        for distribution in self.distributions:
+            distribution.picked.connect(self.picked)
+            distribution.hide()
+        self._findings: Findings | None = None
+        self._words: tuple[str, list[str]] = "", []
+        self._unabridged = ""
+
+    def show_findings(self, findings: Findings) -> None:
+        self._findings = findings
+        self.restyle()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.restyle()
+
+    def restyle(self) -> None:
+        findings, em = self._findings, self.look.em
+        if not findings:
+            return
+        as_histograms = findings.options.show == "distribution"
+        make = sweep_plots if findings.show in SWEEP_PLOTS else plots_of
+        plots = [] if as_histograms else make(findings, self.look)
+        wordings, font, room = explanations(findings, plots), face(em), self.width() - em
+        text = next(
+            (text for text in wordings if font.holds(text, room, _MOST_LINES)), wordings[-1]
+        )
+        self._unabridged = wordings[0] if text != wordings[0] else ""
+        words = heading(findings), font.wrap(text, room, _MOST_LINES)
+        if words != self._words:
+            self._words = words
+            self.update()
+        shown: list[QWidget]
+        if as_histograms:
+            shown = [*self.distributions[: len(findings.results)]]
+            for distribution in self.distributions[: len(shown)]:
+                distribution.show_findings(findings)
+            self._place(shown)
+        else:
+            shown = [self._view(index) for index in range(len(plots))]
+            self._place(shown)
+            for view, plot in zip(self.views, plots, strict=False):
+                view.show_plot(plot)
+        every: list[QWidget] = [*self.views, *self.distributions]
+        for widget in every:
+            widget.setVisible(widget in shown)
+
+    def tip(self, at: QPointF) -> str:
+        return self._unabridged
+
+    def draw(self, pen: Pen, area: QRectF) -> None:
+        title, lines = self._words
+        em = pen.em
+        pen.text(title, 0.4 * em, 1.05 * em, bold=True, size=1.15, room=area.width() - em)
+        for row, line in enumerate(lines):
+            y = area.bottom() - (len(lines) - row - 0.4) * _LINE_EMS * em
+            pen.text(line, 0.4 * em, y, colour=pen.palette.quiet)
+
+    def _view(self, index: int) -> PlotView:
+        if index == len(self.views):
+            view = PlotView(self, "Plot")
+            view.set_look(self.look)
+            view.clicked.connect(lambda: self._choose(index))
+            self.views.append(view)
+        return self.views[index]
+
+    def _choose(self, index: int) -> None:
+        if self._findings and self._findings.options.show not in ("pulls", "competitive"):
+            self.panel_chosen.emit(index)
+
+    def _place(self, widgets: list[QWidget]) -> None:
+        top = self.look.px(_HEADING_EMS)
+        room = self.height() - top - self.look.px(len(self._words[1]) * _LINE_EMS + 0.3)
+        rows = 1 if len(widgets) <= MOST_IN_A_ROW else 2 if len(widgets) <= 10 else 3
+        columns = max(math.ceil(len(widgets) / rows), 1)
+        width, height = self.width() // columns, room // rows
+        for index, widget in enumerate(widgets):
+            row, column = divmod(index, columns)
+            widget.setGeometry(QRect(column * width, top + row * height, width, height))

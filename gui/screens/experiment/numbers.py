@@ -1,0 +1,28 @@
+"""How the Experiment writes its numbers, in little room."""
+
+from collections.abc import Callable
+
+from banditorium.engine.core.number_format import Figures, regret_text
+from banditorium.engine.core.problem import Rules
+from banditorium.engine.simulation.scenario import Scenario
+
+from ...axis_scale import short
+
+Write = Callable[[float], str]
+
+
+def for_regret(rules: Rules, short_from: float = 1e7) -> Write:
+    return lambda value: short(value) if abs(value) >= short_from else regret_text(value, rules)
+
+
+def for_rewards(rules: Rules) -> Write:
+    size = rules.spread or rules.high - rules.low or abs(rules.origin)
+    return short if size >= max(1e7, abs(rules.origin) / 10) else Figures.for_size(size)
+
+
+def for_pulls(scenario: Scenario) -> Write:
+    return Figures(0 if scenario.runs == 1 else 2 if scenario.rounds < 100 else 1)
+
+
+def percent(share: float) -> str:
+    return f"{Figures(1)(100 * share)}%"

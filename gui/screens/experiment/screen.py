@@ -1,0 +1,157 @@
+"""The Experiment's layout, and the timer that fetches the newest results."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QRect, Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from banditorium.engine.errors import located
+from banditorium.engine.simulation.scenario import RUNS
+from banditorium.engine.study.study import SPREADS
+
+from ...models.experiment import Lab
+from ...models.findings import Findings
+from ...widgets.canvas import Card
+from ...widgets.controls import Entry, Label, Tabs
+from ...widgets.layout import ACROSS, DOWN, Bar, Stack, arrange
+from ...widgets.screen import Screen, whole
+from .captions import PLOT_NAMES
+from .commands import experiment_commands
+from .figure import Figure
+from .progress import Progress
+from .table import ResultsTable
+from .table_text import NOTABLE
+
+_FRAME_MILLISECONDS = 16
+_LEAST_EMS_FOR_ALL_BUTTONS = 62
+_SPREAD_NAMES = ("Mean only", "95% interval", "90% of runs")
+
+
+class ExperimentScreen(Screen):
+    panel_chosen = Signal(int)
+    watch = Signal(int, int, int)
+    """Open a panel's policy and run on the Stage."""
+
+    def __init__(self, parent: QWidget, lab: Lab) -> None:
+        super().__init__(parent, "Experiment")
+        self.lab = lab
+        self.findings = lab.findings()
+        self._shown: Findings | None = None
+        self.commands = experiment_commands(self)
+        self._build()
+        self._connect()
+        self.timer = QTimer(self, interval=_FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
+        self.timer.timeout.connect(self.refresh)
+
+    def refresh(self) -> None:
+        lab = self.lab
+        if not self.isVisible():
+            self.timer.stop()
+            return
+        self._table_card.setVisible(lab.table_shown)
+        lab.start_if_new()
+        job = lab.job
+        # Asked first, so that whatever the job did last is still shown.
+        running = lab.running
+        resting = job is not None and job.at_rest and job.stopped
+        if problem := lab.new_problem():
+            self.failed.emit(problem)
+            running = running or lab.job is not job  # it began again, without a failed policy
+        findings = self.findings = lab.findings()
+        if not findings.is_like(self._shown):
+            self._shown = findings
+            self._show(findings)
+        self.progress.show_progress(lab, findings)
+        stopped = job is not None and job.stopped
+        self.run.set_words("Run again" if not running else "Continue" if stopped else "Stop")
+        if resting or not running:
+            self.timer.stop()
+        elif not self.timer.isActive():
+            self.timer.start()
+
+    def turn_page(self, by: int) -> None:
+        self.command("next plot" if by > 0 else "previous plot").run()
+
+    def target(self, name: str | int) -> tuple[QWidget, QRect] | None:
+        return whole({"plot": self.figure, "results": self._table_card}.get(str(name)))
+
+    def toggle_table(self) -> None:
+        self.lab.table_shown = not self.lab.table_shown
+
+    def watch_notable(self, which: str) -> None:
+        findings = self.findings
+        if result := findings.results[findings.panel]:
+            regret = result.policies[findings.policy].regret_of_kind(findings.wanted.realised)
+            self.watch.emit(findings.panel, findings.policy, regret.notable_runs()[which])
+
+    def restyle(self) -> None:
+        self.run.setFixedWidth(self.look.px(6.4))
+        # The table opens the same runs.
+        self._notable.setVisible(self.width() >= self.look.px(_LEAST_EMS_FOR_ALL_BUTTONS))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.restyle()
+
+    def _show(self, findings: Findings) -> None:
+        options = findings.options
+        self.figure.show_findings(findings)
+        self.table.show_findings(findings)
+        self.plots.set_names([PLOT_NAMES[plot] for plot in findings.plots])
+        self.plots.show_chosen(findings.plots.index(options.show))
+        self.kinds.show_chosen(int(options.realised))
+        self.spreads.show_chosen(SPREADS.index(options.spread))
+        for button, spread in zip(self.spreads.buttons, SPREADS, strict=True):
+            button.setEnabled(findings.offers(spread))
+        for option, button in self._switches.items():
+            button.show_checked(getattr(options, option))
+            button.setEnabled(findings.offers(option))
+        self.runs.show_value(f"{findings.scenario.runs:,}")
+
+    def _build(self) -> None:
+        self.plots, self.kinds = Tabs(self), Tabs(self, ("Pseudo", "Realised"))
+        self.kinds.keep_whole()
+        self.spreads = Tabs(self, _SPREAD_NAMES)
+        self._switches = {
+            name: self.button(name) for name in ("singles", "theory", "log_x", "log_y")
+        }
+        self.figure, self.table = Figure(self), ResultsTable(self)
+        above = Stack(self, ACROSS, self.plots, None, self.kinds, margins=(0.3, 0.1))
+        below = Stack(
+            self, ACROSS, self.spreads, None, *self._switches.values(), gap=0.2, margins=(0.3, 0.1)
+        )
+        plot_card, self._table_card = Card(self), Card(self)
+        arrange(plot_card, DOWN, above, (self.figure, 1), below)
+        arrange(self._table_card, DOWN, self.table)
+        self.run = self.button("run", "Stop")
+        self.runs = Entry(self, "Runs", ems=5)
+        self.runs.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.progress = Progress(self)
+        notable = [self.button(which, which.capitalize()) for which in NOTABLE]
+        self._notable = Stack(self, ACROSS, Label(self, "Watch a run:"), *notable, gap=0.3)
+        controls = self.run, Label(self, " Runs"), self.runs, self.button("new seed")
+        footer = Bar(self, *controls, (self.progress, 1), self._notable, rule_above=True)
+        body = Stack(self, DOWN, (plot_card, 1), self._table_card, gap=0.5, margins=(0.6, 0.55))
+        arrange(self, DOWN, (body, 1), footer)
+
+    def _connect(self) -> None:
+        lab, on = self.lab, self.performing
+        self.plots.chosen.connect(
+            on(lambda index: lab.set_options(show=self.findings.plots[index]))
+        )
+        self.kinds.chosen.connect(on(lambda index: lab.set_options(realised=bool(index))))
+        self.spreads.chosen.connect(on(lambda index: lab.set_options(spread=SPREADS[index])))
+        self.runs.entered.connect(on(self._set_runs))
+        self.table.chosen.connect(on(self._choose))
+        self.figure.panel_chosen.connect(self.panel_chosen)
+        for source in (self.figure, self.table):
+            source.picked.connect(self.watch)
+
+    def _set_runs(self, typed: str) -> None:
+        with located("Runs"):
+            scenario = self.lab.study.panels[self.lab.panel]
+            self.revised.emit(replace(scenario, runs=int(RUNS.parse(typed))))
+
+    def _choose(self, panel: int, policy: int) -> None:
+        self.lab.policy = policy
+        self.panel_chosen.emit(panel)

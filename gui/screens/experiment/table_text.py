@@ -1,0 +1,72 @@
+"""What the table of results says, with no word on where."""
+
+from typing import NamedTuple
+
+from banditorium.engine.core.number_format import Figures, with_error
+
+from ...models.findings import MOST_IN_A_ROW, Findings
+from .numbers import for_regret
+
+NOTABLE = ("best", "median", "worst")
+_MOST_ROWS_FOR_ALL_PANELS = 6
+
+
+class Row(NamedTuple):
+    panel: int
+    policy: int
+
+
+class Cell(NamedTuple):
+    words: str = ""
+    run: int = 0
+    """The run that a click opens, counted from 1."""
+
+
+def rows_of(findings: Findings) -> list[Row]:
+    panels = findings.study.panels
+    rows = [
+        Row(n, policy) for n, panel in enumerate(panels) for policy in range(len(panel.players))
+    ]
+    few = len(rows) <= _MOST_ROWS_FOR_ALL_PANELS and len(panels) <= MOST_IN_A_ROW
+    return [row for row in rows if few or row.panel == findings.panel]
+
+
+def names_of(findings: Findings, rows: list[Row]) -> tuple[list[str], list[str]]:
+    """In full, and in brief."""
+    panels = findings.study.panels
+    names = [panels[row.panel].names[row.policy] for row in rows]
+    if rows[0].panel == rows[-1].panel:
+        return names, names
+    titles = [panels[row.panel].title.partition(":")[0] for row in rows]
+    full = [f"{title}: {name}" for title, name in zip(titles, names, strict=True)]
+    numbered = [f"Panel {row.panel + 1}: {name}" for row, name in zip(rows, names, strict=True)]
+    return full, titles if len(rows) == len(panels) else numbered
+
+
+def header_of(findings: Findings) -> list[tuple[str, ...]]:
+    """Each column's heading, in ever shorter wordings."""
+    regret, name = findings.regret_name, findings.scenario.names[findings.policy]
+    with_errors = f"{regret} ± standard error", f"{regret} ± s.e.", "regret ± s.e."
+    minus = f"minus {name}’s, run by run", f"minus {name}’s", "difference"
+    return [
+        with_errors if any(panel.runs > 1 for panel in findings.study.panels) else (regret,),
+        minus if len(findings.scenario.players) > 1 else ("",),
+        *((f"{which} run",) for which in NOTABLE),
+    ]
+
+
+def cells_of(findings: Findings, row: Row) -> list[Cell]:
+    if not (result := findings.results[row.panel]):
+        return [Cell()] * (2 + len(NOTABLE))
+    rules, realised = result.scenario.bandit.rules, findings.wanted.realised
+    policy, usual = result.policies[row.policy], Figures.for_rewards(rules)
+    regret = policy.regret_of_kind(realised)
+    chosen, difference = findings.scenario.names[findings.policy], ""
+    if chosen in result.scenario.names and chosen != policy.name:
+        difference = with_error(*regret.minus(result[chosen].regret_of_kind(realised)), usual)
+    runs = map(regret.notable_runs().__getitem__, NOTABLE)
+    return [
+        Cell(with_error(regret.mean[-1], regret.se[-1], usual)),
+        Cell(difference),
+        *(Cell(for_regret(rules)(regret.final[run - 1]), run) for run in runs),
+    ]

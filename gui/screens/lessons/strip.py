@@ -1,0 +1,121 @@
+"""The beat's words and formula, under whichever screen it has set."""
+
+from PySide6.QtCore import QByteArray, QRectF, QTimer, Signal
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QWidget
+
+from banditorium.engine.lessons.beat_text import first_false
+
+from ...models.beats import source_of
+from ...models.session import Session
+from ...widgets.canvas import Canvas
+from ...widgets.controls import Button, Label
+from ...widgets.layout import ACROSS, DOWN, Stack, arrange
+from ...widgets.pen import Pen
+from ...widgets.theme import mix
+from .typeset import POINTS, typeset
+
+_SIZES, _LINE, _TEXT_EMS, _FORMULA_SHARE = (1.3, 1.2, 1.1, 1), 1.3, 5.3, 0.36
+
+
+class Strip(Canvas):
+    turned = Signal(int)
+    left = Signal()
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, "Lesson")
+        self._session = session
+        self._beat: object = None
+        self._words, self._complete = "", True
+        self.title, self.place = Label(self, bold=True), Label(self)
+        self.title.setMinimumWidth(1)
+        self.place.setMinimumWidth(1)
+        self.place.setObjectName("quiet")
+        self.back = Button(self, "Back", lambda: self.turned.emit(-1), "Page Up")
+        self.next = Button(self, "Next", lambda: self.turned.emit(1), "Page Down")
+        leave = Button(self, "Leave the lesson", self.left.emit)
+        header = Stack(
+            self,
+            ACROSS,
+            self.title,
+            self.place,
+            None,
+            self.back,
+            self.next,
+            leave,
+            gap=0.5,
+            margins=(0.8, 0.35),
+        )
+        arrange(self, DOWN, header, None)
+        self.timer = QTimer(self, interval=30)
+        self.timer.timeout.connect(self.refresh)
+
+    def refresh(self) -> None:
+        """Numbers that are not there yet are filled in as they come, and then stay."""
+        session, lesson = self._session, self._session.lesson
+        self.setVisible(lesson is not None)
+        self.back.setVisible(not session.lesson_paused)
+        self.restyle()
+        if lesson and session.lesson_paused:
+            self._beat, self._words, self._complete = None, "", True
+            self.title.setText(lesson.title)
+            self.place.setText(f"Paused at {session.beat_number + 1} of {len(lesson.beats)}")
+            self.next.set_words("Return (Page Down)")
+            self.setAccessibleDescription("")
+            self.update()
+        elif lesson and not (self._beat is session.beat and self._complete):
+            beat, last = lesson.beats[session.beat_number], len(lesson.beats)
+            source = source_of(session, beat)
+            words, said = beat.speech.words(source)
+            false, checked = first_false(beat.claims, source)
+            self._beat, self._words, self._complete = beat, words, said and checked
+            self.title.setText(lesson.title)
+            warning = f"  ·  These words assume {false}, which is false here" if false else ""
+            self.place.setText(f"{session.beat_number + 1} of {last}{warning}")
+            self.back.setEnabled(session.beat_number > 0)
+            self.next.set_words("Next" if session.beat_number + 1 < last else "More lessons")
+            self.setAccessibleDescription(self._words)
+            self.update()
+        if not lesson or self._complete:
+            self.timer.stop()
+        else:
+            self.timer.start()
+
+    def background(self) -> str:
+        return mix(self.look.palette.glow, self.look.palette.card, 0.6)
+
+    def restyle(self) -> None:
+        self.setFixedHeight(self.look.px(2.5 + _TEXT_EMS * (not self._session.lesson_paused)))
+
+    def draw(self, pen: Pen, area: QRectF) -> None:
+        em, beat = pen.em, self._session.beat
+        pen.fill(QRectF(0, 0, area.width(), 2), pen.palette.gold)
+        if not beat:
+            return
+        area = area.adjusted(0.8 * em, 2.3 * em, -0.8 * em, -0.3 * em)
+        if beat.formula:
+            area.setRight(_draw_formula(pen, area, beat.formula) - 1.5 * em)
+        for size in _SIZES:
+            font, lines = pen.face(size=size), int(area.height() / (size * _LINE * em))
+            if font.holds(self._words, area.width(), lines):
+                break
+        rows = font.wrap(self._words, area.width(), lines)
+        for row, line in enumerate(rows):
+            y = area.center().y() + (row - (len(rows) - 1) / 2) * size * _LINE * em
+            pen.text(line, area.left(), y, size=size)
+
+
+def _draw_formula(pen: Pen, area: QRectF, latex: str) -> float:
+    """At the right of `area`. Returns its left edge."""
+    drawing = QSvgRenderer(QByteArray(typeset(latex).replace("#000000", pen.palette.text).encode()))
+    size = drawing.viewBoxF().size()
+    scale = min(
+        1.35 * pen.em / POINTS,
+        _FORMULA_SHARE * area.width() / max(size.width(), 1),
+        area.height() / max(size.height(), 1),
+    )
+    box = QRectF(0, 0, scale * size.width(), scale * size.height())
+    box.moveCenter(area.center())
+    box.moveRight(area.right() - 0.4 * pen.em)
+    drawing.render(pen.painter, box)
+    return box.left()

@@ -1,0 +1,138 @@
+"""The policies and their parameters. The fields come from what each policy declares."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QRectF
+from PySide6.QtWidgets import QMenu, QWidget
+
+from banditorium.engine.core import limits
+from banditorium.engine.core.fields import Choice, Value, as_typed
+from banditorium.engine.core.section import LONGEST_TEXT, one_line
+from banditorium.engine.policies import KINDS
+from banditorium.engine.policies.policy import Parameter
+from banditorium.engine.simulation.scenario import Player, Scenario
+
+from ...axis_scale import short
+from ...widgets.canvas import Canvas, apply_look
+from ...widgets.controls import Button, Entry, MenuButton, Tabs, menu_text
+from ...widgets.pen import Pen
+from ...widgets.theme import colour_slots
+from .rows import Section
+
+Show = Callable[[Value, bool], None]
+"""Mirrors a value, and whether it was given or is the default."""
+
+
+class PoliciesSection(Section):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._swatches: list[_Swatch] = []
+        self._names: list[Entry] = []
+        self._parameters: list[dict[str, Show]] = []
+
+    def show_scenario(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        if self.must_rebuild([player.policy for player in scenario.players]):
+            self._build()
+        for swatch, slot in zip(self._swatches, colour_slots(scenario), strict=True):
+            swatch.slot = slot
+            swatch.update()
+        for index, player in enumerate(scenario.players):
+            self._names[index].show_value(scenario.names[index])
+            for key, value in scenario.parameters(player).items():
+                self._parameters[index][key](value, key in player.given)
+
+    def _build(self) -> None:
+        self._names, self._swatches, self._parameters = [], [], []
+        players = self.scenario.players
+        has_room = len(players) < limits.POLICIES
+        self.add_heading("The policies")
+        for index, player in enumerate(players):
+            self._swatches.append(_Swatch(self))
+            name = Entry(self, f"Name of policy {index + 1}", ems=11)
+            name.setMaxLength(LONGEST_TEXT)
+            name.entered.connect(partial(self._rename, index))
+            duplicate = Button(self, "Duplicate", partial(self._duplicate, index))
+            duplicate.setEnabled(has_room)
+            remove = self.remove_button("Remove", partial(self._replace, index))
+            remove.setEnabled(len(players) > 1)
+            self.add_row(self._swatches[-1], name, None, duplicate, remove)
+            self._names.append(name)
+            self._parameters.append(
+                {
+                    each.field.key: self._add_parameter(index, each)
+                    for each in player.policy.parameters
+                }
+            )
+            self.box.addWidget(_Rule(self))
+        add = MenuButton(self, "Add a policy", self._offer_policies)
+        add.setEnabled(has_room)
+        self.add_row(add, None)
+        apply_look(self, self.look)
+
+    def _add_parameter(self, index: int, parameter: Parameter) -> Show:
+        field = parameter.field
+        caption = f"{parameter.symbol}: {field.help}"
+        revise = partial(self._with_parameter, index, field.key)
+        if isinstance(field, Choice) and not field.number:
+            options: tuple[Value, ...] = field.options
+            tabs = Tabs(self, [*map(as_typed, options)])
+            tabs.chosen.connect(lambda chosen: self.revised.emit(revise(options[chosen])))
+            self.add_row(self.caption(caption))
+            self.add_row(None, tabs)
+            return lambda value, given: tabs.show_chosen(options.index(value))
+        entry = self.add_number(caption, field, revise, partial(revise, None))
+
+        def show(value: Value, given: bool) -> None:
+            entry.setPlaceholderText(short(value) if isinstance(value, float) else as_typed(value))
+            entry.show_value(as_typed(value) if given else "")
+
+        return show
+
+    def _offer_policies(self, menu: QMenu) -> None:
+        end = len(self.scenario.players)
+        for policy in KINDS.values():
+            menu.addAction(menu_text(policy.title), partial(self._replace, end, Player(policy)))
+
+    def _duplicate(self, index: int) -> None:
+        player = self.scenario.players[index]
+        self._replace(index, player, replace(player, name=""))
+
+    def _rename(self, index: int, name: str) -> None:
+        self._replace(index, replace(self.scenario.players[index], name=one_line(name)))
+
+    def _with_parameter(self, index: int, key: str, value: Value | None) -> Scenario:
+        player = self.scenario.players[index]
+        given = {**player.given, key: value}
+        return self._with(
+            index, replace(player, given={k: v for k, v in given.items() if v is not None})
+        )
+
+    def _replace(self, index: int, *players: Player) -> None:
+        self.revised.emit(self._with(index, *players))
+
+    def _with(self, index: int, *players: Player) -> Scenario:
+        old = self.scenario.players
+        return replace(self.scenario, players=(*old[:index], *players, *old[index + 1 :]))
+
+
+class _Swatch(Canvas):
+    """The colour that the policy has on every screen."""
+
+    slot = 0
+
+    def restyle(self) -> None:
+        self.setFixedSize(self.look.px(0.3), self.look.px(1.4))
+
+    def draw(self, pen: Pen, area: QRectF) -> None:
+        pen.box(area, pen.look.player(self.slot), area.width() / 2)
+
+
+class _Rule(Canvas):
+    def restyle(self) -> None:
+        self.setFixedHeight(self.look.px(0.5))
+
+    def draw(self, pen: Pen, area: QRectF) -> None:
+        pen.fill(QRectF(0, area.center().y(), area.width(), 1), pen.palette.border)

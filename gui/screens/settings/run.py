@@ -1,0 +1,44 @@
+"""Title, rounds, runs, seed and ties."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from banditorium.engine.core.section import LONGEST_TEXT, one_line
+from banditorium.engine.simulation.scenario import ROUNDS, RUNS, SEED, TIES, Scenario
+
+from ...widgets.controls import Entry, Tabs
+from .rows import Section
+
+
+class RunSection(Section):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.add_heading("The run")
+        self._title = Entry(self, "Title", ems=15)
+        self._title.setMaxLength(LONGEST_TEXT)
+        self._title.entered.connect(self._rename)
+        self.add_row(self.caption("Title"), self._title)
+        self._rounds = self.add_number(
+            "Rounds", ROUNDS, lambda n: replace(self.scenario, rounds=int(n))
+        )
+        self._runs = self.add_number(
+            "Runs to average", RUNS, lambda n: replace(self.scenario, runs=int(n))
+        )
+        self._seed = self.add_number("Seed", SEED, lambda n: replace(self.scenario, seed=int(n)))
+        self._ties = Tabs(self, ("At random", "First arm"))
+        self._ties.chosen.connect(
+            lambda index: self.revised.emit(replace(self.scenario, ties=TIES[index]))
+        )
+        self.add_row(self.caption("Ties"), self._ties)
+
+    def show_scenario(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self._title.show_value(scenario.title)
+        self._rounds.show_value(f"{scenario.rounds:,}")
+        self._runs.show_value(f"{scenario.runs:,}")
+        self._seed.show_value(str(scenario.seed))
+        self._ties.show_chosen(TIES.index(scenario.ties))
+
+    def _rename(self, typed: str) -> None:
+        self.revised.emit(replace(self.scenario, title=one_line(typed) or self.scenario.title))

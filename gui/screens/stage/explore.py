@@ -1,0 +1,46 @@
+"""The menu for taking part: predicting, what-ifs, events and unusual runs."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu
+
+from banditorium.engine.replay.run_query import quests
+from banditorium.engine.replay.what_if import other_outcomes
+
+from ...widgets.controls import menu_text
+
+if TYPE_CHECKING:
+    from .screen import StageScreen
+
+
+def fill_explore_menu(screen: "StageScreen", menu: QMenu) -> None:
+    stage, on = screen.stage, screen.performing
+    stage.playhead.pause()
+    frame = stage.frame()
+
+    def add(name: str, enabled: bool = True) -> None:
+        command = screen.command(name)
+        menu.addAction(f"{command.label}\t{command.key_names}", command.run).setEnabled(enabled)
+
+    add("predict")
+    what_if = menu.addMenu(f"What if, in round {frame.round:,}…" if frame.round else "What if…")
+    what_if.setEnabled(bool(frame.moment) and frame.racer.index is not None and not frame.asking)
+    if frame.moment:
+        for arm, name in enumerate(frame.names):
+            if arm != frame.moment.arm:
+                words = f"{frame.racer.name} had pulled {name}"
+                what_if.addAction(menu_text(words), partial(on(stage.what_if_pulled), arm))
+        what_if.addSeparator()
+        for words, outcome in other_outcomes(
+            stage.scenario.bandit, stage.scenario.chance(stage.run), frame.moment
+        ).items():
+            what_if.addAction(menu_text(words), partial(on(stage.what_if_drawn), outcome))
+    add("original", stage.original is not None)
+    menu.addSeparator()
+    add("next event")
+    add("previous event")
+    find = menu.addMenu("Find a run where…")
+    for quest in quests(stage.scenario):
+        find.addAction(menu_text(quest.words), partial(screen.wants_run.emit, quest))
+    find.setEnabled(not find.isEmpty())

@@ -1,0 +1,123 @@
+"""What one machine says, whatever size it is drawn at."""
+
+import math
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from banditorium.engine.core.number_format import counted
+from banditorium.engine.explain.scene import Status, Tone
+from banditorium.engine.playback.playhead import PULL
+
+from ....axis_scale import abridge, short
+from ....models.frame import Frame
+from .pane import arm_wordings
+
+SIGNS = {Tone.LEAD: "★", Tone.IN: "✓", Tone.OUT: "✗", Tone.PLAIN: "○"}
+
+
+class Reel(Enum):
+    BLANK = auto()
+    REWARD = auto()
+    AT_MOST = auto()
+    UNSEEN = auto()
+    """What the arm paid to nobody, shown with the truth."""
+    SHARE = auto()
+    """Its share of all pulls, shown at speed."""
+
+
+@dataclass(frozen=True)
+class MachineFace:
+    arm: int
+    name: tuple[str, ...]
+    reel: Reel
+    reading: tuple[str, ...]
+    pulls: tuple[str, ...]
+    share: float
+    count: int
+    status: Status | None
+    pulled: bool
+    spin: float
+    """From 0 as the lever starts to drop to 1 when the reel has settled."""
+
+    @property
+    def faded(self) -> bool:
+        return self.status is not None and self.status.tone is Tone.OUT
+
+    def without_words(self) -> "MachineFace":
+        """So that narrow machines all look alike, whichever words would just fit."""
+        counts = tuple(wording for wording in self.pulls if "pull" not in wording)
+        return replace(self, name=self.name[-1:], pulls=counts)
+
+
+def face_of(frame: Frame, arm: int) -> MachineFace:
+    moment, pulled, pulls = frame.moment, frame.pulled == arm, frame.books.pulls[arm]
+    share = pulls / max(frame.rounds_done, 1)
+    counts: tuple[str, ...] = (
+        counted(pulls, "pull"),
+        f"{pulls:,.0f}",
+        short(float(f"{pulls:.2g}")),
+    )
+    reel = Reel.BLANK
+    reading: tuple[str, ...] = ("",)
+    if moment and frame.fast:
+        reel, reading = Reel.SHARE, (f"{share:.0%}", "")
+        counts = (f"{pulls:,.0f} of {counted(frame.rounds_done, 'pull')}", *counts)
+    elif moment and pulled:
+        reel, reading = Reel.REWARD, frame.brief(moment.reward)
+        if frame.learnt:
+            change = f"{pulls - 1:,.0f} → "
+            counts = (change + counts[0], change + counts[1], *counts)
+    elif frame.learnt and frame.shows_pseudo_rewards:
+        if frame.progress == 1:
+            reel, reading = Reel.AT_MOST, at_most(frame, frame.learnt.pseudo_rewards[arm])
+    elif frame.learnt and frame.truth:
+        unseen = frame.brief(frame.learnt.payouts[arm])
+        reel, reading = Reel.UNSEEN, tuple(f"({number})" for number in unseen)
+    spin = frame.progress if pulled and frame.steps_left == PULL else 1.0
+    name = arm_wordings(frame.names, arm)
+    return MachineFace(
+        arm, name, reel, reading, counts, share, int(pulls), frame.statuses[arm], pulled, spin
+    )
+
+
+def at_most(frame: Frame, value: float) -> tuple[str, ...]:
+    exact, rough = frame.brief(value)
+    return f"≤ {exact}", f"≤{exact}", f"≤{rough}"
+
+
+def truth_of(frame: Frame, arm: int) -> list[tuple[str, ...]]:
+    """The lines under a machine once the truth is revealed, each in ever shorter wordings."""
+    if not frame.truth:
+        return []
+    truth, figures, rules = frame.truth, frame.truth_figures, frame.scenario.bandit.rules
+    mean = figures(truth.means[arm])
+    brief, rough = abridge(mean, truth.means[arm], rules)
+    means = f"true mean {mean}", f"true mean {brief}", f"true {brief}", brief, rough
+    if arm in truth.best:
+        title = "Truly the best" if len(truth.best) == 1 else "Tied for the best"
+        verdict = title, title, "Best", "★"
+    elif not frame.scenario.bandit.correlated:
+        gap = f"gap {figures(truth.gaps[arm])}"
+        verdict = gap, gap, f"gap {short(truth.gaps[arm])}", ""
+    elif arm in truth.competitive:
+        verdict = "Truly competitive", "Competitive", "Comp.", "✓"
+    elif arm in truth.too_close:
+        verdict = "Too close to call", "Too close to call", "Too close", "?"
+    else:
+        verdict = "Truly non-competitive", "Non-competitive", "Non-comp.", "✗"
+    return [means, verdict]
+
+
+def describe(frame: Frame, arm: int) -> str:
+    """All that is known of an arm, for a tooltip."""
+    scene, status = frame.scene, frame.statuses[arm]
+    lines = [frame.names[arm], status.words if status else "", face_of(frame, arm).pulls[0]]
+    lines += [
+        f"{marks.label} {scene.figures(marks.values[arm])}"
+        for marks in (scene.means, scene.upper, scene.lower, scene.ceilings, scene.samples)
+        if marks and not math.isnan(marks.values[arm])
+    ]
+    if frame.learnt and frame.shows_pseudo_rewards and arm != frame.pulled:
+        lines.append(f"pseudo-reward this round: {frame.plain(frame.learnt.pseudo_rewards[arm])}")
+    lines += [wordings[0] for wordings in truth_of(frame, arm)]
+    return "\n".join(filter(None, lines))

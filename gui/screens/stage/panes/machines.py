@@ -1,0 +1,220 @@
+"""The row of slot machines, or the grid of tiles."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from banditorium.engine.bandits import Samples, Table
+from banditorium.engine.core.problem import Rules
+from banditorium.engine.playback.playhead import PULL
+
+from ....models.frame import Frame
+from ....widgets.pen import CENTRE, RIGHT, Pen
+from .badges import Badges, draw_key
+from .cabinet import LEVER_SHARE, draw_machine, draw_tile, reel_window
+from .machine_face import at_most, describe, face_of, truth_of
+from .pane import Panel, axis_ems
+
+MOST_MACHINES = 10
+_TRUTH_LINE_EMS = 1.2
+_WORDY_MACHINE_EMS, _LEAST_EMS = 4.0, 4.8
+_ROOMY_COLUMN_EMS, _ROOMY_MACHINE_EMS, _TILES_EMS = 12.5, 10, 8
+_SYMBOLS = 9
+
+
+class Machines(Panel):
+    clicked = Signal(int)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Slot machines")
+        self.bodies: list[QRectF] = []
+        self.outlines: list[QRectF] = []
+        """Around each machine, its lever and the words under it."""
+        self._arms, self._axis_ems, self._truth_shown = 1, 0.0, False
+
+    def depends_on(self, frame: Frame) -> tuple[object, ...]:
+        return *super().depends_on(frame), frame.progress, frame.statuses
+
+    def is_lit(self, frame: Frame) -> bool:
+        return frame.steps_left == PULL
+
+    def tip(self, at: QPointF) -> str:
+        arm = self._arm_at(at)
+        return describe(self.frame, arm) if self.frame and arm is not None else ""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (arm := self._arm_at(event.position())) is not None:
+            self.clicked.emit(arm)
+
+    def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
+        if len(frame.names) > MOST_MACHINES:
+            self._draw_tiles(pen, area, frame)
+        else:
+            self._draw_machines(pen, area, frame)
+
+    def make_room(self, rules: Rules, truth_shown: bool) -> None:
+        self._arms, self._axis_ems, self._truth_shown = rules.arms, axis_ems(rules), truth_shown
+        self._ask_for_height()
+
+    def least_height(self, width: float, truth_shown: bool = False) -> int:
+        """At which a machine's words stay apart."""
+        if self._arms > MOST_MACHINES:
+            return self.look.px(_TILES_EMS)
+        badges = Badges(self.look.em, self._column(width))
+        return round(_room_around(self.look.em, badges, truth_shown) + self.look.px(_LEAST_EMS))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._ask_for_height()
+
+    def _ask_for_height(self) -> None:
+        tiles = self._arms > MOST_MACHINES
+        self.setMinimumHeight(0 if tiles else self.least_height(self.width(), self._truth_shown))
+
+    def _column(self, width: float) -> float:
+        return (width - self.look.px(self._axis_ems + 0.3)) / self._arms
+
+    def _arm_at(self, at: QPointF) -> int | None:
+        reach = LEVER_SHARE if len(self.bodies) <= MOST_MACHINES else 0
+        boxes = (body.adjusted(0, 0, reach * body.width(), 0) for body in self.bodies)
+        return next((arm for arm, box in enumerate(boxes) if box.contains(at)), None)
+
+    def _draw_machines(self, pen: Pen, area: QRectF, frame: Frame) -> None:
+        column, left, truth = self._column(area.width()), self._axis_ems * pen.em, bool(frame.truth)
+        pen = pen.grown_to(
+            QRectF(0, 0, column, area.height()),
+            _ROOMY_COLUMN_EMS,
+            _ROOMY_MACHINE_EMS + _room_around(1, Badges(1, _ROOMY_COLUMN_EMS), truth),
+        )
+        em, arms, badges = pen.em, len(frame.names), Badges(pen.em, column)
+        room = area.height() - _room_around(em, badges, truth)
+        for_the_digits = (self._axis_ems + 2.5) * em
+        width = round(min(column / (1.06 + LEVER_SHARE), max(1.18 * room, for_the_digits), 17 * em))
+        height = round(min(room, max(1.1 * width, 5.8 * em)))
+        top = round(0.6 * em + (room - height) / 2)
+        # The lever needs the room on the right, when there is little to spare.
+        shift = max(0, (0.5 + LEVER_SHARE) * width - column / 2)
+        centres = [left + (arm + 0.5) * column for arm in range(arms)]
+        self.bodies = [QRectF(round(x - width / 2 - shift), top, width, height) for x in centres]
+        beside = max(0.55 * em, (badges.width - width) / 2 + 0.3 * em)
+        lever = max(beside, LEVER_SHARE * width + 0.3 * em)
+        under = _room_around(em, badges, truth) - badges.room + badges.height - 0.55 * em
+        self.outlines = [body.adjusted(-beside, -0.65 * em, lever, under) for body in self.bodies]
+        symbols = _symbols(frame) if frame.progress < 1 else ()
+        for arm, body in enumerate(self.bodies):
+            face = face_of(frame, arm)
+            if width < _WORDY_MACHINE_EMS * em:
+                face = face.without_words()
+            draw_machine(pen, body, face, symbols)
+            if face.status:
+                badges.draw(pen, face.status, body.center().x(), body.bottom() + 0.55 * em)
+        _write_truth(pen, frame, self.bodies, top + height + 0.55 * em + badges.height, column)
+        if badges.needs_key:
+            y = area.bottom() - 0.65 * em
+            _draw_keys(pen, frame, 0.6 * em, y, area.width() - em, "★✓?")
+        if frame.learnt and frame.shows_pseudo_rewards and frame.progress < 1:
+            self._draw_flight(pen, frame, frame.learnt.arm)
+
+    def _draw_flight(self, pen: Pen, frame: Frame, source: int) -> None:
+        """Pseudo-rewards on their way from the machine that was pulled."""
+        assert frame.moment
+        em, along = pen.em, (1 - math.cos(math.pi * frame.progress)) / 2
+        start = reel_window(self.bodies[source], em).center()
+        for arm, body in enumerate(self.bodies):
+            if arm != source:
+                words = at_most(frame, frame.moment.pseudo_rewards[arm])[0]
+                x = start.x() + (body.center().x() - start.x()) * along
+                y = start.y() - 0.3 * body.height() * math.sin(math.pi * along)
+                width = pen.face(True, 1.2).width(words) + em
+                token = QRectF(x - width / 2, y - 0.95 * em, width, 1.9 * em)
+                pen.box(token, pen.palette.glow, 0.95 * em, pen.palette.gold, 0.1 * em)
+                pen.text(words, x, y, CENTRE, bold=True, size=1.2)
+
+    def _draw_tiles(self, pen: Pen, area: QRectF, frame: Frame) -> None:
+        em, arms = pen.em, len(frame.names)
+        area = area.adjusted(0.4 * em, 0.3 * em, -0.4 * em, -1.7 * em)
+
+        def size(columns: int) -> tuple[float, float]:
+            return area.width() / columns, min(area.height() / math.ceil(arms / columns), 4.2 * em)
+
+        def merit(columns: int) -> tuple[bool, float]:
+            """First that a sign fits beside the number, and then that the tiles are large."""
+            width, height = size(columns)
+            return width >= 2.9 * em and height >= 1.4 * em, min(width / 1.15, height)
+
+        columns = max(range(1, arms + 1), key=merit)
+        width, height = size(columns)
+        self.bodies = [
+            QRectF(
+                round(area.left() + arm % columns * width),
+                round(area.top() + arm // columns * height),
+                round(width - 0.22 * em),
+                round(height - 0.22 * em),
+            )
+            for arm in range(arms)
+        ]
+        self.outlines = [tile.adjusted(-2, -0.4 * em, 2, 0.4 * em) for tile in self.bodies]
+        for arm in sorted(range(arms), key=lambda arm: arm == frame.pulled):
+            draw_tile(pen, self.bodies[arm], face_of(frame, arm))
+        if frame.truth:
+            self._mark_truth(pen, frame)
+        y = self.bodies[-1].bottom() + em
+        _draw_keys(pen, frame, area.left(), y, area.width(), "□●○")
+
+    def _mark_truth(self, pen: Pen, frame: Frame) -> None:
+        assert frame.truth
+        em, colour = pen.em, pen.palette.truth
+        for arm in frame.truth.best:
+            for ink, width in ((pen.palette.card, 0.4), (colour, 0.2)):  # on a tile of any colour
+                pen.box(self.bodies[arm], None, 0.3 * em, ink, width * em)
+        competitive = frame.truth.competitive if frame.scenario.bandit.correlated else ()
+        for arm in (*competitive, *frame.truth.too_close):
+            corner = self.bodies[arm].right() - 0.1 * em, self.bodies[arm].top() + 0.1 * em
+            pen.dot(corner, 0.28 * em, colour, pen.palette.card)
+            if arm in frame.truth.too_close:
+                pen.dot(corner, 0.15 * em, pen.palette.card)
+
+
+def _room_around(em: float, badges: Badges, truth_shown: bool) -> float:
+    return (1.45 + 2 * _TRUTH_LINE_EMS * truth_shown) * em + badges.room
+
+
+def _write_truth(pen: Pen, frame: Frame, bodies: list[QRectF], top: float, column: float) -> None:
+    """Along a line all arms are worded alike, in the longest way that fits them all."""
+    room = column - 0.5 * pen.em
+    lines = zip(*(truth_of(frame, arm) for arm in range(len(bodies))), strict=True)
+    for line, by_arm in enumerate(lines):
+        width, y = pen.face(bool(line)).width, top + (line + 0.65) * _TRUTH_LINE_EMS * pen.em
+        fitting = (way for way in zip(*by_arm, strict=True) if max(map(width, way)) <= room)
+        for body, words in zip(bodies, next(fitting, ()), strict=False):
+            pen.text(words, body.center().x(), y, CENTRE, pen.palette.truth, bold=bool(line))
+
+
+def _draw_keys(pen: Pen, frame: Frame, x: float, y: float, room: float, marks: str) -> None:
+    """`marks` are the signs for best, competitive and too close to call."""
+    if frame.truth:
+        best = f"{marks[0]} best"
+        signs = best + f"  {marks[1]} competitive" * frame.scenario.bandit.correlated
+        signs += f"  {marks[2]} too close" * bool(frame.truth.too_close)
+        wordings = f"Truly: {signs}", signs, best
+        key = pen.text(wordings, x + room, y, RIGHT, pen.palette.truth, room=0.33 * room)
+        room -= key.width() + pen.em
+    draw_key(pen, frame.statuses, x, y, room)
+
+
+def _symbols(frame: Frame) -> list[str]:
+    """Rewards like the pulled arm's, in an order that depends only on the round."""
+    bandit, turns = frame.scenario.bandit, np.arange(_SYMBOLS) + frame.round
+    if isinstance(bandit, Table):
+        rewards = bandit.rewards[frame.pulled or 0, turns % bandit.states]
+    elif isinstance(bandit, Samples):
+        values, _ = bandit.distribution(frame.pulled or 0)
+        rewards = values[(len(values) * (turns * 0.618 % 1)).astype(np.intp)]
+    elif bandit.rules.binary:
+        rewards = turns % 2
+    else:  # spread evenly over the range, by the golden ratio
+        rules = bandit.rules
+        rewards = rules.origin + rules.low + (rules.high - rules.low) * (turns * 0.618 % 1)
+    return [frame.brief(frame.figures.round(reward))[0] for reward in rewards]

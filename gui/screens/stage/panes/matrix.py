@@ -1,0 +1,120 @@
+"""Every arm's mean pseudo-reward from every other arm's pulls."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtWidgets import QWidget
+
+from banditorium.engine.core.arrays import Flags, Floats
+from banditorium.engine.core.number_format import Figures
+
+from ....axis_scale import abridge, labelled
+from ....models.frame import Frame
+from ....widgets.pen import CENTRE, Pen
+from ....widgets.pictures.heading import draw_heading
+from ....widgets.theme import Palette, channels, mix
+from .pane import Panel
+from .table_geometry import LOOSEST_ROW_EMS, TIGHTEST_ROW_EMS, Grid
+
+
+class Matrix(Panel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Mean pseudo-rewards")
+        self._cells = QRectF()
+
+    def tip(self, at: QPointF) -> str:
+        frame, cells = self.frame, self._cells
+        if not frame or frame.books.pseudo_means is None or not cells.contains(at):
+            return ""
+        last = len(frame.names) - 1
+        source = min(last, int((at.y() - cells.top()) / cells.height() * (last + 1)))
+        arm = min(last, int((at.x() - cells.left()) / cells.width() * (last + 1)))
+        value = frame.books.pseudo_means[source, arm]
+        if math.isnan(value):
+            return f"{frame.names[source]} has not been pulled"
+        what = "has a mean of" if arm == source else f"by {frame.names[source]}’s pulls: at best"
+        return f"{frame.names[arm]} {what} {frame.scene.figures(value)}"
+
+    def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
+        values, em, arms = frame.books.pseudo_means, pen.em, len(frame.names)
+        if values is None:
+            return
+        when = f"after round {frame.rounds_done:,}" if frame.rounds_done else "at the start"
+        area = draw_heading(
+            pen,
+            area,
+            (
+                f"Mean pseudo-rewards φ̂ by each row’s pulls, {when}",
+                f"φ̂ by each row’s pulls, {when}",
+                "φ̂ by each row’s pulls",
+            ),
+        )
+        # The key gives way if that lets the numbers in.
+        if Grid.rows_in(area, em) != arms + 1:
+            area.setBottom(area.bottom() - TIGHTEST_ROW_EMS * em)
+            _draw_key(pen, area.left(), area.bottom() + 0.65 * em, area.width())
+        pen = pen.grown_to(area, 7.1 + 3.6 * arms, LOOSEST_ROW_EMS * (arms + 1))
+        em = pen.em
+        roomy = area.width() > (7 + 3.6 * arms) * em
+        header = min(max(area.height() / (arms + 1), TIGHTEST_ROW_EMS * em), 2 * em)
+        grid = Grid(area.adjusted(0, header, 0, 0), em, arms, arms, (7 if roomy else 2.2) * em)
+        self._cells = grid.cell(0, 0).united(grid.cell(arms - 1, arms - 1))
+        pen.pixels(self._cells, _shades(pen.palette, values, frame.books.falls_short))
+        _write_arms(pen, grid, frame, area.top() + header / 2, roomy)
+        if grid.legible:
+            _write_values(pen, grid, frame, values)
+        if frame.scene.line and not frame.fast:
+            row = frame.scene.line.arm
+            outline = grid.cell(row, 0).united(grid.cell(row, arms - 1))
+            pen.box(outline, None, 0.15 * em, pen.palette.gold, 0.12 * em)
+
+
+def _short_colour(palette: Palette) -> str:
+    return mix(palette.danger, palette.card, 0.8)
+
+
+def _shades(palette: Palette, values: Floats, falls_short: Flags) -> NDArray[np.uint8]:
+    colours = palette.good, _short_colour(palette), palette.glow, palette.track
+    kinds = falls_short.astype(int)
+    np.fill_diagonal(kinds, 2)
+    kinds[np.isnan(values)] = 3
+    return np.array([list(channels(colour)) for colour in colours], np.uint8).take(kinds, axis=0)
+
+
+def _draw_key(pen: Pen, x: float, y: float, room: float) -> None:
+    em = pen.em
+    pen.fill(QRectF(x, y - 0.4 * em, 0.8 * em, 0.8 * em), _short_colour(pen.palette))
+    words = "at best below the mean of the row’s arm (gold)", "below the row’s own mean"
+    pen.text(words, x + 1.2 * em, y, colour=pen.palette.quiet, room=room - 1.2 * em)
+
+
+def _write_arms(pen: Pen, grid: Grid, frame: Frame, top: float, roomy: bool) -> None:
+    arms = len(frame.names)
+    across, down = labelled(arms, grid.width, 2.2 * pen.em), labelled(arms, grid.height, pen.em)
+    for arm, name in enumerate(frame.names):
+        colour, number = pen.look.arm_text(arm), str(arm + 1)
+        if arm in across:
+            x = min(grid.x(arm), grid.area.right() - pen.face(True).width(number) / 2)
+            words = (name, number) if roomy else (number,)
+            pen.text(words, x, top, CENTRE, colour, bold=True, room=max(grid.width, 2.2 * pen.em))
+        if arm in down and grid.y(arm) < grid.area.bottom() - 0.45 * pen.em:
+            grid.write_label(pen, f"from {name}" if roomy else number, arm, colour)
+
+
+def _write_values(pen: Pen, grid: Grid, frame: Frame, values: Floats) -> None:
+    usual, rules, width = frame.figures, frame.scenario.bandit.rules, pen.face(bold=True).width
+    rough = Figures(max(usual.decimals - 1, 0))
+    for source, row in enumerate(values.tolist()):
+        short = np.flatnonzero(frame.books.falls_short[source])
+        figures = Figures.telling_apart([(row[arm], row[source]) for arm in short], usual.decimals)
+        known = {arm: value for arm, value in enumerate(row) if not math.isnan(value)}
+        # A row is written to the same digits throughout, or its numbers would not compare.
+        ways = (
+            [abridge(write(value), value, rules)[briefer] for value in known.values()]
+            for write, briefer in ((figures, False), (rough, False), (figures, True))
+        )
+        fitting = (way for way in ways if max(map(width, way), default=0) <= grid.width - 3)
+        for arm, words in zip(known, next(fitting, ()), strict=False):
+            grid.write(pen, words, source, arm, bold=arm == source)

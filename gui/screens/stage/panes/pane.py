@@ -1,0 +1,60 @@
+"""A canvas that draws a frame, and repaints only when its part of the frame has changed."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtWidgets import QWidget
+
+from banditorium.engine.core.number_format import Figures
+from banditorium.engine.core.problem import Rules, default_arm_names
+
+from ....models.frame import Frame
+from ....widgets.canvas import Canvas
+from ....widgets.pen import Pen
+
+
+class Panel(Canvas):
+    def __init__(self, parent: QWidget, name: str) -> None:
+        super().__init__(parent, name)
+        self.frame: Frame | None = None
+        self._drawn_from: object = None
+
+    def show_frame(self, frame: Frame) -> None:
+        self.frame = frame
+        source = frame.racer, frame.truth is None, *self.depends_on(frame)
+        if source != self._drawn_from:
+            self._drawn_from = source
+            self.update()
+
+    def depends_on(self, frame: Frame) -> tuple[object, ...]:
+        return (
+            frame.round,
+            frame.steps_left,
+            frame.fast,
+            frame.stepping,
+            frame.asking,
+            frame.shows_pseudo_rewards,
+        )
+
+    def is_lit(self, frame: Frame) -> bool:
+        """Whether the step in progress happens in this panel."""
+        return False
+
+    def draw(self, pen: Pen, area: QRectF) -> None:
+        if self.frame:
+            self.draw_frame(pen, area, self.frame)
+            if self.frame.stepping and self.is_lit(self.frame):
+                pen.box(area.adjusted(1, 1, -1, -1), None, 0.5 * pen.em, pen.palette.gold, 2)
+
+    def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
+        raise NotImplementedError
+
+
+def axis_ems(rules: Rules) -> float:
+    """Room for the evidence's axis, which the machines leave too, to stand above their columns."""
+    ends = (rules.origin + end for end in (rules.low, rules.high))
+    return min(0.9 + 0.56 * max(4, *map(len, map(Figures.for_rewards(rules), ends))), 5)
+
+
+def arm_wordings(names: tuple[str, ...], arm: int) -> tuple[str, ...]:
+    """An arm's name, and for less room its number: alone, or before what fits of the name."""
+    numbered = names[arm] == default_arm_names(arm + 1)[arm]
+    return (names[arm], str(arm + 1)) if numbered else (names[arm], f"{arm + 1} {names[arm]}")

@@ -1,0 +1,61 @@
+"""In place of the reward table, the picture of a bandit that has none."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtWidgets import QWidget
+
+from banditorium.engine.bandits import Table
+from banditorium.engine.bandits.table import LEAST_ROWS
+from banditorium.engine.playback.playhead import LEARN, PULL
+
+from ....models.frame import Frame
+from ....widgets.pen import Pen
+from ....widgets.pictures.choice import draw_picture, subject
+from ....widgets.pictures.common import Seen
+from ....widgets.pictures.heading import draw_heading
+from .pane import Panel
+
+_ROOMY_EMS = 32, 20
+
+
+class Inference(Panel):
+    """A panel that shows what the reward says of the other arms."""
+
+    def depends_on(self, frame: Frame) -> tuple[object, ...]:
+        return ("fast",) if frame.fast else (*super().depends_on(frame), frame.progress == 1)
+
+    def is_lit(self, frame: Frame) -> bool:
+        return frame.steps_left == LEARN
+
+    def heading(self, frame: Frame, at_rest: str) -> tuple[str, ...]:
+        spinning = frame.steps_left == PULL and frame.progress < 1
+        if frame.pulled is None or not frame.moment or spinning:
+            return at_rest, "What each arm pays"
+        paid = f"{frame.names[frame.pulled]} paid {frame.plain(frame.moment.reward)}."
+        if len(frame.names) == 1:
+            return f"{paid} There is no other arm.", paid
+        bandit = frame.scenario.bandit
+        if isinstance(bandit, Table) and bandit.is_rare(frame.moment.outcome, frame.pulled):
+            rare = f"{paid} Under {LEAST_ROWS} rows have that, so it rules out no state."
+            return rare, f"{paid} Too rare to rule out a state.", f"{paid} Too rare to tell.", paid
+        if frame.shows_pseudo_rewards:
+            return f"{paid} What could the others have paid?", f"{paid} And the others?", paid
+        unused = f"{paid} {frame.racer.name} makes no use of these limits."
+        return unused, f"{paid} The limits go unused.", paid
+
+
+class Picture(Inference):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Picture of the bandit")
+
+    def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
+        bandit, moment, seen = frame.scenario.bandit, frame.learnt, None
+        if moment:
+            seen = Seen(
+                moment.arm, moment.reward, moment.pseudo_rewards, moment.outcome, bool(frame.truth)
+            )
+        pen, arm = pen.grown_to(area, *_ROOMY_EMS), frame.pulled or 0
+        at_rest = subject(bandit, arm)
+        # Independent arms set no limits on each other, so a pull raises no question.
+        wordings = self.heading(frame, at_rest) if bandit.correlated else (at_rest, "The values")
+        area = draw_heading(pen, area, wordings)
+        draw_picture(pen, area, bandit, seen, arm)

@@ -1,0 +1,107 @@
+"""The race: every player's cumulative regret up to the playhead."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from banditorium.engine.core.number_format import regret_text
+from banditorium.engine.core.problem import Rules
+from banditorium.engine.playback.race import Racer
+
+from ....axis_scale import short
+from ....models.frame import Frame
+from ....widgets.canvas import Card
+from ....widgets.controls import Button, Label, Tabs
+from ....widgets.layout import ACROSS, DOWN, Stack, arrange
+from ....widgets.plots.axes import y_range
+from ....widgets.plots.data import Curve, Plot
+from ....widgets.plots.end_labels import LABEL_EMS
+from ....widgets.plots.view import PlotView
+from ....widgets.theme import colour_slots, mix, readable
+
+_MOST_POINTS, _POINTS_IN_ALL = 160, 640
+"""Of one curve, and of all together: thick lines are the dearest thing in a frame."""
+
+
+class Regret(Card):
+    reveal = Signal()
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.kinds = Tabs(self, ("Pseudo", "Realised"))
+        self.plot = PlotView(self, "Cumulative regret")
+        self.notice = Label(self)
+        self.notice.setObjectName("quiet")
+        self.notice.setWordWrap(True)
+        self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.reveal_button = Button(self, "Show the policies now", self.reveal.emit)
+        button_row = Stack(self, ACROSS, None, self.reveal_button, None)
+        self._curtain = Stack(
+            self, DOWN, None, self.notice, button_row, None, gap=0.8, margins=(1, 0)
+        )
+        title = Label(self, "Cumulative regret", bold=True)
+        header = Stack(self, ACROSS, title, None, self.kinds, margins=(0.3, 0.1))
+        arrange(self, DOWN, header, (self.plot, 1), (self._curtain, 1))
+        self._frame: Frame | None = None
+        self._drawn_from: object = None
+
+    def restyle(self) -> None:
+        super().restyle()
+        if self._frame:
+            self.show_frame(self._frame)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.restyle()  # it was not kept up to date while it was hidden
+
+    def least_height(self, labels: int = 4) -> int:
+        return self.look.px(5.6 + LABEL_EMS * labels)
+
+    def show_frame(self, frame: Frame) -> None:
+        self._frame = frame
+        racers = () if frame.secret else (frame.racer, *frame.rivals)
+        ends = [min(frame.rounds_done, racer.recording.length) for racer in racers]
+        options = frame.horizon, frame.game_length, frame.realised, self.look
+        source = racers, frame.originals, ends, options
+        if source == self._drawn_from or self.isHidden():
+            return
+        self._drawn_from = source
+        self.kinds.show_chosen(int(frame.realised))
+        self._curtain.setVisible(not racers)
+        self.plot.setVisible(bool(racers))
+        self.notice.setText(
+            f"Can you beat the policies? Their choices and everyone’s regret stay hidden until "
+            f"round {frame.game_length}."
+        )
+        curves = [self._curve(frame, racer, end) for racer, end in zip(racers, ends, strict=True)]
+        curves += self._originals(frame, curves)
+        # Room for the first few mistakes, or the axis would jump with each one.
+        values = y_range(curves, log=False, least_top=frame.scenario.bandit.rules.spread)
+        self.plot.show_plot(Plot(tuple(curves), (0, frame.horizon), values))
+
+    def _originals(self, frame: Frame, curves: list[Curve]) -> Iterator[Curve]:
+        """Faint, where a what-if has changed a policy's curve."""
+        card, changed = self.look.palette.card, {curve.names: curve.y for curve in curves}
+        for racer in frame.originals:
+            curve = self._curve(frame, racer, min(frame.rounds_done, racer.recording.length))
+            if not np.array_equal(changed.get(curve.names, ()), curve.y):
+                names = f"{racer.name}, original", "original"
+                faint = readable(mix(curve.colour, card, 0.55), card, 2.5)
+                yield replace(curve, names=names, colour=faint, dashed=True)
+
+    def _curve(self, frame: Frame, racer: Racer, end: int) -> Curve:
+        # The points depend on the horizon alone, so a curve grows without shimmering.
+        points = min(_MOST_POINTS, _POINTS_IN_ALL // len(frame.scenario.players))
+        rounds = np.append(np.arange(0, end, -(-frame.horizon // points)), end)
+        regret = racer.recording.regret(rounds, frame.realised)
+        write = partial(_written, rules=frame.scenario.bandit.rules)
+        slot = None if racer.index is None else colour_slots(frame.scenario)[racer.index]
+        return Curve((racer.name,), self.look.player(slot), rounds.astype(float), regret, write)
+
+
+def _written(regret: float, rules: Rules) -> str:
+    return short(regret) if abs(regret) >= 1e7 else regret_text(regret, rules)

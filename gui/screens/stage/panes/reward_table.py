@@ -1,0 +1,164 @@
+"""The reward table, lit to show where each pseudo-reward comes from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from banditorium.engine.bandits import Table
+from banditorium.engine.core.arrays import Flags
+from banditorium.engine.core.number_format import plain
+
+from ....models.frame import Frame
+from ....widgets.pen import CENTRE, Pen
+from ....widgets.pictures.heading import draw_heading
+from ....widgets.pictures.states import states_to_show
+from .pane import arm_wordings
+from .picture import Inference
+from .table_geometry import LOOSEST_ROW_EMS, Grid
+
+_SAMPLED_ARMS, _SAMPLED_STATES = 10, 40
+_WORDY_RESULT_EMS, _BRIEF_RESULT_EMS = 8.0, 4.2
+
+
+@dataclass(frozen=True)
+class _Excerpt:
+    """The part of the table that is in view, and what the round lights in it."""
+
+    table: Table
+    arms: list[int]
+    states: list[int]
+    fits: Flags
+    """Whether each state could have given the reward."""
+    sources: dict[int, int]
+    """For each other arm, the fitting state in which it pays most."""
+    drawn: list[int]
+
+    @property
+    def omissions(self) -> str:
+        shown = (
+            (len(self.arms), self.table.rules.arms, "arms (scroll)"),
+            (len(self.states), self.table.states, "states"),
+        )
+        return ", ".join(f"{n} of {every:,} {what}" for n, every, what in shown if n < every)
+
+
+class RewardTable(Inference):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Reward table")
+        self._first_row = 0
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._first_row = max(0, self._first_row - int(np.sign(event.angleDelta().y())))
+        self.update()
+
+    def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
+        table = frame.scenario.bandit
+        if not isinstance(table, Table):
+            return
+        heading = self.heading(frame, "What each arm pays in each hidden state")
+        area = draw_heading(pen, area, heading)
+        longest = max(map(len, _samples(frame, table, slice(_SAMPLED_ARMS))))
+        width = 0.6 * max(map(len, frame.names)) + 5 + max(2.4, 0.6 * longest + 0.9) * table.states
+        pen = pen.grown_to(area, width, LOOSEST_ROW_EMS * (len(frame.names) + 2))
+        grid, excerpt = self._lay_out(pen, area, frame, table)
+        _draw_states(pen, grid, frame, excerpt)
+        for row in range(len(excerpt.arms)):
+            _draw_arm(pen, grid, frame, excerpt, row)
+        y = grid.y(len(excerpt.arms) + 1 + bool(frame.truth))
+        pen.text(excerpt.omissions, area.left(), y, colour=pen.palette.quiet, room=area.width())
+
+    def _lay_out(self, pen: Pen, area: QRectF, frame: Frame, table: Table) -> tuple[Grid, _Excerpt]:
+        em, width, extra_rows = pen.em, pen.face(bold=True).width, 1 + bool(frame.truth)
+        rows = Grid.rows_in(area, em) - extra_rows
+        arms = self._arms(frame, rows)
+        label = min(max(width(frame.names[arm]) for arm in arms), 6 * em) + 0.4 * em
+        cell = max(
+            (2.6 if frame.truth else 1.9) * em,
+            max(map(width, _samples(frame, table, arms))) + 0.7 * em,
+            min(width(table.state_name(table.states - 1)) + 0.4 * em, 4.5 * em),
+        )
+        roomy = area.width() - label - _WORDY_RESULT_EMS * em >= cell * table.states
+        result = max((_WORDY_RESULT_EMS if roomy else _BRIEF_RESULT_EMS) * em, cell)
+        columns = int((area.width() - label - result) / cell)
+        excerpt = _excerpt(frame, table, arms, columns)
+        if excerpt.omissions and len(arms) >= rows:  # the note takes a row
+            excerpt = _excerpt(frame, table, self._arms(frame, len(arms) - 1), columns)
+        rows = len(excerpt.arms) + extra_rows + bool(excerpt.omissions)
+        area = area.adjusted(0, max(area.height() - rows * LOOSEST_ROW_EMS * em, 0) / 2.5, 0, 0)
+        return Grid(area, em, rows, len(excerpt.states), label, result), excerpt
+
+    def _arms(self, frame: Frame, room: int) -> list[int]:
+        """The rows that fit, from where the wheel has scrolled to, the pulled arm among them."""
+        count, room = len(frame.names), max(room, 1)
+        self._first_row = max(0, min(self._first_row, count - room))
+        arms = list(range(self._first_row, min(count, self._first_row + room)))
+        if frame.pulled is not None and frame.pulled not in arms:
+            arms[0 if frame.pulled < arms[0] else -1] = frame.pulled
+        return arms
+
+
+def _samples(frame: Frame, table: Table, arms: list[int] | slice) -> set[str]:
+    rewards = set(table.rewards[arms, :_SAMPLED_STATES].ravel().tolist())
+    return {frame.brief(reward)[0] for reward in rewards}
+
+
+def _excerpt(frame: Frame, table: Table, arms: list[int], columns: int) -> _Excerpt:
+    seen = frame.learnt
+    fits = table.fitting_states(seen.outcome, seen.arm) if seen else np.zeros(table.states, bool)
+    fitting = np.flatnonzero(fits)
+    others = (arm for arm in arms if seen and arm != seen.arm)
+    sources = {arm: int(fitting[table.rewards[arm, fitting].argmax()]) for arm in others}
+    drawn = [int(seen.outcome[0])] if seen and frame.truth else []
+    states = states_to_show(table.states, [*drawn, *sources.values()], fitting, columns)
+    return _Excerpt(table, arms, states, fits, sources, drawn)
+
+
+def _draw_states(pen: Pen, grid: Grid, frame: Frame, excerpt: _Excerpt) -> None:
+    """Each column's name, light and probability."""
+    em, palette, table = pen.em, pen.palette, excerpt.table
+    last_row = len(excerpt.arms) + bool(frame.truth)
+    for column, state in enumerate(excerpt.states):
+        strip = grid.cell(0, column).united(grid.cell(last_row, column)).adjusted(2, 0, -2, 0)
+        drawn = state in excerpt.drawn
+        if excerpt.fits[state]:
+            pen.box(strip, palette.glow, 0.4 * em)
+        if drawn:
+            pen.box(strip, None, 0.4 * em, palette.truth, 0.12 * em)
+        names = table.state_name(state), str(state + 1)
+        grid.write(pen, names, 0, column, palette.truth if drawn else palette.quiet, drawn)
+        if frame.truth:
+            chance = table.probabilities[state]
+            grid.write(pen, (plain(chance), f"{chance:.2f}"), last_row, column, palette.truth)
+    if frame.truth:
+        grid.write_label(pen, "P(x)", last_row, palette.truth)
+    _write_result(pen, grid, ("pseudo-reward", "at most"), 0)
+
+
+def _draw_arm(pen: Pen, grid: Grid, frame: Frame, excerpt: _Excerpt, place: int) -> None:
+    em, palette, arm, row = pen.em, pen.palette, excerpt.arms[place], place + 1
+    grid.write_label(pen, arm_wordings(frame.names, arm), row, pen.look.arm_text(arm))
+    for column, state in enumerate(excerpt.states):
+        wordings, fits = frame.brief(excerpt.table.rewards[arm, state]), bool(excerpt.fits[state])
+        if ringed := excerpt.sources.get(arm) == state:
+            height = min(grid.height - 1, 1.9 * em)
+            width = max(height, pen.face(bold=True).width(wordings[0]) + 0.7 * em)
+            ring = QRectF(0, 0, width, height)
+            ring.moveCenter(grid.cell(row, column).center())
+            pen.box(ring, None, height / 2, pen.look.arm(arm), 0.11 * em)
+        ink = palette.text if fits or not frame.learnt else palette.quiet
+        grid.write(pen, wordings, row, column, ink, ringed or (fits and arm == frame.pulled))
+    if frame.learnt and arm == frame.pulled:
+        _write_result(pen, grid, ("observed", "seen"), row)
+    elif frame.learnt:
+        ceiling = frame.brief(frame.learnt.pseudo_rewards[arm])
+        _write_result(pen, grid, ceiling, row, pen.look.arm_text(arm))
+
+
+def _write_result(
+    pen: Pen, grid: Grid, wordings: tuple[str, ...], row: int, colour: str | None = None
+) -> None:
+    x, ink = grid.area.right() - grid.end / 2, colour or pen.palette.quiet
+    pen.text(wordings, x, grid.y(row), CENTRE, ink, bold=bool(colour), room=grid.end)

@@ -1,0 +1,162 @@
+"""The round in words: a card for each step of the algorithm."""
+
+from dataclasses import replace
+from itertools import takewhile
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtWidgets import QWidget
+
+from banditorium.engine.core.number_format import Figures, counted
+from banditorium.engine.core.problem import Rules
+from banditorium.engine.playback.playhead import LEARN
+from banditorium.engine.playback.race import Racer
+
+from ....models.frame import Frame
+from ....widgets.pen import Pen
+from ....widgets.theme import mix
+from .pane import Panel
+
+_LINE_EMS, _PADDING_EMS, _GAP_EMS = 1.3, 0.7, 0.45
+_PULL_WEIGHT, _MOST_LOANS = 1.15, 20
+_ROW_EMS, _UNLIMITED = 30, 2**24 - 1
+
+
+class Steps(Panel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "The round in words")
+        self._lines, self._wordiness, self._alone = 2, 1.0, False
+
+    def background(self) -> str:
+        return self.look.palette.page
+
+    def make_room(self, width: int, rules: Rules, alone: bool) -> None:
+        """Narrow cards, long names and long numbers need more lines, as the words never shrink."""
+        number = len(Figures.for_rewards(rules)(rules.origin + rules.high))
+        excess = max(number - 4, 0) + max(max(map(len, rules.names)) - 6, 0) / 2
+        self._wordiness, self._alone = 1 + min(excess / 12, 0.7), alone
+        ems = width / self.look.em / self._wordiness
+        self._lines = 2 if ems >= 76 or alone else 3 if ems >= 55 else 4
+        height = self.look.px(_card_ems(self._lines))
+        self.setMinimumHeight(height)
+        self.setMaximumHeight(_UNLIMITED if alone else height)
+
+    def depends_on(self, frame: Frame) -> tuple[object, ...]:
+        return (
+            ("fast",) if frame.fast else (*super().depends_on(frame), frame.rivals, frame.realised)
+        )
+
+    def tip(self, at: QPointF) -> str:
+        if not self.frame or not any(written.words.endswith("…") for written in self.written):
+            return ""
+        return "\n\n".join(f"{title}\n{text}" for title, text, _ in _cards(self.frame))
+
+    def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
+        cards = _cards(frame)
+        if self._alone:
+            height = len(cards) * (_card_ems(self._lines) + _GAP_EMS)
+            pen = pen.grown_to(area, _ROW_EMS * self._wordiness, height)
+        places = _rows(pen, area, len(cards)) if self._alone else self._columns(pen, area, frame)
+        for index, ((title, text, told), place) in enumerate(zip(cards, places, strict=True)):
+            card = place.adjusted(1, 1, -1, -1)
+            _draw_card(pen, card, told and index == frame.step + frame.asking)
+            x, room = card.left() + _PADDING_EMS * pen.em, _room(place.width(), pen)
+            y = card.center().y() - self._lines / 2 * _LINE_EMS * pen.em
+            titles = title, title.rpartition(", ")[0] or title
+            pen.text(titles, x, y, colour=pen.palette.quiet, bold=True, room=room)
+            for row, line in enumerate(pen.face().wrap(text, room, self._lines), start=1):
+                ink = pen.palette.text if told else pen.palette.quiet
+                pen.text(line, x, y + row * _LINE_EMS * pen.em, colour=ink)
+
+    def _columns(self, pen: Pen, area: QRectF, frame: Frame) -> list[QRectF]:
+        # By the whole round's words, so that no card moves from one step to the next.
+        texts = [text for _, text, _ in _cards(replace(frame, steps_left=LEARN, asking=False))]
+        gap, left, places = _GAP_EMS * pen.em, 0.0, []
+        for width in self._widths(pen, texts, area.width() - gap * (len(texts) - 1)):
+            places.append(QRectF(round(left), 0, width, area.height()))
+            left += width + gap
+        return places
+
+    def _widths(self, pen: Pen, texts: list[str], total: float) -> list[float]:
+        """Nearly equal, unless a card's words do not fit: then it borrows from the others."""
+        weights = np.ones(len(texts))
+        weights[-2] = _PULL_WEIGHT
+        for _ in range(_MOST_LOANS):
+            widths: list[float] = np.floor(total * weights / weights.sum()).tolist()
+            cut_short = [
+                not pen.face().holds(text, _room(width, pen), self._lines)
+                for text, width in zip(texts, widths, strict=True)
+            ]
+            if not any(cut_short):
+                break
+            weights[cut_short] *= 1.05
+        return widths
+
+
+def _card_ems(lines: int) -> float:
+    return (lines + 1) * _LINE_EMS + 0.9
+
+
+def _rows(pen: Pen, area: QRectF, count: int) -> list[QRectF]:
+    gap = round(_GAP_EMS * pen.em)
+    pitch = (area.height() + gap) // count
+    return [QRectF(0, row * pitch, area.width(), pitch - gap) for row in range(count)]
+
+
+def _room(width: float, pen: Pen) -> float:
+    return width - 1.8 * _PADDING_EMS * pen.em
+
+
+def _cards(frame: Frame) -> list[tuple[str, str, bool]]:
+    """Each step's title and text, and whether it has happened. The rest are in general terms."""
+    happened = frame.moment.steps[: frame.step + 1] if frame.moment and not frame.fast else ()
+    happened = happened[:-1] if frame.hides_luck else happened
+    if frame.hides_leader:
+        happened = tuple(takewhile(lambda s: not any(n in s.text for n in frame.names), happened))
+    cards = [(step.title, step.text, True) for step in happened]
+    cards += [(rule.title, rule.text, False) for rule in frame.outline[len(happened) :]]
+    if frame.racer.index is None and frame.learnt and not frame.shows_pseudo_rewards:
+        cards[-1] = (
+            cards[-1][0],
+            f"It paid {frame.plain(frame.learnt.reward)}.\n{frame.learnt.change}",
+            True,
+        )
+    if frame.asking:
+        cards[-2] = "Which arm will it pull?", "Click a machine, or press its number.", True
+    cards = [(f"{n}  {title}", text, told) for n, (title, text, told) in enumerate(cards, start=1)]
+    if frame.racer.index is None:
+        cards.append(_rivals(frame))
+    return cards
+
+
+def _rivals(frame: Frame) -> tuple[str, str, bool]:
+    t, title = frame.rounds_done, "The policies"
+    if frame.secret:
+        return title, f"Hidden for {counted(frame.game_length - t, 'more round')}.", False
+    if not frame.learnt:
+        return title, "They play the same round.", False
+    ready = [rival for rival in frame.rivals if rival.recording.length >= t]
+    if t == frame.game_length:
+        return "Game over", _verdict(frame, ready), True
+    pulls = [f"{rival.name}: {frame.names[rival.recording.arms[t - 1]]}." for rival in ready]
+    return title, "\n".join(pulls), True
+
+
+def _verdict(frame: Frame, rivals: list[Racer]) -> str:
+    end = np.array([frame.round])
+    own, *others = (
+        racer.recording.regret(end, frame.realised)[0] for racer in (frame.racer, *rivals)
+    )
+    margin = frame.scenario.bandit.rules.round_off(frame.round) * frame.round
+    beaten = sum(own < other - margin for other in others)
+    kind = "realised regret" if frame.realised else "pseudo-regret"
+    won = frame.plain(frame.books.totals.sum())
+    return f"You won {won} in all.\nBy {kind} you beat {beaten} of {len(others)}."
+
+
+def _draw_card(pen: Pen, card: QRectF, lit: bool) -> None:
+    radius, palette = 0.7 * pen.em, pen.palette
+    if lit:
+        pen.box(card, mix(palette.glow, palette.card, 0.35), radius, palette.gold, 2)
+    else:
+        pen.box(card.adjusted(-0.5, -0.5, 0.5, 0.5), palette.card, radius, palette.border)

@@ -1,0 +1,143 @@
+"""When each arm was a candidate and when it was pulled. Dragging on it moves the playhead."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QWidget
+
+from banditorium.engine.core.arrays import Floats, Ints
+
+from ....axis_scale import labelled
+from ....models.frame import Frame
+from ....widgets.pen import RIGHT, Pen
+from ....widgets.theme import channels
+from .pane import Panel, arm_wordings
+
+_CANDIDATE_TINT = 0.3
+_MOST_CELLS = 12_000
+_THINNEST_ROW = 2
+
+
+class Timeline(Panel):
+    scrubbed = Signal(int)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Timeline")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.rows = QRectF()
+        self.whole_run = QRectF()
+        """A thin bar for all the rounds, as the rows show only those up to the horizon."""
+        self._dragging: tuple[QRectF, int] | None = None
+
+    def depends_on(self, frame: Frame) -> tuple[object, ...]:
+        return frame.round, frame.rounds_done, frame.goal
+
+    def usual_height(self, arms: int) -> int:
+        return self.look.px(3.6 + 1.15 * arms)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.frame:
+            on_rows = event.position().y() <= self.rows.bottom()
+            rounds = self.frame.scenario.rounds
+            self._dragging = (
+                (self.rows, self.frame.horizon) if on_rows else (self.whole_run, rounds)
+            )
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._dragging:
+            bar, rounds = self._dragging
+            share = (event.position().x() - bar.left()) / bar.width()
+            self.scrubbed.emit(min(max(math.ceil(share * rounds), 0), rounds))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._dragging = None
+        self.update()
+
+    def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
+        em, palette, arms = pen.em, pen.palette, len(frame.names)
+        # The axis holds still under the pointer.
+        held = self._dragging and self._dragging[0] is self.rows
+        horizon = self._dragging[1] if self._dragging and held else frame.horizon
+        label = min(max(map(pen.face(bold=True).width, frame.names[:12])), 5.5 * em) + 0.5 * em
+        left, width = round(max(label, 3.6 * em)), area.width() - max(label, 3.6 * em) - 0.4 * em
+        self.rows.setRect(left, round(1.5 * em), round(width), round(area.height() - 2.85 * em))
+        rows = self.rows
+
+        end = pen.text(f"to round {horizon:,}", rows.right(), 0.7 * em, RIGHT, palette.quiet)
+        pen.text(_title(frame), left, 0.7 * em, colour=palette.quiet, room=end.left() - left - em)
+        self._draw_rows(pen, frame, horizon)
+        pitch = rows.height() / arms
+        named = labelled(arms, pitch, em - 0.01)
+        for arm in named:
+            y = rows.top() + (arm + 0.5) * pitch
+            words, colour = arm_wordings(frame.names, arm), pen.look.arm_text(arm)
+            words = (str(arm + 1),) if named.step > 1 else words
+            pen.text(words, left - 0.4 * em, y, RIGHT, colour, bold=True, room=left - 0.4 * em)
+        x = left + rows.width() * min(frame.round / horizon, 1)
+        pen.fill(
+            QRectF(x - 0.06 * em, rows.top() - 0.15 * em, 0.12 * em, rows.height() + 0.3 * em),
+            palette.text,
+        )
+        self._draw_whole_run(pen, frame, area.bottom() - 0.62 * em)
+
+    def _draw_rows(self, pen: Pen, frame: Frame, horizon: int) -> None:
+        rows, recording, arms = self.rows, frame.racer.recording, len(frame.names)
+        bins = min(horizon, int(rows.width() / 2), _MOST_CELLS // arms)
+        edges = np.minimum(np.arange(bins + 1) * horizon // bins, frame.rounds_done)
+        spans = np.maximum(np.diff(edges), 1)
+        # The root keeps a rare pull visible in a bin of many rounds.
+        strength = np.sqrt(np.diff(recording.pulled.upto(edges)) / spans)
+        if frame.policy.candidate_words:
+            tint = _CANDIDATE_TINT * np.diff(recording.candidate.upto(edges)) / spans
+            strength += tint * (1 - strength)
+        track = np.array(list(channels(pen.palette.track)), float)
+        colours = np.array([list(channels(pen.look.arm(arm))) for arm in range(arms)]) - track
+        pitch = rows.height() / arms
+        owner = _strongest(strength, math.ceil(_THINNEST_ROW / max(pitch, 0.1)))
+        shades = np.take_along_axis(strength, owner, axis=0)[:, :, None] * colours[owner]
+        pen.pixels(rows, (track + shades).astype(np.uint8))
+        for arm in range(1, arms if pitch >= 8 else 0):
+            gap = max(1, round(0.12 * pitch))
+            pen.fill(
+                QRectF(rows.left(), round(rows.top() + arm * pitch - gap / 2), rows.width(), gap),
+                pen.palette.card,
+            )
+
+    def _draw_whole_run(self, pen: Pen, frame: Frame, y: float) -> None:
+        em, palette, rounds = pen.em, pen.palette, frame.scenario.rounds
+        total = pen.text(f"of {rounds:,}", self.rows.right(), y, RIGHT, palette.quiet)
+        left = self.rows.left()
+        bar = self.whole_run = QRectF(left, y - 0.1 * em, total.left() - left - 0.8 * em, 0.2 * em)
+        x = left + bar.width() * frame.round / rounds
+        pen.fill(bar, palette.border)
+        pen.fill(QRectF(left, bar.top(), x - left, bar.height()), palette.quiet)
+        if frame.caught_up is not None:
+            goal = left + bar.width() * frame.goal / rounds
+            pen.fill(QRectF(x, bar.top(), goal - x, bar.height()), palette.gold)
+            pen.dot((goal, y), 0.32 * em, palette.card, palette.gold, 0.14 * em)
+        pen.dot((x, y), 0.32 * em, palette.text)
+
+
+def _strongest(strength: Floats, band: int) -> Ints:
+    """Where `band` arms must share a row, the one that shows in each bin. So no pull is lost."""
+    arms, bins = strength.shape
+    rows = -(-arms // band)
+    banded = np.pad(strength, ((0, rows * band - arms), (0, 0))).reshape(rows, band, bins)
+    owner: Ints = banded.argmax(axis=1) + band * np.arange(rows)[:, None]
+    return owner
+
+
+def _title(frame: Frame) -> tuple[str, ...]:
+    if frame.caught_up is not None:
+        done = f"{frame.caught_up:.0%}"
+        return f"Playing up to round {frame.goal:,}: {done}", done
+    if words := frame.policy.candidate_words:
+        return (
+            f"When each arm {words} (solid: pulled)",
+            f"Faint: {words}. Solid: pulled.",
+            "Solid: pulled",
+        )
+    return "When each arm was pulled", "Pulls"

@@ -1,0 +1,225 @@
+"""The Stage's panels, and the frame timer that keeps them in step with the model."""
+
+import time
+from functools import partial
+
+from PySide6.QtCore import QCoreApplication, QEvent, QRect, Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from banditorium.engine.core.fields import Number
+from banditorium.engine.errors import located
+from banditorium.engine.playback.playhead import PULL
+from banditorium.engine.playback.race import Racer
+from banditorium.engine.study.view_state import PANELS
+
+from ...models.events import go_to_event
+from ...models.stage import Stage
+from ...widgets.controls import Label, MenuButton, Tabs
+from ...widgets.layout import ACROSS, Stack
+from ...widgets.screen import Screen, whole
+from ...widgets.theme import Look, colour_slots
+from .commands import stage_commands
+from .explore import fill_explore_menu
+from .layout import Room
+from .panes.evidence import Evidence
+from .panes.inspector import Inspector
+from .panes.machines import Machines
+from .panes.pane import Panel
+from .panes.regret import Regret
+from .panes.steps import Steps
+from .panes.timeline import Timeline
+from .panes.transport import Transport
+
+FRAME_SECONDS = 0.016
+_LEAST_WORK_SECONDS, _SPARE_SECONDS, _LONGEST_FRAME_SECONDS = 0.002, 0.0015, 0.1
+
+
+class StageScreen(Screen):
+    wants_run = Signal(object)
+    """A quest."""
+    resized_type = Signal()
+
+    def __init__(self, parent: QWidget, stage: Stage) -> None:
+        super().__init__(parent, "Stage")
+        self.stage = stage
+        self.inspector = Inspector(self)
+        self.commands = stage_commands(self)
+        self._build()
+        self._connect()
+        self.timer = QTimer(
+            self, interval=round(FRAME_SECONDS * 1000), timerType=Qt.TimerType.PreciseTimer
+        )
+        self.timer.timeout.connect(self.tick)
+        self._last_tick = 0.0
+        self._arranged_for: object = None
+
+    def refresh(self) -> None:
+        """Show the model as it is now, and keep the frames coming for as long as it changes."""
+        stage = self.stage
+        frame = self.frame = stage.frame()
+        self._arrange()
+        for panel in self.panels.values():
+            panel.show_frame(frame)
+        self.transport.show_playhead(stage.playhead, frame)
+        if stage.busy and not self.timer.isActive():
+            self._last_tick = time.perf_counter()
+            self.timer.start()
+
+    def tick(self) -> None:
+        start, stage = time.perf_counter(), self.stage
+        seconds, self._last_tick = start - self._last_tick, start
+        try:
+            stage.advance(min(seconds, _LONGEST_FRAME_SECONDS))
+            # Asked first, so that whatever the worker did last is still shown.
+            finished = not stage.busy
+            self.refresh()
+        except Exception:
+            stage.playhead.pause()
+            self.timer.stop()  # or the same error would come sixty times a second
+            raise
+        for failure in stage.new_failures():
+            self.failed.emit(failure)
+        stage.recorder.raise_unforeseen()
+        if finished:
+            self.timer.stop()
+            return
+        # Paint now, so that the worker can have the rest of the frame to itself.
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
+        least = time.perf_counter() + _LEAST_WORK_SECONDS
+        stage.record_until(max(least, start + FRAME_SECONDS - _SPARE_SECONDS))
+
+    def view(self, racer: Racer) -> None:
+        if self.stage.in_secret_game and racer is not self.stage.person:
+            self.hinted.emit(
+                "The policies are hidden while you play. Finish the game, restart it, "
+                "or choose “Show the policies now”."
+            )
+        else:
+            self.stage.view(racer)
+
+    def pull(self, arm: int) -> None:
+        if self.stage.asking:
+            self._guess(arm)
+        elif self.stage.racer is self.stage.person or not self.stage.playhead.round:
+            self.stage.pull(arm)
+        else:  # a stray click or key must not lose the lecturer's place
+            self.hinted.emit("To pull the levers yourself, choose “You” above the machines.")
+
+    def predict(self) -> None:
+        stage = self.stage
+        if stage.racer is stage.person:
+            self.hinted.emit("Choose a policy to predict.")
+        else:
+            stage.ask(stage.playhead.round + (stage.playhead.steps_left <= PULL))
+
+    def go_to_event(self, direction: int) -> None:
+        self.hinted.emit(go_to_event(self.stage, direction))
+
+    def turn_page(self, by: int) -> None:
+        self.command("next step" if by > 0 else "previous step").run()
+
+    def target(self, name: str | int) -> tuple[QWidget, QRect] | None:
+        if isinstance(name, str):
+            return whole(self.panels.get(name))
+        outlines = self.machines.outlines
+        return (self.machines, outlines[name].toRect()) if name < len(outlines) else None
+
+    def toggle_panel(self, name: str) -> None:
+        self.stage.hidden_panels ^= {name}
+        if name in self.stage.hidden_panels:
+            self.hinted.emit(f"{self.command(name).key_names} brings back the {name}.")
+
+    def enlarge(self, name: str) -> None:
+        self.stage.enlarged = "" if self.stage.enlarged == name else name
+        self.resized_type.emit()
+
+    def _guess(self, arm: int) -> None:
+        stage, frame = self.stage, self.stage.frame()
+        if frame.moment and frame.asking and arm < len(frame.names):
+            step = frame.moment.steps[-2]
+            verdict = "Right" if arm == frame.moment.arm else f"Not {frame.names[arm]}"
+            choice, reason = step.title.removeprefix("Pull "), " ".join(step.text.split())
+            self.hinted.emit(f"{verdict}: {stage.racer.name} pulls {choice}. {reason}")
+            stage.playhead.next_round(stage.track)
+
+    def ask_for_round(self) -> None:
+        self.stage.playhead.pause()
+        self.transport.round.setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def restyle(self) -> None:
+        self._arrange()
+
+    def _build(self) -> None:
+        self.tabs = Tabs(self)
+        self.hints = self.button("hints", "Hints")
+        self.original = self.button("original", "Original")
+        self.explore = MenuButton(self, "Explore", partial(fill_explore_menu, self))
+        self.original.keep_whole()
+        self.explore.keep_whole()
+        self.run_number = Label(self, bold=True)
+        self.machines, self.evidence = Machines(self), Evidence(self)
+        header = Stack(
+            self,
+            ACROSS,
+            self.tabs,
+            None,
+            self.run_number,
+            self.original,
+            self.hints,
+            self.explore,
+            margins=(0.3, 0.1),
+        )
+        self.regret, self.steps, self.timeline = Regret(self), Steps(self), Timeline(self)
+        self.transport = Transport(self, self.command)
+        panels: tuple[Panel | Regret | Inspector, ...] = (
+            *(self.machines, self.evidence, self.regret),
+            *(self.inspector, self.steps, self.timeline),
+        )
+        self.panels = dict(zip(PANELS, panels, strict=True))
+        self._room = Room(self, header)
+
+    def _connect(self) -> None:
+        stage, on = self.stage, self.performing
+        self.tabs.chosen.connect(
+            on(lambda index: self.view([*stage.policies, stage.person][index]))
+        )
+        self.machines.clicked.connect(on(self.pull))
+        self.timeline.scrubbed.connect(on(stage.jump))
+        self.transport.speed_chosen.connect(on(stage.playhead.set_speed))
+        self.transport.round.entered.connect(on(self._go_to))
+        self.inspector.page_chosen.connect(on(partial(setattr, stage, "page")))
+        self.regret.reveal.connect(on(stage.reveal_rivals))
+        self.regret.kinds.chosen.connect(on(lambda index: stage.show_realised(bool(index))))
+
+    def _go_to(self, typed: str) -> None:
+        with located("Round"):
+            self.stage.jump(int(Number("round", low=0, whole=True).parse(typed)))
+
+    def _arrange(self) -> None:
+        stage = self.stage
+        hidden = stage.hidden_panels, stage.enlarged
+        state = stage.racer, stage.hints, stage.truth_shown, self.look, self.size(), hidden
+        if state != self._arranged_for:
+            self._arranged_for = state
+            self._fill_header()
+            self._room.share_out()
+
+    def _fill_header(self) -> None:
+        stage = self.stage
+        racers = [*stage.policies, stage.person]
+        self.tabs.set_names([racer.name for racer in racers])
+        for button, slot in zip(
+            self.tabs.buttons, [*colour_slots(stage.scenario), None], strict=True
+        ):
+            button.colour = partial(Look.player, slot=slot)
+        self.tabs.show_chosen(racers.index(stage.racer))
+        self.run_number.setText(f"Run {stage.run:,}")
+        self.run_number.setVisible(stage.run > 1)
+        self.original.setVisible(stage.original is not None)
+        self.hints.setVisible(stage.racer is stage.person and stage.scenario.bandit.correlated)
+        self.hints.show_checked(stage.hints)

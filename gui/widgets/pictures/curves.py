@@ -1,0 +1,73 @@
+"""Formulas of one component: the curves, the x that fit a reward, and the highest points there."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from banditorium.engine.bandits import Formula
+from banditorium.engine.bandits.formulas.components import Discrete
+from banditorium.engine.core.arrays import Flags, Floats
+
+from ..pen import Pen
+from .common import (
+    Seen,
+    arms_shown,
+    draw_labels,
+    draw_level,
+    draw_line,
+    draw_rings,
+    line_width,
+    named,
+    reward_axes,
+)
+
+_MOST_DOTS = 60
+
+
+def draw_curves(pen: Pen, area: QRectF, formula: Formula, seen: Seen | None) -> None:
+    ((name, component),) = formula.components.items()
+    sketch, rules, em = formula.sketch, formula.rules, pen.em
+    low, high = sketch.grid.axes[name]
+    axes = reward_axes(pen, area, (low[0], high[-1]), rules)
+    arms, xs, plot = arms_shown(rules.arms, seen), axes.across((low + high) / 2), axes.area
+    if seen:
+        fitting = np.flatnonzero(sketch.fitting(seen.arm, seen.reward))
+        cells = sketch.bounds.cell[fitting]
+        for first, last in _stretches(np.unique(cells)):
+            left, right = axes.across((low[first], high[last])).tolist()
+            strip = QRectF(left, plot.top(), right - left, plot.height())
+            pen.fill(strip.adjusted(-0.16 * em, 0, 0.16 * em, 0), pen.palette.glow)
+    axes.draw(pen, named(name, component.unit), area.right() + 0.4 * em)
+    dotted = isinstance(component, Discrete) and len(xs) <= _MOST_DOTS
+    heights = {}
+    for arm in arms:
+        ys, colour = axes.down(sketch.values[arm]), pen.look.arm(arm)
+        width = 0.06 * em if dotted else line_width(pen, arms.index(arm), len(arms))
+        draw_line(pen, xs, ys, colour, width, None if dotted else _unbroken(ys, em))
+        for at in zip(xs.tolist(), ys.tolist(), strict=True) if dotted else ():
+            pen.dot(at, 0.25 * em, colour)
+        heights[arm] = float(ys[-1])
+    if seen:
+        draw_level(pen, axes, seen)
+        heights[seen.arm] = float(axes.down(seen.reward))
+        rings, top = {}, rules.high + rules.origin
+        for arm in set(arms) - {seen.arm} if len(cells) else ():
+            heights[arm] = float(axes.down(min(seen.pseudo_rewards[arm], top)))
+            rings[arm] = float(xs[cells[sketch.bounds.upper[arm, fitting].argmax()]]), heights[arm]
+        draw_rings(pen, rings)
+        if seen.truth_shown:
+            x = float(axes.across(formula.hidden(seen.outcome)[name][0]))
+            pen.fill(QRectF(x - 0.06 * em, plot.top(), 0.12 * em, plot.height()), pen.palette.truth)
+    draw_labels(pen, formula, area, plot, heights, seen)
+
+
+def _stretches(cells: np.ndarray) -> list[tuple[int, int]]:
+    runs = np.split(cells, np.flatnonzero(np.diff(cells) > 1) + 1)
+    return [(int(run[0]), int(run[-1])) for run in runs if len(run)]
+
+
+def _unbroken(ys: Floats, em: int) -> Flags:
+    """A step much larger than its neighbours is a jump, which no line should cross."""
+    steps = np.abs(np.diff(ys))
+    beside = np.maximum(np.append(steps[1:], 0), np.append(0, steps[:-1]))
+    unbroken: Flags = steps <= np.maximum(6 * beside, 0.2 * em)
+    return unbroken

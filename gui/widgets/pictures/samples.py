@@ -1,0 +1,57 @@
+"""Observed values as a picture: a histogram for each arm, on its side, with the arm's mean."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from banditorium.engine.bandits import Samples
+from banditorium.engine.core.arrays import Floats, Ints
+from banditorium.engine.core.number_format import Figures, counted
+from banditorium.engine.core.random_source import Chance
+
+from ..pen import CENTRE, Pen
+from ..plots.axes import Axes
+from ..theme import mix
+from .common import Seen, arms_shown, draw_rings, make_axes
+
+_BAR_EMS, _LINE_EMS, _LEAST_EMS_FOR_COUNTS = 0.36, 1.25, 11
+
+
+def draw_samples(pen: Pen, area: QRectF, samples: Samples, seen: Seen | None) -> None:
+    rules, em = samples.rules, pen.em
+    arms, span = arms_shown(rules.arms, seen), (rules.low + rules.origin, rules.high + rules.origin)
+    lines = 3 if area.height() >= _LEAST_EMS_FOR_COUNTS * em else 2
+    above = area.adjusted(0, 0, 0, -(lines - 1) * _LINE_EMS * em)
+    axes = make_axes(pen, above, (0, 1), span, 0.4 * em, rules)
+    axes.draw_levels(pen)
+    means = samples.means(Chance(0, range(1)))[:, 0] + rules.origin
+    figures = Figures(Figures.for_rewards(rules).decimals + 1)
+    plot, width = axes.area, axes.area.width() / len(arms)
+    for place, arm in enumerate(arms):
+        x, colour = plot.left() + (place + 0.5) * width, pen.look.arm(arm)
+        ys, counts = _bars(axes, *samples.distribution(arm), _BAR_EMS * em)
+        lengths = np.maximum(0.7 * width * counts / counts.max(), 2)
+        for y, length in zip(ys.tolist(), lengths.tolist(), strict=True):
+            bar = QRectF(x - length / 2, y - _BAR_EMS * em / 2, length, _BAR_EMS * em - 1)
+            pen.fill(bar, mix(colour, pen.palette.card, 0.2))
+        y = float(axes.down(means[arm]))
+        pen.fill(QRectF(x - 0.42 * width, y - 0.07 * em, 0.84 * width, 0.14 * em), pen.palette.text)
+        if seen and seen.arm == arm:
+            draw_rings(pen, {arm: (x, float(axes.down(seen.reward)))})
+        y, room, mean = plot.bottom() + 1.15 * em, width - 0.3 * em, figures(means[arm])
+        name = pen.face(bold=True).squeeze(rules.names[arm], room)
+        pen.text(name, x, y, CENTRE, pen.look.arm_text(arm), bold=True)
+        pen.text((f"mean {mean}", mean, ""), x, y + _LINE_EMS * em, CENTRE, room=room)
+        if lines == 3:
+            count = counted(samples.observations[arm], "value"), ""
+            pen.text(count, x, y + 2 * _LINE_EMS * em, CENTRE, pen.palette.quiet, room=room)
+
+
+def _bars(axes: Axes, values: Floats, below: Ints, thickness: float) -> tuple[Floats, Ints]:
+    """Each bar's height on screen and its observations. Values too close for a bar each share."""
+    bins, scale = max(int(axes.area.height() / thickness), 1), axes.y.scale
+    if len(values) <= bins and (-np.diff(axes.down(values)) >= thickness).all():
+        return axes.down(values), np.diff(below)
+    edges = np.linspace(scale.low, scale.high, bins + 1)
+    counts = np.diff(below[[0, *values.searchsorted(edges[1:-1]), len(values)]])
+    filled = counts > 0
+    return axes.down((edges[:-1] + edges[1:]) / 2)[filled], counts[filled]

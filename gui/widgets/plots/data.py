@@ -1,0 +1,65 @@
+"""What a plot shows, with no word on where."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from banditorium.engine.core.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Curve:
+    names: tuple[str, ...]
+    """Its name, in ever shorter wordings."""
+    colour: str
+    x: Floats
+    y: Floats
+    write: Callable[[float], str] | None
+    """How its values are written. With None, its end is labelled by name alone."""
+    dashed: bool = False
+    dotted: bool = False
+    """Each point is marked."""
+    may_leave: float = 0
+    """If it is over this many times as high as the rest, it runs off a linear axis."""
+    band: tuple[Floats, Floats, Floats] | None = None
+    """x, low and high."""
+    faint: Floats | None = None
+    """More lines over the same x, (points, lines)."""
+
+    @property
+    def value(self) -> str:
+        return self.write(float(self.y[-1])) if self.write else ""
+
+    def is_like(self, other: "Curve") -> bool:
+        return self._style == other._style and all(
+            np.array_equal(np.asarray(getattr(self, name)), np.asarray(getattr(other, name)))
+            for name in ("y", "x", "band", "faint")
+        )
+
+    @property
+    def _style(self) -> tuple[object, ...]:
+        return self.names, self.colour, self.value, self.dashed, self.dotted, self.may_leave
+
+
+@dataclass(frozen=True)
+class Plot:
+    curves: tuple[Curve, ...]
+    x_range: tuple[float, float]
+    y_range: tuple[float, float]
+    title: str = ""
+    x_name: str = "round"
+    x_values: tuple[float, ...] = ()
+    """The only values that x takes, if it is not a count."""
+    log_x: bool = False
+    log_y: bool = False
+    percent: bool = False
+
+    def is_like(self, other: "Plot | None") -> bool:
+        """Whether it would be drawn the same."""
+        return (
+            other is not None
+            and replace(self, curves=()) == replace(other, curves=())
+            and len(self.curves) == len(other.curves)
+            and all(map(Curve.is_like, self.curves, other.curves))
+        )

@@ -1,0 +1,143 @@
+"""The plot widget. pyqtgraph draws the curves; the lettering is that of every other panel."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QGraphicsScene, QSizePolicy, QWidget
+
+from ..guarded import Guarded
+from ..lettering import face
+from ..pen import Pen, Written, polygon
+from ..theme import Look
+from .axes import Axes, Axis
+from .data import Curve, Plot
+from .end_labels import draw_end_labels, label_width
+from .lines import Lines
+from .readout import draw_readout
+
+TITLE_EMS = 1.7
+_BAND_OPACITY = 0.18
+
+
+class PlotView(Guarded, pg.GraphicsView):  # type: ignore[misc]
+    clicked = Signal()
+    look = Look()
+    plot: Plot | None = None
+    _laid_out = False
+
+    def __init__(self, parent: QWidget, name: str) -> None:
+        super().__init__(parent)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # the axes are in the background
+        # Left to itself, the scene would ask for a second paint after each of ours.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self.written: list[Written] = []
+        self.axes: Axes | None = None
+        self._lines = Lines(self.scene())
+        self._pointer_x: float | None = None
+
+    def set_look(self, look: Look) -> None:
+        self.look = look
+        self._redraw()
+
+    def show_plot(self, plot: Plot) -> None:
+        if not plot.is_like(self.plot):
+            self._redraw()
+        self.plot = plot
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        self._redraw()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._laid_out:
+            self._lay_out()
+        super().paintEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.clicked.emit()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        inside = self.axes and self.axes.area.contains(event.position())
+        self._pointer_x = event.position().x() if inside else None
+        self.viewport().update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer_x = None
+        self.viewport().update()
+
+    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        pen = Pen(painter, self.look)
+        pen.fill(QRectF(rect).adjusted(-1, -1, 1, 1), pen.palette.card)
+        self.written = pen.written
+        if self.plot and self.axes:
+            em = pen.em
+            pen.text(self.plot.title, 0.4 * em, 0.8 * em, bold=True, room=self.width() - em)
+            self.axes.draw(pen, self.plot.x_name, self.width())
+            for curve in self.plot.curves:
+                _draw_band(pen, self.axes, curve)
+
+    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        plot, axes, pen = self.plot, self.axes, Pen(painter, self.look)
+        if plot and axes:
+            for curve in plot.curves:
+                _draw_dots(pen, axes, curve)
+            draw_end_labels(pen, axes, plot.curves, axes.area.top() - 0.2 * pen.em, self.width())
+            if self._pointer_x is not None:
+                draw_readout(pen, axes, plot, self._pointer_x, QRectF(self.rect()))
+            self.written += pen.written
+
+    def _redraw(self) -> None:
+        """The work waits for the paint, so it is done once, and never for a hidden plot."""
+        self._laid_out = False
+        self.viewport().update()
+
+    def _lay_out(self) -> None:
+        plot, em, self._laid_out = self.plot, self.look.em, True
+        if not plot:
+            return
+        top = (0.8 + TITLE_EMS * bool(plot.title)) * em
+        height = max(self.height() - top - 1.9 * em, em)
+        y = Axis.around(*plot.y_range, min(int(height / em / 2.2), 7), plot.log_y, plot.percent)
+        left = max((face(em).width(words) for _, words in y.ticks()), default=0) + em
+        width = max(self.width() - left - self._room_for_labels(plot), em)
+        if plot.x_values:
+            x = Axis.through(plot.x_values, width / em, plot.log_x)
+        else:
+            x = Axis.of_counts(*plot.x_range, min(6, int(width / em / 2.9)), plot.log_x)
+        self.axes = Axes(QRectF(left, top, width, height), x, y)
+        self._lines.show_curves(plot.curves, self.axes, 0.16 * em)
+
+    def _room_for_labels(self, plot: Plot) -> float:
+        em = self.look.em
+        full, brief = (
+            max((label_width(c, em, n, plot.log_y) for c in plot.curves), default=0)
+            for n in (0, -1)
+        )
+        return max(
+            full if full < 0.3 * self.width() else min(brief, max(0.44 * self.width(), 9 * em)),
+            5.5 * em,
+        )
+
+
+def _draw_dots(pen: Pen, axes: Axes, curve: Curve) -> None:
+    if curve.dotted:
+        for x, y in zip(axes.across(curve.x), axes.down(curve.y), strict=True):
+            if y <= axes.area.bottom() + 1:
+                pen.dot((x, y), 0.28 * pen.em, curve.colour)
+
+
+def _draw_band(pen: Pen, axes: Axes, curve: Curve) -> None:
+    if curve.band:
+        x, low, high = curve.band
+        across = axes.across(np.concatenate((x, x[::-1])))
+        down = axes.down(np.concatenate((low, high[::-1])))
+        pen.painter.save()
+        pen.painter.setOpacity(_BAND_OPACITY)
+        pen.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        pen.shape(polygon(across, np.clip(down, axes.area.top(), axes.area.bottom())), curve.colour)
+        pen.painter.restore()

@@ -1,0 +1,163 @@
+"""Colours and sizes. Every length in the window is a multiple of `em`, the size of the text."""
+
+import colorsys
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+from PySide6.QtGui import QColor
+
+from banditorium.engine.policies import KINDS
+from banditorium.engine.simulation.scenario import Scenario
+
+WHITE, INK = "#ffffff", "#1d2230"
+YELLOW = "#ffc93c"
+"""Of diamonds, coins and level sets, in either theme."""
+TEXT_CONTRAST = 4.5
+_ENLARGED_PANEL_EMS = 28
+# Okabe and Ito's colours first, which stay apart for most kinds of colour blindness.
+_ARMS = (
+    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"),
+    *("#56b4e9", "#7b52ab", "#8c5a2b", "#a3b018", "#5f7480"),
+)
+_remembered = lru_cache(maxsize=4096)
+
+
+@dataclass(frozen=True)
+class Palette:
+    page: str
+    card: str
+    border: str
+    track: str
+    text: str
+    quiet: str
+    gold: str
+    glow: str
+    good: str
+    truth: str
+    danger: str
+    policies: tuple[str, ...]
+    """In the order of engine.policies.KINDS, and then spare ones."""
+
+
+LIGHT = Palette(
+    page="#f2f1ed",
+    card=WHITE,
+    border="#d9d6ce",
+    track="#eeede8",
+    text=INK,
+    quiet="#565e70",
+    gold="#e0a800",
+    glow="#fdf0c8",
+    good="#e0f3eb",
+    truth="#b0187a",
+    danger="#b3261e",
+    policies=(
+        *("#7f6b00", "#2f5fd8", "#007a80", "#c41e4a", "#586174", "#6b3fb8"),
+        *("#2b7a12", "#b01ba0", "#5e3414", "#14307a", "#0b4a34", "#b84900"),
+    ),
+)
+DARK = Palette(
+    page="#11141b",
+    card="#1c212c",
+    border="#3a4252",
+    track="#2a303e",
+    text="#f1f3f7",
+    quiet="#aab3c5",
+    gold="#f2c037",
+    glow="#463c1b",
+    good="#1b4036",
+    truth="#ff8fd2",
+    danger="#ff9d94",
+    policies=(
+        *("#d9c93a", "#78a9ff", "#2fd0c9", "#ff8796", "#a9b1bd", "#c39bff"),
+        *("#7fd14f", "#ff8af0", "#f2d5b8", "#b0dcff", "#aef7c8", "#ff9f3d"),
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Look:
+    palette: Palette = LIGHT
+    em: int = 16
+
+    @classmethod
+    def for_window(cls, width: int, height: int, palette: Palette, presenting: bool) -> "Look":
+        if presenting:
+            return cls(palette, max(math.ceil(height / 45), int(min(height / 41, width / 70))))
+        return cls(palette, max(14, round(min(height / 49, width / 70))))
+
+    def enlarged(self, alone: bool, width: float = math.inf) -> "Look":
+        """For a panel that has the window to itself, as far as its `width` allows."""
+        em = max(self.em, round(min(1.5 * self.em, width / _ENLARGED_PANEL_EMS)))
+        return Look(self.palette, em) if alone else self
+
+    def px(self, ems: float) -> int:
+        return round(ems * self.em)
+
+    def arm(self, arm: int) -> str:
+        """The arm's colour, for shapes."""
+        return readable(arm_colour(arm), self.palette.card, 2.2 if self.palette is LIGHT else 4)
+
+    def arm_text(self, arm: int) -> str:
+        return readable(arm_colour(arm), self.palette.glow)
+
+    def player(self, slot: int | None) -> str:
+        """The colour in one of `colour_slots`, or with None the person's."""
+        return self.palette.text if slot is None else self.palette.policies[slot]
+
+
+def colour_slots(scenario: Scenario) -> list[int]:
+    """A kind of policy has one colour everywhere; a second of its kind takes a spare one."""
+    slots = {kind: slot for slot, kind in enumerate(KINDS)}
+    kinds = [slots.get(player.policy.kind, -1) for player in scenario.players]
+    spare = (slot for slot in reversed(range(len(LIGHT.policies))) if slot not in kinds)
+    return [
+        next(spare) if kind in (-1, *kinds[:index]) else kind for index, kind in enumerate(kinds)
+    ]
+
+
+@_remembered
+def arm_colour(arm: int) -> str:
+    if arm < len(_ARMS):
+        return _ARMS[arm]
+    golden_turn = (arm * 0.381966) % 1
+    return QColor.fromRgbF(*colorsys.hls_to_rgb(golden_turn, 0.38 + 0.08 * (arm % 3), 0.55)).name()
+
+
+@_remembered
+def mix(colour: str, other: str, share: float) -> str:
+    """`colour`, moved `share` of the way to `other`."""
+    pairs = zip(channels(colour), channels(other), strict=True)
+    return "#" + "".join(f"{round(a + (b - a) * share):02x}" for a, b in pairs)
+
+
+@_remembered
+def readable(colour: str, behind: str, least: float = TEXT_CONTRAST) -> str:
+    """`colour`, darkened or lightened just enough to stand out from `behind`."""
+    extreme = "#000000" if contrast("#000000", behind) > contrast(WHITE, behind) else WHITE
+    shades = (mix(colour, extreme, step / 25) for step in range(25))
+    return next((shade for shade in shades if contrast(shade, behind) >= least), extreme)
+
+
+@_remembered
+def label_on(colour: str) -> tuple[str, str]:
+    """A fill close to `colour`, and a text colour that reads on it."""
+    ink = WHITE if contrast(WHITE, colour) > 3.3 else INK
+    return readable(colour, ink), ink
+
+
+def contrast(one: str, other: str) -> float:
+    """The contrast ratio of WCAG 2."""
+    darker, lighter = sorted((_luminance(one), _luminance(other)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def channels(colour: str) -> bytes:
+    return bytes.fromhex(colour[1:])
+
+
+def _luminance(colour: str) -> float:
+    shares = (channel / 255 for channel in channels(colour))
+    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in shares)
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
