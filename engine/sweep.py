@@ -117,7 +117,7 @@ def build_ahead(sweeps: Sequence[Sweep], scenario: Scenario) -> Iterator[None]:
 def suggested(over: str, scenario: Scenario) -> Sweep:
     """Values to start from, around the present one. They never give away a secret mean."""
     present = [scenario.parameters(player).get(over) for player in scenario.players]
-    present += [scenario.bandit.rules.arms] * (over == _BANDIT + "arms")
+    present += [scenario.bandit.problem.arms] * (over == _BANDIT + "arms")
     middle = next((value for value in present if isinstance(value, int | float) and value), _MODEST)
     rounded = (
         round(middle * step) if isinstance(middle, int) else float(f"{middle * step:.3g}")

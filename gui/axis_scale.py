@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from banditorium.engine.core.number_format import Figures
-from banditorium.engine.core.problem import Rules
+from banditorium.engine.core.problem import ProblemSpec
 
 _LONGEST = 8
 
@@ -72,14 +72,14 @@ def short(value: float) -> str:
     return re.sub(r"e\+?(-?)0?", r"e\1", f"{value:.4g}").replace("-", "−")
 
 
-def abridge(words: str, value: float, rules: Rules) -> tuple[str, str]:
+def abridge(words: str, value: float, problem: ProblemSpec) -> tuple[str, str]:
     """A reward or a mean that `words` give in full, for a chart and for even less room.
 
     Leading digits that all rewards share say nothing, so 1000000000.625 becomes …0.625.
     """
     if not math.isfinite(value):
         return words, words
-    tail = _last_digits(words, max(rules.high - rules.low, abs(value - rules.origin)))
+    tail = _last_digits(words, max(problem.high - problem.low, abs(value - problem.origin)))
     rough = tail or short(float(f"{value:.3g}"))
     if len(words) <= _LONGEST:
         return words, rough

@@ -69,7 +69,7 @@ def against(bandit: Bandit, chance: Chance, arm: int) -> tuple[Floats, Floats]:
     mean = expected[arm] = means[arm, 0]
     sizes = np.maximum(_sizes(bandit, means)[:, 0], np.abs(expected))
     return (
-        _tidy(bandit, expected, sizes) + bandit.rules.origin,
+        _tidy(bandit, expected, sizes) + bandit.problem.origin,
         _tidy(bandit, mean - expected, np.maximum(sizes, sizes[arm])),
     )
 
@@ -83,7 +83,7 @@ def analyze(bandit: Bandit, chance: Chance) -> Analysis:
         means, too_close = bandit.known_means.copy(), bandit.too_close
     else:
         exact, too_close = bandit.means(chance)[:, :1], ()
-        means = _tidy(bandit, exact, _sizes(bandit, exact))[:, 0] + bandit.rules.origin
+        means = _tidy(bandit, exact, _sizes(bandit, exact))[:, 0] + bandit.problem.origin
     not_ruled_out = np.flatnonzero((gap > 0) & (pseudo_gaps <= 0)).tolist()
     return Analysis(
         means=means,
@@ -107,9 +107,9 @@ def _sizes(bandit: Bandit, means: Floats) -> Floats:
 
 
 def _absolute_means(bandit: Tabular | Samples) -> Floats:
-    origin = bandit.rules.origin
+    origin = bandit.problem.origin
     if isinstance(bandit, Samples):
-        arms = map(bandit.distribution, range(bandit.rules.arms))
+        arms = map(bandit.distribution, range(bandit.problem.arms))
         return np.array([np.average(abs(v - origin), weights=np.diff(n)) for v, n in arms])
     rows = zip(bandit.lower, bandit.upper, strict=True)
     largest = (np.maximum(origin - lower, upper - origin) for lower, upper in rows)
@@ -123,16 +123,16 @@ def _tidy(bandit: Bandit, values: Floats, sizes: Floats) -> Floats:
     rounded = np.zeros(values.shape)
     for count in np.unique(digits).tolist():
         rounded[digits == count] += np.round(values[digits == count], count)
-    return np.where(np.abs(values) <= 16 * EPSILON * sizes + 2 * bandit.rules.noise, 0.0, rounded)
+    return np.where(np.abs(values) <= 16 * EPSILON * sizes + 2 * bandit.problem.noise, 0.0, rounded)
 
 
 def _caveats(bandit: Bandit, best: int) -> tuple[str, ...]:
-    if not isinstance(bandit, Table) or bandit.rules.arms == 1 or not bandit.is_invertible(best):
+    if not isinstance(bandit, Table) or bandit.problem.arms == 1 or not bandit.is_invertible(best):
         return ()
     equally_likely = np.ptp(bandit.probabilities) == 0 and bandit.states > 2
     if not (equally_likely or bandit.states >= _STATES_THAT_LOOK_LIKE_DATA):
         return ()
     return (
-        f"{bandit.rules.names[best]} is invertible only because all its {bandit.states:,} values "
+        f"{bandit.problem.names[best]} is invertible only because all its {bandit.states:,} values "
         "are distinct. If they are observations, that flatters C-UCB: round them, or give bounds.",
     )

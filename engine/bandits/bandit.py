@@ -8,7 +8,7 @@ import numpy as np
 from ..core import limits
 from ..core.arrays import Cells, Floats, Ints
 from ..core.pickling import Shared
-from ..core.problem import Rules, default_arm_names
+from ..core.problem import ProblemSpec, default_arm_names
 from ..core.random_source import Chance, Numbers, Stream
 
 Spec = dict[str, Any]
@@ -17,7 +17,7 @@ Spec = dict[str, Any]
 class Bandit(Shared, ABC):
     """An outcome is whatever settles all arms' rewards in a round; only its bandit reads it."""
 
-    rules: Rules
+    problem: ProblemSpec
     correlated: ClassVar[bool] = True
     slow_to_build: ClassVar[bool] = False
     per_run = False
@@ -30,8 +30,8 @@ class Bandit(Shared, ABC):
 
     def spec(self) -> Spec:
         """The `[bandit]` keys that give this very bandit."""
-        named = self.rules.names != default_arm_names(self.rules.arms)
-        optional = {"names": self.rules.names if named else (), "unit": self.unit}
+        named = self.problem.names != default_arm_names(self.problem.arms)
+        optional = {"names": self.problem.names if named else (), "unit": self.unit}
         return self._own_keys() | {key: value for key, value in optional.items() if value}
 
     def could_give(self, outcomes: Numbers) -> bool:
@@ -40,7 +40,7 @@ class Bandit(Shared, ABC):
 
     def ceilings(self, arm: int) -> tuple[Floats, Floats]:
         """Rewards of `arm` in order, and for each all arms' pseudo-rewards, as people read them."""
-        return np.empty(0), np.empty((0, self.rules.arms))
+        return np.empty(0), np.empty((0, self.problem.arms))
 
     @abstractmethod
     def _own_keys(self) -> Spec: ...

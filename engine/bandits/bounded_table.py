@@ -30,9 +30,9 @@ class BoundedTable(Tabular):
     ) -> None:
         super().__init__(len(names), probabilities, state_names)
         self.lower, self.upper = lower, upper
-        rules, centred = centre(names, np.hstack((lower, upper)))
+        problem, centred = centre(names, np.hstack((lower, upper)))
         noisy = bool((upper > lower).any())
-        self.rules = replace(rules, binary=rules.binary and not noisy, continuous=noisy)
+        self.problem = replace(problem, binary=problem.binary and not noisy, continuous=noisy)
         self._lower, self._upper = np.hsplit(centred, 2)
         self._means = self._expect((self._lower + self._upper) / 2)
         self._envelope = Envelope(self._lower, self._upper)
@@ -49,7 +49,7 @@ class BoundedTable(Tabular):
         return self._envelope.fits(arm, reward, self._lower[arm], self._upper[arm])
 
     def expected_pseudo_rewards(self, arm: int) -> Floats:
-        spans = Spans(self._lower[arm], self._upper[arm], self.rules.noise)
+        spans = Spans(self._lower[arm], self._upper[arm], self.problem.noise)
         chances = spans.chances(self.probabilities)
         terms = spans.highest(self._upper)[chances > 0].T * chances[chances > 0]
         return np.array([math.fsum(row) for row in terms.tolist()])
@@ -59,7 +59,7 @@ class BoundedTable(Tabular):
             uniform[:, -1] = self._states_of(uniform[:, -1])
             return uniform
 
-        return Stream(chance, "outcome", self.rules.arms + 1, convert=with_state)
+        return Stream(chance, "outcome", self.problem.arms + 1, convert=with_state)
 
     def pay(self, outcome: Numbers, arm: Ints, cell: Cells) -> Floats:
         entry = self._entry(self.state(outcome), arm)
@@ -72,10 +72,10 @@ class BoundedTable(Tabular):
     def payouts(self, outcome: Numbers) -> Floats:
         state = self.state(outcome)
         paid: Floats = self._base[state].T + self._width[state].T * outcome[:-1]
-        return paid + self.rules.origin
+        return paid + self.problem.origin
 
     def ceilings(self, arm: int) -> tuple[Floats, Floats]:
-        return self._envelope.profile(arm, self.rules.origin)
+        return self._envelope.profile(arm, self.problem.origin)
 
     def _own_keys(self) -> Spec:
         return super()._own_keys() | {"lower": self.lower, "upper": self.upper}

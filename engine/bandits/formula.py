@@ -81,8 +81,8 @@ class Formula(Bandit):
             self._cells = cells = min(_MOST_CELLS, _CELL_BUDGET // pairs)
             grid = Grid(components, self._trees, cells, _MOST_STEPS)
             attained, lower, upper = survey(self._trees, grid, cells)
-            self._set_rules(names, attained, lower, upper)
-            levels, origin = min(_LEVELS, _LEVEL_BUDGET // pairs), self.rules.origin
+            self._set_problem(names, attained, lower, upper)
+            levels, origin = min(_LEVELS, _LEVEL_BUDGET // pairs), self.problem.origin
             self._envelope = Envelope(lower - origin, upper - origin, levels)
             self._integrate(grid)
 
@@ -99,17 +99,17 @@ class Formula(Bandit):
             )
 
     def hidden(self, outcome: Numbers) -> dict[str, Floats]:
-        return dict(zip(self.components, outcome[self.rules.arms :], strict=True))
+        return dict(zip(self.components, outcome[self.problem.arms :], strict=True))
 
     def means(self, chance: Chance) -> Floats:
-        return np.repeat(self.known_means[:, None] - self.rules.origin, len(chance.runs), axis=1)
+        return np.repeat(self.known_means[:, None] - self.problem.origin, len(chance.runs), axis=1)
 
     def expected_pseudo_rewards(self, arm: int) -> Floats:
         return np.array(self._expected[arm], float)
 
     def against(self, arm: int) -> tuple[Floats, Floats]:
         """Expected pseudo-rewards from `arm`, as people read them, and pseudo-gaps to it."""
-        mean, origin = self._means[arm], Estimate(-self.rules.origin)
+        mean, origin = self._means[arm], Estimate(-self.problem.origin)
         pairs = zip(self._expected[arm].tolist(), self._errors[arm].tolist(), strict=True)
         expected = [Estimate(*pair).minus(origin) for pair in pairs]
         expected[arm] = mean
@@ -130,10 +130,10 @@ class Formula(Bandit):
         return self._envelope.at(arm, reward)
 
     def payouts(self, outcome: Numbers) -> Floats:
-        return outcome[: self.rules.arms] + self.rules.origin
+        return outcome[: self.problem.arms] + self.problem.origin
 
     def ceilings(self, arm: int) -> tuple[Floats, Floats]:
-        return self._envelope.profile(arm, self.rules.origin)
+        return self._envelope.profile(arm, self.problem.origin)
 
     def _own_keys(self) -> Spec:
         kinds = {kind: name for name, kind in DISTRIBUTIONS.items()}
@@ -152,10 +152,10 @@ class Formula(Bandit):
             rewards = evaluate_all(self._trees, dict(zip(self.components, hidden, strict=True)))
         # A formula could still fail on a sliver between the grid's points.
         np.fmax(rewards, self._least[..., None], out=rewards)
-        rewards -= self.rules.origin
+        rewards -= self.problem.origin
         return np.concatenate((rewards, hidden)).transpose(1, 0, 2).copy()
 
-    def _set_rules(
+    def _set_problem(
         self, names: tuple[str, ...], attained: Floats, lower: Floats, upper: Floats
     ) -> None:
         self._least, self._greatest = lower.min(axis=1)[:, None], upper.max(axis=1)[:, None]
@@ -164,15 +164,15 @@ class Formula(Bandit):
             for low, seen, high in zip(lower, attained, upper, strict=True)
         ]
         limits.require_sizeable(float(np.abs(ends).max()))
-        rules, _ = centre(names, np.array(ends))
+        problem, _ = centre(names, np.array(ends))
         continuous = bool((upper > lower).any())
         binary = not continuous and bool(np.isin(upper, (0, 1)).all())
-        self.rules = replace(rules, binary=binary, continuous=continuous)
+        self.problem = replace(problem, binary=binary, continuous=continuous)
 
     def _integrate(self, grid: Grid) -> None:
         trees, spreads = self._trees, (self._greatest - self._least)[:, 0].tolist()
         self._expected, self._errors = expected_pseudo_rewards(
-            trees, grid, self._envelope, self.rules.origin
+            trees, grid, self._envelope, self.problem.origin
         )
         self._means, gaps = means_and_gaps(trees, self.components, spreads)
         self.known_means, self.gaps = _known(self._means), _known(gaps)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..core.arrays import Cells, Floats, Ints
-from ..core.problem import Rules, centre
+from ..core.problem import ProblemSpec, centre
 from ..core.random_source import Chance, Numbers, Stream
 from .bandit import Bandit, Spec
 
@@ -21,9 +21,9 @@ class Independent(Bandit):
     kind: ClassVar[str]
     _highest: ClassVar[float]
 
-    def __init__(self, rules: Rules, means: Floats | None, per_run: bool) -> None:
+    def __init__(self, problem: ProblemSpec, means: Floats | None, per_run: bool) -> None:
         """Without `means` they are drawn: once for the seed, or for each run."""
-        self.rules = rules
+        self.problem = problem
         self.fixed_means = means
         self.per_run = per_run
 
@@ -33,29 +33,29 @@ class Independent(Bandit):
 
     def means(self, chance: Chance) -> Floats:
         if self.fixed_means is not None:
-            means = self.fixed_means[:, None] - self.rules.origin
+            means = self.fixed_means[:, None] - self.problem.origin
         else:
             source = chance if self.per_run else Chance(chance.seed, range(1))
-            means = Stream(source, "means", self.rules.arms, self._draw_means)[1]
-        return np.broadcast_to(means, (self.rules.arms, len(chance.runs))).copy()
+            means = Stream(source, "means", self.problem.arms, self._draw_means)[1]
+        return np.broadcast_to(means, (self.problem.arms, len(chance.runs))).copy()
 
     def expected_pseudo_rewards(self, arm: int) -> Floats:
-        return np.full(self.rules.arms, self._highest)
+        return np.full(self.problem.arms, self._highest)
 
     def pay(self, outcome: Numbers, arm: Ints, cell: Cells) -> Floats:
         return outcome.take(cell).astype(np.float64, copy=False)
 
     def pseudo_rewards(self, outcome: Numbers, arm: Ints, reward: Floats) -> Floats:
-        return np.full((len(arm), self.rules.arms), self._highest)
+        return np.full((len(arm), self.problem.arms), self._highest)
 
     def payouts(self, outcome: Numbers) -> Floats:
-        return outcome.astype(np.float64) + self.rules.origin
+        return outcome.astype(np.float64) + self.problem.origin
 
     def _own_keys(self) -> Spec:
         if self.fixed_means is not None:
             return {"kind": self.kind, "means": self.fixed_means}
         draw = "per-run" if self.per_run else "once"
-        return {"kind": self.kind, "arms": self.rules.arms, "draw": draw}
+        return {"kind": self.kind, "arms": self.problem.arms, "draw": draw}
 
 
 class Bernoulli(Independent):
@@ -71,14 +71,16 @@ class Bernoulli(Independent):
     def __init__(
         self, names: tuple[str, ...], means: Floats | None = None, per_run: bool = False
     ) -> None:
-        super().__init__(Rules(names, low=0.0, high=1.0, spread=1.0, binary=True), means, per_run)
+        super().__init__(
+            ProblemSpec(names, low=0.0, high=1.0, spread=1.0, binary=True), means, per_run
+        )
 
     def outcomes(self, chance: Chance) -> Stream:
         means = self.means(chance)
         return Stream(
             chance,
             "outcome",
-            self.rules.arms,
+            self.problem.arms,
             convert=lambda uniform, runs: uniform < means[:, runs],
         )
 
@@ -104,15 +106,15 @@ class Gaussian(Independent):
         # Rewards have no bounds. These only set the scale for axes, digits and round-off.
         usual = np.array([-1.0, 1.0]) * _USUAL_DEVIATIONS
         ends = around + usual if means is None else np.array([means.min(), means.max()])
-        rules, _ = centre(names, (ends + usual * sd)[None])
+        problem, _ = centre(names, (ends + usual * sd)[None])
         super().__init__(
-            replace(rules, spread=2 * sd, binary=False, continuous=True, sd=sd), means, per_run
+            replace(problem, spread=2 * sd, binary=False, continuous=True, sd=sd), means, per_run
         )
         self.sd, self.around = sd, around
 
     def means(self, chance: Chance) -> Floats:
         drawn = self.fixed_means is None
-        return super().means(chance) + (self.around - self.rules.origin if drawn else 0)
+        return super().means(chance) + (self.around - self.problem.origin if drawn else 0)
 
     def outcomes(self, chance: Chance) -> Stream:
         means = self.means(chance)
@@ -122,7 +124,7 @@ class Gaussian(Independent):
             normal += means[:, runs]
             return normal
 
-        return Stream(chance, "outcome", self.rules.arms, Generator.standard_normal, shifted)
+        return Stream(chance, "outcome", self.problem.arms, Generator.standard_normal, shifted)
 
     def _own_keys(self) -> Spec:
         shift = {"around": self.around} if self.around else {}

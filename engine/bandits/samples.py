@@ -41,12 +41,12 @@ class Samples(Bandit):
         limits.require_at_most(self._edges[-1], limits.SAMPLE_VALUES, "distinct values in all")
         self._values: Floats = np.concatenate([distinct for distinct, _ in merged])
         seen = np.concatenate([times for _, times in merged])
-        rules, centred = centre(names, self._values[None])
+        problem, centred = centre(names, self._values[None])
         self._centred: Floats = centred[0]
         first, last = self._edges[:-1], self._edges[1:] - 1
         self._highest: Floats = self._centred[last]
-        self.rules = replace(
-            rules,
+        self.problem = replace(
+            problem,
             spread=float((self._highest - self._centred[first]).max()),
             continuous=bool(np.diff(self._edges).max() > _LISTED_VALUES),
         )
@@ -75,7 +75,7 @@ class Samples(Bandit):
         return self._highest.copy()
 
     def outcomes(self, chance: Chance) -> Stream:
-        return Stream(chance, "outcome", self.rules.arms)
+        return Stream(chance, "outcome", self.problem.arms)
 
     def pay(self, outcome: Numbers, arm: Ints, cell: Cells) -> Floats:
         return self._centred.take(self._picked(outcome.take(cell), arm))
@@ -84,7 +84,7 @@ class Samples(Bandit):
         return np.tile(self._highest, (len(arm), 1))
 
     def payouts(self, outcome: Numbers) -> Floats:
-        return self._values.take(self._picked(outcome, np.arange(self.rules.arms)[:, None]))
+        return self._values.take(self._picked(outcome, np.arange(self.problem.arms)[:, None]))
 
     def _picked(self, uniform: Floats, arm: Ints) -> Ints:
         """Where the values that these numbers pick are, among all arms' distinct values."""

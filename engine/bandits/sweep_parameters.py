@@ -20,10 +20,10 @@ _TURNED: WeakKeyDictionary[Bandit, dict[tuple[str, float], Bandit | str]] = Weak
 def dials(bandit: Bandit) -> dict[str, str]:
     """Each one's key, and its name on an axis."""
     spec = bandit.spec()
-    found = {"arms": "arms"} if bandit.rules.arms > 1 or "arms" in spec else {}
+    found = {"arms": "arms"} if bandit.problem.arms > 1 or "arms" in spec else {}
     if "means" in spec:
         found["gap"] = "gap"
-        for arm, name in enumerate(bandit.rules.names, start=1):
+        for arm, name in enumerate(bandit.problem.names, start=1):
             found[f"means.{arm}"] = f"{name}’s mean"
     found |= {key: key for key in _numeric(spec)}
     for name, component in spec.get("latent", {}).items():
@@ -47,10 +47,10 @@ def _build(bandit: Bandit, dial: str, value: float) -> Bandit:
     spec = deepcopy(bandit.spec())
     match dial.split("."):
         case ["arms"]:
-            spec = _with_arms(spec, int(ARMS.check(value)), bandit.rules.arms)
+            spec = _with_arms(spec, int(ARMS.check(value)), bandit.problem.arms)
         case ["gap"]:
             best = spec["means"].argmax()
-            others = np.arange(bandit.rules.arms) != best
+            others = np.arange(bandit.problem.arms) != best
             spec["means"] = spec["means"][best] - _GAP.check(value) * others
         case ["means", arm]:
             spec["means"][int(arm) - 1] = value

@@ -34,10 +34,10 @@ class Table(Tabular):
         """`rewards` has a row per arm."""
         super().__init__(len(names), probabilities, state_names)
         self.rewards = self.lower = self.upper = rewards
-        self.rules, centred = centre(names, rewards)
+        self.problem, centred = centre(names, rewards)
         self._by_state = np.ascontiguousarray(centred.T)
         self._means = self._expect(centred)
-        self._level, self._pseudo_by_level = _level_sets(self._by_state, self.rules.noise)
+        self._level, self._pseudo_by_level = _level_sets(self._by_state, self.problem.noise)
         self.sample = sample
         self._rare = np.bincount(self._level.ravel()) < (LEAST_ROWS if sample else 0)
         if sample:
@@ -78,7 +78,7 @@ class Table(Tabular):
 
     def ceilings(self, arm: int) -> tuple[Floats, Floats]:
         levels = self._level[:, arm]
-        rows = self._pseudo_by_level[levels.min() : levels.max() + 1] + self.rules.origin
+        rows = self._pseudo_by_level[levels.min() : levels.max() + 1] + self.problem.origin
         return rows[:, arm], rows
 
     def _own_keys(self) -> Spec:

@@ -17,11 +17,11 @@ def print_analysis(
     scenario: Scenario, run: int, as_json: bool, sweeps: Sequence[Sweep] = ()
 ) -> None:
     truth = analyze(scenario.bandit, scenario.chance(run))
-    rules, verdict = scenario.bandit.rules, verdict_of(scenario, truth, run, sweeps)
+    problem, verdict = scenario.bandit.problem, verdict_of(scenario, truth, run, sweeps)
     if as_json:
         print_json(
             {
-                "names": rules.names,
+                "names": problem.names,
                 "means": truth.means.tolist(),
                 "best": [arm + 1 for arm in truth.best],
                 "gaps": truth.gaps.tolist(),
@@ -34,7 +34,7 @@ def print_analysis(
         )
         return
     columns = (truth.means, truth.gaps, truth.pseudo_rewards)
-    decimals = Figures.for_rewards(rules).decimals
+    decimals = Figures.for_rewards(problem).decimals
     rows = [
         (
             name,
@@ -42,12 +42,12 @@ def print_analysis(
             "?" if arm in truth.too_close else plain(truth.pseudo_gaps[arm], decimals),
             truth.verdict(arm),
         )
-        for arm, name in enumerate(rules.names)
+        for arm, name in enumerate(problem.names)
     ]
     print(f"{scenario.title}\n")
     print_table([("arm", "mean", "gap", "pseudo-reward", "pseudo-gap", "is"), *rows])
-    print(f"\nPseudo-rewards are expected values, from pulls of {rules.names[truth.best[0]]}.")
-    print(f"B = {plain(rules.spread)}. {verdict.conclusion}.", *verdict.caveats, sep="\n")
+    print(f"\nPseudo-rewards are expected values, from pulls of {problem.names[truth.best[0]]}.")
+    print(f"B = {plain(problem.spread)}. {verdict.conclusion}.", *verdict.caveats, sep="\n")
 
 
 def _or_null(values: Floats) -> list[float | None]:

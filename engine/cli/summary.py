@@ -28,11 +28,11 @@ def print_summary(results: Sequence[Result], trends: Sequence[Trend], as_json: b
         _print_panel(result)
         if by_panel[index]:
             print()
-            _print_trends(by_panel[index], Figures.for_rewards(scenario.bandit.rules))
+            _print_trends(by_panel[index], Figures.for_rewards(scenario.bandit.problem))
 
 
 def _print_panel(result: Result) -> None:
-    first, usual = result.policies[0], Figures.for_rewards(result.scenario.bandit.rules)
+    first, usual = result.policies[0], Figures.for_rewards(result.scenario.bandit.problem)
     rows = [("policy", "pseudo-regret", f"minus {first.name}'s", "realised regret", "pulls")]
     for policy in result.policies:
         regret, realised = policy.regret, policy.realised_regret

@@ -35,7 +35,7 @@ def print_trace(
     games = _games(replace(scenario, rounds=max(scenario.rounds, last)), run, dictated)
     failures: list[str] = []
     if as_json:
-        each = _JSON_BYTES_PER_ROUND + _JSON_BYTES_PER_ARM * scenario.bandit.rules.arms
+        each = _JSON_BYTES_PER_ROUND + _JSON_BYTES_PER_ARM * scenario.bandit.problem.arms
         limits.require_memory(len(games) * last * each, "for a JSON trace of this many rounds")
         policies = []
         for name, game in games.items():
@@ -102,7 +102,7 @@ def _print_rounds(game: Game, last: int) -> None:
 
 
 def _result(name: str, game: Game) -> str:
-    figures = Figures.for_rewards(game.bandit.rules)
+    figures = Figures.for_rewards(game.bandit.problem)
     regret, realised = (figures.showing(r[0])(r[0]) for r in (game.regret, game.realised_regret))
     pulls = ", ".join(f"{count:.0f}" for count in game.policy.pulls[:, 0])
     return (

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from .problem import Rules
+from .problem import ProblemSpec
 
 _MOST_EXTRA_DIGITS = 9
 _MOST_DIGITS = 15
@@ -53,9 +53,11 @@ class Figures:
         return cls(least).refined(lambda f: all(f.round(a) != f.round(b) for a, b in pairs))
 
     @classmethod
-    def for_rewards(cls, rules: Rules, apart: Iterable[tuple[float, float]] = ()) -> "Figures":
-        pairs = [(a + rules.origin, b + rules.origin) for a, b in apart]
-        usual = cls.for_size(rules.high - rules.low or abs(rules.origin))
+    def for_rewards(
+        cls, problem: ProblemSpec, apart: Iterable[tuple[float, float]] = ()
+    ) -> "Figures":
+        pairs = [(a + problem.origin, b + problem.origin) for a, b in apart]
+        usual = cls.for_size(problem.high - problem.low or abs(problem.origin))
         return cls.telling_apart(pairs, usual.decimals) if pairs else usual
 
     def refined(
@@ -102,14 +104,16 @@ def with_error(mean: float, error: float, usual: Figures) -> str:
     return f"{figures(mean)} ± {figures(error)}"
 
 
-def regret_text(regret: float, rules: Rules) -> str:
+def regret_text(regret: float, problem: ProblemSpec) -> str:
     """About four digits, as one run's regret is written on every screen."""
-    return Figures.for_size(max(rules.high - rules.low, abs(regret) / 10)).showing(regret)(regret)
+    return Figures.for_size(max(problem.high - problem.low, abs(regret) / 10)).showing(regret)(
+        regret
+    )
 
 
-def reward_text(reward: float, rules: Rules) -> str:
+def reward_text(reward: float, problem: ProblemSpec) -> str:
     """A listed reward in full, and a measured one to the usual digits."""
-    usual = Figures.for_rewards(rules)
+    usual = Figures.for_rewards(problem)
     return (
-        usual(reward) if rules.continuous or math.isinf(reward) else plain(reward, usual.decimals)
+        usual(reward) if problem.continuous or math.isinf(reward) else plain(reward, usual.decimals)
     )

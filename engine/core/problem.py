@@ -14,7 +14,7 @@ EPSILON = sys.float_info.epsilon
 
 
 @dataclass(frozen=True)
-class Rules(Shared):
+class ProblemSpec(Shared):
     """Inside the engine a reward counts from `origin`, which is added back for people to read."""
 
     names: tuple[str, ...]
@@ -44,7 +44,7 @@ class Rules(Shared):
         return (terms / 2 + 16) * EPSILON * self.reach + 2 * self.noise
 
 
-def centre(names: tuple[str, ...], rewards: Floats) -> tuple[Rules, Floats]:
+def centre(names: tuple[str, ...], rewards: Floats) -> tuple[ProblemSpec, Floats]:
     """The rules for `rewards` (a row per arm), and the rewards counted from their origin."""
     low, high = float(rewards.min()), float(rewards.max())
     binary = bool(((rewards == 0) | (rewards == 1)).all())
@@ -59,7 +59,7 @@ def centre(names: tuple[str, ...], rewards: Floats) -> tuple[Rules, Floats]:
         else:
             rewards, noise = rewards - origin, EPSILON * size
     spread = float(np.ptp(rewards, axis=1).max())
-    rules = Rules(
+    problem = ProblemSpec(
         names,
         float(rewards.min()),
         float(rewards.max()),
@@ -68,7 +68,7 @@ def centre(names: tuple[str, ...], rewards: Floats) -> tuple[Rules, Floats]:
         origin=origin,
         noise=noise,
     )
-    return rules, rewards
+    return problem, rewards
 
 
 def default_arm_names(arms: int) -> tuple[str, ...]:

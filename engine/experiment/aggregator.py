@@ -24,7 +24,7 @@ class Gatherer:
         self._pieces: dict[int, dict[tuple[int, int], Piece]] = defaultdict(dict)
         # Rows are only ever added, so a result can be a view of these.
         players, marks = len(scenario.players), len(self.marks)
-        self._mean = np.empty((players, MEASURES + 2 * scenario.bandit.rules.arms, marks))
+        self._mean = np.empty((players, MEASURES + 2 * scenario.bandit.problem.arms, marks))
         self._se = np.empty_like(self._mean)
         self._singles = np.empty((players, 2, marks, min(scenario.runs, plan.SINGLE_RUNS)))
 
@@ -52,7 +52,7 @@ class Gatherer:
         singles = self._singles[player, :, : rows.stop]
         final = np.concatenate([piece.latest for piece in pieces], axis=-1)
         regret, realised = (Regret(means[k], errors[k], runs, singles[k], final[k]) for k in (0, 1))
-        arms = self.scenario.bandit.rules.arms
+        arms = self.scenario.bandit.problem.arms
         others = (
             Measure(means[k], errors[k], runs)
             for k in (2, 3, 4, slice(MEASURES, MEASURES + arms), slice(MEASURES + arms, None))

@@ -54,12 +54,12 @@ def stops(scenario: Scenario) -> Ints:
 
 
 def _cells_in_a_run(scenario: Scenario, player: Player) -> int:
-    return _CELLS_TO_PULL + scenario.bandit.rules.arms * player.policy.effort
+    return _CELLS_TO_PULL + scenario.bandit.problem.arms * player.policy.effort
 
 
 def memory_needed(scenario: Scenario) -> int:
     """Bytes in the process that gathers the results."""
-    arms, total = scenario.bandit.rules.arms, 0
+    arms, total = scenario.bandit.problem.arms, 0
     for player in scenario.players:
         state = arms * (6 + arms * player.policy.uses_pseudo_rewards) + 10
         curves = 4 * arms + 2 * min(scenario.runs, SINGLE_RUNS)

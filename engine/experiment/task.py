@@ -112,7 +112,7 @@ def _measure(game: Game, marks: Ints, before: Floats, singles: int) -> tuple[Pie
     gains = np.diff(sums, axis=1)
     np.divide(gains[:2], gains[2], out=values[2:4])
     np.divide(paid, rounds, out=values[4])
-    values[2:5:2] += policy.rules.origin
+    values[2:5:2] += policy.problem.origin
     kept, latest = values[:2, :, :singles].copy(), values[:2, -1].copy()
     moments = Moments.of(values).above(Moments.of_flags(candidates))
     return Piece(moments, kept, latest), sums[:, -1].copy()

@@ -77,13 +77,13 @@ def first_false(claims: Iterable[Expression], source: Source) -> tuple[str, bool
 
 
 def _written(value: float, style: str | None, source: Source) -> str:
-    rules = source.scenario.bandit.rules
+    problem = source.scenario.bandit.problem
     if not math.isfinite(value):
         return "none" if math.isnan(value) else plain(value)
     if style == "arm":
-        return rules.names[int(value) - 1] if 1 <= value <= rules.arms else "none"
+        return problem.names[int(value) - 1] if 1 <= value <= problem.arms else "none"
     if style == "%":
         return f"{Figures(int(0 < value < 0.1))(100 * value)}%"
-    figures = Figures(int(style)) if style else Figures.for_rewards(rules)
+    figures = Figures(int(style)) if style else Figures.for_rewards(problem)
     whole = style == "0" or (not style and value == round(value))
     return f"{Figures(0).round(value) + 0.0:,.0f}".replace("-", "−") if whole else figures(value)

@@ -26,8 +26,8 @@ _ALWAYS: dict[str, dict[str, Getter]] = {
         "round": lambda s: s.pose.round,
         "rounds": lambda s: s.scenario.rounds,
         "runs": lambda s: s.scenario.runs,
-        "arms": lambda s: s.scenario.bandit.rules.arms,
-        "b": lambda s: s.scenario.bandit.rules.spread,
+        "arms": lambda s: s.scenario.bandit.problem.arms,
+        "b": lambda s: s.scenario.bandit.problem.spread,
         "best": lambda s: s.truth.best[0] + 1,
         "competitive": Source.competitive,
     },
@@ -117,7 +117,7 @@ def fact(name: str, study: Study, pose: Pose) -> Callable[[Source], float]:
     }
     kinds, get = known[one_of(parts[2], known, "fact for this beat")]
     scenario, indices = study.panels[panel], [int(number) - 1 for number in parts[3].split("_")[1:]]
-    counts = {"a": scenario.bandit.rules.arms, "p": len(scenario.players)}
+    counts = {"a": scenario.bandit.problem.arms, "p": len(scenario.players)}
     if len(indices) != len(kinds) or not all(
         0 <= i < counts[k] for i, k in zip(indices, kinds, strict=True)
     ):

@@ -88,6 +88,6 @@ def _read_point(section: Section, study: Study, pose: Pose) -> str | int:
     if "point" not in section:
         return ""
     if pose.screen == "stage" and not isinstance(section["point"], str):
-        arms = study.panels[pose.panel].bandit.rules.arms
+        arms = study.panels[pose.panel].bandit.problem.arms
         return int(section.number(Number("point", "", 1, arms, whole=True))) - 1
     return section.choice("point", pose.show if pose.screen == "stage" else TARGETS[pose.screen])

@@ -28,7 +28,7 @@ MOST_PULLED, SIGNIFICANT = "most-pulled", "significant"
 REFERENCE_RULE = Parameter(
     Choice("reference", "Whose pulls rule arms out", (MOST_PULLED, SIGNIFICANT)),
     "reference",
-    lambda rules, rounds: MOST_PULLED,
+    lambda problem, rounds: MOST_PULLED,
 )
 REFERENCE = Status(Tone.LEAD, "Most pulled", "Most")
 LEADER = Status(Tone.LEAD, "Best significant arm", "Leads")
@@ -63,7 +63,7 @@ class Correlated(IndexPolicy):
 
     def narrow(self, t: int, index: Floats) -> Floats:
         if self.hears_many and t > 1:
-            significant, round_off = self._significant(t), self.rules.round_off(t)
+            significant, round_off = self._significant(t), self.problem.round_off(t)
             means = np.where(significant, self.means, -np.inf)
             self.reference = self._reference_picker.highest(means, t, round_off)
             cell = self.reference * self.runs + self._columns
@@ -117,7 +117,7 @@ class Correlated(IndexPolicy):
         reference = int(self.reference[0])
         name, mean = self.names[reference], float(self.observed_means()[reference])
         ceilings, witnesses = self._ceilings(t)
-        ceilings += self.rules.origin
+        ceilings += self.problem.origin
         ceilings[reference] = np.nan
         statuses = [COMPETITIVE if stays else RULED_OUT for stays in self.candidates[:, 0]]
         statuses[reference] = lead = LEADER if self.hears_many else REFERENCE
@@ -143,7 +143,7 @@ class Correlated(IndexPolicy):
 
     def _leading(self, t: int) -> Ranking:
         means = np.where(self._significant(t), self.means, -np.inf)
-        return Ranking(self, means[:, 0], int(self.reference[0]), self.rules.round_off(t))
+        return Ranking(self, means[:, 0], int(self.reference[0]), self.problem.round_off(t))
 
     def _why_the_reference(self, t: int, mean: str) -> str:
         reference = int(self.reference[0])

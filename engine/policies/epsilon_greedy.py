@@ -34,13 +34,13 @@ class EpsilonGreedy(Policy):
         Parameter(
             Choice("epsilon", f"Chance of exploring, or “{DECAYING}”", (DECAYING,), _SHARE),
             "ε",
-            lambda rules, rounds: 0.1,
+            lambda problem, rounds: 0.1,
         ),
-        Parameter(Number("initial", "Estimate before any pull"), "Q₁", lambda rules, rounds: 0.0),
+        Parameter(Number("initial", "Estimate before any pull"), "Q₁", lambda problem, rounds: 0.0),
         Parameter(
             Choice("step_size", "Step size; 1/n gives the mean", (SAMPLE_MEAN,), _SHARE),
             "α",
-            lambda rules, rounds: SAMPLE_MEAN,
+            lambda problem, rounds: SAMPLE_MEAN,
         ),
     )
     outline = (
@@ -56,14 +56,14 @@ class EpsilonGreedy(Policy):
         self.fixed_epsilon = None if epsilon == DECAYING else float(epsilon)
         self.step_size = None if step_size == SAMPLE_MEAN else float(step_size)
         self.initial = float(setting.parameters["initial"])
-        self.means.fill(self.initial - self.rules.origin)
+        self.means.fill(self.initial - self.problem.origin)
         self.recent_means: Floats = self.means.copy()
         self.greedy: Ints = np.zeros(self.runs, np.intp)
         self._coins = Stream(setting.chance, "coin")
         self._lots = Stream(
             setting.chance,
             "arm",
-            convert=lambda draws, runs: (draws * setting.rules.arms).astype(np.intp),
+            convert=lambda draws, runs: (draws * setting.problem.arms).astype(np.intp),
         )
 
     @property
@@ -74,7 +74,7 @@ class EpsilonGreedy(Policy):
         return decayed_epsilon(self.arms, t) if self.fixed_epsilon is None else self.fixed_epsilon
 
     def choose(self, t: int) -> Ints:
-        self.greedy = self.picker.highest(self.estimates, t, self.rules.round_off(t))
+        self.greedy = self.picker.highest(self.estimates, t, self.problem.round_off(t))
         return np.where(self._coins[t] < self.epsilon(t), self._lots[t], self.greedy)
 
     def learn(self, pull: Pull) -> None:
@@ -136,4 +136,4 @@ class EpsilonGreedy(Policy):
         return f"each reward moves an estimate {plain(self.step_size)} of the way to it"
 
     def _ranking(self, t: int) -> Ranking:
-        return Ranking(self, self.estimates[:, 0], int(self.greedy[0]), self.rules.round_off(t))
+        return Ranking(self, self.estimates[:, 0], int(self.greedy[0]), self.problem.round_off(t))

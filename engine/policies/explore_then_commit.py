@@ -13,14 +13,14 @@ from ..core import limits
 from ..core.arrays import Floats, Ints
 from ..core.fields import Number
 from ..core.number_format import Figures, counted
-from ..core.problem import Rules
+from ..core.problem import ProblemSpec
 from ..explain.scene import Gauge, Marks, Rule, Status, Step, Tone
 from .policy import LEARN, Parameter, Policy, Pull, Setting
 from .ranking import Ranking
 
 
-def default_pulls(rules: Rules, rounds: int) -> int:
-    return max(1, math.ceil((rounds / rules.arms) ** (2 / 3) * math.log(rounds) ** (1 / 3)))
+def default_pulls(problem: ProblemSpec, rounds: int) -> int:
+    return max(1, math.ceil((rounds / problem.arms) ** (2 / 3) * math.log(rounds) ** (1 / 3)))
 
 
 class ExploreThenCommit(Policy):
@@ -56,7 +56,7 @@ class ExploreThenCommit(Policy):
         super().learn(pull)
         if pull.t == self.exploring:
             self.means_then = self.means.copy()
-            self.committed = self.picker.highest(self.means, pull.t, self.rules.round_off(pull.t))
+            self.committed = self.picker.highest(self.means, pull.t, self.problem.round_off(pull.t))
             self.candidates = np.arange(self.arms)[:, None] == self.committed
 
     def comparisons(self, t: int, arm: int) -> Iterable[tuple[float, float]]:
@@ -94,4 +94,4 @@ class ExploreThenCommit(Policy):
         return [Step("Phase: commit", phase, scene), Step("the one committed to", reason, scene)]
 
     def _ranking(self, arm: int) -> Ranking:
-        return Ranking(self, self.means_then[:, 0], arm, self.rules.round_off(self.exploring))
+        return Ranking(self, self.means_then[:, 0], arm, self.problem.round_off(self.exploring))

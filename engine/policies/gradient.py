@@ -24,11 +24,11 @@ class Gradient(Policy):
     title = "Gradient"
     effort = 2
     parameters = (
-        Parameter(Number("step_size", "Step size", low=0), "α", lambda rules, rounds: 0.1),
+        Parameter(Number("step_size", "Step size", low=0), "α", lambda problem, rounds: 0.1),
         Parameter(
             Choice("baseline", "Compare with the mean reward", (True, False)),
             "baseline",
-            lambda rules, rounds: True,
+            lambda problem, rounds: True,
         ),
     )
     outline = (
@@ -42,7 +42,9 @@ class Gradient(Policy):
         super().__init__(setting)
         self.step_size = float(setting.parameters["step_size"])
         self.has_baseline = bool(setting.parameters["baseline"])
-        self.baseline: Floats = np.full(self.runs, 0.0 if self.has_baseline else -self.rules.origin)
+        self.baseline: Floats = np.full(
+            self.runs, 0.0 if self.has_baseline else -self.problem.origin
+        )
         self.preferences: Floats = np.zeros_like(self.means)
         self._draws = Stream(setting.chance, "arm")
         self._share_out()
@@ -74,7 +76,7 @@ class Gradient(Policy):
     def verdict(self, figures: Figures) -> str:
         if not self.has_baseline:
             return ", with no baseline"
-        return f", against the baseline {figures(self.baseline[0] + self.rules.origin)}"
+        return f", against the baseline {figures(self.baseline[0] + self.problem.origin)}"
 
     def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
         preferences, chances = self.preferences[:, 0].copy(), self.chances[:, 0]

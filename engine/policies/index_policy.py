@@ -24,7 +24,7 @@ class IndexPolicy(Policy):
         return index
 
     def tolerance(self, t: int) -> float:
-        return self.rules.round_off(t)
+        return self.problem.round_off(t)
 
     def choose(self, t: int) -> Ints:
         self.index = self.score(t)

@@ -30,26 +30,26 @@ class KlUcb(Optimist):
     )
 
     def score(self, t: int) -> Floats:
-        rules, allowance = self.rules, math.log(max(t - 1, 1))
-        if rules.sd is not None:
-            return self.widened(rules.sd * math.sqrt(2 * allowance))
-        span = rules.high - rules.low
+        problem, allowance = self.problem, math.log(max(t - 1, 1))
+        if problem.sd is not None:
+            return self.widened(problem.sd * math.sqrt(2 * allowance))
+        span = problem.high - problem.low
         if not allowance or not span:
             return self.means.copy()
-        shares = (self.means - rules.low) / span
+        shares = (self.means - problem.low) / span
         bounds = highest_within(shares, allowance / np.maximum(self.pulls, 1))
         # The maximum keeps the ∞ of an arm not yet pulled.
-        return np.maximum(rules.low + span * bounds, self.means)
+        return np.maximum(problem.low + span * bounds, self.means)
 
     def tolerance(self, t: int) -> float:
         # Near either end of the range, the index magnifies round-off in the mean.
-        return super().tolerance(t) + 1024 * EPSILON * self.rules.reach
+        return super().tolerance(t) + 1024 * EPSILON * self.problem.reach
 
     def bonus_caption(self) -> str:
-        rules = self.rules
-        if rules.sd is not None:
-            return f"bar: the bonus. kl(p, q) = (p − q)² / (2 × {plain(rules.sd)}²)"
-        low, high = rules.low + rules.origin, rules.high + rules.origin
+        problem = self.problem
+        if problem.sd is not None:
+            return f"bar: the bonus. kl(p, q) = (p − q)² / (2 × {plain(problem.sd)}²)"
+        low, high = problem.low + problem.origin, problem.high + problem.origin
         if (low, high) == (0, 1) or low == high:
             return "bar: the bonus. kl(p, q) = p ln(p/q) + (1 − p) ln((1 − p)/(1 − q))"
         return f"bar: the bonus. In kl, rewards from {plain(low)} to {plain(high)} count as 0 to 1"
@@ -61,15 +61,15 @@ class KlUcb(Optimist):
         return f"Until pulls × kl reaches ln {t - 1}.\n{self.names[fewest]}, {pulls}: +{bonus}."
 
     def spell_out(self, t: int, arm: int, figures: Figures) -> str:
-        rules, pulls = self.rules, int(self.pulls[arm, 0])
+        problem, pulls = self.problem, int(self.pulls[arm, 0])
         mean, index = self.means[arm, 0], self.index[arm, 0]
-        shown, span = figures(index + rules.origin), rules.high - rules.low
-        if rules.sd is not None:
-            p, q = figures(mean + rules.origin), shown
-        elif mean >= rules.high - self.tolerance(t):
+        shown, span = figures(index + problem.origin), problem.high - problem.low
+        if problem.sd is not None:
+            p, q = figures(mean + problem.origin), shown
+        elif mean >= problem.high - self.tolerance(t):
             return f"No reward is higher, so its index is {shown}."
         else:
             digits = figures if span == 1 else Figures(3)
-            p, q = (digits((value - rules.low) / span) for value in (mean, index))
+            p, q = (digits((value - problem.low) / span) for value in (mean, index))
         equation = f"{pulls}·kl({p}, q) = ln {t - 1} at q = {q}"
         return f"{equation}." if q == shown else f"{equation}: index {shown}."

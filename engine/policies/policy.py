@@ -10,7 +10,7 @@ import numpy as np
 from ..core.arrays import Cells, Flags, Floats, Ints, constant
 from ..core.fields import Choice, Number, Value
 from ..core.number_format import Figures
-from ..core.problem import Rules
+from ..core.problem import ProblemSpec
 from ..core.random_source import Chance, Numbers
 from ..explain.scene import UNTRIED, Marks, Rule, Scene, Status, Step
 from .ties import Picker
@@ -26,13 +26,13 @@ State = dict[str, Numbers]
 class Parameter:
     field: Number | Choice
     symbol: str
-    default: Callable[[Rules, int], Value]
+    default: Callable[[ProblemSpec, int], Value]
     """From the rules and the number of rounds."""
 
 
 @dataclass(frozen=True)
 class Setting:
-    rules: Rules
+    problem: ProblemSpec
     rounds: int
     chance: Chance
     random_ties: bool
@@ -70,9 +70,9 @@ class Policy(ABC):
 
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
-        self.rules = setting.rules
-        self.names = setting.rules.names
-        self.arms, self.runs = shape = setting.rules.arms, len(setting.chance.runs)
+        self.problem = setting.problem
+        self.names = setting.problem.names
+        self.arms, self.runs = shape = setting.problem.arms, len(setting.chance.runs)
         self.pulls: Floats = np.zeros(shape)
         self.totals: Floats = np.zeros(shape)
         self.means: Floats = np.zeros(shape)
@@ -101,7 +101,7 @@ class Policy(ABC):
     def could_match(self, cell: Cells, t: int) -> Flags:
         """Whose mean pseudo-reward from `cell`'s pulls is no less than its mean, (arms, cells)."""
         # Totals over the same pulls compare as their means do, and are all 0 before any pull.
-        bar = self.totals.take(cell) - self.pulls.take(cell) * self.rules.round_off(t)
+        bar = self.totals.take(cell) - self.pulls.take(cell) * self.problem.round_off(t)
         return np.greater_equal(self.pseudo_totals.take(cell, axis=0).T, bar, order="C")
 
     def standing(self) -> bytes:
@@ -142,7 +142,7 @@ class Policy(ABC):
 
     def shown(self, values: Floats) -> Floats:
         """The first run's values as people read them."""
-        return values[:, 0] + self.rules.origin
+        return values[:, 0] + self.problem.origin
 
     def scene(self, figures: Figures, statuses: Mapping[int, Status] | None = None) -> Scene:
         """The observed means, with `statuses` on some arms and the untried ones marked."""

@@ -51,5 +51,5 @@ class Ranking:
             return self.tie()
         if self.runner_up is None:
             return "No other arm is left."
-        value = figures(self.values[self.runner_up] + self.policy.rules.origin)
+        value = figures(self.values[self.runner_up] + self.policy.problem.origin)
         return f"Runner-up: {self.policy.names[self.runner_up]}, {value}."

@@ -31,7 +31,7 @@ class SuccessiveElimination(Policy):
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
-        self.width = self.rules.spread * math.sqrt(2 * math.log(setting.rounds))
+        self.width = self.problem.spread * math.sqrt(2 * math.log(setting.rounds))
         self.radius: Floats = np.full(self.pulls.shape, np.nan)
         self.waiting: Flags = self.candidates.copy()
         self.dropped_after: Ints = np.zeros(self.pulls.shape, np.intp)
@@ -47,7 +47,7 @@ class SuccessiveElimination(Policy):
         if not swept.any():
             return
         best = np.maximum.reduce(np.where(self.candidates, self.means - self.radius, -np.inf))
-        dropped = self.means + self.radius < best - self.rules.round_off(pull.t)
+        dropped = self.means + self.radius < best - self.problem.round_off(pull.t)
         dropped &= self.candidates
         dropped &= swept
         if dropped.any():
@@ -61,7 +61,7 @@ class SuccessiveElimination(Policy):
 
     def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
         active = self.candidates[:, 0]
-        lower, upper = (bound + self.rules.origin for bound in self._bounds())
+        lower, upper = (bound + self.problem.origin for bound in self._bounds())
         if self.pulls[arm, 0]:
             mean, radius = self.observed_means()[arm], (upper[arm] - lower[arm]) / 2
             figures = figures.refined(partial(_adds_up, mean, radius), most=2)
@@ -106,7 +106,7 @@ class SuccessiveElimination(Policy):
         pulls = int(self.pulls[arm, 0])
         if not pulls:
             return f"{self.names[arm]} has no interval until it is pulled."
-        spread, rounds = self.rules.spread, self.setting.rounds
+        spread, rounds = self.problem.spread, self.setting.rounds
         root = math.sqrt(2 * math.log(rounds) / pulls)
         radius = figures(spread * root)
         # B gets more digits if a calculator needs them to reach the printed radius.

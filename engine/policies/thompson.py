@@ -34,13 +34,13 @@ class Thompson(StandardErrors):
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
-        width = self.arms * (2 if self.rules.binary else 1)
+        width = self.arms * (2 if self.problem.binary else 1)
         self._normals = Stream(setting.chance, "sample", width, single_normals)
         self._uniforms = Stream(setting.chance, "accept", width, single_uniforms)
 
     def score(self, t: int) -> Floats:
-        if not self.rules.binary:
-            return self.widened(self.rules.spread / 2 * self._normals[t].astype(np.float64))
+        if not self.problem.binary:
+            return self.widened(self.problem.spread / 2 * self._normals[t].astype(np.float64))
         gammas = gamma(self._beta_shapes(), self._normals[t], self._uniforms[t])
         wins = gammas[: self.arms]
         return wins / (wins + gammas[self.arms :])
@@ -52,12 +52,12 @@ class Thompson(StandardErrors):
         return shapes
 
     def belief(self, arm: int, figures: Figures) -> tuple[str, str]:
-        if self.rules.binary:
+        if self.problem.binary:
             a, b = self._beta_shapes()[arm :: self.arms, 0]
             return "posterior", f"Beta({a:.0f}, {b:.0f})"
         if not self.pulls[arm, 0]:
             return "posterior", "none"
-        deviation = self.rules.spread / 2 * self.inverse_root[arm, 0]
+        deviation = self.problem.spread / 2 * self.inverse_root[arm, 0]
         return "posterior", f"{figures(self.shown(self.means)[arm])} ± {figures(deviation)}"
 
     def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
@@ -88,16 +88,16 @@ class Thompson(StandardErrors):
         ]
 
     def _posterior(self, arm: int, figures: Figures) -> str:
-        return ("" if self.rules.binary else "a normal, ") + self.belief(arm, figures)[1]
+        return ("" if self.problem.binary else "a normal, ") + self.belief(arm, figures)[1]
 
     def _model(self) -> str:
-        if self.rules.binary:
+        if self.problem.binary:
             return "Each arm’s posterior is\nBeta(1 + wins, 1 + losses)."
-        return f"Each posterior is normal:\nthe mean ± {plain(self.rules.spread / 2)} / √pulls."
+        return f"Each posterior is normal:\nthe mean ± {plain(self.problem.spread / 2)} / √pulls."
 
     def _beliefs(self) -> Beliefs:
-        if not self.rules.binary:
-            deviations = self.rules.spread / 2 * self.inverse_root
+        if not self.problem.binary:
+            deviations = self.problem.spread / 2 * self.inverse_root
             values = self.observed_means()[:, None] + deviations * _DEVIATIONS
             return Beliefs(values, np.tile(np.exp(-(_DEVIATIONS**2) / 2), (self.arms, 1)))
         a, b = np.split(self._beta_shapes(), 2)

@@ -9,14 +9,14 @@ from typing import ClassVar
 from ..core.arrays import Floats
 from ..core.fields import Number
 from ..core.number_format import Figures, as_read, counted, plain
-from ..core.problem import EPSILON, Rules
+from ..core.problem import EPSILON, ProblemSpec
 from ..explain.scene import Rule
 from .optimist import Optimist
 from .policy import LEARN, Parameter, Setting
 
 
-def default_c(rules: Rules) -> float:
-    return rules.spread * math.sqrt(2)
+def default_c(problem: ProblemSpec) -> float:
+    return problem.spread * math.sqrt(2)
 
 
 class Ucb1(Optimist):
@@ -26,7 +26,7 @@ class Ucb1(Optimist):
         Parameter(
             Number("c", "Width of the bonus, by default B·√2", low=0),
             "c",
-            lambda rules, rounds: default_c(rules),
+            lambda problem, rounds: default_c(problem),
         ),
     )
     outline: ClassVar[tuple[Rule, ...]] = (
@@ -50,10 +50,10 @@ class Ucb1(Optimist):
         return super().tolerance(t) + 16 * EPSILON * self.c
 
     def bonus_caption(self) -> str:
-        spread = plain(self.rules.spread)
-        if self.c != default_c(self.rules):
+        spread = plain(self.problem.spread)
+        if self.c != default_c(self.problem):
             return f"bar: the bonus, c·√(ln(t − 1) / pulls), with c = {plain(self.c)}"
-        if self.rules.sd is not None:
+        if self.problem.sd is not None:
             return f"bar: the bonus. Normal rewards have no bounds, so B = 2·sd = {spread}"
         return f"bar: the bonus. No arm’s rewards span more than B = {spread}"
 
@@ -71,8 +71,8 @@ class Ucb1(Optimist):
     def spell_out(self, t: int, arm: int, figures: Figures) -> str:
         pulls = int(self.pulls[arm, 0])
         mean, index = self.shown(self.means)[arm], figures(self.shown(self.index)[arm])
-        if self.c == default_c(self.rules):
-            factor, ln, root = self.rules.spread, "2 ln", math.sqrt(2 * math.log(t - 1) / pulls)
+        if self.c == default_c(self.problem):
+            factor, ln, root = self.problem.spread, "2 ln", math.sqrt(2 * math.log(t - 1) / pulls)
         else:
             factor, ln, root = self.c, "ln", math.sqrt(math.log(t - 1) / pulls)
 

@@ -36,7 +36,7 @@ class Recording:
         self._choices = np.empty(0) if choices is None else choices
         self._game = Game(scenario, player, scenario.chance(run), script)
         self._replay = Game(scenario, player, scenario.chance(run), script)
-        arms = scenario.bandit.rules.arms
+        arms = scenario.bandit.problem.arms
         self.arms = np.zeros(self.rounds, np.uint8)
         self.pulled = Tally(arms, self.rounds)
         self.candidate = Tally(arms, self.rounds)
@@ -121,6 +121,6 @@ class Recording:
 
 
 def require_room_to_record(scenario: Scenario) -> None:
-    per_round = 2 + 8 + 2 * scenario.bandit.rules.arms * BYTES_PER_ARM_AND_ROUND
+    per_round = 2 + 8 + 2 * scenario.bandit.problem.arms * BYTES_PER_ARM_AND_ROUND
     each = scenario.rounds * per_round + _CHECKPOINT_BUDGET_BYTES
     limits.require_memory(len(scenario.players) * each, "to record these rounds, arms and policies")

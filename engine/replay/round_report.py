@@ -6,7 +6,7 @@ import numpy as np
 
 from ..core.arrays import Flags, Floats
 from ..core.number_format import Figures, reward_text
-from ..core.problem import Rules
+from ..core.problem import ProblemSpec
 from ..core.random_source import Numbers
 from ..explain.scene import Step
 from ..policies.human import Human
@@ -28,7 +28,7 @@ class Books:
 
     @classmethod
     def of(cls, policy: Policy) -> "Books":
-        pulls, origin = policy.pulls[:, 0].copy(), policy.rules.origin
+        pulls, origin = policy.pulls[:, 0].copy(), policy.problem.origin
         means, pseudo_means = policy.observed_means(), None
         falls_short = np.zeros((policy.arms, policy.arms), bool)
         if policy.uses_pseudo_rewards:
@@ -66,14 +66,14 @@ def narrate(game: Game, given_arm: int | None = None) -> Moment:
     )
     arm = chosen if given_arm is None else given_arm
     arms, outcome = np.array([arm]), game.outcome(t)
-    figures = Figures.for_rewards(policy.rules, policy.comparisons(t, chosen))
+    figures = Figures.for_rewards(policy.problem, policy.comparisons(t, chosen))
     *reasons, pull = policy.explain(t, chosen, figures)
     if arm != chosen:
         instead = f"{policy.title} would have pulled {policy.names[chosen]},\n{pull.title}."
         pull = replace(pull, title="as a what-if", text=instead)
     pull = replace(pull, title=f"Pull {policy.names[arm]}, {pull.title}")
     before, payouts = Books.of(policy), bandit.payouts(outcome)[:, 0]
-    finer = _showing_change(figures, policy.rules, before, arm, payouts[arm])
+    finer = _showing_change(figures, policy.problem, before, arm, payouts[arm])
     _, believed = policy.belief(arm, finer)
     game.play(arms)
     belief, now = policy.belief(arm, finer)
@@ -81,36 +81,36 @@ def narrate(game: Game, given_arm: int | None = None) -> Moment:
     change = f"{whose} {belief}: {believed} → {now}."
     pseudo_rewards = (
         bandit.pseudo_rewards(outcome, arms, bandit.pay(outcome, arms, arms))[0]
-        + policy.rules.origin
+        + policy.problem.origin
     )
-    paid = f"It paid {reward_text(payouts[arm], policy.rules)}{policy.verdict(figures)}"
+    paid = f"It paid {reward_text(payouts[arm], policy.problem)}{policy.verdict(figures)}"
     if policy.uses_pseudo_rewards:
-        paid += _limits(policy.rules, arm, pseudo_rewards)
+        paid += _limits(policy.problem, arm, pseudo_rewards)
     learn = Step("Learn", f"{paid}.\n{change}", policy.scene_after(pull.scene))
     steps = (*reasons, pull, learn)
     return Moment(t, arm, outcome, payouts, pseudo_rewards, steps, change, before, Books.of(policy))
 
 
 def _showing_change(
-    figures: Figures, rules: Rules, books: Books, arm: int, reward: float
+    figures: Figures, problem: ProblemSpec, books: Books, arm: int, reward: float
 ) -> Figures:
     """Enough digits to see the arm's mean move, if the reward moves it."""
     mean = books.means[arm]
-    if not abs(reward - mean) > rules.round_off(int(books.pulls[arm])):
+    if not abs(reward - mean) > problem.round_off(int(books.pulls[arm])):
         return figures
     moved = mean + (reward - mean) / (books.pulls[arm] + 1)
     return Figures.telling_apart([(mean, moved)], figures.decimals)
 
 
-def _limits(rules: Rules, arm: int, pseudo_rewards: Floats) -> str:
-    names = rules.names
+def _limits(problem: ProblemSpec, arm: int, pseudo_rewards: Floats) -> str:
+    names = problem.names
     others = [other for other in range(len(names)) if other != arm]
     if not others:
         return ""
     if np.isinf(pseudo_rewards).all():
         return ", which sets no limit on the others"
     if len(others) > 2:
-        low, high = (reward_text(end(pseudo_rewards[others]), rules) for end in (np.min, np.max))
+        low, high = (reward_text(end(pseudo_rewards[others]), problem) for end in (np.min, np.max))
         return f": every other arm ≤ {low}" if high == low else f". Pseudo-rewards: {low} to {high}"
-    limits = ", ".join(f"{names[k]} ≤ {reward_text(pseudo_rewards[k], rules)}" for k in others)
+    limits = ", ".join(f"{names[k]} ≤ {reward_text(pseudo_rewards[k], problem)}" for k in others)
     return f": {limits}"

@@ -88,7 +88,7 @@ def quests(scenario: Scenario) -> list[Quest]:
 
 def cohorts(scenario: Scenario) -> list[range]:
     """The runs to search: fewer where arms are many."""
-    arms = scenario.bandit.rules.arms
+    arms = scenario.bandit.problem.arms
     size = max(_COHORT_CELLS // arms // TILE_RUNS, 1) * TILE_RUNS
     runs = min(_RUNS, max(_MOST_CELLS // arms // TILE_RUNS, 2) * TILE_RUNS)
     return [range(start, min(start + size, runs)) for start in range(0, runs, size)]
@@ -121,7 +121,7 @@ def advance(
 
 def _commitment_quest(scenario: Scenario, index: int) -> Quest:
     name, each = scenario.names[index], scenario.parameters(scenario.players[index])["pulls"]
-    exploring = int(each) * scenario.bandit.rules.arms
+    exploring = int(each) * scenario.bandit.problem.arms
     never = (
         f"{name} never commits: exploring takes {counted(exploring, 'round')}, "
         f"and a run has {scenario.rounds:,}."

@@ -32,9 +32,9 @@ def with_outcome(
 
 def other_outcomes(bandit: Bandit, chance: Chance, moment: Moment) -> dict[str, Numbers]:
     """A few that the round could have had instead, in words."""
-    arm, name = moment.arm, bandit.rules.names[moment.arm]
+    arm, name = moment.arm, bandit.problem.names[moment.arm]
     if isinstance(bandit, Table) and bandit.states <= _MOST_STATES:
-        paid = (reward_text(reward, bandit.rules) for reward in bandit.rewards[arm])
+        paid = (reward_text(reward, bandit.problem) for reward in bandit.rewards[arm])
         words = [f"X had been {bandit.state_name(s)}: {name} pays {r}" for s, r in enumerate(paid)]
         others = (state for state in range(bandit.states) if state != moment.outcome[0])
         return {words[state]: bandit.in_state(moment.outcome, state) for state in others}
@@ -44,10 +44,10 @@ def other_outcomes(bandit: Bandit, chance: Chance, moment: Moment) -> dict[str, 
     )
     found = {}
     for drawn in (draws[round(share * (_DRAWS - 1))] for share in _QUANTILES):
-        kept = np.arange(bandit.rules.arms)[:, None] != arm
+        kept = np.arange(bandit.problem.arms)[:, None] != arm
         outcome = drawn if bandit.correlated else np.where(kept, moment.outcome, drawn)
         if (reward := bandit.payouts(outcome)[arm, 0]) != moment.reward:
-            found[f"{name} had paid {reward_text(reward, bandit.rules)}"] = outcome
+            found[f"{name} had paid {reward_text(reward, bandit.problem)}"] = outcome
     return found
 
 

@@ -27,7 +27,7 @@ class Game:
         self.bandit = bandit = scenario.bandit
         random_ties, parameters = scenario.ties == "random", scenario.parameters(player)
         self.policy = player.policy(
-            Setting(bandit.rules, scenario.rounds, chance, random_ties, parameters)
+            Setting(bandit.problem, scenario.rounds, chance, random_ties, parameters)
         )
         self.round = 0
         self.gaps = gaps(bandit, chance)

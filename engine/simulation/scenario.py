@@ -44,7 +44,7 @@ class Scenario(Shared):
 
     def parameters(self, player: Player) -> dict[str, Value]:
         defaults = {
-            parameter.field.key: parameter.default(self.bandit.rules, self.rounds)
+            parameter.field.key: parameter.default(self.bandit.problem, self.rounds)
             for parameter in player.policy.parameters
         }
         return {**defaults, **player.given}
@@ -75,7 +75,7 @@ class Scenario(Shared):
         for place, parameter in enumerate(player.policy.parameters):
             value = self.parameters(player)[parameter.field.key]
             # A default goes without saying, unless it is the policy's main number.
-            usual = value == parameter.default(self.bandit.rules, self.rounds)
+            usual = value == parameter.default(self.bandit.problem, self.rounds)
             if usual and (place or isinstance(value, str)):
                 continue
             if len({peer[parameter.field.key] for peer in peers}) > 1:

@@ -7,26 +7,26 @@ import numpy as np
 from ..core.arrays import Floats, Ints
 from ..policies.epsilon_greedy import decayed_epsilon
 from .conditions import unmet_by_parameters, unmet_for_coins
-from .problem import NoCurveError, Problem, require
+from .curve_inputs import CurveInputs, NoCurveError, require
 
 _ROUNDS_SUMMED = 10_000
 """By then a decaying ε is below 1, and so smooth that an integral gives its sum to nine digits."""
 
 
-def uniform_regret(problem: Problem) -> Floats:
-    regret: Floats = problem.rounds * problem.truth.gaps.mean()
+def uniform_regret(inputs: CurveInputs) -> Floats:
+    regret: Floats = inputs.rounds * inputs.truth.gaps.mean()
     return regret
 
 
-def exploration_cost(problem: Problem) -> Floats:
+def exploration_cost(inputs: CurveInputs) -> Floats:
     """What ε-greedy's random pulls lose. Its greedy pulls can only add to that."""
-    epsilon = float(problem.parameters["epsilon"])
+    epsilon = float(inputs.parameters["epsilon"])
     if epsilon == 0:
         raise NoCurveError("with ε = 0 it can keep a worse arm for good")
-    return epsilon * uniform_regret(problem)
+    return epsilon * uniform_regret(inputs)
 
 
-def decaying_cost(problem: Problem) -> Floats:
+def decaying_cost(inputs: CurveInputs) -> Floats:
     """The same for a decaying ε: the sum of ε over the rounds so far, times the mean gap."""
     from scipy.special import hyp1f1  # slow to import
 
@@ -36,37 +36,37 @@ def decaying_cost(problem: Problem) -> Floats:
         area: Floats = 0.75 * log ** (4 / 3) * hyp1f1(4 / 3, 7 / 3, 2 * log / 3)
         return area
 
-    arms, early = problem.rules.arms, np.minimum(problem.rounds, _ROUNDS_SUMMED)
+    arms, early = inputs.problem.arms, np.minimum(inputs.rounds, _ROUNDS_SUMMED)
     sums = np.cumsum([decayed_epsilon(arms, t) for t in range(1, early.max(initial=1) + 1)])
-    later = math.cbrt(arms) * (integral(problem.rounds) - integral(early))
-    bound: Floats = (sums[early - 1] + later) * problem.truth.gaps.mean()
+    later = math.cbrt(arms) * (integral(inputs.rounds) - integral(early))
+    bound: Floats = (sums[early - 1] + later) * inputs.truth.gaps.mean()
     return bound
 
 
-def elimination_bound(problem: Problem) -> Floats:
-    rules, horizon, gaps = problem.rules, problem.horizon, problem.positive_gaps
-    until_dropped = np.sum(32 * rules.spread**2 * math.log(horizon) / gaps + gaps)
-    bad_luck = 2 * rules.arms * problem.truth.gaps.max() / horizon**2
-    return np.full(len(problem.rounds), until_dropped + bad_luck)
+def elimination_bound(inputs: CurveInputs) -> Floats:
+    problem, horizon, gaps = inputs.problem, inputs.horizon, inputs.positive_gaps
+    until_dropped = np.sum(32 * problem.spread**2 * math.log(horizon) / gaps + gaps)
+    bad_luck = 2 * problem.arms * inputs.truth.gaps.max() / horizon**2
+    return np.full(len(inputs.rounds), until_dropped + bad_luck)
 
 
-def ucb1_bound(problem: Problem) -> Floats:
-    require(unmet_by_parameters(problem.parameters, problem.rules))
-    gaps = problem.positive_gaps
-    slope = np.sum(8 * problem.rules.spread**2 / gaps)
-    bound: Floats = slope * np.log(problem.rounds) + (1 + math.pi**2 / 3) * gaps.sum()
+def ucb1_bound(inputs: CurveInputs) -> Floats:
+    require(unmet_by_parameters(inputs.parameters, inputs.problem))
+    gaps = inputs.positive_gaps
+    slope = np.sum(8 * inputs.problem.spread**2 / gaps)
+    bound: Floats = slope * np.log(inputs.rounds) + (1 + math.pi**2 / 3) * gaps.sum()
     return bound
 
 
-def lai_robbins(problem: Problem) -> Floats:
+def lai_robbins(inputs: CurveInputs) -> Floats:
     from scipy.special import xlog1py  # slow to import
 
-    require(unmet_for_coins(problem.rules))
-    best, gaps = problem.truth.means.max(), problem.positive_gaps
+    require(unmet_for_coins(inputs.problem))
+    best, gaps = inputs.truth.means.max(), inputs.positive_gaps
     if best == 1:  # every divergence is infinite
-        return np.zeros(len(problem.rounds))
+        return np.zeros(len(inputs.rounds))
     # Written in the gaps: the usual ratios of means cancel to 0 or less when a gap is tiny.
     means = best - gaps
     divergences = xlog1py(means, -gaps / best) + xlog1py(1 - means, gaps / (1 - best))
-    guide: Floats = np.sum(gaps / divergences) * np.log(problem.rounds)
+    guide: Floats = np.sum(gaps / divergences) * np.log(inputs.rounds)
     return guide

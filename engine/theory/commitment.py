@@ -6,39 +6,39 @@ import numpy as np
 
 from ..core.arrays import Floats
 from .conditions import unmet_for_coins
-from .problem import Problem, require
+from .curve_inputs import CurveInputs, require
 
 _NEGLIGIBLE = 1e-18
 
 
-def commitment_bound(problem: Problem) -> Floats:
-    rules, horizon, gaps = problem.rules, problem.horizon, problem.truth.gaps
-    each = int(problem.parameters["pulls"])
-    radius = rules.spread * math.sqrt(2 * math.log(horizon) / each)
-    committed = np.maximum(problem.rounds - each * rules.arms, 0)
-    bad_luck = 2 * rules.arms * gaps.max() / horizon**3
+def commitment_bound(inputs: CurveInputs) -> Floats:
+    problem, horizon, gaps = inputs.problem, inputs.horizon, inputs.truth.gaps
+    each = int(inputs.parameters["pulls"])
+    radius = problem.spread * math.sqrt(2 * math.log(horizon) / each)
+    committed = np.maximum(inputs.rounds - each * problem.arms, 0)
+    bad_luck = 2 * problem.arms * gaps.max() / horizon**3
     bound: Floats = each * gaps.sum() + 2 * radius * committed + bad_luck
     return bound
 
 
-def commitment_regret(problem: Problem) -> Floats:
-    require(unmet_for_coins(problem.rules))
-    arms, gaps, each = problem.rules.arms, problem.truth.gaps, int(problem.parameters["pulls"])
-    explored = np.minimum(problem.rounds, each * arms)
+def commitment_regret(inputs: CurveInputs) -> Floats:
+    require(unmet_for_coins(inputs.problem))
+    arms, gaps, each = inputs.problem.arms, inputs.truth.gaps, int(inputs.parameters["pulls"])
+    explored = np.minimum(inputs.rounds, each * arms)
     pulls = (explored + arms - 1 - np.arange(arms)[:, None]) // arms
     regret: Floats = (gaps[:, None] * pulls).sum(axis=0)
-    if each * arms < problem.horizon:
-        regret += (problem.rounds - explored) * _expected_gap_of_winner(problem, each)
+    if each * arms < inputs.horizon:
+        regret += (inputs.rounds - explored) * _expected_gap_of_winner(inputs, each)
     return regret
 
 
-def _expected_gap_of_winner(problem: Problem, each: int) -> float:
+def _expected_gap_of_winner(inputs: CurveInputs, each: int) -> float:
     """Σ Δ_k P(arm k has the most wins after `each` pulls, and takes any tie)."""
-    exactly = _chances_of_top_scores(problem.truth.means, each)
+    exactly = _chances_of_top_scores(inputs.truth.means, each)
     contends = exactly.sum(axis=1) > _NEGLIGIBLE
-    exactly, gaps = exactly[contends], problem.truth.gaps[contends]
+    exactly, gaps = exactly[contends], inputs.truth.gaps[contends]
     fewer = np.maximum(1 - exactly[:, ::-1].cumsum(axis=1)[:, ::-1], 0)
-    if problem.random_ties:
+    if inputs.random_ties:
         # An arm that draws the lot u wins each tie with chance u. The integral over u is of a
         # polynomial of degree below the number of arms, so these few nodes give it exactly.
         nodes, weights = np.polynomial.legendre.leggauss((len(gaps) + 1) // 2)

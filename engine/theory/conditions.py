@@ -9,7 +9,7 @@ from enum import Enum
 
 from ..bandits.analysis import Analysis
 from ..core.fields import Value
-from ..core.problem import Rules
+from ..core.problem import ProblemSpec
 from ..policies.c_ucb import CUcb
 from ..policies.correlated import MOST_PULLED
 from ..policies.ucb1 import default_c
@@ -31,35 +31,35 @@ def growth(truth: Analysis) -> Growth:
     return Growth.AT_MOST_LOG if truth.competitive or truth.too_close else Growth.BOUNDED
 
 
-def unmet_by_parameters(parameters: Mapping[str, Value], rules: Rules) -> str:
+def unmet_by_parameters(parameters: Mapping[str, Value], problem: ProblemSpec) -> str:
     """For the theorems on UCB1 and C-UCB."""
-    if not math.isclose(float(parameters["c"]), default_c(rules)):
+    if not math.isclose(float(parameters["c"]), default_c(problem)):
         return "it is proved for c = B·√2 only"
     if parameters.get("reference", MOST_PULLED) != MOST_PULLED:
         return "it is proved for the most-pulled reference only"
     return ""
 
 
-def unmet_by_bandit(rules: Rules, truth: Analysis) -> str:
+def unmet_by_bandit(problem: ProblemSpec, truth: Analysis) -> str:
     """For all of the paper's theorems."""
     if len(truth.best) > 1:
         return "the paper assumes a single best arm"
-    if rules.spread == 0:
+    if problem.spread == 0:
         return "no arm’s reward varies, so B = 0"
-    if rules.sd is not None:
+    if problem.sd is not None:
         return "the paper assumes bounded rewards"
     return ""
 
 
-def unmet_for_corollary_1(rules: Rules, truth: Analysis) -> str:
+def unmet_for_corollary_1(problem: ProblemSpec, truth: Analysis) -> str:
     too_close = "it needs the sign of every pseudo-gap, and one is too close to call"
-    return unmet_by_bandit(rules, truth) or (too_close if truth.too_close else "")
+    return unmet_by_bandit(problem, truth) or (too_close if truth.too_close else "")
 
 
-def unmet_for_theorem_3(rules: Rules, truth: Analysis) -> str:
-    if unmet := unmet_by_bandit(rules, truth):
+def unmet_for_theorem_3(problem: ProblemSpec, truth: Analysis) -> str:
+    if unmet := unmet_by_bandit(problem, truth):
         return unmet
-    if rules.arms == 1:
+    if problem.arms == 1:
         return "one arm has no regret"
     if growth(truth) is Growth.AT_MOST_LOG:
         least = "too close to call" if truth.too_close else "exactly 0"
@@ -67,15 +67,15 @@ def unmet_for_theorem_3(rules: Rules, truth: Analysis) -> str:
     return ""
 
 
-def unmet_for_coins(rules: Rules) -> str:
+def unmet_for_coins(problem: ProblemSpec) -> str:
     """One arm is seen in a round, so a table of 0s and 1s plays just like independent coins."""
-    return "" if rules.binary else "it needs rewards of only 0 and 1"
+    return "" if problem.binary else "it needs rewards of only 0 and 1"
 
 
 def c_ucb_players(scenario: Scenario) -> dict[str, str]:
     """The name of each C-UCB in the scenario, and the condition that its parameters fail."""
     return {
-        name: unmet_by_parameters(scenario.parameters(player), scenario.bandit.rules)
+        name: unmet_by_parameters(scenario.parameters(player), scenario.bandit.problem)
         for name, player in zip(scenario.names, scenario.players, strict=True)
         if player.policy is CUcb
     }

@@ -12,15 +12,15 @@ from .conditions import (
     unmet_for_corollary_1,
     unmet_for_theorem_3,
 )
-from .problem import Problem, require
+from .curve_inputs import CurveInputs, require
 
 
-def corollary_1(problem: Problem) -> Floats:
-    require(unmet_by_parameters(problem.parameters, problem.rules))
-    require(unmet_for_corollary_1(problem.rules, problem.truth))
-    truth, arms, rounds = problem.truth, problem.rules.arms, problem.rounds
+def corollary_1(inputs: CurveInputs) -> Floats:
+    require(unmet_by_parameters(inputs.parameters, inputs.problem))
+    require(unmet_for_corollary_1(inputs.problem, inputs.truth))
+    truth, arms, rounds = inputs.truth, inputs.problem.arms, inputs.rounds
     # The floor changes no digit of the bound, and keeps the square of a gap finite.
-    unit = max(problem.rules.spread, 1e-100 * problem.rules.reach)
+    unit = max(inputs.problem.spread, 1e-100 * inputs.problem.reach)
     gaps, pseudo_gaps = truth.gaps / unit, truth.pseudo_gaps / unit
     worse = np.flatnonzero(gaps)
     if not len(worse):
@@ -65,9 +65,9 @@ def competitive_pulls(gaps: Floats, least_gap: float, arms: int, rounds: Ints) -
     return pulls
 
 
-def theorem_3(problem: Problem) -> Floats:
+def theorem_3(inputs: CurveInputs) -> Floats:
     """The theorem gives an order and no constant. B stands in, to keep the rewards' scale."""
-    require(unmet_for_theorem_3(problem.rules, problem.truth))
-    grows = growth(problem.truth) is Growth.LOG
-    order = np.log(problem.rounds) if grows else np.ones(len(problem.rounds))
-    return problem.rules.spread * order
+    require(unmet_for_theorem_3(inputs.problem, inputs.truth))
+    grows = growth(inputs.truth) is Growth.LOG
+    order = np.log(inputs.rounds) if grows else np.ones(len(inputs.rounds))
+    return inputs.problem.spread * order

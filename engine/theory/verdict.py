@@ -24,7 +24,7 @@ def verdict_of(
     """`truth` is that of `run`."""
     bandit, least = scenario.bandit, len(truth.competitive)
     count = f"C = {least}" + f" to {least + len(truth.too_close)}" * bool(truth.too_close)
-    if bandit.rules.arms == 1:
+    if bandit.problem.arms == 1:
         return Verdict(f"{count}: with one arm, no policy has any regret")
     drawn = f"These are the means of run {run:,}; other runs draw their own."
     caveats = [drawn] * bandit.per_run + [*_about_close_arms(scenario, truth)]
@@ -43,17 +43,17 @@ def verdict_of(
 
 def describe_arms(scenario: Scenario, truth: Analysis) -> str:
     """Which arms are competitive, and their expected pulls if the theorems cover a player."""
-    rules = scenario.bandit.rules
+    problem = scenario.bandit.problem
     covered = [name for name, unmet in c_ucb_players(scenario).items() if not unmet]
-    proved = covered and not unmet_by_bandit(rules, truth)
-    others = [arm for arm in range(rules.arms) if truth.verdict(arm) == "non-competitive"]
+    proved = covered and not unmet_by_bandit(problem, truth)
+    others = [arm for arm in range(problem.arms) if truth.verdict(arm) == "non-competitive"]
     groups = (
         ("Truly competitive", truth.competitive, "O(log T) times (Theorem 2)"),
         ("Non-competitive", others, "O(1) times (Theorem 1)"),
         ("Too close to call", truth.too_close, ""),
     )
     return " ".join(
-        f"{kind}: {list_arms(rules.names, arms)}"
+        f"{kind}: {list_arms(problem.names, arms)}"
         + (f", which {covered[0]} pulls {often}." if proved and often else ".")
         for kind, arms, often in groups
         if arms
@@ -62,7 +62,7 @@ def describe_arms(scenario: Scenario, truth: Analysis) -> str:
 
 def _about_close_arms(scenario: Scenario, truth: Analysis) -> Iterator[str]:
     if truth.too_close:
-        arms = list_arms(scenario.bandit.rules.names, truth.too_close)
+        arms = list_arms(scenario.bandit.problem.names, truth.too_close)
         yield f"The sign of the pseudo-gap is too close to call for {arms}."
 
 
@@ -78,13 +78,13 @@ def _about_parameters(scenario: Scenario, sweeps: Sequence[Sweep]) -> Iterator[s
 
 
 def _about_the_proof(scenario: Scenario, truth: Analysis) -> Iterator[str]:
-    rules = scenario.bandit.rules
-    if rules.spread == 0:
+    problem = scenario.bandit.problem
+    if problem.spread == 0:
         yield "The theorems need B > 0. As no reward varies, a worse arm is pulled once at most."
-    elif rules.sd is not None:
+    elif problem.sd is not None:
         yield "The paper assumes bounded rewards. This order is UCB1’s, which C-UCB follows here."
     elif growth(truth) is Growth.AT_MOST_LOG and truth.competitive:
         yield (
-            f"The pseudo-gap of {list_arms(rules.names, truth.competitive)} is exactly 0. "
+            f"The pseudo-gap of {list_arms(problem.names, truth.competitive)} is exactly 0. "
             "Theorem 2’s upper bound covers that, but Theorem 3’s lower bound does not."
         )

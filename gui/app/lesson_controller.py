@@ -30,9 +30,7 @@ class Guide:
 
     @cached_property
     def strip(self) -> "Strip":
-        from ..screens.lessons.strip import (
-            Strip,  # not before a lesson, so that the Stage shows sooner
-        )
+        from ..screens.lessons.strip import Strip
 
         strip = Strip(self._window, self._session)
         self._rows.addWidget(strip)

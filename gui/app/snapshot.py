@@ -80,12 +80,12 @@ def _finish(lab: Lab) -> list[str]:
     while True:
         if lab.job:
             lab.job.join()
-        problem = lab.new_problem()
-        if lab.problem:
-            raise InputError(lab.problem)
-        if not problem:
+        failure = lab.new_failure()
+        if lab.failure:
+            raise InputError(lab.failure)
+        if not failure:
             return failures
-        failures.append(problem)
+        failures.append(failure)
 
 
 def _pose(session: Session, arguments: argparse.Namespace) -> None:

@@ -93,8 +93,8 @@ class Safe:
         if self._orphans:
             self._orphans.release()
 
-    def _warn(self, problem: str) -> None:
+    def _warn(self, failure: str) -> None:
         """Once, or every edit would bring it up again."""
-        if problem and not self._warned:
+        if failure and not self._warned:
             self._warned = True
-            self._banner.error(f"Save often, as no copy can be kept against a crash. {problem}")
+            self._banner.error(f"Save often, as no copy can be kept against a crash. {failure}")

@@ -29,7 +29,7 @@ def with_moment(session: Session) -> Study:
     if isinstance(bandit, Independent) and bandit.fixed_means is None and not bandit.per_run:
         # Drawn means come from the random streams too.
         keys = {k: v for k, v in bandit.spec().items() if k not in ("arms", "draw", "around")}
-        means = bandit.means(stage.scenario.chance())[:, 0] + bandit.rules.origin
+        means = bandit.means(stage.scenario.chance())[:, 0] + bandit.problem.origin
         fixed = read_bandit(keys | {"means": means})
         study = study.revised(session.lab.panel, replace(stage.scenario, bandit=fixed))
     study = replace(study, panels=tuple(map(_unlinked, study.panels)))

@@ -91,8 +91,8 @@ class Workbench(QObject):
 
     def _take(self, program: Program, news: str) -> None:
         self._session.recast(user_policies.joined(self._session.study, program))
-        if program.problem:
-            self._banner.error(program.problem)
+        if program.failure:
+            self._banner.error(program.failure)
         else:
             self._banner.hint(news)
 

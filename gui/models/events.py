@@ -27,7 +27,7 @@ def go_to_event(stage: Stage, direction: int) -> str:
         if status and status != was:
             changes.setdefault(status.words, []).append(arm)
     stage.jump(t, BEFORE_PULL)
-    names = stage.scenario.bandit.rules.names
+    names = stage.scenario.bandit.problem.names
     told = (
         f"{list_arms(names, arms)}: {words[0].lower()}{words[1:]}."
         for words, arms in changes.items()

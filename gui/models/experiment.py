@@ -15,7 +15,7 @@ from .pool import Pool
 
 
 class Lab:
-    problem: str
+    failure: str
     _reported: str
 
     def __init__(self, study: Study, pool: Pool, panel: int = 0) -> None:
@@ -39,7 +39,7 @@ class Lab:
     def revise(self, study: Study) -> None:
         self._abandon()
         self.study = study
-        self.problem = self._reported = ""
+        self.failure = self._reported = ""
 
     def sweep(self, sweeps: tuple[Sweep, ...]) -> None:
         self.revise(self.study.swept(sweeps))
@@ -52,10 +52,10 @@ class Lab:
         try:
             self.job = Job(self.study, self._pool.workers())
         except InputError as error:
-            self.problem = f"This experiment is too large: {error}"
+            self.failure = f"This experiment is too large: {error}"
 
     def start_if_new(self) -> None:
-        if not self.job and not self.problem:
+        if not self.job and not self.failure:
             self.start()
 
     def stop_or_go(self) -> None:
@@ -72,22 +72,22 @@ class Lab:
     def toggle(self, option: str) -> None:
         self.set_options(**{option: not getattr(self.options, option)})
 
-    def new_problem(self) -> str:
+    def new_failure(self) -> str:
         """What kept the experiment from its end, the first time that it is asked."""
         if self.job and isinstance(failure := self.job.error, PolicyError):
             self.job = Job(
                 user_policies.without(self.job.study, failure.path), self._pool.workers()
             )
             return f"Left out of the experiment. {failure}"
-        if self.job and (error := self.job.error) and not self.problem:
+        if self.job and (error := self.job.error) and not self.failure:
             lost = isinstance(error, WorkerLostError)
-            self.problem = f"The experiment stopped: {error if lost else repr(error)}"
+            self.failure = f"The experiment stopped: {error if lost else repr(error)}"
             if lost:
                 self._pool.dismiss()
             else:  # unforeseen, so its details are offered like any other's
                 sys.excepthook(type(error), error, error.__traceback__)
-        is_new, self._reported = self.problem != self._reported, self.problem
-        return self.problem if is_new else ""
+        is_new, self._reported = self.failure != self._reported, self.failure
+        return self.failure if is_new else ""
 
     def findings(self) -> Findings:
         job = self.job

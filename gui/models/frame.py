@@ -58,14 +58,14 @@ class Frame:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return self.scenario.bandit.rules.names
+        return self.scenario.bandit.problem.names
 
     def plain(self, reward: float) -> str:
-        return reward_text(reward, self.scenario.bandit.rules)
+        return reward_text(reward, self.scenario.bandit.problem)
 
     def brief(self, reward: float) -> tuple[str, str]:
         """A reward where room is short, and where it is shorter still."""
-        return abridge(self.plain(reward), reward, self.scenario.bandit.rules)
+        return abridge(self.plain(reward), reward, self.scenario.bandit.problem)
 
     @cached_property
     def truth_figures(self) -> Figures:
@@ -80,7 +80,7 @@ class Frame:
     @cached_property
     def figures(self) -> Figures:
         """The usual digits for this bandit. A scene has more where a comparison needs them."""
-        return Figures.for_rewards(self.scenario.bandit.rules)
+        return Figures.for_rewards(self.scenario.bandit.problem)
 
     @property
     def round(self) -> int:

@@ -80,7 +80,7 @@ class Camera:
             steps_left = min(BEFORE_PULL, stage.track.steps - 1)
         held = self._statuses
         if not (fast and held and held[0] is stage.racer and self._status_age < _STATUS_SECONDS):
-            scene = scene_of(moment, steps_left, stage.scenario.bandit.rules.arms)
+            scene = scene_of(moment, steps_left, stage.scenario.bandit.problem.arms)
             held = self._statuses = stage.racer, scene.statuses
             self._status_age = 0.0
         return held[1]

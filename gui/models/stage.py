@@ -143,7 +143,7 @@ class Stage:
     def pull(self, arm: int) -> None:
         """The person's next pull, always at the end of their game."""
         recording = self.person.recording
-        if arm < self.scenario.bandit.rules.arms and recording.length < recording.rounds:
+        if arm < self.scenario.bandit.problem.arms and recording.length < recording.rounds:
             self.view(self.person)
             self.playhead.jump(recording.length)
             recording.extend(1, arm)

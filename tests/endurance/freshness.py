@@ -59,20 +59,20 @@ def check_stage(window):
     player = window.session.study.panels[window.session.lab.panel].players[racer.index]
     fresh = Recording(stage.scenario, player, stage.run, script, script.choices.get(racer.index))
     fresh.complete(t)
-    rules = stage.scenario.bandit.rules
-    pulls = np.bincount(fresh.arms[:done], minlength=rules.arms)
+    problem = stage.scenario.bandit.problem
+    pulls = np.bincount(fresh.arms[:done], minlength=problem.arms)
     assert screen.frame.books.pulls.tolist() == pulls.tolist()
     words = words_on(screen)
     if in_view(screen.regret.plot):
         regret = fresh.regret(np.array([done]), stage.realised)[0]
-        assert {regret_text(regret, rules), short(regret)} & set(words), (regret, words)
+        assert {regret_text(regret, problem), short(regret)} & set(words), (regret, words)
     return "a run"
 
 
 def check_experiment(window):
     lab, screen = window.session.lab, window.experiment_screen
     findings = screen.findings
-    assert lab.problem or findings.study.panels[lab.panel].bandit is window.stage.scenario.bandit
+    assert lab.failure or findings.study.panels[lab.panel].bandit is window.stage.scenario.bandit
     scenario, result = window.stage.scenario, findings.results[lab.panel]
     small = scenario.runs * scenario.rounds * len(scenario.players) <= MOST_PULLS_AVERAGED
     built_ins = all(
@@ -82,7 +82,7 @@ def check_experiment(window):
         return None
     if not in_view(screen.table):
         return None
-    words, figures = words_on(screen.table), Figures.for_rewards(scenario.bandit.rules)
+    words, figures = words_on(screen.table), Figures.for_rewards(scenario.bandit.problem)
     for policy in run(scenario).policies:
         regret = policy.regret_of_kind(lab.options.realised)
         wanted = with_error(regret.mean[-1], regret.se[-1], figures)

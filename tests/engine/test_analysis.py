@@ -46,7 +46,7 @@ def test_tied_arms_are_all_best_and_the_first_is_the_measure():
 
 def test_a_state_of_probability_zero_counts_in_pseudo_rewards_and_in_the_range():
     bandit = table([[2, 3, 3], [1, 2, 9]], [0.5, 0.5, 0])
-    assert bandit.rules.spread == 8
+    assert bandit.problem.spread == 8
     assert truth_of(bandit).means.tolist() == [2.5, 1.5]
     assert truth_of(bandit).pseudo_gaps.tolist() == [0, -2.5]
 

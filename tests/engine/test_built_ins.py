@@ -85,7 +85,7 @@ def test_two_coins_are_called_coins():
 )
 def test_a_model_rules_out_what_its_caption_says_and_opens_on_a_typical_run(name, best, ruled_out):
     scenario = library.load(name)
-    names, truth = scenario.bandit.rules.names, truth_of(scenario.bandit)
+    names, truth = scenario.bandit.problem.names, truth_of(scenario.bandit)
     exposed = truth.pseudo_gaps > 0
     assert [names[arm] for arm in truth.best] == [best]
     assert [names[arm] for arm in np.flatnonzero(exposed)] == ruled_out

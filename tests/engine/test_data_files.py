@@ -42,7 +42,7 @@ WORKBOOKS = ("data.xlsx", "data.xls", "data.ods")
 
 
 def means_of(bandit):
-    return dict(zip(bandit.rules.names, truth_of(bandit).means.tolist(), strict=True))
+    return dict(zip(bandit.problem.names, truth_of(bandit).means.tolist(), strict=True))
 
 
 def analysis(cli, *words):

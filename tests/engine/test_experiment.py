@@ -79,11 +79,11 @@ def plain_values(scenario, player, rounds):
 
 def assert_matches_plain_values(result):
     scenario = result.scenario
-    rules = scenario.bandit.rules
+    problem = scenario.bandit.problem
     for player, policy in enumerate(result.policies):
         for name, values in plain_values(scenario, player, result.rounds).items():
             measure, counts = getattr(policy, name), name in ("best_arm", "pulls", "candidate")
-            slack = 1e-12 if counts else 1e-12 * rules.reach + 1e-14 * abs(rules.origin)
+            slack = 1e-12 if counts else 1e-12 * problem.reach + 1e-14 * abs(problem.origin)
             np.testing.assert_allclose(measure.mean, values.mean(axis=-1), 1e-10, slack)
             errors = values.std(axis=-1, ddof=1) / np.sqrt(scenario.runs)
             np.testing.assert_allclose(measure.se, errors, 1e-10, slack)

@@ -124,7 +124,7 @@ def test_discrete_components_give_what_their_table_gives():
     latent = {"a": discrete(0.3, 0.1, 0.2, probabilities=[0, 0.4, 0.6]), "b": discrete(1, 2)}
     bandit = formulas("a*b", "a + b/10", "(a > 0.1)/2", **latent)
     assert truth_of(bandit).pseudo_gaps == pytest.approx(truth_of(listed).pseudo_gaps, abs=1e-11)
-    assert bandit.rules.spread == pytest.approx(listed.rules.spread)
+    assert bandit.problem.spread == pytest.approx(listed.problem.spread)
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ def test_listed_values_compare_as_on_paper(test):
     [("x*(1 - x)", 0.25), ("1/(x*x - x + 0.2501)", 9996), ("exp(-1e12*(x - 1/3)^2)", 1)],
 )
 def test_b_is_the_range_even_of_a_narrow_peak(formula, spread):
-    assert formulas(formula).rules.spread == pytest.approx(spread, rel=0.003)
+    assert formulas(formula).problem.spread == pytest.approx(spread, rel=0.003)
 
 
 @pytest.mark.parametrize("name", DISTRIBUTIONS)

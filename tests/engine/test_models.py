@@ -30,7 +30,7 @@ def test_a_trace_is_that_run_of_the_experiment(cli, write, name):
 @pytest.mark.parametrize("name", ["noisy-harvest", "sun-and-wind", "ad-selection"])
 def test_the_ceilings_that_a_trace_prints_are_true(name):
     scenario = replace(library.load(name), rounds=60)
-    names, claims = scenario.bandit.rules.names, 0
+    names, claims = scenario.bandit.problem.names, 0
     for moment in story(scenario):
         for arm, paid in zip(names, moment.payouts, strict=True):
             if found := re.search(rf"{re.escape(arm)} ≤ (\d+\.?\d*)", moment.steps[-1].text):

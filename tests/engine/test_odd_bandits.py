@@ -252,4 +252,4 @@ def test_a_mean_has_the_digits_that_its_error_earns(mean, error, text):
 
 
 def test_a_small_regret_is_not_written_as_none():
-    assert regret_text(6e-8, coins(1e-9, 3e-9).rules) == "6.0e−08"
+    assert regret_text(6e-8, coins(1e-9, 3e-9).problem) == "6.0e−08"

@@ -66,8 +66,8 @@ def test_a_panel_overrides_only_what_it_sets():
 def test_a_panels_bandit_inherits_keys_unless_it_is_of_another_kind():
     first, second, third, fourth = (panel.bandit for panel in parse_study(FIGURE).panels)
     assert first is second
-    assert (third.fixed_means.tolist(), third.rules.names) == ([0.1, 0.9], ("A", "B"))
-    assert fourth.rules.names == ("Arm 1", "Arm 2", "Arm 3")
+    assert (third.fixed_means.tolist(), third.problem.names) == ([0.1, 0.9], ("A", "B"))
+    assert fourth.problem.names == ("Arm 1", "Arm 2", "Arm 3")
 
 
 def test_a_title_keeps_a_joined_emoji_but_no_control_character():

@@ -183,7 +183,7 @@ def test_every_round_is_told_in_full(kind, given, bandit, rounds, ties):
         assert moment.after.pulls.sum() == moment.round
         assert (moment.pseudo_rewards >= moment.payouts - 1e-6).all()
         for step in moment.steps:
-            assert len(step.scene.statuses) == bandit.rules.arms
+            assert len(step.scene.statuses) == bandit.problem.arms
             statuses = [status.words for status in step.scene.statuses if status]
             words = " ".join([step.title, step.text, step.scene.caption, *statuses])
             assert step.text

@@ -21,12 +21,12 @@ RUNS = 3000
 def pulls(bandit):
     """For each arm: its rewards, and all arms' pseudo-rewards and payouts as people read them."""
     outcome = bandit.outcomes(Chance(1, range(RUNS)))[1]
-    for arm in range(bandit.rules.arms):
+    for arm in range(bandit.problem.arms):
         arms = np.full(RUNS, arm)
         reward = bandit.pay(outcome, arms, arms * RUNS + np.arange(RUNS))
         pseudo = bandit.pseudo_rewards(outcome, arms, reward)
         assert np.array_equal(bandit.pseudo_rewards(outcome[:, ::-1], arms, reward), pseudo)
-        yield arm, pseudo.T + bandit.rules.origin, bandit.payouts(outcome)
+        yield arm, pseudo.T + bandit.problem.origin, bandit.payouts(outcome)
 
 
 def random_bounds(seed):
@@ -44,7 +44,7 @@ def test_no_formula_pays_more_than_its_pseudo_reward(seed):
     x = rng.choice([uniform(), uniform(-2, 3), beta(0.5, 2), normal(0.5, 0.3, -1, 1)])
     bandit = formulas(*texts, x=x, a=uniform(-1, 2) if seed % 9 == 0 else discrete(-1, 0.5, 2))
     for _, pseudo, paid in pulls(bandit):
-        assert (pseudo >= paid - bandit.rules.round_off()).all(), texts
+        assert (pseudo >= paid - bandit.problem.round_off()).all(), texts
 
 
 def test_bounds_hold_on_a_wide_box():

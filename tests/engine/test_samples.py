@@ -34,7 +34,7 @@ def test_means_range_and_pseudo_rewards():
     bandit = samples([[10, 14, 12], [0, 1], [9, 13]], counts=[[1, 2, 1], [3, 1], [1, 1]])
     truth = analyze(bandit, ONE_RUN)
     assert truth.means.tolist() == [12.5, 0.25, 11]
-    assert bandit.rules.spread == 4
+    assert bandit.problem.spread == 4
     assert truth.pseudo_rewards.tolist() == [12.5, 1, 13]
     assert truth.competitive == (2,)
 

@@ -79,7 +79,7 @@ def test_every_key_is_read(write, content):
     scenario = library.load(write(content))
     assert (scenario.title, scenario.rounds, scenario.runs) == ("Prices", 30, 7)
     assert (scenario.seed, scenario.ties) == (5, "first")
-    assert scenario.bandit.rules.names == ("€3", "€5")
+    assert scenario.bandit.problem.names == ("€3", "€5")
     assert scenario.bandit.probabilities.tolist() == [0.25, 0.75]
     assert scenario.bandit.rewards.tolist() == [[1, 2], [3, 0.5]]
     assert scenario.names == ("ε-greedy", "Ours", "Explore-then-commit")
@@ -110,7 +110,7 @@ def test_a_reward_table_is_found_beside_the_scenario_or_played_as_it_is(write):
     sheet = write("state,probability,Low,High\nwet,0.25,1,2\ndry,0.75,3,0\n", "prices.CSV")
     for scenario in map(library.load, (write(f'{TABLE}file = "prices.CSV"'), sheet)):
         assert scenario.bandit.rewards.tolist() == [[1, 3], [2, 0]]
-        assert (scenario.bandit.rules.names, scenario.bandit.state_name(1)) == (
+        assert (scenario.bandit.problem.names, scenario.bandit.state_name(1)) == (
             ("Low", "High"),
             "dry",
         )

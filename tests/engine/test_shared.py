@@ -14,7 +14,7 @@ def test_a_cache_that_fills_in_mid_pickle_does_no_harm(name):
     scenario = library.load(name)
     caches = [
         (part, key)
-        for part in (scenario, scenario.bandit, scenario.bandit.rules)
+        for part in (scenario, scenario.bandit, scenario.bandit.problem)
         for key in dir(type(part))
         if isinstance(getattr(type(part), key), cached_property)
     ]

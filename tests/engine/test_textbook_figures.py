@@ -86,8 +86,8 @@ def test_regret_turns_between_the_ends(workers, name, policies, sign):
 
 def test_c_and_b_stay_fixed_as_arms_are_added():
     bandits = [point.bandit for point in library.load_study("regret-against-arms").scenarios[1:]]
-    assert [bandit.rules.arms for bandit in bandits] == [2, 4, 8, 12, 16, 20, 24]
-    facts = {(truth_of(b).best, truth_of(b).competitive, b.rules.spread) for b in bandits}
+    assert [bandit.problem.arms for bandit in bandits] == [2, 4, 8, 12, 16, 20, 24]
+    facts = {(truth_of(b).best, truth_of(b).competitive, b.problem.spread) for b in bandits}
     assert facts == {((0,), (1,), 6)}
 
 

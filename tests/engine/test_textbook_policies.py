@@ -68,7 +68,7 @@ def test_the_inverse_of_kl(p):
     ids=["coins", "a table wider than its B"],
 )
 def test_kl_ucb(bandit, low, high):
-    seen = [[] for _ in bandit.rules.names]
+    seen = [[] for _ in bandit.problem.names]
     for t, policy, arm, reward in rounds_of(solo(bandit, "kl-ucb", 200, ties="first")):
         bounds = [
             plain_bound(np.mean(own), math.log(t - 1) / len(own)) if own else math.inf

@@ -109,20 +109,20 @@ def test_typing_renames_and_the_stage_follows(user):
 
 def test_probabilities_may_be_wrong_while_they_are_typed(user):
     user.type_cell(1, 1, "60%")
-    assert user.editor.form.problem.text() == "probabilities: they sum to 1.5, not to 1"
+    assert user.editor.form.failure.text() == "probabilities: they sum to 1.5, not to 1"
     assert column(user, "mean")[0] == "3.45"
     assert "last bandit" in user.editor.verdict.caveats.text()
     user.click("Rescale to 1")
     assert column(user, "probability", user.editor.form.sheet)[0] == "0.4"
-    assert not user.editor.form.problem.isVisible()
+    assert not user.editor.form.failure.isVisible()
 
 
 @pytest.mark.parametrize(("typed", "cause"), [("lots", "not a number"), ("1,000", "1000 or 1")])
 def test_a_bad_cell_is_refused_with_its_place(user, typed, cause):
     before = sheet(user)
     user.type_cell(2, 3, typed)
-    assert user.editor.form.problem.text().startswith("Arm 2, in the row of x₂")
-    assert cause in user.editor.form.problem.text()
+    assert user.editor.form.failure.text().startswith("Arm 2, in the row of x₂")
+    assert cause in user.editor.form.failure.text()
     assert user.editor.form.sheet.currentIndex().row() == 2
     assert sheet(user) == before
 
@@ -137,7 +137,7 @@ def test_arms_and_states_come_and_go(user):
     assert sheet(user)[1] == ["x₁", "0.2222", "4", "5", "5"]
     for _ in range(3):
         user.click("− Arm 1")
-    assert "at least one arm" in user.editor.form.problem.text()
+    assert "at least one arm" in user.editor.form.failure.text()
 
 
 def test_a_row_typed_under_the_last_adds_a_state(user):
@@ -217,7 +217,7 @@ def test_a_formulas_error_is_shown_in_place(user):
     user.click("Formulas")
     user.type_cell(2, 1, "log(x)")
     form = user.editor.form
-    assert form.problem.text() == "rewards: arm 2: the formula is unbounded at x = 0"
+    assert form.failure.text() == "rewards: arm 2: the formula is unbounded at x = 0"
     picture = form.sheet.viewport().grab().toImage()
     cells = (form.sheet.visualRect(form.sheet.model().index(row, 1)) for row in (1, 2))
     grounds = [picture.pixelColor(cell.right() - 9, cell.center().y()) for cell in cells]
@@ -239,7 +239,7 @@ def test_bounds_and_gaussian_arms(user):
     user.type_cell(1, 2, "0 to 4")
     assert column(user, "mean")[0] == "3.55"
     user.type_cell(1, 2, "4 to 0")
-    assert "above its upper bound" in user.editor.form.problem.text()
+    assert "above its upper bound" in user.editor.form.failure.text()
     user.click("Gaussian")
     user.type_into("sd", "3")
     assert column(user, "mean") == ["3.55", "3.3", "3.2"]
@@ -253,7 +253,7 @@ def test_the_stages_picture_gives_the_engines_limits(launch, name):
     user = launch(name)
     user.go_to(7)
     moment, picture = user.screen.frame.moment, user.screen.inspector.pages["Picture"]
-    for arm, label in enumerate(user.stage.scenario.bandit.rules.names):
+    for arm, label in enumerate(user.stage.scenario.bandit.problem.names):
         sign, value = user.beside(picture, label, -1).split()
         assert sign == ("=" if arm == moment.arm else "≤")
         assert is_shown(moment.reward if sign == "=" else moment.pseudo_rewards[arm], [value])

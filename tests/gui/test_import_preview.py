@@ -79,7 +79,7 @@ def test_enter_imports_and_undo_and_redo_keep_the_link(user, previewing, tmp_pat
     user.press("Ctrl+Y")
     keys = saved(user, tmp_path / "mine.toml")
     assert (keys["file"], keys["columns"]) == ("data.csv", {"arm": "version", "reward": "revenue"})
-    assert library.load(tmp_path / "mine.toml").bandit.rules.names == ("A", "B")
+    assert library.load(tmp_path / "mine.toml").bandit.problem.names == ("A", "B")
 
 
 def test_esc_loses_nothing_and_the_windows_keys_wait(user, previewing):
@@ -96,8 +96,8 @@ def test_esc_loses_nothing_and_the_windows_keys_wait(user, previewing):
 
 def test_a_doubt_is_settled_with_a_click_and_the_roles_can_be_reopened(user, previewing, tmp_path):
     page = previewing(THREE_REWARDS)
-    assert "clicked" in page.problem.text()
-    assert "--column" not in page.problem.text()
+    assert "clicked" in page.failure.text()
+    assert "--column" not in page.failure.text()
     user.press("Return")
     assert page.isVisible()
     choose_role(user, 3, "reward")
@@ -161,7 +161,7 @@ def test_the_sample_switch_is_saved(user, previewing, tmp_path):
 def test_past_200_arms_those_with_the_most_rows_are_offered(user, previewing):
     rows = [f"film{n},{n % 5}\n" * (4 if n in (7, 9) else 2) for n in range(230)]
     page = previewing("item,reward\n" + "".join(rows))
-    assert "230" in page.problem.text()
+    assert "230" in page.failure.text()
     user.type_into("Arms kept", "2")
     assert means(user) == {"film7": 2, "film9": 4}
 
@@ -210,7 +210,7 @@ def test_a_workbooks_sheet_is_chosen_and_saved(user, tmp_path):
     user.press("Ctrl+I")
     assert "*.xlsx" in user.file_dialog().nameFilters()[0]
     user.name_file(tmp_path / "book.xlsx")
-    assert "sheets" in user.preview().problem.text()
+    assert "sheets" in user.preview().failure.text()
     user.click("Sheet: May")
     user.choose("R&&D")
     assert means(user) == {"A": 3, "B": 1.5}
@@ -220,6 +220,6 @@ def test_a_workbooks_sheet_is_chosen_and_saved(user, tmp_path):
 
 def test_a_damaged_workbook_says_so(user, previewing):
     page = previewing("PK not a workbook", "book.xlsx")
-    assert "workbook" in page.problem.text()
+    assert "workbook" in page.failure.text()
     user.click("Cancel")
     assert column(user, "mean") == CASE_1

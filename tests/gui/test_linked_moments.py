@@ -60,7 +60,7 @@ def test_a_moment_holds_the_table_of_every_panel(launch, tmp_path, table):
     later = launch(str(tmp_path / "now.toml"), (1280, 800))
     assert later.read(later.screen.regret.plot) == race
     other = later.window.session.study.panels[1].bandit
-    assert (other.rewards.tolist(), other.rules.names) == ([[1, 4], [2, 3]], ("A", "B"))
+    assert (other.rewards.tolist(), other.problem.names) == ([[1, 4], [2, 3]], ("A", "B"))
     assert other.unit == "€"
 
 

@@ -91,7 +91,7 @@ def test_an_arm_keeps_its_last_value(showing):
     user = showing(SAMPLES)
     user.click_cell(1, 1)
     user.press("Shift+Down", "Del")
-    assert user.editor.form.problem.text() == "A needs at least one value."
+    assert user.editor.form.failure.text() == "A needs at least one value."
     assert column(user, "mean") == ["2.5", "3"]
 
 

@@ -40,7 +40,7 @@ def test_tiny_ticks_are_short():
     ],
 )
 def test_a_long_number_keeps_the_digits_that_matter(rewards, words, expected):
-    assert abridge(words, as_read(words), table([rewards]).rules) == expected
+    assert abridge(words, as_read(words), table([rewards]).problem) == expected
 
 
 def test_crowded_labels_fall_on_round_numbers():

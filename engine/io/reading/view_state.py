@@ -140,6 +140,6 @@ def _choices(section: Section, scenario: Scenario) -> dict[int, Numbers]:
 
 def _arms(text: object, scenario: Scenario) -> Numbers:
     arms = unpack(text, np.zeros((), np.uint8), scenario.rounds)
-    if (arms >= scenario.bandit.rules.arms).any():
+    if (arms >= scenario.bandit.problem.arms).any():
         raise _misfit(scenario)
     return arms

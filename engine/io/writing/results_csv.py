@@ -16,7 +16,7 @@ _MEASURES = ("regret", "realised_regret", "reward", "best_arm")
 
 def write_csv(results: Sequence[Result], file: TextIO) -> None:
     """A row for each panel, policy and round."""
-    arms = range(1, max(result.scenario.bandit.rules.arms for result in results) + 1)
+    arms = range(1, max(result.scenario.bandit.problem.arms for result in results) + 1)
     header = [
         *("panel", "policy", "round"),
         *(name + suffix for name in _MEASURES for suffix in ("", "_se")),
@@ -26,7 +26,7 @@ def write_csv(results: Sequence[Result], file: TextIO) -> None:
     writer.writerow(header)
     for result in results:
         padding = np.full(
-            (len(arms) - result.scenario.bandit.rules.arms, len(result.rounds)), np.nan
+            (len(arms) - result.scenario.bandit.problem.arms, len(result.rounds)), np.nan
         )
         for policy in result.policies:
             measures = [getattr(policy, name) for name in _MEASURES]

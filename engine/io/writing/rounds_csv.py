@@ -25,7 +25,7 @@ def round_rows(
             t,
             as_text(name),
             arm + 1,
-            as_text(bandit.rules.names[arm]),
+            as_text(bandit.problem.names[arm]),
             reward,
             listed,
             regret,

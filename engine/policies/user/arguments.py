@@ -27,15 +27,15 @@ def _pseudo_means(policy: "OwnPolicy") -> Floats:
 READINGS: dict[str, Callable[["OwnPolicy", int], list[object]]] = {
     "t": lambda p, t: [t] * p.runs,
     "pulls": lambda p, t: _by_run(p.pulls.astype(np.intp)),
-    "means": lambda p, t: _by_run(p.means + p.rules.origin * (p.pulls > 0)),
-    "totals": lambda p, t: _by_run(p.totals + p.rules.origin * p.pulls),
+    "means": lambda p, t: _by_run(p.means + p.problem.origin * (p.pulls > 0)),
+    "totals": lambda p, t: _by_run(p.totals + p.problem.origin * p.pulls),
     "last_arm": lambda p, t: _by_run(p.last_arm) if t > 1 else [None] * p.runs,
     "last_reward": lambda p, t: (
-        _by_run(p.last_reward + p.rules.origin) if t > 1 else [None] * p.runs
+        _by_run(p.last_reward + p.problem.origin) if t > 1 else [None] * p.runs
     ),
-    "pseudo_means": lambda p, t: _by_run(_pseudo_means(p) + p.rules.origin),
+    "pseudo_means": lambda p, t: _by_run(_pseudo_means(p) + p.problem.origin),
     "horizon": lambda p, t: [p.setting.rounds] * p.runs,
-    "spread": lambda p, t: [p.rules.spread] * p.runs,
+    "spread": lambda p, t: [p.problem.spread] * p.runs,
 }
 """Each run's value in round t."""
 

@@ -119,8 +119,8 @@ class OwnPolicy(Policy, metaclass=_MadeFromProgram):
 
     def _code(self) -> Code:
         program = self.program
-        if program.problem:
-            raise PolicyError(program.problem, program.path)
+        if program.failure:
+            raise PolicyError(program.failure, program.path)
         try:
             return code_of(program.path, program.text)
         except BaseException as error:

@@ -29,7 +29,7 @@ class Program:
     path: Path
     text: bytes = field(repr=False)
     wants: frozenset[str] = frozenset()
-    problem: str = ""
+    failure: str = ""
     """Why it cannot play at all."""
 
 
@@ -52,14 +52,14 @@ def read(path: Path) -> bytes:
 
 
 def load(path: Path) -> Program:
-    """Runs the file. A mistake in it is kept as its `problem`, so that it can be mended."""
+    """Runs the file. A mistake in it is kept as its `failure`, so that it can be mended."""
     program = Program(path.absolute(), read(path))
     try:
         parameters = code_of(program.path, program.text).parameters
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        return replace(program, problem=describe(error, program.path, "", SECONDS_TO_LOAD))
+        return replace(program, failure=describe(error, program.path, "", SECONDS_TO_LOAD))
     return replace(program, wants=frozenset(parameter.name for parameter in parameters))
 
 

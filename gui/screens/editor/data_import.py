@@ -32,7 +32,7 @@ class ImportResult:
     sheet: str = ""
     bandit: Bandit | None = None
     truth: Analysis | None = None
-    problem: str = ""
+    failure: str = ""
 
 
 class DataSource:
@@ -47,16 +47,16 @@ class DataSource:
         try:
             cells = self._cells(options.sheet, head)
         except InputError as error:
-            return ImportResult(problem=getattr(error, "cause", str(error)))
+            return ImportResult(failure=getattr(error, "cause", str(error)))
         reading = interpret(cells, options)
         known = cells.complete, reading, cells.sheets, cells.sheet
         if reading.error:
-            return ImportResult(*known, problem=reading.error.cause)
+            return ImportResult(*known, failure=reading.error.cause)
         own = self._own_keys(options)
         try:
             bandit = read_bandit((reading.spec or {}) | own)
         except InputError as error:
-            return ImportResult(*known, problem=str(error))
+            return ImportResult(*known, failure=str(error))
         # A plain table is its numbers. Any other reading is worth keeping with the file's name.
         if self.path and (reading.form != "table" or options.keys()):
             linked(bandit, self.path, reading, own)

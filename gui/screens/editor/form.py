@@ -36,12 +36,12 @@ class Form(FittedCard):
         self.spec: Spec = {}
         self.sheet, self.latent = Spreadsheet(self, "Sheet"), Spreadsheet(self, "Components")
         self.tools = Tools(self, self.sheet, self.latent)
-        self.problem = Label(self)
-        self.problem.setObjectName("problem")
-        self.problem.setWordWrap(True)
+        self.failure = Label(self)
+        self.failure.setObjectName("problem")
+        self.failure.setWordWrap(True)
         self._rescale = Button(self, "Rescale to 1", lambda: self._attempt(self._rescaled))
         self._rescale.keep_whole()
-        self._fault = Stack(self, ACROSS, (self.problem, 1), self._rescale, margins=(0.3, 0))
+        self._fault = Stack(self, ACROSS, (self.failure, 1), self._rescale, margins=(0.3, 0))
         parts = self.tools, self.sheet, self.latent, self._fault, None
         arrange(self, DOWN, Stack(self, DOWN, *parts, margins=(0.3, 0.1)))
         self.tools.asked.connect(self._attempt)
@@ -56,7 +56,7 @@ class Form(FittedCard):
         if kind == "formula":
             self.latent.show_sheet(LatentSheet(spec, fault))
         self.latent.setVisible(kind == "formula")
-        self.problem.setText(str(error or ""))
+        self.failure.setText(str(error or ""))
         self._fault.setVisible(error is not None)
         self._rescale.setVisible(fault == ("probabilities",))
 
@@ -115,5 +115,5 @@ class Form(FittedCard):
         return True
 
     def _refuse(self, error: InputError) -> None:
-        self.problem.setText(str(error))
+        self.failure.setText(str(error))
         self._fault.show()

@@ -150,13 +150,13 @@ class ImportPreview(Canvas):
         result, busy = self.model.result or ImportResult(complete=False), self.model.busy
         reading = result.reading
         # The first rows alone can have a fault that the file does not, such as too little P(X).
-        problem = "" if busy else result.problem
+        failure = "" if busy else result.failure
         if busy:
             line = "It is imported once all rows are read…" if self._accepting else "Reading…"
         else:
-            line = problem or f"Read as {reading.description if reading else ''}."
-        self._tell(line, bool(problem))
-        self._offer_choices(result if problem else ImportResult())
+            line = failure or f"Read as {reading.description if reading else ''}."
+        self._tell(line, bool(failure))
+        self._offer_choices(result if failure else ImportResult())
         self.options.show_options(self.model.options, result)
         self.options.setVisible(bool(reading or self.model.options.keys()))
         self.rows.setVisible(reading is not None)
@@ -167,7 +167,7 @@ class ImportPreview(Canvas):
             self.means.show_sheet(MeansSheet(result.bandit, result.truth))
         heading = "The arms" if result.complete else "From the first rows only"
         self.heading.setText(heading if result.bandit else "No arms yet")
-        self._accept.setEnabled(not problem)
+        self._accept.setEnabled(not failure)
         notes = ["Click a column to change its role."] * bool(reading)
         if result.bandit:
             notes.append(
@@ -176,7 +176,7 @@ class ImportPreview(Canvas):
         self._note.setText(" ".join(notes))
 
     def _tell(self, line: str, is_problem: bool) -> None:
-        for label, in_use in ((self.line, not is_problem), (self.problem, is_problem)):
+        for label, in_use in ((self.line, not is_problem), (self.failure, is_problem)):
             label.setText(_as_sentence(line) * in_use)
             label.setVisible(in_use)
 
@@ -195,10 +195,10 @@ class ImportPreview(Canvas):
 
     def _build(self) -> None:
         self.title, self.heading = Label(self, bold=True, size=1.3), Label(self, bold=True)
-        self.line, self.problem, self._note = Label(self), Label(self), Label(self)
-        self.problem.setObjectName("problem")
+        self.line, self.failure, self._note = Label(self), Label(self), Label(self)
+        self.failure.setObjectName("problem")
         self._note.setObjectName("quiet")
-        for label in (self.line, self.problem):
+        for label in (self.line, self.failure):
             label.setWordWrap(True)
         self.rows, self.means = RolesView(self), MeansView(self, "Arms and means")
         self.options, self._choices = ImportOptions(self), Stack(self, DOWN, gap=0.2)
@@ -215,7 +215,7 @@ class ImportPreview(Canvas):
         for card in (left, right):
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         cards = Stack(self, ACROSS, (left, 63), (right, 37), gap=0.5)
-        parts = self.title, self.line, self.problem, self._choices, (cards, 1), self.options
+        parts = self.title, self.line, self.failure, self._choices, (cards, 1), self.options
         footer = Bar(self, (self._note, 1), self._cancel, self._accept, rule_above=True)
         arrange(self, DOWN, (Stack(self, DOWN, *parts, gap=0.5, margins=(0.6, 0.6)), 1), footer)
         for part in (self.title, self._note, self._choices, self.options):  # or they widen the page

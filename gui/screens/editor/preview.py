@@ -34,7 +34,7 @@ class Preview(Card):
         """Returns whether there is more to come."""
         lab, findings = self._lab, self.findings
         running = lab.running
-        lab.new_problem()
+        lab.new_failure()
         running = running or lab.running  # it began again, without a failed policy
         if not running and lab.job:
             findings = lab.findings()
@@ -43,12 +43,12 @@ class Preview(Card):
             rounds, runs = min(scenario.rounds, _ROUNDS), min(scenario.runs, _RUNS)
             lab.open(Study.of(replace(scenario, rounds=rounds, runs=runs)))
             lab.start()
-        self.show_findings(findings or lab.findings(), running, lab.problem)
+        self.show_findings(findings or lab.findings(), running, lab.failure)
         return running
 
-    def show_findings(self, findings: Findings, updating: bool = False, problem: str = "") -> None:
+    def show_findings(self, findings: Findings, updating: bool = False, failure: str = "") -> None:
         runs = counted(findings.scenario.runs, "run")
-        title = problem or f"Mean pseudo-regret, {runs}{' (updating…)' * updating}"
+        title = failure or f"Mean pseudo-regret, {runs}{' (updating…)' * updating}"
         if title != self._title or not findings.is_like(self.findings):
             self.findings, self._title = findings, title
             self.restyle()

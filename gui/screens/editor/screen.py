@@ -103,7 +103,7 @@ class EditorScreen(Screen):
     def _show(self) -> None:
         editor, stage = self.editor, self.session.stage
         source = editor.source
-        if source is None or source >= stage.scenario.bandit.rules.arms:
+        if source is None or source >= stage.scenario.bandit.problem.arms:
             source = stage.truth.best[0]
         notes = {
             "Updating…": editor.busy,

@@ -61,7 +61,7 @@ class Verdict(FittedCard):
         sweeps: Sequence[Sweep] = (),
     ) -> None:
         bandit = self._bandit = scenario.bandit
-        names, best = bandit.rules.names, truth.best[0]
+        names, best = bandit.problem.names, truth.best[0]
         verdict = verdict_of(scenario, truth, run, sweeps)
         self.conclusion.setText(verdict.conclusion)
         own = {
@@ -84,8 +84,8 @@ class Verdict(FittedCard):
         self.page, bandit = page, self._bandit
         if not bandit:
             return
-        related = bandit.correlated and bandit.rules.arms > 1
-        paged = related and bandit.rules.arms > _MOST_ARMS_ON_ONE_PAGE
+        related = bandit.correlated and bandit.problem.arms > 1
+        paged = related and bandit.problem.arms > _MOST_ARMS_ON_ONE_PAGE
         second = page == 1 if paged else related
         self._pages.show_chosen(page)
         self._pages.setVisible(paged)
@@ -101,7 +101,7 @@ class Verdict(FittedCard):
 
     def _offer_arms(self, menu: QMenu) -> None:
         menu.addAction("Whichever is best", lambda: self.source_chosen.emit(None))
-        for arm, name in enumerate(self._bandit.rules.names if self._bandit else ()):
+        for arm, name in enumerate(self._bandit.problem.names if self._bandit else ()):
             menu.addAction(menu_text(name), partial(self.source_chosen.emit, arm))
 
 

@@ -72,7 +72,7 @@ def _remarks(findings: Findings, plots: list[Plot]) -> list[str]:
     options, study = findings.options, findings.study
     sunk = any(curve.y[-1] <= 0 for plot in plots if plot.log_y for curve in plot.curves)
     some = f" (the first {SINGLE_RUNS})" * any(panel.runs > SINGLE_RUNS for panel in study.panels)
-    many_arms = findings.scenario.bandit.rules.arms > MOST_ARMS
+    many_arms = findings.scenario.bandit.problem.arms > MOST_ARMS
     sentences = {
         study.caption: options.show == (study.plot or PlotOptions()).show,
         "Shaded: the 95% interval of the mean.": options.spread == "interval",

@@ -76,11 +76,11 @@ def _by_policy(findings: Findings, look: Look) -> Iterator[Titled]:
 
 
 def _policy_curves(result: Result, colours: list[str], options: PlotOptions) -> Iterator[Curve]:
-    rules = result.scenario.bandit.rules
+    problem = result.scenario.bandit.problem
     for policy, colour in zip(result.policies, colours, strict=True):
         measures: dict[str, tuple[Measure, Write]] = {
-            "regret": (policy.regret_of_kind(options.realised), for_regret(rules)),
-            "reward": (policy.reward, for_rewards(rules)),
+            "regret": (policy.regret_of_kind(options.realised), for_regret(problem)),
+            "reward": (policy.reward, for_rewards(problem)),
             "best-arm": (policy.best_arm, percent),
         }
         names = (policy.name,) if len(colours) > 1 else (policy.name, "mean")
@@ -119,7 +119,7 @@ def _theory_curves(
     scenario: Scenario, theory: Theory, colours: list[str], look: Look
 ) -> Iterator[Curve]:
     x = marks(scenario.rounds).astype(float)
-    write = for_regret(scenario.bandit.rules, short_from=1e5)
+    write = for_regret(scenario.bandit.problem, short_from=1e5)
     for prediction in theory.predictions:
         player, kind = prediction.player, prediction.kind.value
         owner = "Theorem 3" if player is None else scenario.names[player]
@@ -145,7 +145,7 @@ def _by_arm(findings: Findings, look: Look) -> Iterator[Titled]:
             write = for_pulls(scenario) if pulls else percent
             for arm in np.argsort(-policy.pulls.mean[:, -1], kind="stable")[:MOST_ARMS].tolist():
                 measure = Measure(every.mean[arm], every.se[arm], every.runs)
-                name, best = scenario.bandit.rules.names[arm], bool(truth and arm in truth.best)
+                name, best = scenario.bandit.problem.names[arm], bool(truth and arm in truth.best)
                 names = (f"{name}, best", name) if best else (name,)
                 curve = _curve(names, look.arm_text(arm), result, measure, write, options)
                 curves.append(replace(curve, may_leave=1.5 * (pulls and best)))
@@ -164,7 +164,7 @@ def _functions(findings: Findings, look: Look) -> Iterator[Titled]:
             states = np.arange(1.0, table.states + 1)
             curves = [
                 Curve((name,), look.arm_text(arm), states, table.rewards[arm], None, dotted=True)
-                for arm, name in enumerate(table.rules.names[:MOST_ARMS])
+                for arm, name in enumerate(table.problem.names[:MOST_ARMS])
             ]
             chances = ", ".join(f"{chance:.4g}" for chance in table.probabilities)
             parts = (

@@ -78,7 +78,7 @@ class Distribution(Canvas):
         if self._pointer and (found := self._run_at(self._pointer)):
             (row, places), run = self.rows[found[0]], found[1]
             value = result.policies[found[0]].regret_of_kind(realised).final[run]
-            words = f"run {run + 1:,}: {for_regret(scenario.bandit.rules)(value)}"
+            words = f"run {run + 1:,}: {for_regret(scenario.bandit.problem)(value)}"
             _draw_flag(pen, row, places[run], words)
 
     def _run_at(self, at: QPointF) -> tuple[int, int] | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from banditorium.engine.core.number_format import Figures, regret_text
-from banditorium.engine.core.problem import Rules
+from banditorium.engine.core.problem import ProblemSpec
 from banditorium.engine.simulation.scenario import Scenario
 
 from ...axis_scale import short
@@ -11,13 +11,13 @@ from ...axis_scale import short
 Write = Callable[[float], str]
 
 
-def for_regret(rules: Rules, short_from: float = 1e7) -> Write:
-    return lambda value: short(value) if abs(value) >= short_from else regret_text(value, rules)
+def for_regret(problem: ProblemSpec, short_from: float = 1e7) -> Write:
+    return lambda value: short(value) if abs(value) >= short_from else regret_text(value, problem)
 
 
-def for_rewards(rules: Rules) -> Write:
-    size = rules.spread or rules.high - rules.low or abs(rules.origin)
-    return short if size >= max(1e7, abs(rules.origin) / 10) else Figures.for_size(size)
+def for_rewards(problem: ProblemSpec) -> Write:
+    size = problem.spread or problem.high - problem.low or abs(problem.origin)
+    return short if size >= max(1e7, abs(problem.origin) / 10) else Figures.for_size(size)
 
 
 def for_pulls(scenario: Scenario) -> Write:

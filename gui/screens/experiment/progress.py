@@ -41,7 +41,7 @@ def _status(lab: Lab, findings: Findings) -> str:
     if not job:
         return "Not run"
     place = f"{result.reached if result else 0:,} of {findings.scenario.rounds:,}"
-    if job.stopped or lab.problem:
+    if job.stopped or lab.failure:
         return f"Stopped at round {place}"
     if job.ended:
         return f"{counted(job.experiment.pulls_in_all, 'pull')} in {_seconds(job.seconds)} s"

@@ -55,8 +55,8 @@ class ExperimentScreen(Screen):
         # Asked first, so that whatever the job did last is still shown.
         running = lab.running
         resting = job is not None and job.at_rest and job.stopped
-        if problem := lab.new_problem():
-            self.failed.emit(problem)
+        if failure := lab.new_failure():
+            self.failed.emit(failure)
             running = running or lab.job is not job  # it began again, without a failed policy
         findings = self.findings = lab.findings()
         if not findings.is_like(self._shown):

@@ -45,8 +45,8 @@ def _curves(findings: Findings, panel: int, look: Look) -> Iterator[Curve]:
     result, options = findings.results[panel], findings.options
     if not (trends and result):
         return
-    rules, rewards = result.scenario.bandit.rules, options.show == "sweep-reward"
-    write = for_rewards(rules) if rewards else for_regret(rules)
+    problem, rewards = result.scenario.bandit.problem, options.show == "sweep-reward"
+    write = for_rewards(problem) if rewards else for_regret(problem)
     what = "average_reward" if rewards else "realised_regret" if options.realised else "regret"
     symbols, mixed = sweepable(result.scenario), len({t.over for t in trends.values()}) > 1
     reached = next(iter(trends.values())).round

@@ -58,8 +58,8 @@ def header_of(findings: Findings) -> list[tuple[str, ...]]:
 def cells_of(findings: Findings, row: Row) -> list[Cell]:
     if not (result := findings.results[row.panel]):
         return [Cell()] * (2 + len(NOTABLE))
-    rules, realised = result.scenario.bandit.rules, findings.wanted.realised
-    policy, usual = result.policies[row.policy], Figures.for_rewards(rules)
+    problem, realised = result.scenario.bandit.problem, findings.wanted.realised
+    policy, usual = result.policies[row.policy], Figures.for_rewards(problem)
     regret = policy.regret_of_kind(realised)
     chosen, difference = findings.scenario.names[findings.policy], ""
     if chosen in result.scenario.names and chosen != policy.name:
@@ -68,5 +68,5 @@ def cells_of(findings: Findings, row: Row) -> list[Cell]:
     return [
         Cell(with_error(regret.mean[-1], regret.se[-1], usual)),
         Cell(difference),
-        *(Cell(for_regret(rules)(regret.final[run - 1]), run) for run in runs),
+        *(Cell(for_regret(problem)(regret.final[run - 1]), run) for run in runs),
     ]

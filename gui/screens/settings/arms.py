@@ -33,7 +33,7 @@ class ArmsSection(Section):
 
     def show_scenario(self, scenario: Scenario, truth: Analysis, revealed: bool) -> None:
         self.scenario, self._means = scenario, truth.means
-        independent, names = isinstance(scenario.bandit, Bernoulli), scenario.bandit.rules.names
+        independent, names = isinstance(scenario.bandit, Bernoulli), scenario.bandit.problem.names
         if self.must_rebuild((independent, names, revealed)):
             self._build(independent, names, revealed)
         if self._count:
@@ -86,7 +86,7 @@ class ArmsSection(Section):
 
     def _with_means(self, means: Floats) -> Scenario:
         old = self.scenario
-        names = old.bandit.rules.names[: len(means)]
+        names = old.bandit.problem.names[: len(means)]
         names += default_arm_names(len(means))[len(names) :]
         return replace(old, bandit=Bernoulli(names, means))
 

@@ -38,10 +38,10 @@ class Room:
 
     def share_out(self) -> None:
         screen, stage = self._screen, self._screen.stage
-        alone, rules = stage.enlarged, stage.scenario.bandit.rules
+        alone, problem = stage.enlarged, stage.scenario.bandit.problem
         narrow = screen.width() < screen.look.px(_TWO_COLUMNS_EMS) and not alone
-        screen.steps.make_room(screen.width(), rules, alone == "words")
-        screen.machines.make_room(rules, stage.truth_shown)
+        screen.steps.make_room(screen.width(), problem, alone == "words")
+        screen.machines.make_room(problem, stage.truth_shown)
         hidden = frozenset(PANELS) - {alone} if alone else self._given_way(narrow)
         self._show_all_but(hidden)
         self._stretch(hidden, narrow)
@@ -84,7 +84,7 @@ class Room:
         screen = self._screen
         if without_timeline:
             return screen.transport.least_height(in_one_row=True)
-        timeline = screen.timeline.usual_height(screen.stage.scenario.bandit.rules.arms)
+        timeline = screen.timeline.usual_height(screen.stage.scenario.bandit.problem.arms)
         return max(
             screen.transport.least_height(in_one_row=False), min(timeline, screen.height() // 5)
         )
@@ -103,7 +103,7 @@ class Room:
 
     def _stretch(self, hidden: frozenset[str], narrow: bool) -> None:
         screen, stage, bandit = self._screen, self._screen.stage, self._screen.stage.scenario.bandit
-        arms, correlated = bandit.rules.arms, bandit.correlated
+        arms, correlated = bandit.problem.arms, bandit.correlated
         many, few = arms > MOST_MACHINES, arms <= _FEW_ARMS and "evidence" in hidden
         self._main.box.setDirection(DOWN if narrow else ACROSS)
         self._main.box.setStretchFactor(

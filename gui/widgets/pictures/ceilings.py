@@ -14,31 +14,33 @@ _MOST_LEVELS, _MOST_DOTS = 300, 30
 def draw_ceilings(
     pen: Pen, area: QRectF, bandit: Bandit, seen: Seen | None, source: int = 0
 ) -> None:
-    rules, em, source = bandit.rules, pen.em, seen.arm if seen else source
+    problem, em, source = bandit.problem, pen.em, seen.arm if seen else source
     rewards, ceilings = bandit.ceilings(source)
     paid = np.flatnonzero(np.isfinite(ceilings[:, 0]))
     if not len(paid):
         return
-    top = rules.high + rules.origin
+    top = problem.high + problem.origin
     ends = float(f"{rewards[paid[0]]:.10g}"), float(f"{rewards[-1]:.10g}")
-    axes = reward_axes(pen, area, ends, rules)
+    axes = reward_axes(pen, area, ends, problem)
     if seen:
         x = float(axes.across(seen.reward))
         pen.fill(
             QRectF(x - 0.2 * em, axes.area.top(), 0.4 * em, axes.area.height()), pen.palette.glow
         )
     room = area.right() - axes.area.right() - 2 * em
-    axes.draw(pen, pen.face().squeeze(f"{rules.names[source]} paid", room), area.right() + 0.4 * em)
+    axes.draw(
+        pen, pen.face().squeeze(f"{problem.names[source]} paid", room), area.right() + 0.4 * em
+    )
     rows = np.unique(np.linspace(0, len(rewards) - 1, _MOST_LEVELS).round().astype(np.intp))
     # A reward that stands alone, with none just above or below, must not be thinned away.
     breaks = np.flatnonzero(np.diff(np.isfinite(ceilings[:, 0])))[:_MOST_LEVELS]
     rows = np.union1d(rows, breaks + 1)
     # Each level is flat up to the start of the next.
     xs, heights = axes.across(rewards[rows]).repeat(2)[1:], {}
-    for arm in arms_shown(rules.arms, seen):
+    for arm in arms_shown(problem.arms, seen):
         if arm != source:
             ys = axes.down(np.minimum(ceilings[rows, arm], top)).repeat(2)[:-1]
-            draw_line(pen, xs, ys, pen.look.arm(arm), line_width(pen, arm, rules.arms))
+            draw_line(pen, xs, ys, pen.look.arm(arm), line_width(pen, arm, problem.arms))
             lone = np.flatnonzero(np.isfinite(ys[:-1:2]) & (np.diff(xs)[::2] < 1e-6))
             for step in (2 * lone).tolist() if len(lone) < _MOST_DOTS else ():
                 pen.dot((xs[step], ys[step]), 0.25 * em, pen.look.arm(arm))

@@ -17,8 +17,8 @@ def subject(bandit: Bandit, arm: int) -> str:
     """What the picture shows before any pull."""
     unit = f", in {bandit.unit}" if bandit.unit else ""
     if isinstance(bandit, Formula) and len(bandit.components) > 2:
-        return f"The most each arm can pay, given {bandit.rules.names[arm]}{unit}"
-    who = "each arm" if bandit.rules.arms <= MOST_ARMS else f"each of the first {MOST_ARMS} arms"
+        return f"The most each arm can pay, given {bandit.problem.names[arm]}{unit}"
+    who = "each arm" if bandit.problem.arms <= MOST_ARMS else f"each of the first {MOST_ARMS} arms"
     if isinstance(bandit, Samples):
         return f"The values that {who} pays{unit}"
     return f"What {who} {'can pay' if isinstance(bandit, Tabular) else 'pays'}{unit}"

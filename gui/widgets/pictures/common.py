@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF
 from banditorium.engine.bandits import Bandit
 from banditorium.engine.core.arrays import Floats
 from banditorium.engine.core.number_format import reward_text
-from banditorium.engine.core.problem import Rules
+from banditorium.engine.core.problem import ProblemSpec
 from banditorium.engine.core.random_source import Numbers
 
 from ...axis_scale import Scale, abridge
@@ -49,12 +49,12 @@ def named(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
 
 
-def reward_axes(pen: Pen, area: QRectF, x: tuple[float, float], rules: Rules) -> Axes:
+def reward_axes(pen: Pen, area: QRectF, x: tuple[float, float], problem: ProblemSpec) -> Axes:
     """With every reward up the side, and room at the right for what each arm paid."""
-    span = rules.low + rules.origin, rules.high + rules.origin
-    widest = max(pen.face(bold=True).width(_brief(end, rules)) for end in span)
-    labels = room_for_labels(pen, area, rules.names, True) + max(widest - 2.8 * pen.em, 0)
-    return make_axes(pen, area, x, span, labels, rules)
+    span = problem.low + problem.origin, problem.high + problem.origin
+    widest = max(pen.face(bold=True).width(_brief(end, problem)) for end in span)
+    labels = room_for_labels(pen, area, problem.names, True) + max(widest - 2.8 * pen.em, 0)
+    return make_axes(pen, area, x, span, labels, problem)
 
 
 def make_axes(
@@ -63,14 +63,14 @@ def make_axes(
     x: tuple[float, float],
     y: tuple[float, float],
     labels: float,
-    rules: Rules | None = None,
+    problem: ProblemSpec | None = None,
 ) -> Axes:
-    """`labels` is the room to leave at the right. With `rules`, y is their reward."""
+    """`labels` is the room to leave at the right. With `problem`, y is their reward."""
     em = pen.em
     height = max(area.height() - 2.4 * em, em)
     up = Axis.around(*y, min(int(height / em / 2), 6), log=False)
-    if rules:
-        ticks = ((value, abridge(words, value, rules)[0]) for value, words in up.ticks())
+    if problem:
+        ticks = ((value, abridge(words, value, problem)[0]) for value, words in up.ticks())
         up = replace(up, marked=tuple(ticks))
     left = max((pen.face().width(words) for _, words in up.ticks()), default=0) + 0.6 * em
     plot = QRectF(
@@ -96,15 +96,15 @@ def draw_labels(
     """Each arm's name near its height, with what it paid or could have paid."""
     words = {}
     if seen:
-        words = {arm: f"≤ {_brief(seen.pseudo_rewards[arm], bandit.rules)}" for arm in heights}
-        words[seen.arm] = f"= {_brief(seen.reward, bandit.rules)}"
+        words = {arm: f"≤ {_brief(seen.pseudo_rewards[arm], bandit.problem)}" for arm in heights}
+        words[seen.arm] = f"= {_brief(seen.reward, bandit.problem)}"
         # The first are sure of a label.
         heights = dict(sorted(heights.items(), key=lambda item: item[0] != seen.arm))
-    draw_names(pen, bandit.rules.names, area.right(), plot, heights, words)
+    draw_names(pen, bandit.problem.names, area.right(), plot, heights, words)
 
 
-def _brief(reward: float, rules: Rules) -> str:
-    return abridge(reward_text(reward, rules), reward, rules)[0]
+def _brief(reward: float, problem: ProblemSpec) -> str:
+    return abridge(reward_text(reward, problem), reward, problem)[0]
 
 
 def draw_names(

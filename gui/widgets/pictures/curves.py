@@ -25,10 +25,10 @@ _MOST_DOTS = 60
 
 def draw_curves(pen: Pen, area: QRectF, formula: Formula, seen: Seen | None) -> None:
     ((name, component),) = formula.components.items()
-    sketch, rules, em = formula.sketch, formula.rules, pen.em
+    sketch, problem, em = formula.sketch, formula.problem, pen.em
     low, high = sketch.grid.axes[name]
-    axes = reward_axes(pen, area, (low[0], high[-1]), rules)
-    arms, xs, plot = arms_shown(rules.arms, seen), axes.across((low + high) / 2), axes.area
+    axes = reward_axes(pen, area, (low[0], high[-1]), problem)
+    arms, xs, plot = arms_shown(problem.arms, seen), axes.across((low + high) / 2), axes.area
     if seen:
         fitting = np.flatnonzero(sketch.fitting(seen.arm, seen.reward))
         cells = sketch.bounds.cell[fitting]
@@ -49,7 +49,7 @@ def draw_curves(pen: Pen, area: QRectF, formula: Formula, seen: Seen | None) -> 
     if seen:
         draw_level(pen, axes, seen)
         heights[seen.arm] = float(axes.down(seen.reward))
-        rings, top = {}, rules.high + rules.origin
+        rings, top = {}, problem.high + problem.origin
         for arm in set(arms) - {seen.arm} if len(cells) else ():
             heights[arm] = float(axes.down(min(seen.pseudo_rewards[arm], top)))
             rings[arm] = float(xs[cells[sketch.bounds.upper[arm, fitting].argmax()]]), heights[arm]

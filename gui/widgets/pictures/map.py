@@ -18,14 +18,14 @@ _PIXELS = 240
 
 def draw_map(pen: Pen, area: QRectF, formula: Formula, seen: Seen | None, shaded: int = 0) -> None:
     """It is shaded by the reward of the arm that was pulled, or else of `shaded`."""
-    sketch, rules, em, palette = formula.sketch, formula.rules, pen.em, pen.palette
+    sketch, problem, em, palette = formula.sketch, formula.problem, pen.em, pen.palette
     (across, up), shaded = sketch.grid.axes.values(), seen.arm if seen else shaded
     x_name, y_name = (named(name, component.unit) for name, component in formula.components.items())
-    caption = f"↑ {y_name}. Stronger colour: {rules.names[shaded]} pays more.", f"↑ {y_name}"
+    caption = f"↑ {y_name}. Stronger colour: {problem.names[shaded]} pays more.", f"↑ {y_name}"
     pen.text(caption, area.left(), area.top() + 0.5 * em, colour=palette.quiet, room=area.width())
     area = area.adjusted(0, 1.1 * em, 0, 0)
     axes = make_axes(
-        pen, area, _span(across), _span(up), room_for_labels(pen, area, rules.names, True)
+        pen, area, _span(across), _span(up), room_for_labels(pen, area, problem.names, True)
     )
     axes = Axes(axes.area, axes.x, Axis(Scale(*_span(up), axes.y.scale.step)))
     axes.draw(pen, x_name, area.right() + 0.4 * em)
@@ -44,7 +44,7 @@ def draw_map(pen: Pen, area: QRectF, formula: Formula, seen: Seen | None, shaded
         axes.area, image[_cell_of_pixel(across)][:, _cell_of_pixel(up)[::-1]].transpose(1, 0, 2)
     )
 
-    arms = arms_shown(rules.arms, seen)
+    arms = arms_shown(problem.arms, seen)
     heights = {arm: axes.area.top() + order for order, arm in enumerate(arms)}
     if seen and len(cells):
         xs, ys = (centres[cells] for centres in sketch.grid.centres().values())

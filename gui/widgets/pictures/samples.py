@@ -17,14 +17,17 @@ _BAR_EMS, _LINE_EMS, _LEAST_EMS_FOR_COUNTS = 0.36, 1.25, 11
 
 
 def draw_samples(pen: Pen, area: QRectF, samples: Samples, seen: Seen | None) -> None:
-    rules, em = samples.rules, pen.em
-    arms, span = arms_shown(rules.arms, seen), (rules.low + rules.origin, rules.high + rules.origin)
+    problem, em = samples.problem, pen.em
+    arms, span = (
+        arms_shown(problem.arms, seen),
+        (problem.low + problem.origin, problem.high + problem.origin),
+    )
     lines = 3 if area.height() >= _LEAST_EMS_FOR_COUNTS * em else 2
     above = area.adjusted(0, 0, 0, -(lines - 1) * _LINE_EMS * em)
-    axes = make_axes(pen, above, (0, 1), span, 0.4 * em, rules)
+    axes = make_axes(pen, above, (0, 1), span, 0.4 * em, problem)
     axes.draw_levels(pen)
-    means = samples.means(Chance(0, range(1)))[:, 0] + rules.origin
-    figures = Figures(Figures.for_rewards(rules).decimals + 1)
+    means = samples.means(Chance(0, range(1)))[:, 0] + problem.origin
+    figures = Figures(Figures.for_rewards(problem).decimals + 1)
     plot, width = axes.area, axes.area.width() / len(arms)
     for place, arm in enumerate(arms):
         x, colour = plot.left() + (place + 0.5) * width, pen.look.arm(arm)
@@ -38,7 +41,7 @@ def draw_samples(pen: Pen, area: QRectF, samples: Samples, seen: Seen | None) ->
         if seen and seen.arm == arm:
             draw_rings(pen, {arm: (x, float(axes.down(seen.reward)))})
         y, room, mean = plot.bottom() + 1.15 * em, width - 0.3 * em, figures(means[arm])
-        name = pen.face(bold=True).squeeze(rules.names[arm], room)
+        name = pen.face(bold=True).squeeze(problem.names[arm], room)
         pen.text(name, x, y, CENTRE, pen.look.arm_text(arm), bold=True)
         pen.text((f"mean {mean}", mean, ""), x, y + _LINE_EMS * em, CENTRE, room=room)
         if lines == 3:

@@ -67,8 +67,8 @@ class Columns:
 
 
 def draw_states(pen: Pen, area: QRectF, table: Tabular, seen: Seen | None) -> None:
-    arms = arms_shown(table.rules.arms, seen)
-    axes = reward_axes(pen, area, (0, 1), table.rules)
+    arms = arms_shown(table.problem.arms, seen)
+    axes = reward_axes(pen, area, (0, 1), table.problem)
     fits = table.fitting_states(seen.outcome, seen.arm) if seen else np.zeros(table.states, bool)
     fitting = np.flatnonzero(fits)
     sources = {

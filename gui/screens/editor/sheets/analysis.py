@@ -17,17 +17,17 @@ class AnalysisSheet(Sheet):
     """Pseudo-rewards and pseudo-gaps are from the pulls of `source`."""
 
     def __init__(self, scenario: Scenario, chance: Chance, truth: Analysis, source: int) -> None:
-        self._rules, self._truth = scenario.bandit.rules, truth
+        self._problem, self._truth = scenario.bandit.problem, truth
         self._columns = (truth.means, truth.gaps, *against(scenario.bandit, chance, source)[::-1])
-        self._figures = Figures(Figures.for_rewards(self._rules).decimals + 1)
+        self._figures = Figures(Figures.for_rewards(self._problem).decimals + 1)
         self._unsettled = truth.too_close if source == truth.best[0] else ()
-        self.shape = 1 + self._rules.arms, 6
+        self.shape = 1 + self._problem.arms, 6
 
     def text(self, row: int, column: int) -> str:
         if not row:
             return ("", "is", "mean", "gap", "pseudo-gap", "at best")[column]
         if column < 2:
-            return self._truth.verdict(row - 1) if column else self._rules.names[row - 1]
+            return self._truth.verdict(row - 1) if column else self._problem.names[row - 1]
         if column == 4 and row - 1 in self._unsettled:
             return "?"
         value = float(self._columns[column - 2][row - 1])
@@ -50,8 +50,8 @@ class PseudoRewardSheet(Sheet):
     """A column for each reward that `source` can pay."""
 
     def __init__(self, table: Table, source: int) -> None:
-        self._rules, (rewards, ceilings) = table.rules, table.ceilings(source)
-        self._arms = [source, *(arm for arm in range(table.rules.arms) if arm != source)]
+        self._problem, (rewards, ceilings) = table.problem, table.ceilings(source)
+        self._arms = [source, *(arm for arm in range(table.problem.arms) if arm != source)]
         self._values = ceilings[
             np.unique(np.linspace(0, len(rewards) - 1, MOST_REWARDS).round().astype(np.intp))
         ]
@@ -60,8 +60,8 @@ class PseudoRewardSheet(Sheet):
     def text(self, row: int, column: int) -> str:
         arm = self._arms[row]
         if not column:
-            return f"{self._rules.names[arm]} {'≤' if row else 'paid'}"
-        return reward_text(self._values[column - 1, arm], self._rules)
+            return f"{self._problem.names[arm]} {'≤' if row else 'paid'}"
+        return reward_text(self._values[column - 1, arm], self._problem)
 
     def arm(self, row: int, column: int) -> int | None:
         return None if row and column else self._arms[row]

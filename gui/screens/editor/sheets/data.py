@@ -42,10 +42,10 @@ class MeansSheet(Sheet):
     """A row for each arm. The last column is left empty, for a bar."""
 
     def __init__(self, bandit: Bandit, truth: Analysis) -> None:
-        self._names, self.means = bandit.rules.names, truth.means
+        self._names, self.means = bandit.problem.names, truth.means
         figures = Figures.telling_apart(
             [(mean, truth.means[truth.best[0]]) for mean in truth.means[truth.gaps > 0]],
-            Figures.for_rewards(bandit.rules).decimals + 1,
+            Figures.for_rewards(bandit.problem).decimals + 1,
         )
         self._columns = {"arm": self._names, "mean": [*map(figures, truth.means)]}
         if isinstance(bandit, Samples):

@@ -71,8 +71,8 @@ class Chart:
         return marks and replace(marks, values=np.where(out, np.nan, marks.values))
 
     def _written(self, words: str, value: float) -> tuple[str, str]:
-        rules = self.frame.scenario.bandit.rules
-        return abridge(words, value, rules) if self.scene.of_rewards else (words, words)
+        problem = self.frame.scenario.bandit.problem
+        return abridge(words, value, problem) if self.scene.of_rewards else (words, words)
 
     def _tint(self, arm: int, strength: float) -> str:
         strength *= 0.42 if self._faded(arm) else 1

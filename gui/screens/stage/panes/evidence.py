@@ -52,7 +52,7 @@ class Evidence(Panel):
     def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
         em, scene = pen.em, frame.scene
         numbered = len(frame.names) > MOST_MACHINES
-        left = axis_ems(frame.scenario.bandit.rules) * em
+        left = axis_ems(frame.scenario.bandit.problem) * em
         plot = area.adjusted(left, 1.6 * em, -0.3 * em, -(3.6 if numbered else 2.95) * em)
         if gauged := frame.last_scene.gauge is not None:
             if scene.gauge:
@@ -135,7 +135,7 @@ class Evidence(Panel):
 
 def _extent(frame: Frame) -> tuple[float, float]:
     """The values that the axis must hold. They are those of the whole round, so it keeps still."""
-    rules, scene = frame.scenario.bandit.rules, frame.last_scene
+    problem, scene = frame.scenario.bandit.problem, frame.last_scene
     if not scene.of_rewards:
         reach = max(float(np.abs(scene.means.values).max()), _LEAST_REACH)
         return -reach, reach
@@ -155,7 +155,7 @@ def _extent(frame: Frame) -> tuple[float, float]:
         values.append(scene.samples.values[~out])
     untried = np.isnan(scene.means.values)
     if not (scene.upper or scene.beliefs or close) or untried[~out].any() or untried.all():
-        values.append(np.array([rules.low, rules.high]) + rules.origin)
+        values.append(np.array([problem.low, problem.high]) + problem.origin)
     finite = np.concatenate(values)
     finite = finite[np.isfinite(finite)]
     low, high = float(finite.min()), float(finite.max())

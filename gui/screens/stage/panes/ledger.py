@@ -35,16 +35,21 @@ class Ledger(Panel):
 
 
 def _draw_rows(pen: Pen, area: QRectF, frame: Frame) -> None:
-    em, books, rules, quiet = pen.em, frame.books, frame.scenario.bandit.rules, pen.palette.quiet
+    em, books, problem, quiet = (
+        pen.em,
+        frame.books,
+        frame.scenario.bandit.problem,
+        pen.palette.quiet,
+    )
     label = min(max(map(pen.face(bold=True).width, frame.names)), 6 * em) + 0.6 * em
-    long = frame.scenario.rounds >= 100_000 or axis_ems(rules) > _NUMBER_EMS
+    long = frame.scenario.rounds >= 100_000 or axis_ems(problem) > _NUMBER_EMS
     number = min(_NUMBER_EMS * em * (1.35 if long else 1), 0.24 * area.width())
-    grid = Grid(area.adjusted(0, 0, -0.2 * em, 0), em, rules.arms + 1, 1, label, 3 * number)
+    grid = Grid(area.adjusted(0, 0, -0.2 * em, 0), em, problem.arms + 1, 1, label, 3 * number)
     xs = [grid.area.right() - place * number for place in (2, 1, 0)]
-    for x, title in zip(xs, ("pulls", "wins" if rules.binary else "total", "mean"), strict=True):
+    for x, title in zip(xs, ("pulls", "wins" if problem.binary else "total", "mean"), strict=True):
         pen.text(title, x, grid.y(0), RIGHT, quiet)
     figures = frame.figures
-    for arm in range(rules.arms):
+    for arm in range(problem.arms):
         row, pulls, total, mean = arm + 1, books.pulls[arm], books.totals[arm], books.means[arm]
         y, fresh = grid.y(row), bool(frame.learnt and arm == frame.pulled)
         if fresh:
@@ -67,7 +72,7 @@ def _draw_rows(pen: Pen, area: QRectF, frame: Frame) -> None:
         cells = (
             (f"{pulls:,.0f}", short(pulls)),
             (f"{total:,.0f}" if total == round(total) else frame.plain(total), short(total)),
-            ("–",) if math.isnan(mean) else abridge(figures(mean), mean, rules),
+            ("–",) if math.isnan(mean) else abridge(figures(mean), mean, problem),
         )
         for x, wordings in zip(xs, cells, strict=True):
             pen.text(wordings, x, y, RIGHT, bold=fresh, room=number - 0.2 * em)
@@ -78,7 +83,7 @@ def _draw_columns(pen: Pen, area: QRectF, frame: Frame) -> None:
     most = int(pulls.argmax())
     if pulls[most]:
         note = f"{frame.names[most]} has the most pulls: {pulls[most]:,.0f}."
-        key = " Wins are solid." if frame.scenario.bandit.rules.binary else ""
+        key = " Wins are solid." if frame.scenario.bandit.problem.binary else ""
         pen.text(
             (note + key, note), area.left(), area.top() + 0.6 * em, colour=quiet, room=area.width()
         )
@@ -104,7 +109,7 @@ def _draw_bar(pen: Pen, frame: Frame, arm: int, bar: QRectF, across: bool) -> No
     colour, books = pen.look.arm(arm), frame.books
     if not books.pulls[arm]:
         return
-    if frame.scenario.bandit.rules.binary:
+    if frame.scenario.bandit.problem.binary:
         pen.fill(bar, mix(colour, pen.palette.card, 0.62))
         if across:
             bar.setWidth(bar.width() * books.means[arm])

@@ -89,9 +89,9 @@ def truth_of(frame: Frame, arm: int) -> list[tuple[str, ...]]:
     """The lines under a machine once the truth is revealed, each in ever shorter wordings."""
     if not frame.truth:
         return []
-    truth, figures, rules = frame.truth, frame.truth_figures, frame.scenario.bandit.rules
+    truth, figures, problem = frame.truth, frame.truth_figures, frame.scenario.bandit.problem
     mean = figures(truth.means[arm])
-    brief, rough = abridge(mean, truth.means[arm], rules)
+    brief, rough = abridge(mean, truth.means[arm], problem)
     means = f"true mean {mean}", f"true mean {brief}", f"true {brief}", brief, rough
     if arm in truth.best:
         title = "Truly the best" if len(truth.best) == 1 else "Tied for the best"

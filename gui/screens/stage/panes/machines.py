@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from banditorium.engine.bandits import Samples, Table
-from banditorium.engine.core.problem import Rules
+from banditorium.engine.core.problem import ProblemSpec
 from banditorium.engine.playback.playhead import PULL
 
 from ....models.frame import Frame
@@ -55,8 +55,8 @@ class Machines(Panel):
         else:
             self._draw_machines(pen, area, frame)
 
-    def make_room(self, rules: Rules, truth_shown: bool) -> None:
-        self._arms, self._axis_ems, self._truth_shown = rules.arms, axis_ems(rules), truth_shown
+    def make_room(self, problem: ProblemSpec, truth_shown: bool) -> None:
+        self._arms, self._axis_ems, self._truth_shown = problem.arms, axis_ems(problem), truth_shown
         self._ask_for_height()
 
     def least_height(self, width: float, truth_shown: bool = False) -> int:
@@ -212,9 +212,9 @@ def _symbols(frame: Frame) -> list[str]:
     elif isinstance(bandit, Samples):
         values, _ = bandit.distribution(frame.pulled or 0)
         rewards = values[(len(values) * (turns * 0.618 % 1)).astype(np.intp)]
-    elif bandit.rules.binary:
+    elif bandit.problem.binary:
         rewards = turns % 2
     else:  # spread evenly over the range, by the golden ratio
-        rules = bandit.rules
-        rewards = rules.origin + rules.low + (rules.high - rules.low) * (turns * 0.618 % 1)
+        problem = bandit.problem
+        rewards = problem.origin + problem.low + (problem.high - problem.low) * (turns * 0.618 % 1)
     return [frame.brief(frame.figures.round(reward))[0] for reward in rewards]

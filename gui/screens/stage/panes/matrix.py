@@ -104,7 +104,7 @@ def _write_arms(pen: Pen, grid: Grid, frame: Frame, top: float, roomy: bool) -> 
 
 
 def _write_values(pen: Pen, grid: Grid, frame: Frame, values: Floats) -> None:
-    usual, rules, width = frame.figures, frame.scenario.bandit.rules, pen.face(bold=True).width
+    usual, problem, width = frame.figures, frame.scenario.bandit.problem, pen.face(bold=True).width
     rough = Figures(max(usual.decimals - 1, 0))
     for source, row in enumerate(values.tolist()):
         short = np.flatnonzero(frame.books.falls_short[source])
@@ -112,7 +112,7 @@ def _write_values(pen: Pen, grid: Grid, frame: Frame, values: Floats) -> None:
         known = {arm: value for arm, value in enumerate(row) if not math.isnan(value)}
         # A row is written to the same digits throughout, or its numbers would not compare.
         ways = (
-            [abridge(write(value), value, rules)[briefer] for value in known.values()]
+            [abridge(write(value), value, problem)[briefer] for value in known.values()]
             for write, briefer in ((figures, False), (rough, False), (figures, True))
         )
         fitting = (way for way in ways if max(map(width, way), default=0) <= grid.width - 3)

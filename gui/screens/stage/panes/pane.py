@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
 from banditorium.engine.core.number_format import Figures
-from banditorium.engine.core.problem import Rules, default_arm_names
+from banditorium.engine.core.problem import ProblemSpec, default_arm_names
 
 from ....models.frame import Frame
 from ....widgets.canvas import Canvas
@@ -48,10 +48,10 @@ class Panel(Canvas):
         raise NotImplementedError
 
 
-def axis_ems(rules: Rules) -> float:
+def axis_ems(problem: ProblemSpec) -> float:
     """Room for the evidence's axis, which the machines leave too, to stand above their columns."""
-    ends = (rules.origin + end for end in (rules.low, rules.high))
-    return min(0.9 + 0.56 * max(4, *map(len, map(Figures.for_rewards(rules), ends))), 5)
+    ends = (problem.origin + end for end in (problem.low, problem.high))
+    return min(0.9 + 0.56 * max(4, *map(len, map(Figures.for_rewards(problem), ends))), 5)
 
 
 def arm_wordings(names: tuple[str, ...], arm: int) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from banditorium.engine.core.number_format import regret_text
-from banditorium.engine.core.problem import Rules
+from banditorium.engine.core.problem import ProblemSpec
 from banditorium.engine.playback.race import Racer
 
 from ....axis_scale import short
@@ -80,7 +80,7 @@ class Regret(Card):
         curves = [self._curve(frame, racer, end) for racer, end in zip(racers, ends, strict=True)]
         curves += self._originals(frame, curves)
         # Room for the first few mistakes, or the axis would jump with each one.
-        values = y_range(curves, log=False, least_top=frame.scenario.bandit.rules.spread)
+        values = y_range(curves, log=False, least_top=frame.scenario.bandit.problem.spread)
         self.plot.show_plot(Plot(tuple(curves), (0, frame.horizon), values))
 
     def _originals(self, frame: Frame, curves: list[Curve]) -> Iterator[Curve]:
@@ -98,10 +98,10 @@ class Regret(Card):
         points = min(_MOST_POINTS, _POINTS_IN_ALL // len(frame.scenario.players))
         rounds = np.append(np.arange(0, end, -(-frame.horizon // points)), end)
         regret = racer.recording.regret(rounds, frame.realised)
-        write = partial(_written, rules=frame.scenario.bandit.rules)
+        write = partial(_written, problem=frame.scenario.bandit.problem)
         slot = None if racer.index is None else colour_slots(frame.scenario)[racer.index]
         return Curve((racer.name,), self.look.player(slot), rounds.astype(float), regret, write)
 
 
-def _written(regret: float, rules: Rules) -> str:
-    return short(regret) if abs(regret) >= 1e7 else regret_text(regret, rules)
+def _written(regret: float, problem: ProblemSpec) -> str:
+    return short(regret) if abs(regret) >= 1e7 else regret_text(regret, problem)

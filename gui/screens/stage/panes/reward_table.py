@@ -39,7 +39,7 @@ class _Excerpt:
     @property
     def omissions(self) -> str:
         shown = (
-            (len(self.arms), self.table.rules.arms, "arms (scroll)"),
+            (len(self.arms), self.table.problem.arms, "arms (scroll)"),
             (len(self.states), self.table.states, "states"),
         )
         return ", ".join(f"{n} of {every:,} {what}" for n, every, what in shown if n < every)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QWidget
 
 from banditorium.engine.core.number_format import Figures, counted
-from banditorium.engine.core.problem import Rules
+from banditorium.engine.core.problem import ProblemSpec
 from banditorium.engine.playback.playhead import LEARN
 from banditorium.engine.playback.race import Racer
 
@@ -30,10 +30,10 @@ class Steps(Panel):
     def background(self) -> str:
         return self.look.palette.page
 
-    def make_room(self, width: int, rules: Rules, alone: bool) -> None:
+    def make_room(self, width: int, problem: ProblemSpec, alone: bool) -> None:
         """Narrow cards, long names and long numbers need more lines, as the words never shrink."""
-        number = len(Figures.for_rewards(rules)(rules.origin + rules.high))
-        excess = max(number - 4, 0) + max(max(map(len, rules.names)) - 6, 0) / 2
+        number = len(Figures.for_rewards(problem)(problem.origin + problem.high))
+        excess = max(number - 4, 0) + max(max(map(len, problem.names)) - 6, 0) / 2
         self._wordiness, self._alone = 1 + min(excess / 12, 0.7), alone
         ems = width / self.look.em / self._wordiness
         self._lines = 2 if ems >= 76 or alone else 3 if ems >= 55 else 4
@@ -147,7 +147,7 @@ def _verdict(frame: Frame, rivals: list[Racer]) -> str:
     own, *others = (
         racer.recording.regret(end, frame.realised)[0] for racer in (frame.racer, *rivals)
     )
-    margin = frame.scenario.bandit.rules.round_off(frame.round) * frame.round
+    margin = frame.scenario.bandit.problem.round_off(frame.round) * frame.round
     beaten = sum(own < other - margin for other in others)
     kind = "realised regret" if frame.realised else "pseudo-regret"
     won = frame.plain(frame.books.totals.sum())

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ..bandits.analysis import Analysis
 from ..core.arrays import Floats, Ints
 from ..core.fields import Value
-from ..core.problem import Rules
+from ..core.problem import ProblemSpec
 
 
 class NoCurveError(Exception):
@@ -20,8 +20,8 @@ def require(unmet: str) -> None:
 
 
 @dataclass(frozen=True)
-class Problem:
-    rules: Rules
+class CurveInputs:
+    problem: ProblemSpec
     truth: Analysis
     horizon: int
     """T, which some policies are tuned to."""
