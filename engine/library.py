@@ -23,14 +23,14 @@ if TYPE_CHECKING:
     from .lessons.lesson import Lesson
 
 RESOURCES = Path(__file__).resolve().parents[1] / "resources"
-SHELVES = ("scenarios", "models", "figures")
+FOLDERS = ("scenarios", "models", "figures")
 DEFAULT = "case-2"
 TABLE_SUFFIXES = SUFFIXES
 
 
-def built_in(*shelves: str) -> dict[str, str]:
+def built_in(*folders: str) -> dict[str, str]:
     """The title of each built-in, by name."""
-    files = _files(shelves or SHELVES).items()
+    files = _files(folders or FOLDERS).items()
     return {name: tomllib.loads(path.read_text("utf-8"))["title"] for name, path in files}
 
 
@@ -82,7 +82,7 @@ def _load(
             "A scenario holds them as keys of its [bandit]"
         )
     if isinstance(source, str) and source == path.stem and not _is_file(source):
-        files = _files((*SHELVES, "lessons"))
+        files = _files((*FOLDERS, "lessons"))
         meant = [source + end for end in (".toml", *TABLE_SUFFIXES) if _is_file(source + end)]
         if meant and source.lower() not in files:
             raise InputError(f'unknown scenario "{source}". Did you mean "{meant[0]}"?')
@@ -132,8 +132,8 @@ def _parse(text: str, path: Path, lesson_allowed: bool) -> "Study | Lesson":
     return read_lesson(document, title, find)
 
 
-def _files(shelves: tuple[str, ...]) -> dict[str, Path]:
-    paths = (path for shelf in shelves for path in sorted((RESOURCES / shelf).glob("*.toml")))
+def _files(folders: tuple[str, ...]) -> dict[str, Path]:
+    paths = (path for folder in folders for path in sorted((RESOURCES / folder).glob("*.toml")))
     return {path.stem: path for path in paths}
 
 

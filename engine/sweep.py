@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from .bandits.sweep_parameters import dials, turned
+from .bandits.sweep_parameters import sweep_parameters, with_parameter
 from .core import limits
 from .core.fields import Number, one_of
 from .core.number_format import plain
@@ -55,7 +55,7 @@ class Sweep:
         value = int(value) if value == int(value) else value  # as it was typed, for a message
         with located(f"values: {self.over} = {plain(value)}"):
             if self.over.startswith(_BANDIT):
-                bandit = turned(scenario.bandit, self.over.removeprefix(_BANDIT), value)
+                bandit = with_parameter(scenario.bandit, self.over.removeprefix(_BANDIT), value)
                 return replace(scenario, bandit=bandit)
             return replace(scenario, players=tuple(self._set(p, value) for p in scenario.players))
 
@@ -71,7 +71,9 @@ def sweepable(scenario: Scenario) -> dict[str, str]:
         for player in scenario.players
         for key, parameter in _parameters(player).items()
     }
-    return of_policies | {_BANDIT + key: name for key, name in dials(scenario.bandit).items()}
+    return of_policies | {
+        _BANDIT + key: name for key, name in sweep_parameters(scenario.bandit).items()
+    }
 
 
 def check_sweeps(sweeps: Sequence[Sweep], panels: Sequence[Scenario]) -> None:

@@ -4,7 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 
-from banditorium.engine.core.number_format import Figures
+from banditorium.engine.core.number_format import NumberFormat
 from banditorium.engine.core.problem import ProblemSpec
 
 _LONGEST = 8
@@ -52,7 +52,7 @@ class Scale:
         # No digit of a tick lies below the step's, so this many tell all the ticks apart.
         digits = len(str(max(map(abs, counts), default=0) * round(self.step / 10.0**power)))
         abridged = digits <= 4 and not -5 <= power < 3
-        write = short if abridged else Figures(max(0, -power))
+        write = short if abridged else NumberFormat(max(0, -power))
         return [(count * self.step, write(count * self.step)) for count in counts]
 
     def _counts(self) -> range:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.arrays import Floats
 from ..core.problem import EPSILON
-from ..core.random_source import Chance
+from ..core.random_source import RandomSource
 from . import Bandit, Formula, Samples, Table
 from .tabular import Tabular
 
@@ -51,21 +51,21 @@ class Analysis:
         )
 
 
-def gaps(bandit: Bandit, chance: Chance) -> Floats:
+def gaps(bandit: Bandit, random_source: RandomSource) -> Floats:
     """Each arm's distance from the best mean, (arms, runs)."""
     if isinstance(bandit, Formula):
-        return np.repeat(bandit.gaps[:, None], len(chance.runs), axis=1)
-    means = bandit.means(chance)
+        return np.repeat(bandit.gaps[:, None], len(random_source.runs), axis=1)
+    means = bandit.means(random_source)
     sizes = _sizes(bandit, means)
     best = np.take_along_axis(sizes, means.argmax(axis=0, keepdims=True), axis=0)
     return _tidy(bandit, means.max(axis=0) - means, np.maximum(sizes, best))
 
 
-def against(bandit: Bandit, chance: Chance, arm: int) -> tuple[Floats, Floats]:
+def against(bandit: Bandit, random_source: RandomSource, arm: int) -> tuple[Floats, Floats]:
     """Every arm's expected pseudo-reward from pulls of `arm`, and its pseudo-gap to that arm."""
     if isinstance(bandit, Formula):
         return bandit.against(arm)
-    means, expected = bandit.means(chance)[:, :1], bandit.expected_pseudo_rewards(arm)
+    means, expected = bandit.means(random_source)[:, :1], bandit.expected_pseudo_rewards(arm)
     mean = expected[arm] = means[arm, 0]
     sizes = np.maximum(_sizes(bandit, means)[:, 0], np.abs(expected))
     return (
@@ -74,15 +74,15 @@ def against(bandit: Bandit, chance: Chance, arm: int) -> tuple[Floats, Floats]:
     )
 
 
-def analyze(bandit: Bandit, chance: Chance) -> Analysis:
-    """The analysis for the first run of `chance`, which matters only where means are drawn."""
-    gap = gaps(bandit, chance)[:, 0]
+def analyze(bandit: Bandit, random_source: RandomSource) -> Analysis:
+    """The analysis for the first run of `random_source`, which matters only where means are drawn."""
+    gap = gaps(bandit, random_source)[:, 0]
     best = np.flatnonzero(gap == 0).tolist()
-    pseudo_rewards, pseudo_gaps = against(bandit, chance, best[0])
+    pseudo_rewards, pseudo_gaps = against(bandit, random_source, best[0])
     if isinstance(bandit, Formula):
         means, too_close = bandit.known_means.copy(), bandit.too_close
     else:
-        exact, too_close = bandit.means(chance)[:, :1], ()
+        exact, too_close = bandit.means(random_source)[:, :1], ()
         means = _tidy(bandit, exact, _sizes(bandit, exact))[:, 0] + bandit.problem.origin
     not_ruled_out = np.flatnonzero((gap > 0) & (pseudo_gaps <= 0)).tolist()
     return Analysis(

@@ -6,15 +6,15 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..core import limits
-from ..core.arrays import Cells, Floats, Ints
-from ..core.pickling import Shared
+from ..core.arrays import FlatIndex, Floats, Ints
+from ..core.pickling import CopiedWhenPickled
 from ..core.problem import ProblemSpec, default_arm_names
-from ..core.random_source import Chance, Numbers, Stream
+from ..core.random_source import Numbers, RandomSource, Stream
 
 Spec = dict[str, Any]
 
 
-class Bandit(Shared, ABC):
+class Bandit(CopiedWhenPickled, ABC):
     """An outcome is whatever settles all arms' rewards in a round; only its bandit reads it."""
 
     problem: ProblemSpec
@@ -46,7 +46,7 @@ class Bandit(Shared, ABC):
     def _own_keys(self) -> Spec: ...
 
     @abstractmethod
-    def means(self, chance: Chance) -> Floats:
+    def means(self, random_source: RandomSource) -> Floats:
         """The true means, (arms, runs)."""
 
     @abstractmethod
@@ -54,10 +54,10 @@ class Bandit(Shared, ABC):
         """φ: every arm's expected pseudo-reward from pulling `arm`, (arms,)."""
 
     @abstractmethod
-    def outcomes(self, chance: Chance) -> Stream: ...
+    def outcomes(self, random_source: RandomSource) -> Stream: ...
 
     @abstractmethod
-    def pay(self, outcome: Numbers, arm: Ints, cell: Cells) -> Floats: ...
+    def pay(self, outcome: Numbers, arm: Ints, cell: FlatIndex) -> Floats: ...
 
     @abstractmethod
     def pseudo_rewards(self, outcome: Numbers, arm: Ints, reward: Floats) -> Floats:

@@ -9,9 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..core.arrays import Cells, Flags, Floats, Ints
+from ..core.arrays import Flags, FlatIndex, Floats, Ints
 from ..core.problem import centre
-from ..core.random_source import Chance, Numbers, Stream
+from ..core.random_source import Numbers, RandomSource, Stream
 from .bandit import Spec
 from .envelope import Envelope, Spans
 from .tabular import Tabular
@@ -54,14 +54,14 @@ class BoundedTable(Tabular):
         terms = spans.highest(self._upper)[chances > 0].T * chances[chances > 0]
         return np.array([math.fsum(row) for row in terms.tolist()])
 
-    def outcomes(self, chance: Chance) -> Stream:
+    def outcomes(self, random_source: RandomSource) -> Stream:
         def with_state(uniform: Floats, runs: slice) -> Floats:
             uniform[:, -1] = self._states_of(uniform[:, -1])
             return uniform
 
-        return Stream(chance, "outcome", self.problem.arms + 1, convert=with_state)
+        return Stream(random_source, "outcome", self.problem.arms + 1, convert=with_state)
 
-    def pay(self, outcome: Numbers, arm: Ints, cell: Cells) -> Floats:
+    def pay(self, outcome: Numbers, arm: Ints, cell: FlatIndex) -> Floats:
         entry = self._entry(self.state(outcome), arm)
         reward: Floats = self._base.take(entry) + self._width.take(entry) * outcome.take(cell)
         return reward

@@ -14,9 +14,9 @@ import numpy as np
 from numpy.random import Generator
 
 from ..core import limits
-from ..core.arrays import Cells, Flags, Floats, Ints
+from ..core.arrays import Flags, FlatIndex, Floats, Ints
 from ..core.problem import centre
-from ..core.random_source import Chance, Numbers, Stream
+from ..core.random_source import Numbers, RandomSource, Stream
 from ..errors import located
 from .bandit import Bandit, Spec
 from .envelope import Envelope
@@ -101,8 +101,10 @@ class Formula(Bandit):
     def hidden(self, outcome: Numbers) -> dict[str, Floats]:
         return dict(zip(self.components, outcome[self.problem.arms :], strict=True))
 
-    def means(self, chance: Chance) -> Floats:
-        return np.repeat(self.known_means[:, None] - self.problem.origin, len(chance.runs), axis=1)
+    def means(self, random_source: RandomSource) -> Floats:
+        return np.repeat(
+            self.known_means[:, None] - self.problem.origin, len(random_source.runs), axis=1
+        )
 
     def expected_pseudo_rewards(self, arm: int) -> Floats:
         return np.array(self._expected[arm], float)
@@ -120,10 +122,10 @@ class Formula(Bandit):
             rewards[self._zero], gaps[self._zero] = rewards[arm], 0
         return rewards, gaps
 
-    def outcomes(self, chance: Chance) -> Stream:
-        return Stream(chance, "outcome", _LEAST_DRAWS, self._draw, self._with_rewards)
+    def outcomes(self, random_source: RandomSource) -> Stream:
+        return Stream(random_source, "outcome", _LEAST_DRAWS, self._draw, self._with_rewards)
 
-    def pay(self, outcome: Numbers, arm: Ints, cell: Cells) -> Floats:
+    def pay(self, outcome: Numbers, arm: Ints, cell: FlatIndex) -> Floats:
         return outcome.take(cell)
 
     def pseudo_rewards(self, outcome: Numbers, arm: Ints, reward: Floats) -> Floats:

@@ -8,9 +8,9 @@ from typing import ClassVar
 import numpy as np
 from numpy.random import Generator
 
-from ..core.arrays import Cells, Floats, Ints
+from ..core.arrays import FlatIndex, Floats, Ints
 from ..core.problem import ProblemSpec, centre
-from ..core.random_source import Chance, Numbers, Stream
+from ..core.random_source import Numbers, RandomSource, Stream
 from .bandit import Bandit, Spec
 
 _USUAL_DEVIATIONS = 3
@@ -31,18 +31,18 @@ class Independent(Bandit):
     @abstractmethod
     def _draw_means(generator: Generator, shape: tuple[int, ...]) -> Floats: ...
 
-    def means(self, chance: Chance) -> Floats:
+    def means(self, random_source: RandomSource) -> Floats:
         if self.fixed_means is not None:
             means = self.fixed_means[:, None] - self.problem.origin
         else:
-            source = chance if self.per_run else Chance(chance.seed, range(1))
+            source = random_source if self.per_run else RandomSource(random_source.seed, range(1))
             means = Stream(source, "means", self.problem.arms, self._draw_means)[1]
-        return np.broadcast_to(means, (self.problem.arms, len(chance.runs))).copy()
+        return np.broadcast_to(means, (self.problem.arms, len(random_source.runs))).copy()
 
     def expected_pseudo_rewards(self, arm: int) -> Floats:
         return np.full(self.problem.arms, self._highest)
 
-    def pay(self, outcome: Numbers, arm: Ints, cell: Cells) -> Floats:
+    def pay(self, outcome: Numbers, arm: Ints, cell: FlatIndex) -> Floats:
         return outcome.take(cell).astype(np.float64, copy=False)
 
     def pseudo_rewards(self, outcome: Numbers, arm: Ints, reward: Floats) -> Floats:
@@ -75,10 +75,10 @@ class Bernoulli(Independent):
             ProblemSpec(names, low=0.0, high=1.0, spread=1.0, binary=True), means, per_run
         )
 
-    def outcomes(self, chance: Chance) -> Stream:
-        means = self.means(chance)
+    def outcomes(self, random_source: RandomSource) -> Stream:
+        means = self.means(random_source)
         return Stream(
-            chance,
+            random_source,
             "outcome",
             self.problem.arms,
             convert=lambda uniform, runs: uniform < means[:, runs],
@@ -112,19 +112,21 @@ class Gaussian(Independent):
         )
         self.sd, self.around = sd, around
 
-    def means(self, chance: Chance) -> Floats:
+    def means(self, random_source: RandomSource) -> Floats:
         drawn = self.fixed_means is None
-        return super().means(chance) + (self.around - self.problem.origin if drawn else 0)
+        return super().means(random_source) + (self.around - self.problem.origin if drawn else 0)
 
-    def outcomes(self, chance: Chance) -> Stream:
-        means = self.means(chance)
+    def outcomes(self, random_source: RandomSource) -> Stream:
+        means = self.means(random_source)
 
         def shifted(normal: Floats, runs: slice) -> Floats:
             normal *= self.sd
             normal += means[:, runs]
             return normal
 
-        return Stream(chance, "outcome", self.problem.arms, Generator.standard_normal, shifted)
+        return Stream(
+            random_source, "outcome", self.problem.arms, Generator.standard_normal, shifted
+        )
 
     def _own_keys(self) -> Spec:
         shift = {"around": self.around} if self.around else {}

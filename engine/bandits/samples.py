@@ -10,9 +10,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..core import limits
-from ..core.arrays import Cells, Floats, Ints
+from ..core.arrays import FlatIndex, Floats, Ints
 from ..core.problem import centre
-from ..core.random_source import Chance, Numbers, Stream
+from ..core.random_source import Numbers, RandomSource, Stream
 from .bandit import Bandit, Spec
 
 _LISTED_VALUES = 100
@@ -68,16 +68,16 @@ class Samples(Bandit):
     def could_give(self, outcomes: Numbers) -> bool:
         return bool(((outcomes >= 0) & (outcomes < 1)).all())
 
-    def means(self, chance: Chance) -> Floats:
-        return np.repeat(self._means[:, None], len(chance.runs), axis=1)
+    def means(self, random_source: RandomSource) -> Floats:
+        return np.repeat(self._means[:, None], len(random_source.runs), axis=1)
 
     def expected_pseudo_rewards(self, arm: int) -> Floats:
         return self._highest.copy()
 
-    def outcomes(self, chance: Chance) -> Stream:
-        return Stream(chance, "outcome", self.problem.arms)
+    def outcomes(self, random_source: RandomSource) -> Stream:
+        return Stream(random_source, "outcome", self.problem.arms)
 
-    def pay(self, outcome: Numbers, arm: Ints, cell: Cells) -> Floats:
+    def pay(self, outcome: Numbers, arm: Ints, cell: FlatIndex) -> Floats:
         return self._centred.take(self._picked(outcome.take(cell), arm))
 
     def pseudo_rewards(self, outcome: Numbers, arm: Ints, reward: Floats) -> Floats:

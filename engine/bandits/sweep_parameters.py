@@ -17,7 +17,7 @@ _TURNED: WeakKeyDictionary[Bandit, dict[tuple[str, float], Bandit | str]] = Weak
 """Each result or refusal, for as long as its bandit lives: a formula bandit is slow to build."""
 
 
-def dials(bandit: Bandit) -> dict[str, str]:
+def sweep_parameters(bandit: Bandit) -> dict[str, str]:
     """Each one's key, and its name on an axis."""
     spec = bandit.spec()
     found = {"arms": "arms"} if bandit.problem.arms > 1 or "arms" in spec else {}
@@ -31,21 +31,21 @@ def dials(bandit: Bandit) -> dict[str, str]:
     return found
 
 
-def turned(bandit: Bandit, dial: str, value: float) -> Bandit:
+def with_parameter(bandit: Bandit, parameter: str, value: float) -> Bandit:
     known = _TURNED.setdefault(bandit, {})
-    if (dial, value) not in known:
+    if (parameter, value) not in known:
         try:
-            known[dial, value] = _build(bandit, dial, value)
+            known[parameter, value] = _build(bandit, parameter, value)
         except InputError as error:
-            known[dial, value] = str(error)
-    if isinstance(result := known[dial, value], str):
+            known[parameter, value] = str(error)
+    if isinstance(result := known[parameter, value], str):
         raise InputError(result)
     return result
 
 
-def _build(bandit: Bandit, dial: str, value: float) -> Bandit:
+def _build(bandit: Bandit, parameter: str, value: float) -> Bandit:
     spec = deepcopy(bandit.spec())
-    match dial.split("."):
+    match parameter.split("."):
         case ["arms"]:
             spec = _with_arms(spec, int(ARMS.check(value)), bandit.problem.arms)
         case ["gap"]:
@@ -57,7 +57,7 @@ def _build(bandit: Bandit, dial: str, value: float) -> Bandit:
         case ["latent", name, key]:
             spec["latent"][name][key] = value
         case _:
-            spec[dial] = value
+            spec[parameter] = value
     return build_bandit(spec)
 
 

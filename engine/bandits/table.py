@@ -10,9 +10,9 @@ nothing, and the other arms' pseudo-rewards for it are their largest rewards.
 import numpy as np
 
 from ..core import limits
-from ..core.arrays import Cells, Flags, Floats, Ints
+from ..core.arrays import Flags, FlatIndex, Floats, Ints
 from ..core.problem import EPSILON, centre
-from ..core.random_source import Chance, Numbers, Stream
+from ..core.random_source import Numbers, RandomSource, Stream
 from .bandit import Spec
 from .tabular import Tabular
 
@@ -64,10 +64,12 @@ class Table(Tabular):
     def expected_pseudo_rewards(self, arm: int) -> Floats:
         return self._expect(self._pseudo_by_level[self._level[:, arm]].T)
 
-    def outcomes(self, chance: Chance) -> Stream:
-        return Stream(chance, "outcome", convert=lambda uniform, runs: self._states_of(uniform))
+    def outcomes(self, random_source: RandomSource) -> Stream:
+        return Stream(
+            random_source, "outcome", convert=lambda uniform, runs: self._states_of(uniform)
+        )
 
-    def pay(self, outcome: Numbers, arm: Ints, cell: Cells) -> Floats:
+    def pay(self, outcome: Numbers, arm: Ints, cell: FlatIndex) -> Floats:
         return self._by_state.take(self._entry(outcome, arm))
 
     def pseudo_rewards(self, outcome: Numbers, arm: Ints, reward: Floats) -> Floats:

@@ -9,7 +9,7 @@ from abc import abstractmethod
 import numpy as np
 
 from ..core.arrays import Flags, Floats, Ints, constant
-from ..core.random_source import Chance, Numbers
+from ..core.random_source import Numbers, RandomSource
 from .bandit import Bandit, Spec
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -53,8 +53,8 @@ class Tabular(Bandit):
     def state_name(self, state: int) -> str:
         return self._state_names[state] if self._state_names else default_state_name(state)
 
-    def means(self, chance: Chance) -> Floats:
-        return np.repeat(self._means[:, None], len(chance.runs), axis=1)
+    def means(self, random_source: RandomSource) -> Floats:
+        return np.repeat(self._means[:, None], len(random_source.runs), axis=1)
 
     def _own_keys(self) -> Spec:
         states = {"states": self._state_names} if self._state_names else {}

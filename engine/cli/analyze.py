@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ..bandits.analysis import analyze
 from ..core.arrays import Floats
-from ..core.number_format import Figures, plain
+from ..core.number_format import NumberFormat, plain
 from ..simulation.scenario import Scenario
 from ..sweep import Sweep
 from ..theory import verdict_of
@@ -16,7 +16,7 @@ from .output import print_json, print_table, printing
 def print_analysis(
     scenario: Scenario, run: int, as_json: bool, sweeps: Sequence[Sweep] = ()
 ) -> None:
-    truth = analyze(scenario.bandit, scenario.chance(run))
+    truth = analyze(scenario.bandit, scenario.random_source(run))
     problem, verdict = scenario.bandit.problem, verdict_of(scenario, truth, run, sweeps)
     if as_json:
         print_json(
@@ -34,7 +34,7 @@ def print_analysis(
         )
         return
     columns = (truth.means, truth.gaps, truth.pseudo_rewards)
-    decimals = Figures.for_rewards(problem).decimals
+    decimals = NumberFormat.for_rewards(problem).decimals
     rows = [
         (
             name,

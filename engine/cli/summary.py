@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from ..core.number_format import Figures, counted, plain, with_error
+from ..core.number_format import NumberFormat, counted, plain, with_error
 from ..experiment import PolicyResult, Result, Trend
 from .output import print_json, print_table, printing
 
@@ -28,11 +28,11 @@ def print_summary(results: Sequence[Result], trends: Sequence[Trend], as_json: b
         _print_panel(result)
         if by_panel[index]:
             print()
-            _print_trends(by_panel[index], Figures.for_rewards(scenario.bandit.problem))
+            _print_trends(by_panel[index], NumberFormat.for_rewards(scenario.bandit.problem))
 
 
 def _print_panel(result: Result) -> None:
-    first, usual = result.policies[0], Figures.for_rewards(result.scenario.bandit.problem)
+    first, usual = result.policies[0], NumberFormat.for_rewards(result.scenario.bandit.problem)
     rows = [("policy", "pseudo-regret", f"minus {first.name}'s", "realised regret", "pulls")]
     for policy in result.policies:
         regret, realised = policy.regret, policy.realised_regret
@@ -42,13 +42,13 @@ def _print_panel(result: Result) -> None:
                 with_error(regret.mean[-1], regret.se[-1], usual),
                 "" if policy is first else with_error(*regret.minus(first.regret), usual),
                 with_error(realised.mean[-1], realised.se[-1], usual),
-                ", ".join(map(Figures(1), policy.pulls.mean[:, -1])),
+                ", ".join(map(NumberFormat(1), policy.pulls.mean[:, -1])),
             )
         )
     print_table(rows)
 
 
-def _print_trends(trends: Sequence[Trend], usual: Figures) -> None:
+def _print_trends(trends: Sequence[Trend], usual: NumberFormat) -> None:
     rows = [["policy", "setting", "pseudo-regret", "realised regret", "average reward"]]
     for trend in trends:
         measures = trend.regret, trend.realised_regret, trend.average_reward

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..bandits import Tabular
 from ..core import limits
-from ..core.number_format import Figures, counted
+from ..core.number_format import NumberFormat, counted
 from ..errors import InputError, PolicyError, noted_in, report
 from ..replay.round_report import narrate
 from ..simulation.loop import Game
@@ -72,10 +72,12 @@ def print_preview(scenario: Scenario, run: int, why_no_window: str) -> None:
 
 
 def _games(scenario: Scenario, run: int, dictated: Sequence[int] = ()) -> dict[str, Game]:
-    bandit, chance = scenario.bandit, scenario.chance(run)
-    script = Script.of_states(bandit, chance, dictated) if isinstance(bandit, Tabular) else None
+    bandit, random_source = scenario.bandit, scenario.random_source(run)
+    script = (
+        Script.of_states(bandit, random_source, dictated) if isinstance(bandit, Tabular) else None
+    )
     return {
-        name: Game(scenario, player, chance, script)
+        name: Game(scenario, player, random_source, script)
         for name, player in zip(scenario.names, scenario.players, strict=True)
     }
 
@@ -102,8 +104,8 @@ def _print_rounds(game: Game, last: int) -> None:
 
 
 def _result(name: str, game: Game) -> str:
-    figures = Figures.for_rewards(game.bandit.problem)
-    regret, realised = (figures.showing(r[0])(r[0]) for r in (game.regret, game.realised_regret))
+    fmt = NumberFormat.for_rewards(game.bandit.problem)
+    regret, realised = (fmt.showing(r[0])(r[0]) for r in (game.regret, game.realised_regret))
     pulls = ", ".join(f"{count:.0f}" for count in game.policy.pulls[:, 0])
     return (
         f"{name} after {counted(game.round, 'round')}: pseudo-regret {regret}, "

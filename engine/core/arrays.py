@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Flags = NDArray[np.bool_]
-Cells = NDArray[np.intp]
+FlatIndex = NDArray[np.intp]
 """One arm in each run, as positions in a flattened (arms, runs) array."""
 
 

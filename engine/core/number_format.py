@@ -36,38 +36,38 @@ def counted(count: float, noun: str) -> str:
 
 
 @dataclass(frozen=True)
-class Figures:
+class NumberFormat:
     """Writes computed numbers with a fixed count of decimals."""
 
     decimals: int = 2
 
     @classmethod
-    def for_size(cls, size: float) -> "Figures":
+    def for_size(cls, size: float) -> "NumberFormat":
         """Three significant digits of `size`."""
         decimals = 2 - math.floor(math.log10(size or 1) + 1e-9)
         return cls(max(0, decimals) if size < _WHOLE_NUMBERS_BELOW else decimals)
 
     @classmethod
-    def telling_apart(cls, pairs: Sequence[tuple[float, float]], least: int = 2) -> "Figures":
+    def telling_apart(cls, pairs: Sequence[tuple[float, float]], least: int = 2) -> "NumberFormat":
         """Enough decimals for the two numbers of each pair to look different."""
         return cls(least).refined(lambda f: all(f.round(a) != f.round(b) for a, b in pairs))
 
     @classmethod
     def for_rewards(
         cls, problem: ProblemSpec, apart: Iterable[tuple[float, float]] = ()
-    ) -> "Figures":
+    ) -> "NumberFormat":
         pairs = [(a + problem.origin, b + problem.origin) for a, b in apart]
         usual = cls.for_size(problem.high - problem.low or abs(problem.origin))
         return cls.telling_apart(pairs, usual.decimals) if pairs else usual
 
     def refined(
         self, is_enough: Callable[["Figures"], bool], most: int = _MOST_EXTRA_DIGITS
-    ) -> "Figures":
+    ) -> "NumberFormat":
         """These figures with as few more decimals as `is_enough` asks for, if any will do."""
-        finer = (Figures(self.decimals + extra) for extra in range(most + 1))
+        finer = (NumberFormat(self.decimals + extra) for extra in range(most + 1))
         return next(filter(is_enough, finer), self)
 
-    def showing(self, value: float) -> "Figures":
+    def showing(self, value: float) -> "NumberFormat":
         """These figures, or finer ones if they would write a small `value` as 0."""
         if self.round(value):
             return self
@@ -92,28 +92,28 @@ class Figures:
         return f"{rounded:.{places}e}".replace("-", "−")
 
 
-def with_error(mean: float, error: float, usual: Figures) -> str:
+def with_error(mean: float, error: float, usual: NumberFormat) -> str:
     """698.6 ± 3.6: two digits of the error, and the mean to the same place."""
-    figures = usual.showing(mean)
+    fmt = usual.showing(mean)
     if math.isnan(error):
-        return figures(mean)
+        return fmt(mean)
     if error >= _ERRORS_IN_FULL_BELOW:
-        figures = Figures(1 - _exponent(error))
-    elif figures.round(10 * error):
-        figures = Figures.for_size(10 * error)
-    return f"{figures(mean)} ± {figures(error)}"
+        fmt = NumberFormat(1 - _exponent(error))
+    elif fmt.round(10 * error):
+        fmt = NumberFormat.for_size(10 * error)
+    return f"{fmt(mean)} ± {fmt(error)}"
 
 
 def regret_text(regret: float, problem: ProblemSpec) -> str:
     """About four digits, as one run's regret is written on every screen."""
-    return Figures.for_size(max(problem.high - problem.low, abs(regret) / 10)).showing(regret)(
+    return NumberFormat.for_size(max(problem.high - problem.low, abs(regret) / 10)).showing(regret)(
         regret
     )
 
 
 def reward_text(reward: float, problem: ProblemSpec) -> str:
     """A listed reward in full, and a measured one to the usual digits."""
-    usual = Figures.for_rewards(problem)
+    usual = NumberFormat.for_rewards(problem)
     return (
         usual(reward) if problem.continuous or math.isinf(reward) else plain(reward, usual.decimals)
     )

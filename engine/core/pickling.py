@@ -3,7 +3,7 @@
 from typing import Any
 
 
-class Shared:
+class CopiedWhenPickled:
     def __getstate__(self) -> dict[str, Any]:
         """A copy, as a `cached_property` that is filled meanwhile would break the pickling."""
         return vars(self).copy()

@@ -8,13 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import Floats
-from .pickling import Shared
+from .pickling import CopiedWhenPickled
 
 EPSILON = sys.float_info.epsilon
 
 
 @dataclass(frozen=True)
-class ProblemSpec(Shared):
+class ProblemSpec(CopiedWhenPickled):
     """Inside the engine a reward counts from `origin`, which is added back for people to read."""
 
     names: tuple[str, ...]

@@ -28,7 +28,7 @@ Convert = Callable[[Numbers, slice], Numbers]
 
 
 @dataclass(frozen=True)
-class Chance:
+class RandomSource:
     """The luck of a cohort: consecutive runs, counted from 0."""
 
     seed: int
@@ -40,21 +40,30 @@ class Stream:
 
     def __init__(
         self,
-        chance: Chance,
+        random_source: RandomSource,
         purpose: str,
         width: int | None = None,
         draw: Draw = Generator.random,
         convert: Convert = lambda numbers, runs: numbers,
     ) -> None:
         # The words that SeedSequence makes, more slowly, of a seed and the start of a spawn key.
-        self._key = (chance.seed % 2**32, chance.seed >> 32, 0, 0, zlib.crc32(purpose.encode()))
+        self._key = (
+            random_source.seed % 2**32,
+            random_source.seed >> 32,
+            0,
+            0,
+            zlib.crc32(purpose.encode()),
+        )
         self._rounds = max(1, TILE_NUMBERS_PER_RUN // (width or 1))
         self._shape = (self._rounds, width, TILE_RUNS) if width else (self._rounds, TILE_RUNS)
         self._draw = draw
         self._convert = convert
         # A group is the runs of one column of tiles.
-        first, last = chance.runs[0], chance.runs[-1]
-        self._runs, self._groups = chance.runs, range(first // TILE_RUNS, last // TILE_RUNS + 1)
+        first, last = random_source.runs[0], random_source.runs[-1]
+        self._runs, self._groups = (
+            random_source.runs,
+            range(first // TILE_RUNS, last // TILE_RUNS + 1),
+        )
         self._starts = np.maximum(np.array(self._groups) * TILE_RUNS - first, 0)
         # A block is the cohort's tiles for some rounds, side by side.
         self._block_number = -1

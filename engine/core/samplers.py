@@ -1,4 +1,4 @@
-"""Quick ways to fill a tile of `chance.Stream` from a generator's raw bits."""
+"""Quick ways to fill a tile of `random_source.Stream` from a generator's raw bits."""
 
 import math
 

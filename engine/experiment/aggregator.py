@@ -9,11 +9,11 @@ import numpy as np
 from ..simulation.scenario import Scenario
 from . import plan
 from .result import Measure, PolicyResult, Regret, Result
-from .running_stats import Moments
+from .running_stats import RunningStats
 from .task import MEASURES, Piece
 
 
-class Gatherer:
+class Aggregator:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
         self.marks = plan.marks(scenario.rounds)
@@ -33,7 +33,7 @@ class Gatherer:
         self._pieces[row][player, cohort] = piece
         while len(self._pieces[self._done]) == sum(map(len, self.cohorts)):
             pieces = self._pieces.pop(self._done)
-            rows = slice(self._done, self._done + pieces[0, 0].moments.mean.shape[1])
+            rows = slice(self._done, self._done + pieces[0, 0].stats.mean.shape[1])
             policies = (
                 self._join(player, rows, [pieces[player, c] for c in range(len(cohorts))])
                 for player, cohorts in enumerate(self.cohorts)
@@ -42,7 +42,7 @@ class Gatherer:
             self._done = rows.stop
 
     def _join(self, player: int, rows: slice, pieces: list[Piece]) -> PolicyResult:
-        runs, mean, squares = reduce(Moments.joined, (piece.moments for piece in pieces))
+        runs, mean, squares = reduce(RunningStats.joined, (piece.stats for piece in pieces))
         self._mean[player, :, rows] = mean
         self._se[player, :, rows] = np.sqrt(squares / (runs - 1) / runs) if runs > 1 else math.nan
         self._singles[player, :, rows] = np.concatenate(

@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import IO, NamedTuple
 
-from .task import Bookmark
+from .task import ResumeState
 
 _MEMORY_BYTES = 80_000_000
 
@@ -21,27 +21,27 @@ class _Slot(NamedTuple):
     size: int
 
 
-class Shelf:
+class CheckpointStore:
     def __init__(self) -> None:
-        self._held: dict[Hashable, Bookmark] = {}
+        self._held: dict[Hashable, ResumeState] = {}
         self._slots: dict[Hashable, _Slot] = {}
         self._held_bytes = self._file_bytes = 0
 
-    def put(self, key: Hashable, bookmark: Bookmark) -> None:
+    def put(self, key: Hashable, resume_state: ResumeState) -> None:
         self._release(key)
-        if self._held_bytes + _bytes_in(bookmark) > _MEMORY_BYTES:
+        if self._held_bytes + _bytes_in(resume_state) > _MEMORY_BYTES:
             with suppress(OSError):  # a full disk only costs memory
-                self._write(key, pickle.dumps(bookmark, pickle.HIGHEST_PROTOCOL))
+                self._write(key, pickle.dumps(resume_state, pickle.HIGHEST_PROTOCOL))
                 return
-        self._held[key] = bookmark
-        self._held_bytes += _bytes_in(bookmark)
+        self._held[key] = resume_state
+        self._held_bytes += _bytes_in(resume_state)
 
-    def get(self, key: Hashable) -> Bookmark:
+    def get(self, key: Hashable) -> ResumeState:
         if key in self._held:
             return self._held[key]
         self._file.seek(self._slots[key].start)
-        bookmark: Bookmark = pickle.loads(self._file.read(self._slots[key].size))
-        return bookmark
+        resume_state: ResumeState = pickle.loads(self._file.read(self._slots[key].size))
+        return resume_state
 
     def drop(self, key: Hashable) -> None:
         self._release(key)
@@ -71,5 +71,5 @@ class Shelf:
         return file
 
 
-def _bytes_in(bookmark: Bookmark) -> int:
-    return sum(array.nbytes for array in bookmark.checkpoint.policy.values())
+def _bytes_in(resume_state: ResumeState) -> int:
+    return sum(array.nbytes for array in resume_state.checkpoint.policy.values())

@@ -11,10 +11,10 @@ from ..core import limits
 from ..core.arrays import Ints
 from ..simulation.scenario import Scenario
 from . import plan
-from .aggregator import Gatherer
-from .checkpoint_store import Shelf
+from .aggregator import Aggregator
+from .checkpoint_store import CheckpointStore
 from .result import Result
-from .task import Answer, Bookmark, Piece, Task, perform
+from .task import Answer, Piece, ResumeState, Task, perform
 from .workers import usable_cores
 
 _HEARTBEAT_SECONDS = 0.05
@@ -42,12 +42,12 @@ class Experiment:
         needed = sum(map(plan.memory_needed, panels))
         limits.require_memory(needed, "for this many runs, arms and policies")
         self._name = uuid.uuid4().hex
-        self._gatherers = [Gatherer(panel) for panel in panels]
-        self._shelf = Shelf()
+        self._aggregators = [Aggregator(panel) for panel in panels]
+        self._store = CheckpointStore()
         self._waiting = [
             _Chain(0.0, panel, player, cohort)
-            for panel, gatherer in enumerate(self._gatherers)
-            for player, cohorts in enumerate(gatherer.cohorts)
+            for panel, aggregator in enumerate(self._aggregators)
+            for player, cohorts in enumerate(aggregator.cohorts)
             for cohort in range(len(cohorts))
         ]
         self.most_parallel = len(self._waiting)
@@ -57,7 +57,7 @@ class Experiment:
     @property
     def results(self) -> list[Result | None]:
         """Each panel's, up to the last round that all its runs have reached."""
-        return [gatherer.result for gatherer in self._gatherers]
+        return [aggregator.result for aggregator in self._aggregators]
 
     def progress(
         self, executor: Executor, workers: int | None = None
@@ -78,7 +78,7 @@ class Experiment:
                     if answer:
                         self._advance(chain, *answer)
                     else:
-                        scenario = self._gatherers[chain.panel].scenario
+                        scenario = self._aggregators[chain.panel].scenario
                         running[executor.submit(perform, self._task(chain), scenario)] = chain
                 yield
         finally:
@@ -93,28 +93,28 @@ class Experiment:
         return self._waiting[0].share_done <= min(chain.share_done for chain in running)
 
     def _task(self, chain: _Chain) -> Task:
-        start = self._shelf.get(chain.key) if chain.round else None
+        start = self._store.get(chain.key) if chain.round else None
         return Task(f"{self._name}/{chain.panel}", chain.player, *self._stretch(chain), start)
 
     def _stretch(self, chain: _Chain) -> tuple[range, Ints, int]:
         """The runs, the marks and the last round of the chain's next task."""
-        gatherer = self._gatherers[chain.panel]
-        stop = int(gatherer.stops[chain.stretch])
-        marks = gatherer.marks[chain.row : gatherer.marks.searchsorted(stop, side="right")]
-        return gatherer.cohorts[chain.player][chain.cohort], marks, stop
+        aggregator = self._aggregators[chain.panel]
+        stop = int(aggregator.stops[chain.stretch])
+        marks = aggregator.marks[chain.row : aggregator.marks.searchsorted(stop, side="right")]
+        return aggregator.cohorts[chain.player][chain.cohort], marks, stop
 
-    def _advance(self, chain: _Chain, bookmark: Bookmark, piece: Piece | None) -> None:
-        gatherer, (runs, marks, stop) = self._gatherers[chain.panel], self._stretch(chain)
+    def _advance(self, chain: _Chain, resume_state: ResumeState, piece: Piece | None) -> None:
+        aggregator, (runs, marks, stop) = self._aggregators[chain.panel], self._stretch(chain)
         if piece:
-            gatherer.add(chain.row, chain.player, chain.cohort, piece)
+            aggregator.add(chain.row, chain.player, chain.cohort, piece)
         self.pulls_done += (stop - chain.round) * len(runs)
         chain.stretch, chain.row, chain.round = chain.stretch + 1, chain.row + len(marks), stop
-        chain.share_done = stop / gatherer.scenario.rounds
-        if chain.stretch < len(gatherer.stops):
-            self._shelf.put(chain.key, bookmark)
+        chain.share_done = stop / aggregator.scenario.rounds
+        if chain.stretch < len(aggregator.stops):
+            self._store.put(chain.key, resume_state)
             heapq.heappush(self._waiting, chain)
         else:
-            self._shelf.drop(chain.key)
+            self._store.drop(chain.key)
 
 
 def run(scenario: Scenario, executor: Executor | None = None, workers: int | None = None) -> Result:

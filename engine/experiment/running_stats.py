@@ -7,7 +7,7 @@ import numpy as np
 from ..core.arrays import Flags, Floats
 
 
-class Moments(NamedTuple):
+class RunningStats(NamedTuple):
     """Of some runs, for each measure and mark."""
 
     runs: int
@@ -16,7 +16,7 @@ class Moments(NamedTuple):
     """The sum of squared distances from the mean."""
 
     @classmethod
-    def of(cls, values: Floats) -> "Moments":
+    def of(cls, values: Floats) -> "RunningStats":
         """The runs are the last axis. `values` is overwritten."""
         first = values[..., 0].copy()
         values -= first[..., None]  # so that runs which agree have a spread of exactly 0
@@ -26,17 +26,17 @@ class Moments(NamedTuple):
         return cls(runs, first + shift, squares - runs * shift**2)
 
     @classmethod
-    def of_flags(cls, flags: Flags) -> "Moments":
+    def of_flags(cls, flags: Flags) -> "RunningStats":
         runs, count = flags.shape[-1], np.bitwise_count(np.packbits(flags, axis=-1)).sum(axis=-1)
         return cls(runs, count / runs, count * (1 - count / runs))
 
-    def above(self, other: "Moments") -> "Moments":
+    def above(self, other: "RunningStats") -> "RunningStats":
         """These measures and then the other's, of the same runs."""
-        return Moments(self.runs, *map(np.vstack, zip(self[1:], other[1:], strict=True)))
+        return RunningStats(self.runs, *map(np.vstack, zip(self[1:], other[1:], strict=True)))
 
-    def joined(self, other: "Moments") -> "Moments":
+    def joined(self, other: "RunningStats") -> "RunningStats":
         runs, step = self.runs + other.runs, other.mean - self.mean
         between = step**2 * (self.runs * other.runs / runs)
-        return Moments(
+        return RunningStats(
             runs, self.mean + step * (other.runs / runs), self.squares + other.squares + between
         )

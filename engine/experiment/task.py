@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Floats, Ints
-from ..core.random_source import Chance
+from ..core.random_source import RandomSource
 from ..simulation.loop import Checkpoint, Game, pseudo_regret
 from ..simulation.scenario import Scenario
 from .plan import SINGLE_RUNS
-from .running_stats import Moments
+from .running_stats import RunningStats
 
 MEASURES = 5
 """The rows of a piece's moments that come before those by arm."""
@@ -18,7 +18,7 @@ _CELLS_IN_CACHE = 200_000
 
 
 class Piece(NamedTuple):
-    moments: Moments
+    stats: RunningStats
     """A row each for regret, realised regret, reward, best-arm share and average reward; then
     the pulls of each arm; then whether each arm was a candidate."""
     singles: Floats
@@ -29,12 +29,12 @@ class Piece(NamedTuple):
     @classmethod
     def in_turn(cls, pieces: "list[Piece]") -> "Piece":
         """Of the same runs, at one piece's marks after another's."""
-        runs, means, squares = zip(*(piece.moments for piece in pieces), strict=True)
-        moments = Moments(runs[0], np.hstack(means), np.hstack(squares))
-        return cls(moments, np.hstack([piece.singles for piece in pieces]), pieces[-1].latest)
+        runs, means, squares = zip(*(piece.stats for piece in pieces), strict=True)
+        stats = RunningStats(runs[0], np.hstack(means), np.hstack(squares))
+        return cls(stats, np.hstack([piece.singles for piece in pieces]), pieces[-1].latest)
 
 
-class Bookmark(NamedTuple):
+class ResumeState(NamedTuple):
     """Where the next task goes on."""
 
     checkpoint: Checkpoint
@@ -50,10 +50,10 @@ class Task:
     runs: range
     marks: Ints
     stop: int
-    start: Bookmark | None
+    start: ResumeState | None
 
 
-Answer = tuple[Bookmark, Piece | None]
+Answer = tuple[ResumeState, Piece | None]
 """There is no piece from a stretch that lies between two marks."""
 
 _scenarios: dict[str, Scenario] = {}
@@ -67,7 +67,7 @@ def perform(task: Task, scenario: Scenario | None) -> Answer | None:
         _remember(task.panel, scenario)
     if scenario is None:
         return None
-    game = Game(scenario, scenario.players[task.player], Chance(scenario.seed, task.runs))
+    game = Game(scenario, scenario.players[task.player], RandomSource(scenario.seed, task.runs))
     sums = np.zeros((3, len(task.runs)))
     if task.start:
         game.restore(task.start.checkpoint)
@@ -78,7 +78,7 @@ def perform(task: Task, scenario: Scenario | None) -> Answer | None:
         piece, sums = _measure(game, task.marks[row : row + batch], sums, singles)
         pieces.append(piece)
     game.play_until(task.stop)
-    return Bookmark(game.save(), sums), Piece.in_turn(pieces) if pieces else None
+    return ResumeState(game.save(), sums), Piece.in_turn(pieces) if pieces else None
 
 
 def _remember(panel: str, scenario: Scenario) -> None:
@@ -114,5 +114,5 @@ def _measure(game: Game, marks: Ints, before: Floats, singles: int) -> tuple[Pie
     np.divide(paid, rounds, out=values[4])
     values[2:5:2] += policy.problem.origin
     kept, latest = values[:2, :, :singles].copy(), values[:2, -1].copy()
-    moments = Moments.of(values).above(Moments.of_flags(candidates))
-    return Piece(moments, kept, latest), sums[:, -1].copy()
+    stats = RunningStats.of(values).above(RunningStats.of_flags(candidates))
+    return Piece(stats, kept, latest), sums[:, -1].copy()

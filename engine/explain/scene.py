@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from ..core.arrays import Floats
-from ..core.number_format import Figures
+from ..core.number_format import NumberFormat
 
 
 class Tone(Enum):
@@ -66,7 +66,7 @@ class Gauge:
 class Scene:
     """The evidence on one axis, and each arm's standing."""
 
-    figures: Figures
+    fmt: NumberFormat
     means: Marks
     statuses: tuple[Status | None, ...]
     upper: Marks | None = None

@@ -8,11 +8,11 @@ import numpy as np
 
 from ..bandits.formulas.operations import evaluate
 from ..bandits.formulas.syntax import FUNCTIONS, NAME, parse
-from ..core.number_format import Figures, plain
+from ..core.number_format import NumberFormat, plain
 from ..errors import InputError, located
 from ..study.study import Study
-from ..study.view_state import Pose
-from .fact_source import NotReadyError, Source, TooCloseError
+from ..study.view_state import ViewState
+from .fact_source import FactSource, NotReadyError, TooCloseError
 from .facts import fact
 
 WAITING = "…"
@@ -22,26 +22,26 @@ _BRACES = re.compile(r"\{([^{}:]*)(?::(\d|%|arm))?\}")
 class Expression:
     """A formula over facts. It is read as reward formulas are, so it cannot run code."""
 
-    def __init__(self, text: str, study: Study, pose: Pose) -> None:
+    def __init__(self, text: str, study: Study, view_state: ViewState) -> None:
         self.text = text
         names = {name.lower() for name in NAME.findall(text)} - {*FUNCTIONS, "pi", "ln"}
-        self._facts = {name: fact(name, study, pose) for name in sorted(names)}
+        self._facts = {name: fact(name, study, view_state) for name in sorted(names)}
         self._tree = parse(text, names)
 
-    def value(self, source: Source) -> float:
+    def value(self, source: FactSource) -> float:
         values = {name: np.array(find(source)) for name, find in self._facts.items()}
         with np.errstate(all="ignore"):
             return float(evaluate(self._tree, values))
 
-    def holds(self, source: Source) -> bool:
+    def holds(self, source: FactSource) -> bool:
         try:
             return self.value(source) == 1
         except TooCloseError:
             return False
 
 
-class Speech:
-    def __init__(self, text: str, study: Study, pose: Pose) -> None:
+class BeatText:
+    def __init__(self, text: str, study: Study, view_state: ViewState) -> None:
         self.text = text
         if re.search(r"[{}]", _BRACES.sub("", text)):
             raise InputError(
@@ -50,9 +50,9 @@ class Speech:
         self._expressions = {}
         for found in _BRACES.finditer(text):
             with located(found[0]):
-                self._expressions[found[1]] = Expression(found[1], study, pose)
+                self._expressions[found[1]] = Expression(found[1], study, view_state)
 
-    def words(self, source: Source) -> tuple[str, bool]:
+    def words(self, source: FactSource) -> tuple[str, bool]:
         """And whether all their numbers are known yet."""
         waiting = []
 
@@ -68,7 +68,7 @@ class Speech:
         return _BRACES.sub(fill, self.text), not waiting
 
 
-def first_false(claims: Iterable[Expression], source: Source) -> tuple[str, bool]:
+def first_false(claims: Iterable[Expression], source: FactSource) -> tuple[str, bool]:
     """The claim's text, if any is false, and whether that is known yet."""
     try:
         return next((claim.text for claim in claims if not claim.holds(source)), ""), True
@@ -76,14 +76,14 @@ def first_false(claims: Iterable[Expression], source: Source) -> tuple[str, bool
         return "", False
 
 
-def _written(value: float, style: str | None, source: Source) -> str:
+def _written(value: float, style: str | None, source: FactSource) -> str:
     problem = source.scenario.bandit.problem
     if not math.isfinite(value):
         return "none" if math.isnan(value) else plain(value)
     if style == "arm":
         return problem.names[int(value) - 1] if 1 <= value <= problem.arms else "none"
     if style == "%":
-        return f"{Figures(int(0 < value < 0.1))(100 * value)}%"
-    figures = Figures(int(style)) if style else Figures.for_rewards(problem)
+        return f"{NumberFormat(int(0 < value < 0.1))(100 * value)}%"
+    fmt = NumberFormat(int(style)) if style else NumberFormat.for_rewards(problem)
     whole = style == "0" or (not style and value == round(value))
-    return f"{Figures(0).round(value) + 0.0:,.0f}".replace("-", "−") if whole else figures(value)
+    return f"{NumberFormat(0).round(value) + 0.0:,.0f}".replace("-", "−") if whole else fmt(value)

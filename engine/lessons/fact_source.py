@@ -16,7 +16,7 @@ from ..replay.recording import Recording
 from ..replay.round_report import Moment
 from ..simulation.scenario import Scenario
 from ..study.study import Study
-from ..study.view_state import Pose
+from ..study.view_state import ViewState
 from ..theory import theory_of
 from ..theory.prediction import Kind
 
@@ -30,25 +30,25 @@ class TooCloseError(Exception):
 
 
 @dataclass(frozen=True)
-class Source:
+class FactSource:
     """`recordings` are those of the pose's panel and run. Results count once they are whole."""
 
     study: Study
-    pose: Pose
+    view_state: ViewState
     recordings: Sequence[Recording] = ()
     results: Sequence[Result | None] = ()
 
     @property
     def scenario(self) -> Scenario:
-        return self.study.panels[self.pose.panel]
+        return self.study.panels[self.view_state.panel]
 
     @cached_property
     def truth(self) -> Analysis:
-        return analyze(self.scenario.bandit, self.scenario.chance(self.pose.run))
+        return analyze(self.scenario.bandit, self.scenario.random_source(self.view_state.run))
 
     @cached_property
     def moment(self) -> Moment:
-        return self.recording(self.pose.policy or 0).moment(self.pose.round)
+        return self.recording(self.view_state.policy or 0).moment(self.view_state.round)
 
     @property
     def scene(self) -> Scene:
@@ -65,15 +65,15 @@ class Source:
         return float(self.truth.pseudo_gaps[arm])
 
     def recording(self, player: int) -> Recording:
-        if not self.recordings or self.recordings[player].length < self.pose.round:
+        if not self.recordings or self.recordings[player].length < self.view_state.round:
             raise NotReadyError
         return self.recordings[player]
 
     def regret(self, player: int, realised: bool) -> float:
-        return float(self.recording(player).regret(np.array([self.pose.round]), realised)[0])
+        return float(self.recording(player).regret(np.array([self.view_state.round]), realised)[0])
 
     def average(self, player: int) -> PolicyResult:
-        result = self.results[self.pose.panel] if self.results else None
+        result = self.results[self.view_state.panel] if self.results else None
         if not result or result.reached < self.scenario.rounds:
             raise NotReadyError
         return result.policies[player]
@@ -90,12 +90,12 @@ class Source:
         return next((float(p.values[0]) for p in wanted), math.nan)
 
     def pulls_by(self, player: int, arm: int) -> float:
-        return float(self.recording(player).pulled.upto(np.array([self.pose.round]))[arm, 0])
+        return float(self.recording(player).pulled.upto(np.array([self.view_state.round]))[arm, 0])
 
     def last_pull(self, arm: int) -> float:
-        arms = self.recording(self.pose.policy or 0).arms[: self.pose.round]
+        arms = self.recording(self.view_state.policy or 0).arms[: self.view_state.round]
         return float((np.flatnonzero(arms == arm) + 1).max(initial=0))
 
     def was_candidate(self, arm: int) -> float:
-        tally, t = self.recording(self.pose.policy or 0).candidate, self.pose.round
+        tally, t = self.recording(self.view_state.policy or 0).candidate, self.view_state.round
         return float(np.diff(tally.upto(np.array([t - 1, t]))[arm])[0])

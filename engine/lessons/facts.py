@@ -11,8 +11,8 @@ from ..core.fields import one_of
 from ..errors import InputError
 from ..explain.scene import Marks
 from ..study.study import Study
-from ..study.view_state import Pose
-from .fact_source import Source
+from ..study.view_state import ViewState
+from .fact_source import FactSource
 
 
 def _mark(marks: Marks | None, arm: int) -> float:
@@ -23,20 +23,20 @@ Getter = Callable[..., float]
 # Each name is followed by a number for each letter of its key: a for an arm, p for a policy.
 _ALWAYS: dict[str, dict[str, Getter]] = {
     "": {
-        "round": lambda s: s.pose.round,
+        "round": lambda s: s.view_state.round,
         "rounds": lambda s: s.scenario.rounds,
         "runs": lambda s: s.scenario.runs,
         "arms": lambda s: s.scenario.bandit.problem.arms,
         "b": lambda s: s.scenario.bandit.problem.spread,
         "best": lambda s: s.truth.best[0] + 1,
-        "competitive": Source.competitive,
+        "competitive": FactSource.competitive,
     },
     "a": {
         "true_mean": lambda s, arm: s.truth.means[arm],
         "gap": lambda s, arm: s.truth.gaps[arm],
-        "pseudo_gap": Source.pseudo_gap,
+        "pseudo_gap": FactSource.pseudo_gap,
     },
-    "p": {"theory": Source.theory, "bound": lambda s, player: s.theory(player, bound=True)},
+    "p": {"theory": FactSource.theory, "bound": lambda s, player: s.theory(player, bound=True)},
 }
 _OF_A_ROUND: dict[str, dict[str, Getter]] = {
     "": {
@@ -57,15 +57,15 @@ _OF_A_ROUND: dict[str, dict[str, Getter]] = {
         "at_best": lambda s, arm: _mark(s.scene.ceilings, arm),
         "pseudo": lambda s, arm: s.moment.pseudo_rewards[arm],
         "paid": lambda s, arm: s.moment.payouts[arm],
-        "candidate": Source.was_candidate,
-        "last_pull": Source.last_pull,
+        "candidate": FactSource.was_candidate,
+        "last_pull": FactSource.last_pull,
     },
     "p": {
         "regret": lambda s, player: s.regret(player, realised=False),
         "realised": lambda s, player: s.regret(player, realised=True),
-        "won": lambda s, player: s.recording(player).moment(s.pose.round).after.totals.sum(),
+        "won": lambda s, player: s.recording(player).moment(s.view_state.round).after.totals.sum(),
     },
-    "pa": {"pulls_by": Source.pulls_by},
+    "pa": {"pulls_by": FactSource.pulls_by},
 }
 _OF_AN_EXPERIMENT: dict[str, dict[str, Getter]] = {
     "p": {
@@ -94,20 +94,23 @@ _OF_AN_EXPERIMENT: dict[str, dict[str, Getter]] = {
 }
 
 
-def fact(name: str, study: Study, pose: Pose) -> Callable[[Source], float]:
+def fact(name: str, study: Study, view_state: ViewState) -> Callable[[FactSource], float]:
     """How to find a name such as mean_2, or panel3_average_1."""
     parts = re.fullmatch(r"(?:panel(\d)_)?(.*?)((?:_\d{1,3})*)", name)
     assert parts
-    panel = int(parts[1]) - 1 if parts[1] else pose.panel
+    panel = int(parts[1]) - 1 if parts[1] else view_state.panel
     if not 0 <= panel < len(study.panels):
         raise InputError(f"{name}: there is no such panel")
     has_round = (
-        pose.screen == "stage" and pose.round and pose.policy is not None and panel == pose.panel
+        view_state.screen == "stage"
+        and view_state.round
+        and view_state.policy is not None
+        and panel == view_state.panel
     )
     groups = [
         _ALWAYS,
         *[_OF_A_ROUND] * bool(has_round),
-        *[_OF_AN_EXPERIMENT] * (pose.screen == "experiment"),
+        *[_OF_AN_EXPERIMENT] * (view_state.screen == "experiment"),
     ]
     known = {
         word: (kinds, get)
@@ -125,6 +128,8 @@ def fact(name: str, study: Study, pose: Pose) -> Callable[[Source], float]:
         raise InputError(
             f"{name}: {parts[2]} takes {' and '.join(nouns[k] for k in kinds) or 'no number'}"
         )
-    if panel == pose.panel:
+    if panel == view_state.panel:
         return lambda source: float(get(source, *indices))
-    return lambda source: float(get(replace(source, pose=replace(pose, panel=panel)), *indices))
+    return lambda source: float(
+        get(replace(source, view_state=replace(view_state, panel=panel)), *indices)
+    )

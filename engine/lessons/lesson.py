@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ..study.study import Study
-from ..study.view_state import PANELS, Pose
-from .beat_text import Expression, Speech
+from ..study.view_state import PANELS, ViewState
+from .beat_text import BeatText, Expression
 
 TARGETS = {
     "stage": PANELS,
@@ -17,8 +17,8 @@ TARGETS = {
 @dataclass(frozen=True, eq=False)
 class Beat:
     study: Study
-    pose: Pose
-    speech: Speech
+    view_state: ViewState
+    text: BeatText
     formula: str = ""
     """LaTeX."""
     point: str | int = ""

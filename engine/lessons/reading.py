@@ -9,11 +9,11 @@ from ..core.fields import Number, describe
 from ..core.section import Section
 from ..errors import InputError, located
 from ..io.reading.scenario import check_format, read_each, read_plot
-from ..io.reading.view_state import POSE_KEYS, read_pose
+from ..io.reading.view_state import VIEW_KEYS, read_view_state
 from ..simulation.scenario import ROUNDS, RUNS, SEED
 from ..study.study import Study
-from ..study.view_state import Pose
-from .beat_text import Expression, Speech
+from ..study.view_state import ViewState
+from .beat_text import BeatText, Expression
 from .lesson import TARGETS, Beat, Lesson
 
 _LONGEST_SPEECH = 600
@@ -27,7 +27,7 @@ _KEYS = (
     "claims",
     "scenario",
     "plot",
-    *POSE_KEYS,
+    *VIEW_KEYS,
     *(f.key for f in _OVERRIDES),
 )
 
@@ -58,7 +58,7 @@ def read_lesson(document: Section, title: str, find: Callable[[object], Study]) 
 
 
 def _read_beat(section: Section, study: Study) -> Beat:
-    pose = read_pose(section, study.panels)
+    view_state = read_view_state(section, study.panels)
     with located("plot"):
         study = (
             replace(study, plot=read_plot(Section(section["plot"]))) if "plot" in section else study
@@ -69,25 +69,27 @@ def _read_beat(section: Section, study: Study) -> Beat:
             raise InputError(
                 f"must be text of up to {_LONGEST_SPEECH} characters, not {describe(say)}"
             )
-        speech = Speech(" ".join(say.split()), study, pose)
+        text = BeatText(" ".join(say.split()), study, view_state)
     with located("claims"):
-        checked = tuple(Expression(str(claim), study, pose) for claim in claims)
+        checked = tuple(Expression(str(claim), study, view_state) for claim in claims)
     play = section.number(_PLAY) if "play" in section else 0
     return Beat(
         study,
-        pose,
-        speech,
+        view_state,
+        text,
         section.text("formula"),
-        _read_point(section, study, pose),
+        _read_point(section, study, view_state),
         play,
         checked,
     )
 
 
-def _read_point(section: Section, study: Study, pose: Pose) -> str | int:
+def _read_point(section: Section, study: Study, view_state: ViewState) -> str | int:
     if "point" not in section:
         return ""
-    if pose.screen == "stage" and not isinstance(section["point"], str):
-        arms = study.panels[pose.panel].bandit.problem.arms
+    if view_state.screen == "stage" and not isinstance(section["point"], str):
+        arms = study.panels[view_state.panel].bandit.problem.arms
         return int(section.number(Number("point", "", 1, arms, whole=True))) - 1
-    return section.choice("point", pose.show if pose.screen == "stage" else TARGETS[pose.screen])
+    return section.choice(
+        "point", view_state.show if view_state.screen == "stage" else TARGETS[view_state.screen]
+    )

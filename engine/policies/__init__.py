@@ -7,13 +7,13 @@ from .explore_then_commit import ExploreThenCommit
 from .gradient import Gradient
 from .kl_ucb import KlUcb
 from .policy import Policy
-from .random_policy import Uniform
+from .random_policy import RandomPolicy
 from .successive_elimination import SuccessiveElimination
 from .thompson import Thompson
 from .ucb1 import Ucb1
 
 _ALL: tuple[type[Policy], ...] = (
-    Uniform,
+    RandomPolicy,
     ExploreThenCommit,
     EpsilonGreedy,
     SuccessiveElimination,

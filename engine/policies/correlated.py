@@ -17,12 +17,12 @@ import numpy as np
 
 from ..core.arrays import Flags, Floats, Ints
 from ..core.fields import Choice, Value
-from ..core.number_format import Figures, counted
+from ..core.number_format import NumberFormat, counted
 from ..explain.scene import Line, Marks, Rule, Status, Step, Tone
 from .index_policy import IndexPolicy
-from .policy import Parameter, Setting
+from .policy import Parameter, PolicyConfig
 from .ranking import Ranking, list_arms
-from .ties import Picker
+from .ties import TieBreaker
 
 MOST_PULLED, SIGNIFICANT = "most-pulled", "significant"
 REFERENCE_RULE = Parameter(
@@ -47,12 +47,14 @@ class Correlated(IndexPolicy):
         Rule("Learn", "Update its mean, and the most the others could have paid."),
     )
 
-    def __init__(self, setting: Setting) -> None:
-        super().__init__(setting)
+    def __init__(self, config: PolicyConfig) -> None:
+        super().__init__(config)
         self.reference: Ints = np.zeros(self.runs, np.intp)
-        self.hears_many = setting.parameters["reference"] == SIGNIFICANT
+        self.hears_many = config.parameters["reference"] == SIGNIFICANT
         self._columns = np.arange(self.runs)
-        self._reference_picker = Picker(self.arms, setting.chance, "reference", setting.random_ties)
+        self._reference_tie_breaker = TieBreaker(
+            self.arms, config.random_source, "reference", config.random_ties
+        )
 
     @classmethod
     def outline_for(cls, parameters: Mapping[str, Value]) -> tuple[Rule, ...]:
@@ -65,11 +67,11 @@ class Correlated(IndexPolicy):
         if self.hears_many and t > 1:
             significant, round_off = self._significant(t), self.problem.round_off(t)
             means = np.where(significant, self.means, -np.inf)
-            self.reference = self._reference_picker.highest(means, t, round_off)
+            self.reference = self._reference_tie_breaker.highest(means, t, round_off)
             cell = self.reference * self.runs + self._columns
             self.candidates = self._least_ceilings(significant) >= means.take(cell) - round_off
         else:
-            self.reference = self._reference_picker.highest(self.pulls, t, tolerance=0)
+            self.reference = self._reference_tie_breaker.highest(self.pulls, t, tolerance=0)
             cell = self.reference * self.runs + self._columns
             self.candidates = self.could_match(cell, t)
         self.candidates.ravel()[cell] = True
@@ -103,11 +105,11 @@ class Correlated(IndexPolicy):
         if self.hears_many and t > 1:
             yield from self._leading(t).comparisons()
 
-    def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
+    def explain(self, t: int, arm: int, fmt: NumberFormat) -> list[Step]:
         # The index policy that this filter is mixed into comes next in line.
-        pull = super().explain(t, arm, figures)[-1]  # type: ignore[safe-super]
+        pull = super().explain(t, arm, fmt)[-1]  # type: ignore[safe-super]
         if t == 1:
-            start = self.scene(figures)
+            start = self.scene(fmt)
             scene = replace(pull.scene, statuses=(COMPETITIVE,) * self.arms)
             return [
                 Step("Reference", "None yet: nothing has been pulled.", start),
@@ -122,7 +124,7 @@ class Correlated(IndexPolicy):
         statuses = [COMPETITIVE if stays else RULED_OUT for stays in self.candidates[:, 0]]
         statuses[reference] = lead = LEADER if self.hears_many else REFERENCE
         chosen = replace(
-            self.scene(figures, {reference: lead}),
+            self.scene(fmt, {reference: lead}),
             line=Line(f"{name}’s mean", mean, reference),
         )
         whose = "any significant arm" if self.hears_many else name
@@ -136,8 +138,8 @@ class Correlated(IndexPolicy):
             judged, upper=pull.scene.upper, samples=pull.scene.samples, beliefs=pull.scene.beliefs
         )
         return [
-            Step("Reference", self._why_the_reference(t, figures(mean)), chosen),
-            Step("Rule out", self._verdicts(ceilings, witnesses, mean, figures), judged),
+            Step("Reference", self._why_the_reference(t, fmt(mean)), chosen),
+            Step("Rule out", self._verdicts(ceilings, witnesses, mean, fmt), judged),
             Step(f"{pull.title} left", pull.text, scored),
         ]
 
@@ -163,18 +165,18 @@ class Correlated(IndexPolicy):
         rows = self._pseudo_means(sources, np.zeros_like(sources))
         return rows.min(axis=0), sources[rows.argmin(axis=0)]
 
-    def _verdicts(self, ceilings: Floats, witnesses: Ints, mean: float, figures: Figures) -> str:
+    def _verdicts(self, ceilings: Floats, witnesses: Ints, mean: float, fmt: NumberFormat) -> str:
         others = np.argsort(ceilings, kind="stable")[:-1].tolist()
         out = [arm for arm in others if not self.candidates[arm, 0]]
         stay = others[len(out) :]
 
         def verdict(arm: int) -> str:
-            name, ceiling, witness = self.names[arm], figures(ceilings[arm]), witnesses[arm]
+            name, ceiling, witness = self.names[arm], fmt(ceilings[arm]), witnesses[arm]
             if arm not in out:
-                return f"{name} stays: {ceiling} ≥ {figures(mean)}."
+                return f"{name} stays: {ceiling} ≥ {fmt(mean)}."
             source = f"by {self.names[witness]}," if self.hears_many else "at best"
             source = "its own mean" if witness == arm else source
-            return f"{name}: {source} {ceiling} < {figures(mean)}."
+            return f"{name}: {source} {ceiling} < {fmt(mean)}."
 
         if len(others) <= 2:
             return "\n".join(map(verdict, others)) or "There is no other arm."

@@ -13,10 +13,10 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints
 from ..core.fields import Choice, Number
-from ..core.number_format import Figures, plain
+from ..core.number_format import NumberFormat, plain
 from ..core.random_source import Stream
 from ..explain.scene import Gauge, Marks, Rule, Status, Step, Tone
-from .policy import Parameter, Policy, Pull, Setting
+from .policy import Parameter, Policy, PolicyConfig, Pull
 from .ranking import Ranking
 
 DECAYING, SAMPLE_MEAN = "decaying", "1/n"
@@ -50,20 +50,20 @@ class EpsilonGreedy(Policy):
         Rule("Learn", "Update the estimate of the arm that was pulled."),
     )
 
-    def __init__(self, setting: Setting) -> None:
-        super().__init__(setting)
-        epsilon, step_size = setting.parameters["epsilon"], setting.parameters["step_size"]
+    def __init__(self, config: PolicyConfig) -> None:
+        super().__init__(config)
+        epsilon, step_size = config.parameters["epsilon"], config.parameters["step_size"]
         self.fixed_epsilon = None if epsilon == DECAYING else float(epsilon)
         self.step_size = None if step_size == SAMPLE_MEAN else float(step_size)
-        self.initial = float(setting.parameters["initial"])
+        self.initial = float(config.parameters["initial"])
         self.means.fill(self.initial - self.problem.origin)
         self.recent_means: Floats = self.means.copy()
         self.greedy: Ints = np.zeros(self.runs, np.intp)
-        self._coins = Stream(setting.chance, "coin")
+        self._coins = Stream(config.random_source, "coin")
         self._lots = Stream(
-            setting.chance,
+            config.random_source,
             "arm",
-            convert=lambda draws, runs: (draws * setting.problem.arms).astype(np.intp),
+            convert=lambda draws, runs: (draws * config.problem.arms).astype(np.intp),
         )
 
     @property
@@ -74,7 +74,7 @@ class EpsilonGreedy(Policy):
         return decayed_epsilon(self.arms, t) if self.fixed_epsilon is None else self.fixed_epsilon
 
     def choose(self, t: int) -> Ints:
-        self.greedy = self.picker.highest(self.estimates, t, self.problem.round_off(t))
+        self.greedy = self.tie_breaker.highest(self.estimates, t, self.problem.round_off(t))
         return np.where(self._coins[t] < self.epsilon(t), self._lots[t], self.greedy)
 
     def learn(self, pull: Pull) -> None:
@@ -86,21 +86,21 @@ class EpsilonGreedy(Policy):
     def comparisons(self, t: int, arm: int) -> Iterable[tuple[float, float]]:
         return self._ranking(t).comparisons()
 
-    def belief(self, arm: int, figures: Figures) -> tuple[str, str]:
-        return "estimate", figures(self.shown(self.estimates)[arm])
+    def belief(self, arm: int, fmt: NumberFormat) -> tuple[str, str]:
+        return "estimate", fmt(self.shown(self.estimates)[arm])
 
-    def verdict(self, figures: Figures) -> str:
+    def verdict(self, fmt: NumberFormat) -> str:
         return "" if self.step_size is None else f"; the step is α = {plain(self.step_size)}"
 
-    def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
+    def explain(self, t: int, arm: int, fmt: NumberFormat) -> list[Step]:
         greedy, coin = int(self.greedy[0]), float(self._coins[t][0])
         estimates, epsilon = self.shown(self.estimates), self.epsilon(t)
         ranked = replace(
-            self.scene(figures, {greedy: Status(Tone.LEAD, "Highest estimate", "Leads")}),
+            self.scene(fmt, {greedy: Status(Tone.LEAD, "Highest estimate", "Leads")}),
             means=Marks("estimate", estimates),
             caption=self._caption(),
         )
-        fine = Figures.telling_apart([(coin, epsilon), (coin, 1)])
+        fine = NumberFormat.telling_apart([(coin, epsilon), (coin, 1)])
         reading, bar, shown = fine(coin), plain(epsilon), f"It shows {fine(coin)}."
         percent = 100 * epsilon
         if self.fixed_epsilon is None:
@@ -112,7 +112,7 @@ class EpsilonGreedy(Policy):
             (f"Exploit {plain(100 - percent)}%", 1 - epsilon),
         )
         tossed = replace(ranked, gauge=Gauge(parts, coin, reading, by_chance=True))
-        best = f"{self.names[greedy]} leads with {figures(estimates[greedy])}."
+        best = f"{self.names[greedy]} leads with {fmt(estimates[greedy])}."
         if coin < epsilon:
             toss = f"{reading} < ε = {bar}, so explore."
             luck = (
@@ -121,9 +121,9 @@ class EpsilonGreedy(Policy):
             pull = Step("drawn by lot", f"Each arm had 1 chance in {self.arms}.\n{luck}", tossed)
         else:
             toss = f"{reading} ≥ ε = {bar}, so exploit."
-            pull = Step("the best estimate", f"Its estimate is {figures(estimates[arm])}.", tossed)
+            pull = Step("the best estimate", f"Its estimate is {fmt(estimates[arm])}.", tossed)
         return [
-            Step("Estimate", f"{best}\n{self._ranking(t).margin(figures)}", ranked),
+            Step("Estimate", f"{best}\n{self._ranking(t).margin(fmt)}", ranked),
             Step("Toss the coin", f"{shown}\n{toss}", tossed),
             pull,
         ]

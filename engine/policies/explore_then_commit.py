@@ -12,10 +12,10 @@ import numpy as np
 from ..core import limits
 from ..core.arrays import Floats, Ints
 from ..core.fields import Number
-from ..core.number_format import Figures, counted
+from ..core.number_format import NumberFormat, counted
 from ..core.problem import ProblemSpec
 from ..explain.scene import Gauge, Marks, Rule, Status, Step, Tone
-from .policy import LEARN, Parameter, Policy, Pull, Setting
+from .policy import LEARN, Parameter, Policy, PolicyConfig, Pull
 from .ranking import Ranking
 
 
@@ -40,9 +40,9 @@ class ExploreThenCommit(Policy):
         LEARN,
     )
 
-    def __init__(self, setting: Setting) -> None:
-        super().__init__(setting)
-        self.each = int(setting.parameters["pulls"])
+    def __init__(self, config: PolicyConfig) -> None:
+        super().__init__(config)
+        self.each = int(config.parameters["pulls"])
         self.exploring = self.each * self.arms
         self.committed: Ints = np.zeros(self.runs, np.intp)
         self.means_then: Floats = np.zeros_like(self.means)
@@ -56,14 +56,16 @@ class ExploreThenCommit(Policy):
         super().learn(pull)
         if pull.t == self.exploring:
             self.means_then = self.means.copy()
-            self.committed = self.picker.highest(self.means, pull.t, self.problem.round_off(pull.t))
+            self.committed = self.tie_breaker.highest(
+                self.means, pull.t, self.problem.round_off(pull.t)
+            )
             self.candidates = np.arange(self.arms)[:, None] == self.committed
 
     def comparisons(self, t: int, arm: int) -> Iterable[tuple[float, float]]:
         return self._ranking(arm).comparisons() if t > self.exploring else ()
 
-    def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
-        rounds = self.setting.rounds
+    def explain(self, t: int, arm: int, fmt: NumberFormat) -> list[Step]:
+        rounds = self.config.rounds
         share = min(1.0, self.exploring / rounds)
         parts = (
             (f"Explore for {counted(min(self.exploring, rounds), 'round')}", share),
@@ -72,7 +74,7 @@ class ExploreThenCommit(Policy):
         gauge = Gauge(parts, (t - 0.5) / rounds, f"round {t:,}", by_chance=False)
         if t <= self.exploring:
             statuses = dict.fromkeys(range(self.arms), Status(Tone.IN, "Being explored", "In"))
-            scene = replace(self.scene(figures, statuses), gauge=gauge)
+            scene = replace(self.scene(fmt, statuses), gauge=gauge)
             plan = f"{counted(self.arms, 'arm')} × {counted(self.each, 'pull')}"
             end = f"until round {self.exploring:,}" if share < 1 else "so it never gets to commit"
             turn = f"This is its pull {self.pulls[arm, 0] + 1:,.0f} of {self.each:,}."
@@ -84,13 +86,13 @@ class ExploreThenCommit(Policy):
         statuses[arm] = Status(Tone.LEAD, "Committed to", "Kept")
         then = self.shown(self.means_then)
         scene = replace(
-            self.scene(figures, statuses),
+            self.scene(fmt, statuses),
             gauge=gauge,
             ceilings=Marks("then", np.where(self.candidates[:, 0], then, np.nan)),
             caption=f"its mean at the decision, after round {self.exploring:,}",
         )
         phase = f"Exploring ended with round {self.exploring:,}.\nThe choice is never revisited."
-        reason = f"Its mean then was {figures(then[arm])}.\n{self._ranking(arm).margin(figures)}"
+        reason = f"Its mean then was {fmt(then[arm])}.\n{self._ranking(arm).margin(fmt)}"
         return [Step("Phase: commit", phase, scene), Step("the one committed to", reason, scene)]
 
     def _ranking(self, arm: int) -> Ranking:

@@ -10,13 +10,13 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints
 from ..core.fields import Choice, Number
-from ..core.number_format import Figures
+from ..core.number_format import NumberFormat
 from ..core.random_source import Stream
 from ..explain.scene import Gauge, Marks, Rule, Scene, Status, Step, Tone
-from .policy import Parameter, Policy, Pull, Setting
+from .policy import Parameter, Policy, PolicyConfig, Pull
 from .ranking import list_arms
 
-_FIGURES = Figures(3)
+_FMT = NumberFormat(3)
 
 
 class Gradient(Policy):
@@ -38,15 +38,15 @@ class Gradient(Policy):
         Rule("Learn", "Prefer it more if it beat the baseline, less if it fell short."),
     )
 
-    def __init__(self, setting: Setting) -> None:
-        super().__init__(setting)
-        self.step_size = float(setting.parameters["step_size"])
-        self.has_baseline = bool(setting.parameters["baseline"])
+    def __init__(self, config: PolicyConfig) -> None:
+        super().__init__(config)
+        self.step_size = float(config.parameters["step_size"])
+        self.has_baseline = bool(config.parameters["baseline"])
         self.baseline: Floats = np.full(
             self.runs, 0.0 if self.has_baseline else -self.problem.origin
         )
         self.preferences: Floats = np.zeros_like(self.means)
-        self._draws = Stream(setting.chance, "arm")
+        self._draws = Stream(config.random_source, "arm")
         self._share_out()
 
     def choose(self, t: int) -> Ints:
@@ -70,22 +70,22 @@ class Gradient(Policy):
         self.chances: Floats = weights / running[-1]
         self.edges: Floats = running / running[-1]
 
-    def belief(self, arm: int, figures: Figures) -> tuple[str, str]:
-        return "preference", _FIGURES(self.preferences[arm, 0])
+    def belief(self, arm: int, fmt: NumberFormat) -> tuple[str, str]:
+        return "preference", _FMT(self.preferences[arm, 0])
 
-    def verdict(self, figures: Figures) -> str:
+    def verdict(self, fmt: NumberFormat) -> str:
         if not self.has_baseline:
             return ", with no baseline"
-        return f", against the baseline {figures(self.baseline[0] + self.problem.origin)}"
+        return f", against the baseline {fmt(self.baseline[0] + self.problem.origin)}"
 
-    def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
+    def explain(self, t: int, arm: int, fmt: NumberFormat) -> list[Step]:
         preferences, chances = self.preferences[:, 0].copy(), self.chances[:, 0]
         leaders = np.flatnonzero(preferences == preferences.max()).tolist()
         level = len(leaders) == self.arms
         lead = Status(Tone.IN, "Most preferred", "Leads")
         statuses = [lead if k in leaders and not level else None for k in range(self.arms)]
         preferred = Scene(
-            _FIGURES,
+            _FMT,
             Marks("preference", preferences),
             tuple(statuses),
             of_rewards=False,
@@ -93,7 +93,7 @@ class Gradient(Policy):
         )
         draw = float(self._draws[t][0])
         low, high = np.append(0, self.edges[:, 0])[arm : arm + 2]
-        fine = Figures.telling_apart([(low, draw), (draw, high)], _FIGURES.decimals)
+        fine = NumberFormat.telling_apart([(low, draw), (draw, high)], _FMT.decimals)
         gauge = Gauge(tuple(zip(self.names, chances.tolist(), strict=True)), None, "", True)
         statuses[arm] = Status(Tone.LEAD, "Drawn by lot", "Drawn")
         drawn = replace(
@@ -101,16 +101,16 @@ class Gradient(Policy):
             statuses=tuple(statuses),
             gauge=replace(gauge, needle=draw, reading=fine(draw)),
         )
-        top = _FIGURES(preferences.max())
+        top = _FMT(preferences.max())
         prefer = (
             f"Every arm’s preference is {top}."
             if level
             else f"Highest: {top}, for {list_arms(self.names, leaders)}.\n"
-            f"Lowest: {_FIGURES(preferences.min())}."
+            f"Lowest: {_FMT(preferences.min())}."
         )
         share = (
             f"{self.names[leaders[0]]}’s chance is\n"
-            f"exp({top}) / Σ exp(H) = {_FIGURES(chances[leaders[0]])}."
+            f"exp({top}) / Σ exp(H) = {_FMT(chances[leaders[0]])}."
         )
         pull = (
             f"{fine(draw)} lies between {fine(low)} and {fine(high)}.\n"

@@ -7,13 +7,13 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints
 from ..explain.scene import Status, Tone
-from .policy import Policy, Pull, Setting
+from .policy import Policy, PolicyConfig, Pull
 from .ranking import Ranking
 
 
 class IndexPolicy(Policy):
-    def __init__(self, setting: Setting) -> None:
-        super().__init__(setting)
+    def __init__(self, config: PolicyConfig) -> None:
+        super().__init__(config)
         self.index: Floats = np.zeros_like(self.means)
 
     @abstractmethod
@@ -28,7 +28,7 @@ class IndexPolicy(Policy):
 
     def choose(self, t: int) -> Ints:
         self.index = self.score(t)
-        return self.picker.highest(self.narrow(t, self.index), t, self.tolerance(t))
+        return self.tie_breaker.highest(self.narrow(t, self.index), t, self.tolerance(t))
 
     def ranking(self, t: int, arm: int) -> Ranking:
         left = np.where(self.candidates, self.index, -np.inf)
@@ -48,8 +48,8 @@ class IndexPolicy(Policy):
 class StandardErrors(IndexPolicy):
     """For scores of the form mean + width / √n, which are ∞ for an arm not yet pulled."""
 
-    def __init__(self, setting: Setting) -> None:
-        super().__init__(setting)
+    def __init__(self, config: PolicyConfig) -> None:
+        super().__init__(config)
         self.means.fill(np.inf)
         self.inverse_root: Floats = np.zeros_like(self.means)
 

@@ -10,7 +10,7 @@ from typing import ClassVar
 import numpy as np
 
 from ..core.arrays import Floats
-from ..core.number_format import Figures, counted, plain
+from ..core.number_format import NumberFormat, counted, plain
 from ..core.problem import EPSILON
 from ..explain.scene import Rule
 from .bernoulli_kl import highest_within
@@ -54,22 +54,22 @@ class KlUcb(Optimist):
             return "bar: the bonus. kl(p, q) = p ln(p/q) + (1 − p) ln((1 − p)/(1 − q))"
         return f"bar: the bonus. In kl, rewards from {plain(low)} to {plain(high)} count as 0 to 1"
 
-    def bonuses(self, t: int, figures: Figures) -> str:
+    def bonuses(self, t: int, fmt: NumberFormat) -> str:
         fewest = int(self.pulls[:, 0].argmin())
-        bonus = figures(self.index[fewest, 0] - self.means[fewest, 0])
+        bonus = fmt(self.index[fewest, 0] - self.means[fewest, 0])
         pulls = counted(self.pulls[fewest, 0], "pull")
         return f"Until pulls × kl reaches ln {t - 1}.\n{self.names[fewest]}, {pulls}: +{bonus}."
 
-    def spell_out(self, t: int, arm: int, figures: Figures) -> str:
+    def spell_out(self, t: int, arm: int, fmt: NumberFormat) -> str:
         problem, pulls = self.problem, int(self.pulls[arm, 0])
         mean, index = self.means[arm, 0], self.index[arm, 0]
-        shown, span = figures(index + problem.origin), problem.high - problem.low
+        shown, span = fmt(index + problem.origin), problem.high - problem.low
         if problem.sd is not None:
-            p, q = figures(mean + problem.origin), shown
+            p, q = fmt(mean + problem.origin), shown
         elif mean >= problem.high - self.tolerance(t):
             return f"No reward is higher, so its index is {shown}."
         else:
-            digits = figures if span == 1 else Figures(3)
+            digits = fmt if span == 1 else NumberFormat(3)
             p, q = (digits((value - problem.low) / span) for value in (mean, index))
         equation = f"{pulls}·kl({p}, q) = ln {t - 1} at q = {q}"
         return f"{equation}." if q == shown else f"{equation}: index {shown}."

@@ -7,13 +7,13 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Cells, Flags, Floats, Ints, constant
+from ..core.arrays import Flags, FlatIndex, Floats, Ints, constant
 from ..core.fields import Choice, Number, Value
-from ..core.number_format import Figures
+from ..core.number_format import NumberFormat
 from ..core.problem import ProblemSpec
-from ..core.random_source import Chance, Numbers
+from ..core.random_source import Numbers, RandomSource
 from ..explain.scene import UNTRIED, Marks, Rule, Scene, Status, Step
-from .ties import Picker
+from .ties import TieBreaker
 
 LEARN = Rule("Learn", "Update the mean of the arm that was pulled.")
 
@@ -31,10 +31,10 @@ class Parameter:
 
 
 @dataclass(frozen=True)
-class Setting:
+class PolicyConfig:
     problem: ProblemSpec
     rounds: int
-    chance: Chance
+    random_source: RandomSource
     random_ties: bool
     parameters: Mapping[str, Value]
 
@@ -44,7 +44,7 @@ class Pull(NamedTuple):
 
     t: int
     arm: Ints
-    cell: Cells
+    cell: FlatIndex
     reward: Floats
     pseudo_rewards: Floats | None
     """(runs, arms), for a policy that uses them."""
@@ -68,16 +68,16 @@ class Policy(ABC):
     candidate_words: ClassVar[str] = ""
     """What it means to be a candidate, if the policy ever narrows the field."""
 
-    def __init__(self, setting: Setting) -> None:
-        self.setting = setting
-        self.problem = setting.problem
-        self.names = setting.problem.names
-        self.arms, self.runs = shape = setting.problem.arms, len(setting.chance.runs)
+    def __init__(self, config: PolicyConfig) -> None:
+        self.config = config
+        self.problem = config.problem
+        self.names = config.problem.names
+        self.arms, self.runs = shape = config.problem.arms, len(config.random_source.runs)
         self.pulls: Floats = np.zeros(shape)
         self.totals: Floats = np.zeros(shape)
         self.means: Floats = np.zeros(shape)
         self.candidates: Flags = np.ones(shape, bool)
-        self.picker = Picker(self.arms, setting.chance, "tie", setting.random_ties)
+        self.tie_breaker = TieBreaker(self.arms, config.random_source, "tie", config.random_ties)
         # A row per cell: all arms' pseudo-rewards, summed over that cell's pulls.
         rows = self.pulls.size if self.uses_pseudo_rewards else 0
         self.pseudo_totals: Floats = np.zeros((rows, self.arms))
@@ -98,7 +98,7 @@ class Policy(ABC):
         if pull.pseudo_rewards is not None:
             self.pseudo_totals[cell] = self.pseudo_totals.take(cell, axis=0) + pull.pseudo_rewards
 
-    def could_match(self, cell: Cells, t: int) -> Flags:
+    def could_match(self, cell: FlatIndex, t: int) -> Flags:
         """Whose mean pseudo-reward from `cell`'s pulls is no less than its mean, (arms, cells)."""
         # Totals over the same pulls compare as their means do, and are all 0 before any pull.
         bar = self.totals.take(cell) - self.pulls.take(cell) * self.problem.round_off(t)
@@ -117,19 +117,19 @@ class Policy(ABC):
             setattr(self, name, value.copy())
 
     @abstractmethod
-    def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
+    def explain(self, t: int, arm: int, fmt: NumberFormat) -> list[Step]:
         """The steps of `outline` up to the pull of `arm`, with the numbers from before it."""
 
     def comparisons(self, t: int, arm: int) -> Iterable[tuple[float, float]]:
         """The pairs of unequal values that decided the round, which must not print alike."""
         return ()
 
-    def belief(self, arm: int, figures: Figures) -> tuple[str, str]:
+    def belief(self, arm: int, fmt: NumberFormat) -> tuple[str, str]:
         """What is known of `arm`, as a name and a value, to show how learning changed it."""
         mean = self.observed_means()[arm]
-        return "mean", "none" if np.isnan(mean) else figures(mean)
+        return "mean", "none" if np.isnan(mean) else fmt(mean)
 
-    def verdict(self, figures: Figures) -> str:
+    def verdict(self, fmt: NumberFormat) -> str:
         """After `learn`, words to follow "It paid 4": what the reward was measured against."""
         return ""
 
@@ -144,9 +144,9 @@ class Policy(ABC):
         """The first run's values as people read them."""
         return values[:, 0] + self.problem.origin
 
-    def scene(self, figures: Figures, statuses: Mapping[int, Status] | None = None) -> Scene:
+    def scene(self, fmt: NumberFormat, statuses: Mapping[int, Status] | None = None) -> Scene:
         """The observed means, with `statuses` on some arms and the untried ones marked."""
         standing = dict.fromkeys(np.flatnonzero(self.pulls[:, 0] == 0).tolist(), UNTRIED)
         standing.update(statuses or {})
         means = Marks("mean", self.observed_means())
-        return Scene(figures, means, tuple(map(standing.get, range(self.arms))))
+        return Scene(fmt, means, tuple(map(standing.get, range(self.arms))))

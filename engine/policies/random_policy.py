@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from ..core.arrays import Ints
-from ..core.number_format import Figures
+from ..core.number_format import NumberFormat
 from ..core.random_source import Stream
 from ..explain.scene import Gauge, Rule, Status, Step, Tone
-from .policy import Policy, Setting
+from .policy import Policy, PolicyConfig
 
 
-class Uniform(Policy):
+class RandomPolicy(Policy):
     kind = "random"
     title = "Random"
     outline = (
@@ -20,21 +20,21 @@ class Uniform(Policy):
         Rule("Learn", "The mean is kept, but never used."),
     )
 
-    def __init__(self, setting: Setting) -> None:
-        super().__init__(setting)
-        self._draws = Stream(setting.chance, "arm")
+    def __init__(self, config: PolicyConfig) -> None:
+        super().__init__(config)
+        self._draws = Stream(config.random_source, "arm")
 
     def choose(self, t: int) -> Ints:
         return (self._draws[t] * self.arms).astype(np.intp)
 
-    def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
+    def explain(self, t: int, arm: int, fmt: NumberFormat) -> list[Step]:
         draw = float(self._draws[t][0])
         parts = tuple((name, 1 / self.arms) for name in self.names)
         edges = (arm / self.arms, (arm + 1) / self.arms)
-        reading = Figures.telling_apart([(draw, edge) for edge in edges])(draw)
+        reading = NumberFormat.telling_apart([(draw, edge) for edge in edges])(draw)
         gauge = Gauge(parts, draw, reading, by_chance=True)
-        drawn = replace(self.scene(figures), gauge=gauge)
-        picked = self.scene(figures, {arm: Status(Tone.LEAD, "Drawn by lot", "Drawn")})
+        drawn = replace(self.scene(fmt), gauge=gauge)
+        picked = self.scene(fmt, {arm: Status(Tone.LEAD, "Drawn by lot", "Drawn")})
         return [
             Step("Draw", f"The draw is {reading}.\nEach arm has 1 chance in {self.arms}.", drawn),
             Step(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Floats
-from ..core.number_format import Figures
+from ..core.number_format import NumberFormat
 from .policy import Policy
 
 
@@ -43,13 +43,13 @@ class Ranking:
     def tie(self) -> str:
         if not self.tied:
             return ""
-        rule = "drawn at random" if self.policy.picker.at_random else "the first wins"
+        rule = "drawn at random" if self.policy.tie_breaker.at_random else "the first wins"
         return f"Tied with {list_arms(self.policy.names, self.tied)}: {rule}."
 
-    def margin(self, figures: Figures) -> str:
+    def margin(self, fmt: NumberFormat) -> str:
         if self.tied:
             return self.tie()
         if self.runner_up is None:
             return "No other arm is left."
-        value = figures(self.values[self.runner_up] + self.policy.problem.origin)
+        value = fmt(self.values[self.runner_up] + self.policy.problem.origin)
         return f"Runner-up: {self.policy.names[self.runner_up]}, {value}."

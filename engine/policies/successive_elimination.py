@@ -12,9 +12,9 @@ from functools import partial
 import numpy as np
 
 from ..core.arrays import Flags, Floats, Ints
-from ..core.number_format import Figures, as_read, counted, plain
+from ..core.number_format import NumberFormat, as_read, counted, plain
 from ..explain.scene import Line, Marks, Rule, Status, Step, Tone
-from .policy import LEARN, Policy, Pull, Setting
+from .policy import LEARN, Policy, PolicyConfig, Pull
 from .ranking import list_arms
 
 
@@ -29,15 +29,15 @@ class SuccessiveElimination(Policy):
         LEARN,
     )
 
-    def __init__(self, setting: Setting) -> None:
-        super().__init__(setting)
-        self.width = self.problem.spread * math.sqrt(2 * math.log(setting.rounds))
+    def __init__(self, config: PolicyConfig) -> None:
+        super().__init__(config)
+        self.width = self.problem.spread * math.sqrt(2 * math.log(config.rounds))
         self.radius: Floats = np.full(self.pulls.shape, np.nan)
         self.waiting: Flags = self.candidates.copy()
         self.dropped_after: Ints = np.zeros(self.pulls.shape, np.intp)
 
     def choose(self, t: int) -> Ints:
-        return self.picker.first(self.waiting)
+        return self.tie_breaker.first(self.waiting)
 
     def learn(self, pull: Pull) -> None:
         super().learn(pull)
@@ -59,19 +59,19 @@ class SuccessiveElimination(Policy):
         lower, upper = self._bounds()
         return [(upper[dropped], lower[self._leader()]) for dropped in self._just_dropped(t)]
 
-    def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
+    def explain(self, t: int, arm: int, fmt: NumberFormat) -> list[Step]:
         active = self.candidates[:, 0]
         lower, upper = (bound + self.problem.origin for bound in self._bounds())
         if self.pulls[arm, 0]:
             mean, radius = self.observed_means()[arm], (upper[arm] - lower[arm]) / 2
-            figures = figures.refined(partial(_adds_up, mean, radius), most=2)
+            fmt = fmt.refined(partial(_adds_up, mean, radius), most=2)
         stays = Status(Tone.IN, "Active", "In")
         statuses = dict.fromkeys(range(self.arms), stays)
         for dropped in np.flatnonzero(~active).tolist():
             words = f"Dropped after {self.dropped_after[dropped, 0]:,}"
             statuses[dropped] = Status(Tone.OUT, words, "Out")
         judged = replace(
-            self.scene(figures, statuses),
+            self.scene(fmt, statuses),
             upper=Marks("upper", upper),
             lower=Marks("lower", lower),
             caption="bar: the confidence interval",
@@ -87,8 +87,8 @@ class SuccessiveElimination(Policy):
             sweep = f"Sweep {self.pulls[arm, 0] + 1:,.0f}.\n{active.sum()} arms are active."
             pull = Step("next in turn", sweep, judged)
         return [
-            Step("Intervals", self._radius(arm, figures), measured),
-            Step("Drop", self._verdict(t, lower, upper, figures), judged),
+            Step("Intervals", self._radius(arm, fmt), measured),
+            Step("Drop", self._verdict(t, lower, upper, fmt), judged),
             pull,
         ]
 
@@ -102,37 +102,33 @@ class SuccessiveElimination(Policy):
     def _just_dropped(self, t: int) -> list[int]:
         return np.flatnonzero(~self.candidates[:, 0] & (self.dropped_after[:, 0] == t - 1)).tolist()
 
-    def _radius(self, arm: int, figures: Figures) -> str:
+    def _radius(self, arm: int, fmt: NumberFormat) -> str:
         pulls = int(self.pulls[arm, 0])
         if not pulls:
             return f"{self.names[arm]} has no interval until it is pulled."
-        spread, rounds = self.problem.spread, self.setting.rounds
+        spread, rounds = self.problem.spread, self.config.rounds
         root = math.sqrt(2 * math.log(rounds) / pulls)
-        radius = figures(spread * root)
+        radius = fmt(spread * root)
         # B gets more digits if a calculator needs them to reach the printed radius.
-        terms = figures.refined(
-            lambda f: figures(as_read(plain(spread, f.decimals)) * root) == radius
-        )
+        terms = fmt.refined(lambda f: fmt(as_read(plain(spread, f.decimals)) * root) == radius)
         formula = f"{plain(spread, terms.decimals)}·√(2 ln {rounds} / {pulls})"
         return f"After {counted(pulls, 'pull')}: the mean ±\n{formula} = {radius}."
 
-    def _verdict(self, t: int, lower: Floats, upper: Floats, figures: Figures) -> str:
+    def _verdict(self, t: int, lower: Floats, upper: Floats, fmt: NumberFormat) -> str:
         active, dropped = self.candidates[:, 0], self._just_dropped(t)
         if dropped:
-            gap = f"{figures(upper[dropped].max())} < lower {figures(lower[self._leader()])}"
+            gap = f"{fmt(upper[dropped].max())} < lower {fmt(lower[self._leader()])}"
             return f"Drop {list_arms(self.names, dropped)}:\nupper {gap}."
         if active.sum() == 1:
             return "No other arm is left to compare."
         if t == 1 or self.waiting.sum() < active.sum():
             return "Not until this sweep ends."
         weakest = int(np.where(active, upper, np.inf).argmin())
-        gap = f"{figures(upper[weakest])} ≥ lower {figures(lower[self._leader()])}"
+        gap = f"{fmt(upper[weakest])} ≥ lower {fmt(lower[self._leader()])}"
         return f"None. Even {self.names[weakest]} stays:\nupper {gap}."
 
 
-def _adds_up(mean: float, radius: float, figures: Figures) -> bool:
+def _adds_up(mean: float, radius: float, fmt: NumberFormat) -> bool:
     """Whether the mean and the radius, as printed, give the bounds as printed."""
-    printed = figures.round(mean), figures.round(radius)
-    return all(
-        figures(printed[0] + sign * printed[1]) == figures(mean + sign * radius) for sign in (1, -1)
-    )
+    printed = fmt.round(mean), fmt.round(radius)
+    return all(fmt(printed[0] + sign * printed[1]) == fmt(mean + sign * radius) for sign in (1, -1))

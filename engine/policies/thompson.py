@@ -10,13 +10,13 @@ from typing import ClassVar
 import numpy as np
 
 from ..core.arrays import Floats
-from ..core.number_format import Figures, plain
+from ..core.number_format import NumberFormat, plain
 from ..core.random_source import Stream
 from ..core.samplers import single_normals, single_uniforms
 from ..explain.scene import Beliefs, Marks, Rule, Status, Step, Tone
 from .gamma import gamma
 from .index_policy import StandardErrors
-from .policy import Setting
+from .policy import PolicyConfig
 
 _DEVIATIONS = np.linspace(-3.5, 3.5, 41)
 
@@ -32,11 +32,11 @@ class Thompson(StandardErrors):
         Rule("Learn", "Update the posterior of the arm that was pulled."),
     )
 
-    def __init__(self, setting: Setting) -> None:
-        super().__init__(setting)
+    def __init__(self, config: PolicyConfig) -> None:
+        super().__init__(config)
         width = self.arms * (2 if self.problem.binary else 1)
-        self._normals = Stream(setting.chance, "sample", width, single_normals)
-        self._uniforms = Stream(setting.chance, "accept", width, single_uniforms)
+        self._normals = Stream(config.random_source, "sample", width, single_normals)
+        self._uniforms = Stream(config.random_source, "accept", width, single_uniforms)
 
     def score(self, t: int) -> Floats:
         if not self.problem.binary:
@@ -51,19 +51,19 @@ class Thompson(StandardErrors):
         shapes += 1
         return shapes
 
-    def belief(self, arm: int, figures: Figures) -> tuple[str, str]:
+    def belief(self, arm: int, fmt: NumberFormat) -> tuple[str, str]:
         if self.problem.binary:
             a, b = self._beta_shapes()[arm :: self.arms, 0]
             return "posterior", f"Beta({a:.0f}, {b:.0f})"
         if not self.pulls[arm, 0]:
             return "posterior", "none"
         deviation = self.problem.spread / 2 * self.inverse_root[arm, 0]
-        return "posterior", f"{figures(self.shown(self.means)[arm])} ± {figures(deviation)}"
+        return "posterior", f"{fmt(self.shown(self.means)[arm])} ± {fmt(deviation)}"
 
-    def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
+    def explain(self, t: int, arm: int, fmt: NumberFormat) -> list[Step]:
         samples = self.shown(self.index)
         believed = replace(
-            self.scene(figures, self.best_mean(t)),
+            self.scene(fmt, self.best_mean(t)),
             beliefs=self._beliefs(),
             caption="shape: the posterior, wide where the mean is likely",
         )
@@ -74,21 +74,21 @@ class Thompson(StandardErrors):
             draw = "An arm that was never pulled has no posterior, and counts as ∞."
             pull = "Never pulled, so it goes first."
         else:
-            source = self._posterior(arm, figures)
-            draw = f"{self.names[arm]} draws {figures(samples[arm])}\nfrom {source}."
-            pull = f"Its sample is {figures(samples[arm])}."
+            source = self._posterior(arm, fmt)
+            draw = f"{self.names[arm]} draws {fmt(samples[arm])}\nfrom {source}."
+            pull = f"Its sample is {fmt(samples[arm])}."
         return [
             Step("Believe", self._model(), believed),
             Step("Sample", draw, sampled),
             Step(
                 "the highest sample",
-                f"{pull}\n{self.ranking(t, arm).margin(figures)}",
+                f"{pull}\n{self.ranking(t, arm).margin(fmt)}",
                 replace(sampled, statuses=tuple(statuses)),
             ),
         ]
 
-    def _posterior(self, arm: int, figures: Figures) -> str:
-        return ("" if self.problem.binary else "a normal, ") + self.belief(arm, figures)[1]
+    def _posterior(self, arm: int, fmt: NumberFormat) -> str:
+        return ("" if self.problem.binary else "a normal, ") + self.belief(arm, fmt)[1]
 
     def _model(self) -> str:
         if self.problem.binary:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..core.arrays import Flags, Floats, Ints, constant
-from ..core.random_source import Chance, Numbers, Stream
+from ..core.random_source import Numbers, RandomSource, Stream
 from ..core.samplers import words
 
 # Each arm gets a key that tells its number. The greatest key among the tied arms names the winner,
@@ -11,14 +11,16 @@ from ..core.samplers import words
 _LOT_BITS, _NOT_ZERO, _ARM_BITS = (constant(np.uint32(bits)) for bits in (0xFFFFFF00, 0x100, 0xFF))
 
 
-class Picker:
-    def __init__(self, arms: int, chance: Chance, purpose: str, at_random: bool) -> None:
+class TieBreaker:
+    def __init__(
+        self, arms: int, random_source: RandomSource, purpose: str, at_random: bool
+    ) -> None:
         self.at_random = at_random
-        self._runs = len(chance.runs)
+        self._runs = len(random_source.runs)
         numbers = np.arange(arms, dtype=np.uint32)[:, None]
         self._falling = np.tile(~numbers.astype(np.uint8), self._runs)
         self._numbers = numbers | _NOT_ZERO
-        self._lots = Stream(chance, purpose, arms, words)
+        self._lots = Stream(random_source, purpose, arms, words)
 
     def first(self, among: Flags) -> Ints:
         keys: Numbers = np.maximum.reduce(among.view(np.uint8) * self._falling)

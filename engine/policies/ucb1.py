@@ -8,11 +8,11 @@ from typing import ClassVar
 
 from ..core.arrays import Floats
 from ..core.fields import Number
-from ..core.number_format import Figures, as_read, counted, plain
+from ..core.number_format import NumberFormat, as_read, counted, plain
 from ..core.problem import EPSILON, ProblemSpec
 from ..explain.scene import Rule
 from .optimist import Optimist
-from .policy import LEARN, Parameter, Setting
+from .policy import LEARN, Parameter, PolicyConfig
 
 
 def default_c(problem: ProblemSpec) -> float:
@@ -36,9 +36,9 @@ class Ucb1(Optimist):
         LEARN,
     )
 
-    def __init__(self, setting: Setting) -> None:
-        super().__init__(setting)
-        self.c = float(setting.parameters["c"])
+    def __init__(self, config: PolicyConfig) -> None:
+        super().__init__(config)
+        self.c = float(config.parameters["c"])
 
     def width(self, t: int) -> float:
         return self.c * math.sqrt(math.log(max(t - 1, 1)))
@@ -57,30 +57,28 @@ class Ucb1(Optimist):
             return f"bar: the bonus. Normal rewards have no bounds, so B = 2·sd = {spread}"
         return f"bar: the bonus. No arm’s rewards span more than B = {spread}"
 
-    def bonuses(self, t: int, figures: Figures) -> str:
+    def bonuses(self, t: int, fmt: NumberFormat) -> str:
         pulls = self.pulls[:, 0]
         fewest, most = int(pulls.argmin()), int(pulls.argmax())
         bonus = self.width(t) * self.inverse_root[:, 0]
-        lines = [
-            f"{counted(pulls[arm], 'pull')}: +{figures(bonus[arm])}." for arm in (fewest, most)
-        ]
+        lines = [f"{counted(pulls[arm], 'pull')}: +{fmt(bonus[arm])}." for arm in (fewest, most)]
         if fewest == most:
             return f"Every arm, {lines[0]}"
         return f"{self.names[fewest]}, {lines[0]}\n{self.names[most]}, {lines[1]}"
 
-    def spell_out(self, t: int, arm: int, figures: Figures) -> str:
+    def spell_out(self, t: int, arm: int, fmt: NumberFormat) -> str:
         pulls = int(self.pulls[arm, 0])
-        mean, index = self.shown(self.means)[arm], figures(self.shown(self.index)[arm])
+        mean, index = self.shown(self.means)[arm], fmt(self.shown(self.index)[arm])
         if self.c == default_c(self.problem):
             factor, ln, root = self.problem.spread, "2 ln", math.sqrt(2 * math.log(t - 1) / pulls)
         else:
             factor, ln, root = self.c, "ln", math.sqrt(math.log(t - 1) / pulls)
 
-        def adds_up(terms: Figures) -> bool:
+        def adds_up(terms: NumberFormat) -> bool:
             bonus = as_read(plain(factor, terms.decimals)) * root
-            return figures(terms.round(mean) + bonus) == index
+            return fmt(terms.round(mean) + bonus) == index
 
         # The terms get more digits if a calculator needs them to reach the printed index.
-        terms = figures.refined(adds_up)
+        terms = fmt.refined(adds_up)
         bonus = f"{plain(factor, terms.decimals)}·√({ln} {t - 1} / {pulls})"
         return f"{terms(mean)} + {bonus} = {index}."

@@ -10,7 +10,7 @@ from ..core.random_source import Numbers
 from ..simulation.loop import Game, pseudo_regret
 from ..simulation.scenario import Player, Scenario
 from ..simulation.script import Script
-from .round_report import Books, Moment, narrate
+from .round_report import ArmStats, Moment, narrate
 from .tally import BYTES_PER_ARM_AND_ROUND, WORD, Tally
 
 _CHECKPOINT_BUDGET_BYTES = 60_000_000
@@ -34,8 +34,8 @@ class Recording:
         self.rounds = scenario.rounds
         self.length = 0
         self._choices = np.empty(0) if choices is None else choices
-        self._game = Game(scenario, player, scenario.chance(run), script)
-        self._replay = Game(scenario, player, scenario.chance(run), script)
+        self._game = Game(scenario, player, scenario.random_source(run), script)
+        self._replay = Game(scenario, player, scenario.random_source(run), script)
         arms = scenario.bandit.problem.arms
         self.arms = np.zeros(self.rounds, np.uint8)
         self.pulled = Tally(arms, self.rounds)
@@ -46,7 +46,7 @@ class Recording:
         self._realised = np.zeros(self.rounds + 1)
         self._checkpoints = [self._game.save()]
         self._standings = [self._standing]
-        self.opening = Books.of(self._game.policy)
+        self.opening = ArmStats.of(self._game.policy)
         state = self._checkpoints[0].policy.values()
         size = sum(array.nbytes + _ARRAY_OVERHEAD_BYTES for array in state)
         words = math.ceil(self.rounds / WORD * size / _CHECKPOINT_BUDGET_BYTES)

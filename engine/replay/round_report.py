@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..core.arrays import Flags, Floats
-from ..core.number_format import Figures, reward_text
+from ..core.number_format import NumberFormat, reward_text
 from ..core.problem import ProblemSpec
 from ..core.random_source import Numbers
 from ..explain.scene import Step
@@ -15,7 +15,7 @@ from ..simulation.loop import Game
 
 
 @dataclass(frozen=True)
-class Books:
+class ArmStats:
     """What a player has seen of each arm, as people read it. NaN where it has seen nothing."""
 
     pulls: Floats
@@ -27,7 +27,7 @@ class Books:
     """`[k, l]`: that is strictly below arm k's mean."""
 
     @classmethod
-    def of(cls, policy: Policy) -> "Books":
+    def of(cls, policy: Policy) -> "ArmStats":
         pulls, origin = policy.pulls[:, 0].copy(), policy.problem.origin
         means, pseudo_means = policy.observed_means(), None
         falls_short = np.zeros((policy.arms, policy.arms), bool)
@@ -50,8 +50,8 @@ class Moment:
     steps: tuple[Step, ...]
     change: str
     """What learning changed about the pulled arm, in words."""
-    before: Books
-    after: Books
+    before: ArmStats
+    after: ArmStats
 
     @property
     def reward(self) -> float:
@@ -66,14 +66,14 @@ def narrate(game: Game, given_arm: int | None = None) -> Moment:
     )
     arm = chosen if given_arm is None else given_arm
     arms, outcome = np.array([arm]), game.outcome(t)
-    figures = Figures.for_rewards(policy.problem, policy.comparisons(t, chosen))
-    *reasons, pull = policy.explain(t, chosen, figures)
+    fmt = NumberFormat.for_rewards(policy.problem, policy.comparisons(t, chosen))
+    *reasons, pull = policy.explain(t, chosen, fmt)
     if arm != chosen:
         instead = f"{policy.title} would have pulled {policy.names[chosen]},\n{pull.title}."
         pull = replace(pull, title="as a what-if", text=instead)
     pull = replace(pull, title=f"Pull {policy.names[arm]}, {pull.title}")
-    before, payouts = Books.of(policy), bandit.payouts(outcome)[:, 0]
-    finer = _showing_change(figures, policy.problem, before, arm, payouts[arm])
+    before, payouts = ArmStats.of(policy), bandit.payouts(outcome)[:, 0]
+    finer = _showing_change(fmt, policy.problem, before, arm, payouts[arm])
     _, believed = policy.belief(arm, finer)
     game.play(arms)
     belief, now = policy.belief(arm, finer)
@@ -83,23 +83,25 @@ def narrate(game: Game, given_arm: int | None = None) -> Moment:
         bandit.pseudo_rewards(outcome, arms, bandit.pay(outcome, arms, arms))[0]
         + policy.problem.origin
     )
-    paid = f"It paid {reward_text(payouts[arm], policy.problem)}{policy.verdict(figures)}"
+    paid = f"It paid {reward_text(payouts[arm], policy.problem)}{policy.verdict(fmt)}"
     if policy.uses_pseudo_rewards:
         paid += _limits(policy.problem, arm, pseudo_rewards)
     learn = Step("Learn", f"{paid}.\n{change}", policy.scene_after(pull.scene))
     steps = (*reasons, pull, learn)
-    return Moment(t, arm, outcome, payouts, pseudo_rewards, steps, change, before, Books.of(policy))
+    return Moment(
+        t, arm, outcome, payouts, pseudo_rewards, steps, change, before, ArmStats.of(policy)
+    )
 
 
 def _showing_change(
-    figures: Figures, problem: ProblemSpec, books: Books, arm: int, reward: float
-) -> Figures:
+    fmt: NumberFormat, problem: ProblemSpec, stats: ArmStats, arm: int, reward: float
+) -> NumberFormat:
     """Enough digits to see the arm's mean move, if the reward moves it."""
-    mean = books.means[arm]
-    if not abs(reward - mean) > problem.round_off(int(books.pulls[arm])):
-        return figures
-    moved = mean + (reward - mean) / (books.pulls[arm] + 1)
-    return Figures.telling_apart([(mean, moved)], figures.decimals)
+    mean = stats.means[arm]
+    if not abs(reward - mean) > problem.round_off(int(stats.pulls[arm])):
+        return fmt
+    moved = mean + (reward - mean) / (stats.pulls[arm] + 1)
+    return NumberFormat.telling_apart([(mean, moved)], fmt.decimals)
 
 
 def _limits(problem: ProblemSpec, arm: int, pseudo_rewards: Floats) -> str:

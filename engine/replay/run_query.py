@@ -13,7 +13,7 @@ import numpy as np
 
 from ..core.arrays import Flags, Floats, Ints
 from ..core.number_format import counted
-from ..core.random_source import TILE_RUNS, Chance
+from ..core.random_source import TILE_RUNS, RandomSource
 from ..simulation.loop import Checkpoint, Game
 from ..simulation.scenario import Scenario
 
@@ -24,7 +24,7 @@ _ROUND_OFF = 1e-9
 """Two regrets that differ by less than this share are equal."""
 
 
-class Findings(NamedTuple):
+class SearchResult(NamedTuple):
     """For each run of a cohort."""
 
     happened: Flags
@@ -43,7 +43,7 @@ class Search:
     last_out: Ints
     """The latest of those rounds."""
     checkpoints: tuple[Checkpoint, ...] = ()
-    findings: Findings | None = None
+    result: SearchResult | None = None
     """They are known once the search has ended."""
 
     @classmethod
@@ -56,33 +56,35 @@ class Search:
 
 
 @dataclass(frozen=True)
-class Quest:
+class RunQuery:
     words: str
     """It follows "a run where"."""
     players: tuple[int, ...]
     """The first is the one to watch."""
-    measure: Callable[[list[Game], Search], Findings]
+    measure: Callable[[list[Game], Search], SearchResult]
     rounds: int
     """After this many, no run's answer can change."""
     impossible: str = ""
     """Why it cannot happen in any run, if that is known without a search."""
 
 
-def quests(scenario: Scenario) -> list[Quest]:
+def queries(scenario: Scenario) -> list[RunQuery]:
     found, names, rounds = [], scenario.names, scenario.rounds
     kinds = [player.policy.kind for player in scenario.players]
     for index, (kind, name) in enumerate(zip(kinds, names, strict=True)):
         if kind == "explore-then-commit":
-            found.append(_commitment_quest(scenario, index))
+            found.append(_commitment_query(scenario, index))
         elif scenario.players[index].policy.candidate_words:
             words = f"{name} rules out the best arm for over {_LONG_SHARE:.0%} of the rounds"
-            found.append(Quest(words, (index,), _best_arm_ruled_out, rounds))
+            found.append(RunQuery(words, (index,), _best_arm_ruled_out, rounds))
         elif kind != "random":
             words = f"{name} pulls a worse arm most"
-            found.append(Quest(words, (index,), _wrong_favourite, rounds))
+            found.append(RunQuery(words, (index,), _wrong_favourite, rounds))
         if kind == "c-ucb" and "ucb1" in kinds:
             rival = kinds.index("ucb1")
-            found.append(Quest(f"{name} loses to {names[rival]}", (index, rival), _loses, rounds))
+            found.append(
+                RunQuery(f"{name} loses to {names[rival]}", (index, rival), _loses, rounds)
+            )
     return found
 
 
@@ -95,19 +97,19 @@ def cohorts(scenario: Scenario) -> list[range]:
 
 
 def advance(
-    scenario: Scenario, quest: Quest, search: Search, seconds: float = _TASK_SECONDS
+    scenario: Scenario, query: RunQuery, search: Search, seconds: float = _TASK_SECONDS
 ) -> Search:
     """Play on for about `seconds`, and at least one round. Where it pauses changes no result."""
-    chance = Chance(scenario.seed, search.runs)
-    games = [Game(scenario, scenario.players[index], chance) for index in quest.players]
+    random_source = RandomSource(scenario.seed, search.runs)
+    games = [Game(scenario, scenario.players[index], random_source) for index in query.players]
     for game, checkpoint in zip(games, search.checkpoints, strict=False):
         game.restore(checkpoint)
     rounds_out, last_out = search.rounds_out.copy(), search.last_out.copy()
     deadline = time.monotonic() + seconds
-    for t in range(search.round + 1, quest.rounds + 1):
+    for t in range(search.round + 1, query.rounds + 1):
         for game in games:
             arm = game.choose()
-            if quest.measure is _best_arm_ruled_out:
+            if query.measure is _best_arm_ruled_out:
                 out = _best_is_out(game)
                 rounds_out += out
                 last_out[out] = t
@@ -115,18 +117,18 @@ def advance(
         if time.monotonic() >= deadline:
             break
     search = Search(search.runs, rounds_out, last_out, tuple(game.save() for game in games))
-    ended = search.round == quest.rounds
-    return replace(search, findings=quest.measure(games, search)) if ended else search
+    ended = search.round == query.rounds
+    return replace(search, result=query.measure(games, search)) if ended else search
 
 
-def _commitment_quest(scenario: Scenario, index: int) -> Quest:
+def _commitment_query(scenario: Scenario, index: int) -> RunQuery:
     name, each = scenario.names[index], scenario.parameters(scenario.players[index])["pulls"]
     exploring = int(each) * scenario.bandit.problem.arms
     never = (
         f"{name} never commits: exploring takes {counted(exploring, 'round')}, "
         f"and a run has {scenario.rounds:,}."
     )
-    return Quest(
+    return RunQuery(
         f"{name} commits to the wrong arm",
         (index,),
         _wrong_commitment,
@@ -140,24 +142,24 @@ def _best_is_out(game: Game) -> Flags:
     return out
 
 
-def _wrong_commitment(games: list[Game], search: Search) -> Findings:
+def _wrong_commitment(games: list[Game], search: Search) -> SearchResult:
     (game,) = games
     loss = (game.gaps * game.policy.candidates).sum(axis=0)
-    return Findings(_best_is_out(game), loss, np.full(len(loss), search.round))
+    return SearchResult(_best_is_out(game), loss, np.full(len(loss), search.round))
 
 
-def _best_arm_ruled_out(games: list[Game], search: Search) -> Findings:
+def _best_arm_ruled_out(games: list[Game], search: Search) -> SearchResult:
     count = search.rounds_out
-    return Findings(count > _LONG_SHARE * search.round, count, search.last_out)
+    return SearchResult(count > _LONG_SHARE * search.round, count, search.last_out)
 
 
-def _wrong_favourite(games: list[Game], search: Search) -> Findings:
+def _wrong_favourite(games: list[Game], search: Search) -> SearchResult:
     (game,) = games
     pulls, best = game.policy.pulls, game.gaps == 0
     wrong = (pulls * ~best).max(axis=0) > (pulls * best).max(axis=0)
-    return Findings(wrong, game.regret, np.full(len(wrong), search.round))
+    return SearchResult(wrong, game.regret, np.full(len(wrong), search.round))
 
 
-def _loses(games: list[Game], search: Search) -> Findings:
+def _loses(games: list[Game], search: Search) -> SearchResult:
     excess, margin = games[0].regret - games[1].regret, _ROUND_OFF * games[1].regret
-    return Findings(excess > margin, excess, np.full(len(excess), search.round))
+    return SearchResult(excess > margin, excess, np.full(len(excess), search.round))

@@ -10,8 +10,8 @@ from ..study.view_state import SavedMoment
 
 def is_reproduced(moment: SavedMoment, scenario: Scenario) -> bool:
     """Whether the seed draws the saved outcomes, and each policy makes its saved pulls on them."""
-    run = moment.pose.run
-    drawn = scenario.bandit.outcomes(scenario.chance(run))
+    run = moment.view_state.run
+    drawn = scenario.bandit.outcomes(scenario.random_source(run))
     saved = enumerate(moment.original.outcomes, start=1)
     return all(np.array_equal(drawn[t], outcome) for t, outcome in saved) and all(
         _repeats_its_pulls(scenario, run, script, player)
@@ -22,7 +22,7 @@ def is_reproduced(moment: SavedMoment, scenario: Scenario) -> bool:
 
 def _repeats_its_pulls(scenario: Scenario, run: int, script: Script, player: int) -> bool:
     """In the round of a what-if, any pull may have been forced."""
-    game = Game(scenario, scenario.players[player], scenario.chance(run), script)
+    game = Game(scenario, scenario.players[player], scenario.random_source(run), script)
     for t, arm in enumerate(script.choices[player][:, None].astype(np.intp), start=1):
         if game.choose()[0] != arm[0] and t not in script.what_ifs:
             return False

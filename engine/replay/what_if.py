@@ -7,7 +7,7 @@ import numpy as np
 
 from ..bandits import Bandit, Table
 from ..core.number_format import reward_text
-from ..core.random_source import Chance, Numbers
+from ..core.random_source import Numbers, RandomSource
 from ..simulation.script import Script
 from .recording import Recording
 from .round_report import Moment
@@ -30,7 +30,9 @@ def with_outcome(
     return replace(script, swaps={**script.swaps, t: outcome})
 
 
-def other_outcomes(bandit: Bandit, chance: Chance, moment: Moment) -> dict[str, Numbers]:
+def other_outcomes(
+    bandit: Bandit, random_source: RandomSource, moment: Moment
+) -> dict[str, Numbers]:
     """A few that the round could have had instead, in words."""
     arm, name = moment.arm, bandit.problem.names[moment.arm]
     if isinstance(bandit, Table) and bandit.states <= _MOST_STATES:
@@ -38,7 +40,7 @@ def other_outcomes(bandit: Bandit, chance: Chance, moment: Moment) -> dict[str, 
         words = [f"X had been {bandit.state_name(s)}: {name} pays {r}" for s, r in enumerate(paid)]
         others = (state for state in range(bandit.states) if state != moment.outcome[0])
         return {words[state]: bandit.in_state(moment.outcome, state) for state in others}
-    stream = bandit.outcomes(chance)
+    stream = bandit.outcomes(random_source)
     draws = sorted(
         (stream[t] for t in range(1, _DRAWS + 1)), key=lambda drawn: bandit.payouts(drawn)[arm, 0]
     )

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..bandits.analysis import gaps
 from ..core.arrays import Floats, Ints, constant
-from ..core.random_source import Chance, Numbers
-from ..policies.policy import Pull, Setting, State
+from ..core.random_source import Numbers, RandomSource
+from ..policies.policy import PolicyConfig, Pull, State
 from .scenario import Player, Scenario
 from .script import Script
 
@@ -21,19 +21,23 @@ class Checkpoint(NamedTuple):
 
 class Game:
     def __init__(
-        self, scenario: Scenario, player: Player, chance: Chance, script: Script | None = None
+        self,
+        scenario: Scenario,
+        player: Player,
+        random_source: RandomSource,
+        script: Script | None = None,
     ) -> None:
         """A `script` is for a single run."""
         self.bandit = bandit = scenario.bandit
         random_ties, parameters = scenario.ties == "random", scenario.parameters(player)
         self.policy = player.policy(
-            Setting(bandit.problem, scenario.rounds, chance, random_ties, parameters)
+            PolicyConfig(bandit.problem, scenario.rounds, random_source, random_ties, parameters)
         )
         self.round = 0
-        self.gaps = gaps(bandit, chance)
-        runs = len(chance.runs)
+        self.gaps = gaps(bandit, random_source)
+        runs = len(random_source.runs)
         self.realised_regret: Floats = np.zeros(runs)
-        self._outcomes = bandit.outcomes(chance)
+        self._outcomes = bandit.outcomes(random_source)
         self._script = script
         self._row, self._columns = constant(runs), np.arange(runs)
         self._best = self.gaps.argmin(axis=0)

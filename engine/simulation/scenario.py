@@ -8,8 +8,8 @@ from functools import cached_property
 from ..bandits import Bandit
 from ..core import limits
 from ..core.fields import Choice, Number, Value
-from ..core.pickling import Shared
-from ..core.random_source import Chance
+from ..core.pickling import CopiedWhenPickled
+from ..core.random_source import RandomSource
 from ..policies.policy import Parameter, Policy
 
 ROUNDS = Number("rounds", "Rounds in a run", 1, limits.ROUNDS, whole=True)
@@ -29,7 +29,7 @@ class Player:
 
 
 @dataclass(frozen=True)
-class Scenario(Shared):
+class Scenario(CopiedWhenPickled):
     title: str
     bandit: Bandit
     players: tuple[Player, ...]
@@ -38,9 +38,9 @@ class Scenario(Shared):
     seed: int = 1
     ties: str = "random"
 
-    def chance(self, run: int = 1) -> Chance:
+    def random_source(self, run: int = 1) -> RandomSource:
         """The luck of one run, counted from 1."""
-        return Chance(self.seed, range(run - 1, run))
+        return RandomSource(self.seed, range(run - 1, run))
 
     def parameters(self, player: Player) -> dict[str, Value]:
         defaults = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..bandits import Tabular
-from ..core.random_source import Chance, Numbers
+from ..core.random_source import Numbers, RandomSource
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +21,10 @@ class Script:
     """The rounds at which a pull or an outcome was forced."""
 
     @classmethod
-    def of_states(cls, table: Tabular, chance: Chance, states: Sequence[int]) -> "Script":
-        drawn = table.outcomes(chance)
+    def of_states(
+        cls, table: Tabular, random_source: RandomSource, states: Sequence[int]
+    ) -> "Script":
+        drawn = table.outcomes(random_source)
         return cls(np.array([table.in_state(drawn[t], s) for t, s in enumerate(states, start=1)]))
 
     def outcome(self, t: int) -> Numbers | None:

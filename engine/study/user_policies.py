@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..core import limits
-from ..policies.user.policy import OwnPolicy, policy_of
+from ..policies.user.policy import UserPolicy, policy_of
 from ..policies.user.program import Program
 from ..simulation.scenario import Player, Scenario
 from ..simulation.script import Script
@@ -16,12 +16,12 @@ Players = tuple[Player, ...]
 
 
 def path_of(player: Player) -> Path | None:
-    return player.policy.program.path if issubclass(player.policy, OwnPolicy) else None
+    return player.policy.program.path if issubclass(player.policy, UserPolicy) else None
 
 
 def programs(study: Study) -> dict[Path, Program]:
     policies = (player.policy for panel in study.panels for player in panel.players)
-    return {own.program.path: own.program for own in policies if issubclass(own, OwnPolicy)}
+    return {own.program.path: own.program for own in policies if issubclass(own, UserPolicy)}
 
 
 def joined(study: Study, program: Program) -> Study:
@@ -55,13 +55,13 @@ def built_ins_only(moment: SavedMoment, scenario: Scenario) -> SavedMoment:
     def cut(script: Script) -> Script:
         return replace(script, choices={new: script.choices[old] for new, old in enumerate(kept)})
 
-    pose = moment.pose
-    if pose.policy in kept:
-        pose = replace(pose, policy=kept.index(pose.policy))
-    elif pose.policy is not None:
-        pose = replace(pose, policy=0, step=0, predict=False)
+    view_state = moment.view_state
+    if view_state.policy in kept:
+        view_state = replace(view_state, policy=kept.index(view_state.policy))
+    elif view_state.policy is not None:
+        view_state = replace(view_state, policy=0, step=0, predict=False)
     branch = moment.branch and cut(moment.branch)
-    return replace(moment, pose=pose, original=cut(moment.original), branch=branch)
+    return replace(moment, view_state=view_state, original=cut(moment.original), branch=branch)
 
 
 def _recast(study: Study, change: Callable[[Players], Players]) -> Study:

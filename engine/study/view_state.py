@@ -14,7 +14,7 @@ PERSON = "you"
 
 
 @dataclass(frozen=True)
-class Pose:
+class ViewState:
     screen: str = SCREENS[0]
     panel: int = 0
     run: int = 1
@@ -35,7 +35,7 @@ class Pose:
 
 @dataclass(frozen=True, eq=False)
 class SavedMoment:
-    pose: Pose
+    view_state: ViewState
     original: Script
     branch: Script | None = None
     """The run after its what-ifs."""

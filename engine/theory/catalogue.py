@@ -54,7 +54,7 @@ def theory_of(scenario: Scenario, rounds: Ints) -> Theory:
     bandit = scenario.bandit
     if bandit.per_run:
         return Theory((), ("No theory: it needs the gaps, and the means are drawn for each run.",))
-    truth = analyze(bandit, scenario.chance())
+    truth = analyze(bandit, scenario.random_source())
     inputs = CurveInputs(bandit.problem, truth, scenario.rounds, rounds, scenario.ties == "random")
     found = [*_about_players(scenario, inputs), *_about_bandit(scenario, inputs)]
     return Theory(

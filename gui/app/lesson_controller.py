@@ -115,7 +115,7 @@ class Guide:
 
     def _pointed_at(self) -> QRect | None:
         beat = self._session.beat
-        on_screen = beat and beat.pose.screen == self._session.screen.lower()
+        on_screen = beat and beat.view_state.screen == self._session.screen.lower()
         found = self._window.screen_in_view.target(beat.point) if beat and on_screen else None
         if not found or not found[0].isVisible():
             return None

@@ -19,7 +19,7 @@ from ..widgets.theme import Look
 if TYPE_CHECKING:
     from .window import Window
 
-_SHELF_NAMES = {"models": "More bandits", "figures": "Figures"}
+_FOLDER_NAMES = {"models": "More bandits", "figures": "Figures"}
 _ROLES = {"about": QAction.MenuRole.AboutRole, "quit": QAction.MenuRole.QuitRole}
 
 
@@ -90,15 +90,15 @@ class Menus(QMenuBar):
             menu.addAction(self._actions[name]) if name else menu.addSeparator()
 
     def _offer_built_ins(self, menu: QMenu) -> None:
-        def offer(shelf: str, page: QMenu) -> None:
-            for name, title in library.built_in(shelf).items():
+        def offer(folder: str, page: QMenu) -> None:
+            for name, title in library.built_in(folder).items():
                 page.addAction(menu_text(title), partial(self._window.desk.open, name))
 
-        for shelf in library.SHELVES:
-            if shelf in _SHELF_NAMES:
-                _add_page(menu, _SHELF_NAMES[shelf], partial(offer, shelf))
+        for folder in library.FOLDERS:
+            if folder in _FOLDER_NAMES:
+                _add_page(menu, _FOLDER_NAMES[folder], partial(offer, folder))
             else:
-                offer(shelf, menu)
+                offer(folder, menu)
 
     def _offer_files(self, menu: QMenu) -> None:
         self._add(menu, "open")

@@ -14,46 +14,46 @@ from ..models.session import Session
 from ..widgets.progress_task import Steps
 
 
-def find_run(session: Session, quest: run_query.Quest) -> Steps:
-    if quest.impossible:
-        return quest.impossible
+def find_run(session: Session, query: run_query.RunQuery) -> Steps:
+    if query.impossible:
+        return query.impossible
     rounds_in_a_run = session.stage.scenario.rounds
-    findings = yield from _search(session, quest)
-    happened, extent, rounds = map(np.concatenate, zip(*findings, strict=True))
+    result = yield from _search(session, query)
+    happened, extent, rounds = map(np.concatenate, zip(*result, strict=True))
     searched = f"{counted(len(happened), 'run')} of {counted(rounds_in_a_run, 'round')}"
     if not happened.any():
-        return f"In none of {searched}: {quest.words}."
+        return f"In none of {searched}: {query.words}."
     run = int(np.where(happened, extent, -np.inf).argmax())
-    pose = replace(
-        session.current_pose(),
+    view_state = replace(
+        session.current_view_state(),
         screen="stage",
         run=run + 1,
-        policy=quest.players[0],
+        policy=query.players[0],
         round=int(rounds[run]),
         step=0,
         predict=False,
     )
-    session.take_pose(pose)
+    session.apply_view_state(view_state)
     share = f"{happened.sum():,} of {searched} ({happened.mean():.1%})"
-    return f"{quest.words} in {share}. Run {run + 1:,} is the most extreme."
+    return f"{query.words} in {share}. Run {run + 1:,} is the most extreme."
 
 
 def _search(
-    session: Session, quest: run_query.Quest
+    session: Session, query: run_query.RunQuery
 ) -> Generator[float, None, list[run_query.Findings]]:
     """Keep one short task going for each cohort until all have ended. Yields the share done."""
     scenario = session.stage.scenario
     searches = [run_query.Search.of(runs) for runs in run_query.cohorts(scenario)]
     tasks: dict[int, Future[run_query.Search]] = {}
     try:
-        while not all(search.findings for search in searches):
+        while not all(search.result for search in searches):
             for index, search in enumerate(searches):
                 if index in tasks and tasks[index].done():
                     searches[index] = tasks.pop(index).result()
-                elif index not in tasks and not search.findings:
+                elif index not in tasks and not search.result:
                     workers = session.pool.workers()
-                    tasks[index] = workers.submit(run_query.advance, scenario, quest, search)
-            yield sum(search.round for search in searches) / (len(searches) * quest.rounds)
+                    tasks[index] = workers.submit(run_query.advance, scenario, query, search)
+            yield sum(search.round for search in searches) / (len(searches) * query.rounds)
             if session.stage.scenario is not scenario:
                 raise InputError("The scenario changed during the search.")
     except WorkerLostError:
@@ -62,4 +62,4 @@ def _search(
     finally:
         for task in tasks.values():
             task.cancel()
-    return [search.findings for search in searches if search.findings]
+    return [search.result for search in searches if search.result]

@@ -36,7 +36,7 @@ def save_snapshot(shown: Study | Lesson, panel: int, arguments: argparse.Namespa
     window = Window(shown, panel, arguments.run)
     try:
         session = window.session
-        _pose(session, arguments)
+        _view_state(session, arguments)
         failures = _finish(session.lab) if session.screen == EXPERIMENT else []
         for recording in session.stage.recordings:
             try:
@@ -88,7 +88,7 @@ def _finish(lab: Lab) -> list[str]:
         failures.append(failure)
 
 
-def _pose(session: Session, arguments: argparse.Namespace) -> None:
+def _view_state(session: Session, arguments: argparse.Namespace) -> None:
     """The lesson's beat or the file's own moment, and then whatever the arguments change."""
     beats = len(session.lesson.beats) if session.lesson else 0
     if (arguments.beat or 0) > beats:
@@ -97,24 +97,26 @@ def _pose(session: Session, arguments: argparse.Namespace) -> None:
         )
     if session.lesson:
         session.go_to_beat((arguments.beat or 1) - 1)
-    pose, scenario = session.current_pose(), session.stage.scenario
+    view_state, scenario = session.current_view_state(), session.stage.scenario
     if arguments.round is not None:
         if arguments.round > scenario.rounds:
             raise InputError(
                 f"--round: {arguments.round:,} is past the scenario's {scenario.rounds:,} rounds"
             )
-        pose = replace(pose, screen="stage", round=arguments.round, step=0)
+        view_state = replace(view_state, screen="stage", round=arguments.round, step=0)
     for name in filterfalse(names_a_file, arguments.policy):
         with located("--policy"):
-            pose = replace(pose, policy=find_policy(scenario, name, "policy"))
-    pose = replace(
-        pose, screen=arguments.screen or pose.screen, truth=pose.truth or arguments.truth
+            view_state = replace(view_state, policy=find_policy(scenario, name, "policy"))
+    view_state = replace(
+        view_state,
+        screen=arguments.screen or view_state.screen,
+        truth=view_state.truth or arguments.truth,
     )
-    session.take_pose(pose)
+    session.apply_view_state(view_state)
     if arguments.step:
         stage = session.stage
-        if arguments.step > stage.track.steps or not pose.round:
+        if arguments.step > stage.track.steps or not view_state.round:
             raise InputError(
                 f"--step: needs a --round, and {stage.racer.name} has {stage.track.steps} steps"
             )
-        session.take_pose(replace(pose, step=arguments.step))
+        session.apply_view_state(replace(view_state, step=arguments.step))

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QStackedWidget, QTableView, QWidget
 
 from banditorium.engine.bandits.bandit import Spec
 from banditorium.engine.errors import InputError
-from banditorium.engine.replay.run_query import Quest
+from banditorium.engine.replay.run_query import RunQuery
 from banditorium.engine.study.study import Study
 from banditorium.engine.sweep import Sweep
 
@@ -331,8 +331,8 @@ class Window(Guarded, QWidget):
         else:
             take(make())
 
-    def _find_run(self, quest: Quest) -> None:
-        self.chores.start("Searching", find_run(self.session, quest))
+    def _find_run(self, query: RunQuery) -> None:
+        self.chores.start("Searching", find_run(self.session, query))
 
     def _tell(self, news: str) -> None:
         self.mirror()

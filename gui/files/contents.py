@@ -29,11 +29,11 @@ def with_moment(session: Session) -> Study:
     if isinstance(bandit, Independent) and bandit.fixed_means is None and not bandit.per_run:
         # Drawn means come from the random streams too.
         keys = {k: v for k, v in bandit.spec().items() if k not in ("arms", "draw", "around")}
-        means = bandit.means(stage.scenario.chance())[:, 0] + bandit.problem.origin
+        means = bandit.means(stage.scenario.random_source())[:, 0] + bandit.problem.origin
         fixed = read_bandit(keys | {"means": means})
         study = study.revised(session.lab.panel, replace(stage.scenario, bandit=fixed))
     study = replace(study, panels=tuple(map(_unlinked, study.panels)))
-    moment = view_states.moment_of(stage, session.current_pose())
+    moment = view_states.moment_of(stage, session.current_view_state())
     return replace(
         user_policies.without(study), moment=user_policies.built_ins_only(moment, stage.scenario)
     )

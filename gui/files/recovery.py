@@ -23,7 +23,7 @@ from banditorium.engine.io.writing.document import plain_data
 from banditorium.engine.io.writing.text import text_of
 from banditorium.engine.study import user_policies
 from banditorium.engine.study.study import PlotOptions
-from banditorium.engine.study.view_state import Pose
+from banditorium.engine.study.view_state import ViewState
 
 from ..models.editor import EditorState
 from ..models.kept_edits import Edits
@@ -55,7 +55,7 @@ class Recovery:
             "text": text_of(user_policies.without(study), self.folder),
             "path": str(study.path or ""),
             "opened_as": study.text,
-            "panel": edits.pose.panel,
+            "panel": edits.view_state.panel,
             "draft": plain_data(editor.spec) if editor.is_draft else None,
             "beat": edits.beat,
         }
@@ -149,8 +149,10 @@ def _edits_of(record: dict[str, Any], folder: Path) -> Edits:
     path = Path(record["path"]) if record["path"] else None
     study = replace(parse_study(record["text"], folder), path=path, text=record["opened_as"])
     panel, moment = range(len(study.panels))[record["panel"]], study.moment
-    pose = moment.pose if moment else Pose(panel=panel, policy=study.panels[panel].featured)
-    bandit, beat = study.panels[pose.panel].bandit, record.get("beat")
+    view_state = (
+        moment.view_state if moment else ViewState(panel=panel, policy=study.panels[panel].featured)
+    )
+    bandit, beat = study.panels[view_state.panel].bandit, record.get("beat")
     editor = EditorState(bandit, bandit.spec())
     if draft := record["draft"]:
         editor = EditorState(bandit, _with_arrays(draft), (editor.spec,), is_draft=True)
@@ -158,7 +160,7 @@ def _edits_of(record: dict[str, Any], folder: Path) -> Edits:
         study,
         None,
         editor,
-        replace(pose, screen="bandit"),
+        replace(view_state, screen="bandit"),
         study.plot or PlotOptions(),
         is_moment=moment is not None,
         beat=beat and int(beat),

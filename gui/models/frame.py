@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from banditorium.engine.bandits.analysis import Analysis
-from banditorium.engine.core.number_format import Figures, reward_text
+from banditorium.engine.core.number_format import NumberFormat, reward_text
 from banditorium.engine.explain.scene import UNTRIED, Marks, Rule, Scene, Status
 from banditorium.engine.playback.playhead import LEARN, PULL
 from banditorium.engine.playback.race import Racer
 from banditorium.engine.policies.policy import Policy
-from banditorium.engine.replay.round_report import Books, Moment
+from banditorium.engine.replay.round_report import ArmStats, Moment
 from banditorium.engine.simulation.scenario import Scenario
 
 from ..axis_scale import abridge, round_up
@@ -68,19 +68,19 @@ class Frame:
         return abridge(self.plain(reward), reward, self.scenario.bandit.problem)
 
     @cached_property
-    def truth_figures(self) -> Figures:
+    def truth_fmt(self) -> NumberFormat:
         """Digits that give listed means whole, and tell the best from the rest."""
         assert self.truth
         means, best = self.truth.means.tolist(), self.truth.best
-        whole = self.figures.refined(lambda f: all(f.round(m) == m for m in means), most=1)
+        whole = self.fmt.refined(lambda f: all(f.round(m) == m for m in means), most=1)
         second = max((mean for arm, mean in enumerate(means) if arm not in best), default=None)
         pairs = [] if second is None else [(means[best[0]], second)]
-        return Figures.telling_apart(pairs, whole.decimals)
+        return NumberFormat.telling_apart(pairs, whole.decimals)
 
     @cached_property
-    def figures(self) -> Figures:
+    def fmt(self) -> NumberFormat:
         """The usual digits for this bandit. A scene has more where a comparison needs them."""
-        return Figures.for_rewards(self.scenario.bandit.problem)
+        return NumberFormat.for_rewards(self.scenario.bandit.problem)
 
     @property
     def round(self) -> int:
@@ -144,7 +144,7 @@ class Frame:
         return self.round - (self.steps_left > LEARN)
 
     @property
-    def books(self) -> Books:
+    def stats(self) -> ArmStats:
         if not self.moment:
             return self.racer.recording.opening
         return self.moment.before if self.steps_left else self.moment.after
@@ -160,4 +160,4 @@ class Frame:
 def scene_of(moment: Moment | None, steps_left: int, arms: int) -> Scene:
     if moment:
         return moment.steps[-1 - steps_left].scene
-    return Scene(Figures(), Marks("mean", np.full(arms, np.nan)), (None,) * arms)
+    return Scene(NumberFormat(), Marks("mean", np.full(arms, np.nan)), (None,) * arms)

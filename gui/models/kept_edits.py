@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from banditorium.engine.study import user_policies
 from banditorium.engine.study.study import PlotOptions, Study
-from banditorium.engine.study.view_state import Pose, SavedMoment
+from banditorium.engine.study.view_state import SavedMoment, ViewState
 
 from .editor import EditorState
 
@@ -15,7 +15,7 @@ class Edits:
     saved: Study | None
     """As it was opened or last saved, if that is known."""
     editor: EditorState
-    pose: Pose
+    view_state: ViewState
     options: PlotOptions
     is_moment: bool = False
     beat: int | None = None

@@ -13,7 +13,7 @@ from banditorium.engine.simulation.scenario import Scenario
 from banditorium.engine.simulation.script import Script
 from banditorium.engine.study import user_policies
 from banditorium.engine.study.study import Study
-from banditorium.engine.study.view_state import PANELS, Pose
+from banditorium.engine.study.view_state import PANELS, ViewState
 from banditorium.engine.sweep import Sweep, build_ahead
 
 from . import beats, titles, view_states
@@ -81,32 +81,34 @@ class Session:
             self._set_beat(shown, 0)
             return
         moment = shown.moment
-        pose, script = (moment.pose, moment.original) if moment else (Pose(), None)
-        self._take(shown, pose, script, keep=self.lesson is not None)
+        view_state, script = (moment.view_state, moment.original) if moment else (ViewState(), None)
+        self._take(shown, view_state, script, keep=self.lesson is not None)
         self._pause_lesson()
         self.screen = EXPERIMENT if shown.plot else STAGE if self.screen == LESSONS else self.screen
         if moment:
             view_states.restore(self.stage, moment)
-            self.screen = moment.pose.screen.capitalize()
+            self.screen = moment.view_state.screen.capitalize()
 
     def edits(self) -> Edits:
         """The study in view, as `bring_back` takes it."""
         study, saved = self._outside_lesson()
         beat = self.beat_number if self.beat else self._edited_beat
-        view = self.current_pose(), self.lab.options
+        view = self.current_view_state(), self.lab.options
         return Edits(study, saved, self.editor.state(), *view, self.is_moment, beat)
 
     def bring_back(self, edits: Edits, keep: bool = True) -> None:
         """With `keep`, the edits in view become the oldest, so that each set gets its turn."""
         present = (self.edits(),) if keep and self.edited else ()
-        self._take(edits.study, edits.pose, edits.moment.original if edits.moment else None)
+        self._take(edits.study, edits.view_state, edits.moment.original if edits.moment else None)
         self.kept = (*present, *(other for other in self.kept if other is not edits))
         self.saved, self.is_moment, self._edited_beat = edits.saved, edits.is_moment, edits.beat
         self.editor.restore(edits.editor)
         self._pause_lesson()
         if edits.moment:
             view_states.restore(self.stage, edits.moment)
-        self.take_pose(edits.pose if self.lesson else replace(edits.pose, show=PANELS))
+        self.apply_view_state(
+            edits.view_state if self.lesson else replace(edits.view_state, show=PANELS)
+        )
         self.lab.options = edits.options
 
     def go_to_beat(self, number: int) -> None:
@@ -122,22 +124,22 @@ class Session:
         self._pause_lesson()
         self.lesson, self.lesson_paused = None, False
 
-    def current_pose(self) -> Pose:
+    def current_view_state(self) -> ViewState:
         screen = STAGE if self.screen == LESSONS else self.screen
-        return view_states.pose_of(self.stage, screen.lower(), self.lab.panel)
+        return view_states.view_state_of(self.stage, screen.lower(), self.lab.panel)
 
-    def take_pose(self, pose: Pose) -> None:
-        self.choose_panel(pose.panel, pose.run)
-        view_states.take_pose(self.stage, pose)
-        self.lab.policy = pose.policy or 0
-        self.switch(pose.screen.capitalize())
+    def apply_view_state(self, view_state: ViewState) -> None:
+        self.choose_panel(view_state.panel, view_state.run)
+        view_states.apply_view_state(self.stage, view_state)
+        self.lab.policy = view_state.policy or 0
+        self.switch(view_state.screen.capitalize())
 
     def _take(
-        self, study: Study, pose: Pose, script: Script | None = None, keep: bool = False
+        self, study: Study, view_state: ViewState, script: Script | None = None, keep: bool = False
     ) -> None:
         present = (self.edits(),) if keep and self.edited else ()
-        self.stage.open(study.panels[pose.panel], pose.run, script)
-        self.lab.open(study, pose.panel)
+        self.stage.open(study.panels[view_state.panel], view_state.run, script)
+        self.lab.open(study, view_state.panel)
         self.editor.open(self.stage.scenario.bandit)
         self.openings += 1
         self.saved, self.is_moment = study, study.moment is not None
@@ -162,7 +164,7 @@ class Session:
         """The user's edits are put in `kept`, and finished work is not redone."""
         beat = lesson.beats[number]
         if self.study.panels is not beat.study.panels or self.study.path or self.edited:
-            self._take(beat.study, beat.pose, keep=self.lesson is not None)
+            self._take(beat.study, beat.view_state, keep=self.lesson is not None)
         self.lesson, self.beat_number, self.lesson_paused = lesson, number, False
         beats.show(self, lesson, number)
 

@@ -246,7 +246,7 @@ class Stage:
             if ready and not script and ready.is_plain(scenario, run)
             else Race(scenario, run, script)
         )
-        self.truth = analyze(scenario.bandit, scenario.chance(run))
+        self.truth = analyze(scenario.bandit, scenario.random_source(run))
         self.scenario, self.run, self.race = scenario, run, race
         self.original: Race | None = None
         self.person = self._new_person()

@@ -2,14 +2,14 @@
 
 from banditorium.engine.core import limits
 from banditorium.engine.simulation.script import Script
-from banditorium.engine.study.view_state import PANELS, Pose, SavedMoment
+from banditorium.engine.study.view_state import PANELS, SavedMoment, ViewState
 
 from .stage import Stage
 
 
-def pose_of(stage: Stage, screen: str, panel: int) -> Pose:
+def view_state_of(stage: Stage, screen: str, panel: int) -> ViewState:
     playhead = stage.playhead
-    return Pose(
+    return ViewState(
         screen=screen,
         panel=panel,
         run=stage.run,
@@ -26,24 +26,28 @@ def pose_of(stage: Stage, screen: str, panel: int) -> Pose:
     )
 
 
-def take_pose(stage: Stage, pose: Pose) -> None:
+def apply_view_state(stage: Stage, view_state: ViewState) -> None:
     """The Stage must have the pose's run open."""
-    person = pose.policy is None
-    stage.view(stage.person if pose.policy is None else stage.policies[pose.policy])
-    stage.hidden_panels = frozenset(PANELS) - set(pose.show)
-    stage.enlarged, stage.page, stage.asked = pose.enlarged, pose.page, 0
-    stage.truth_shown, stage.realised, stage.hints = pose.truth, pose.realised, pose.hints
+    person = view_state.policy is None
+    stage.view(stage.person if view_state.policy is None else stage.policies[view_state.policy])
+    stage.hidden_panels = frozenset(PANELS) - set(view_state.show)
+    stage.enlarged, stage.page, stage.asked = view_state.enlarged, view_state.page, 0
+    stage.truth_shown, stage.realised, stage.hints = (
+        view_state.truth,
+        view_state.realised,
+        view_state.hints,
+    )
     steps = stage.track.steps
-    stage.jump(pose.round or stage.track.last * person, steps - (pose.step or steps))
-    if pose.predict and pose.round:
-        stage.ask(pose.round)
+    stage.jump(view_state.round or stage.track.last * person, steps - (view_state.step or steps))
+    if view_state.predict and view_state.round:
+        stage.ask(view_state.round)
 
 
-def moment_of(stage: Stage, pose: Pose) -> SavedMoment:
+def moment_of(stage: Stage, view_state: ViewState) -> SavedMoment:
     """With every outcome and choice so far, as another numpy may draw other numbers."""
     original, own = stage.original or stage.race, stage.person.recording
     branch = stage.race.script if stage.original else None
-    rounds = max(pose.round, own.length, *(branch.what_ifs if branch else ()), 1)
+    rounds = max(view_state.round, own.length, *(branch.what_ifs if branch else ()), 1)
     source = original.recordings[0]
     limits.require_at_most(
         rounds * source.outcome(1).size, limits.SAVED_NUMBERS, "numbers in a saved moment"
@@ -51,7 +55,9 @@ def moment_of(stage: Stage, pose: Pose) -> SavedMoment:
     script = Script(source.outcomes(rounds), original.choices(rounds))
     if branch:
         branch = Script(script.outcomes, stage.race.choices(rounds), branch.swaps, branch.what_ifs)
-    return SavedMoment(pose, script, branch, own.arms[: own.length].copy(), stage.rivals_revealed)
+    return SavedMoment(
+        view_state, script, branch, own.arms[: own.length].copy(), stage.rivals_revealed
+    )
 
 
 def restore(stage: Stage, moment: SavedMoment) -> None:
@@ -59,4 +65,4 @@ def restore(stage: Stage, moment: SavedMoment) -> None:
     stage.replay_person(moment.own_pulls, moment.rivals_revealed)
     if moment.branch:
         stage.branch(moment.branch, anew=True)
-    take_pose(stage, moment.pose)
+    apply_view_state(stage, moment.view_state)

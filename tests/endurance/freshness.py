@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtWidgets import QApplication, QWidget
 
 from banditorium.engine.bandits.analysis import analyze
-from banditorium.engine.core.number_format import Figures, regret_text, with_error
+from banditorium.engine.core.number_format import NumberFormat, regret_text, with_error
 from banditorium.engine.experiment import run
 from banditorium.engine.io.reading.bandit import read_bandit
 from banditorium.engine.replay.recording import Recording
@@ -61,7 +61,7 @@ def check_stage(window):
     fresh.complete(t)
     problem = stage.scenario.bandit.problem
     pulls = np.bincount(fresh.arms[:done], minlength=problem.arms)
-    assert screen.frame.books.pulls.tolist() == pulls.tolist()
+    assert screen.frame.stats.pulls.tolist() == pulls.tolist()
     words = words_on(screen)
     if in_view(screen.regret.plot):
         regret = fresh.regret(np.array([done]), stage.realised)[0]
@@ -82,10 +82,10 @@ def check_experiment(window):
         return None
     if not in_view(screen.table):
         return None
-    words, figures = words_on(screen.table), Figures.for_rewards(scenario.bandit.problem)
+    words, fmt = words_on(screen.table), NumberFormat.for_rewards(scenario.bandit.problem)
     for policy in run(scenario).policies:
         regret = policy.regret_of_kind(lab.options.realised)
-        wanted = with_error(regret.mean[-1], regret.se[-1], figures)
+        wanted = with_error(regret.mean[-1], regret.se[-1], fmt)
         assert any(wanted.startswith(word.rstrip("…")) for word in words if word[0] == wanted[0])
     return "an experiment"
 
@@ -94,7 +94,7 @@ def check_editor(window):
     editor, stage = window.session.editor, window.stage
     if editor.busy or editor.error:
         return None
-    truth = analyze(read_bandit(editor.spec), stage.scenario.chance(stage.run))
+    truth = analyze(read_bandit(editor.spec), stage.scenario.random_source(stage.run))
     assert np.array_equal(truth.means, stage.truth.means)
     assert (
         window.editor_screen.verdict.conclusion.text()

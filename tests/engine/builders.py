@@ -7,7 +7,7 @@ import numpy as np
 from banditorium.engine.bandits import Bernoulli, Table
 from banditorium.engine.bandits.analysis import analyze
 from banditorium.engine.core.problem import default_arm_names
-from banditorium.engine.core.random_source import Chance
+from banditorium.engine.core.random_source import RandomSource
 from banditorium.engine.io.data import DataOptions, cells_of_text, interpret
 from banditorium.engine.io.reading.bandit import read_bandit
 from banditorium.engine.io.reading.scenario import parse_study
@@ -76,7 +76,7 @@ def discrete(*values, **keys):
 
 
 def truth_of(bandit):
-    return analyze(bandit, Chance(1, range(1)))
+    return analyze(bandit, RandomSource(1, range(1)))
 
 
 def parse_scenario(text):
@@ -97,9 +97,9 @@ def race(bandit, *kinds, **settings):
 
 
 def start(scenario, runs=range(1), dictated=(), player=0):
-    chance = Chance(scenario.seed, runs)
-    script = Script.of_states(scenario.bandit, chance, dictated) if len(dictated) else None
-    return Game(scenario, scenario.players[player], chance, script)
+    random_source = RandomSource(scenario.seed, runs)
+    script = Script.of_states(scenario.bandit, random_source, dictated) if len(dictated) else None
+    return Game(scenario, scenario.players[player], random_source, script)
 
 
 def finish(scenario, runs=range(1), player=0):

@@ -31,10 +31,16 @@ def mean(values):
 
 def analysis(g, p):
     """The gaps and the pseudo-gaps."""
-    means = [sum(chance * reward for chance, reward in zip(p, row, strict=True)) for row in g]
+    means = [
+        sum(random_source * reward for random_source, reward in zip(p, row, strict=True))
+        for row in g
+    ]
     best = means.index(max(means))
     expected = [
-        sum(chance * pseudo_reward(g, other, best, g[best][x]) for x, chance in enumerate(p))
+        sum(
+            random_source * pseudo_reward(g, other, best, g[best][x])
+            for x, random_source in enumerate(p)
+        )
         for other in range(len(g))
     ]
     return [means[best] - m for m in means], [means[best] - phi for phi in expected]

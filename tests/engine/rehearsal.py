@@ -3,18 +3,18 @@
 from collections.abc import Callable, Sequence
 
 from banditorium.engine.experiment import Result, run
-from banditorium.engine.lessons.fact_source import Source
+from banditorium.engine.lessons.fact_source import FactSource
 from banditorium.engine.lessons.lesson import Beat
 from banditorium.engine.replay.recording import Recording
 from banditorium.engine.simulation.scenario import Scenario
 
 
-def rehearse(beat: Beat, average: Callable[[Scenario], Result] = run) -> Source:
-    pose, scenario = beat.pose, beat.study.panels[beat.pose.panel]
-    recordings = [Recording(scenario, player, pose.run) for player in scenario.players]
+def rehearse(beat: Beat, average: Callable[[Scenario], Result] = run) -> FactSource:
+    view_state, scenario = beat.view_state, beat.study.panels[beat.view_state.panel]
+    recordings = [Recording(scenario, player, view_state.run) for player in scenario.players]
     for recording in recordings:
-        recording.complete(pose.round)
+        recording.complete(view_state.round)
     results: Sequence[Result] = (
-        [*map(average, beat.study.panels)] if pose.screen == "experiment" else ()
+        [*map(average, beat.study.panels)] if view_state.screen == "experiment" else ()
     )
-    return Source(beat.study, pose, recordings, results)
+    return FactSource(beat.study, view_state, recordings, results)

@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from banditorium.engine.core.random_source import Chance
+from banditorium.engine.core.random_source import RandomSource
 from banditorium.engine.errors import InputError
 
 from .builders import beta, discrete, formulas, normal, truth_of, uniform
@@ -37,7 +37,7 @@ def test_random_formulas_pay_what_python_computes(seed):
     rng = random.Random(seed)
     texts = [random_formula(rng, depth=4) for _ in range(6)]
     bandit = formulas(*texts, x=uniform(-2, 3), a=discrete(-1, 0.25, 2))
-    outcome = bandit.outcomes(Chance(seed, range(40)))[1]
+    outcome = bandit.outcomes(RandomSource(seed, range(40)))[1]
     points = [{"x": x, "a": a} for x, a in zip(*bandit.hidden(outcome).values(), strict=True)]
     for text, paid in zip(texts, bandit.payouts(outcome), strict=True):
         code = compile(text.replace("^", "**"), "formula", "eval")

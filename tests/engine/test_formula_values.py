@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from banditorium.engine.core.random_source import Chance
+from banditorium.engine.core.random_source import RandomSource
 
 from .builders import beta, discrete, formulas, normal, table, truth_of, uniform
 
@@ -56,7 +56,7 @@ DISTRIBUTIONS = {
 
 
 def draws(bandit, rounds=40):
-    outcomes = bandit.outcomes(Chance(1, range(500)))
+    outcomes = bandit.outcomes(RandomSource(1, range(500)))
     return np.hstack([outcomes[t] for t in range(1, rounds + 1)])
 
 

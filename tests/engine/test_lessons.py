@@ -16,7 +16,7 @@ from banditorium.engine.errors import InputError
 from banditorium.engine.experiment import run
 from banditorium.engine.io.reading.scenario import read_study
 from banditorium.engine.lessons import facts
-from banditorium.engine.lessons.beat_text import WAITING, Expression, Speech
+from banditorium.engine.lessons.beat_text import WAITING, BeatText, Expression
 from banditorium.engine.lessons.reading import read_lesson
 from tests.engine.rehearsal import rehearse
 
@@ -40,19 +40,19 @@ def false_claims(beat, source):
 
 def values(beat, *texts):
     source = rehearse(beat, average)
-    return [Expression(text, beat.study, beat.pose).value(source) for text in texts]
+    return [Expression(text, beat.study, beat.view_state).value(source) for text in texts]
 
 
 @every_beat
 def test_a_beat_says_what_is_true_and_fits(name, number):
     beat = lesson(name).beats[number - 1]
     source = rehearse(beat, average)
-    words, complete = beat.speech.words(source)
+    words, complete = beat.text.words(source)
     assert complete
     assert false_claims(beat, source) == []
     assert len(words) <= 260
-    for braces in re.findall(r"\{.*?\}", beat.speech.text):
-        written, _ = Speech(braces, beat.study, beat.pose).words(source)
+    for braces in re.findall(r"\{.*?\}", beat.text.text):
+        written, _ = BeatText(braces, beat.study, beat.view_state).words(source)
         assert re.search(r"\w", written)
         assert written not in ("none", WAITING, "inf", "∞")
 
@@ -65,22 +65,25 @@ def test_a_beat_that_compares_numbers_has_claims(name):
         worded = re.search(r"\b(than|against|below|above|beat|worst|lower|higher)\b", text)
         return quoted and (several or worded)
 
-    comparing = [beat for beat in lesson(name).beats if compares(beat.speech.text)]
+    comparing = [beat for beat in lesson(name).beats if compares(beat.text.text)]
     assert comparing
-    assert [beat.speech.text for beat in comparing if not beat.claims] == []
+    assert [beat.text.text for beat in comparing if not beat.claims] == []
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_lesson_asks_first_answers_its_predictions_and_ends_with_an_exercise(name):
     beats = lesson(name).beats
-    assert "?" in beats[0].speech.text
-    assert beats[-1].speech.text.startswith("Exercise:")
+    assert "?" in beats[0].text.text
+    assert beats[-1].text.text.startswith("Exercise:")
     for number, beat in enumerate(beats[:-1]):
-        if beat.pose.predict:
+        if beat.view_state.predict:
             answer = beats[number + 1]
-            assert "{pulled" not in beat.speech.text
-            assert "{pulled:arm}" in answer.speech.text
-            assert replace(answer.pose, predict=True, step=0, show=beat.pose.show) == beat.pose
+            assert "{pulled" not in beat.text.text
+            assert "{pulled:arm}" in answer.text.text
+            assert (
+                replace(answer.view_state, predict=True, step=0, show=beat.view_state.show)
+                == beat.view_state
+            )
 
 
 @pytest.mark.filterwarnings("ignore:.* is deprecated. Use files:DeprecationWarning")
@@ -174,9 +177,9 @@ def test_the_three_cases_have_their_known_pseudo_gaps():
 
 def test_numbers_are_written_in_their_style_and_wait_for_the_run(pencil):
     beat = pencil[0]
-    assert beat.speech.words(rehearse(beat)) == ("Arm 2 paid 2.50: 1, 1.5, 13%, 5,000, −1.50", True)
-    early = facts.Source(beat.study, beat.pose)
-    assert beat.speech.words(early) == ("… paid …: …, 1.5, …, 5,000, −1.50", False)
+    assert beat.text.words(rehearse(beat)) == ("Arm 2 paid 2.50: 1, 1.5, 13%, 5,000, −1.50", True)
+    early = facts.FactSource(beat.study, beat.view_state)
+    assert beat.text.words(early) == ("… paid …: …, 1.5, …, 5,000, −1.50", False)
 
 
 @pytest.mark.parametrize(
@@ -241,8 +244,8 @@ def test_any_damage_gives_a_lesson_that_plays_or_a_message():
         except InputError as error:
             refused.append((number, str(error)))
             continue
-        if beat.pose.screen == "stage":
-            played += beat.speech.words(rehearse(beat))[1]
+        if beat.view_state.screen == "stage":
+            played += beat.text.words(rehearse(beat))[1]
     assert [text for n, text in refused if not text.startswith(f"[[beat]] {n + 1}: ")] == []
     assert min(len(refused), played) > 100
 
@@ -259,15 +262,15 @@ def test_list_gives_the_ten_lessons_in_order(cli):
 def test_a_copy_opens_from_another_folder(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     mine = library.load_any(shutil.copy(library.RESOURCES / "lessons" / f"{name}.toml", "my.toml"))
-    assert [(beat.speech.text, beat.pose) for beat in mine.beats] == [
-        (beat.speech.text, beat.pose) for beat in lesson(name).beats
+    assert [(beat.text.text, beat.view_state) for beat in mine.beats] == [
+        (beat.text.text, beat.view_state) for beat in lesson(name).beats
     ]
 
 
 def test_a_scenario_file_is_found_beside_the_lesson(write):
     write('[bandit]\nkind = "bernoulli"\nmeans = [0.25, 0.75]', "coins.toml")
     (beat,) = library.load_any(write('[[beat]]\nscenario = "coins.toml"\nsay = "{gap_1}"')).beats
-    assert beat.speech.words(rehearse(beat)) == ("0.50", True)
+    assert beat.text.words(rehearse(beat)) == ("0.50", True)
 
 
 def test_the_docs_example_plays_and_their_tables_list_every_fact(write):

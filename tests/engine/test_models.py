@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from banditorium.engine import library
-from banditorium.engine.core.random_source import Chance
+from banditorium.engine.core.random_source import RandomSource
 from banditorium.engine.theory import Kind, theory_of
 
 from .builders import finish, gaussian, pulled_arms, race, solo, start, story
@@ -70,18 +70,19 @@ def test_gaussian_pseudo_rewards_are_unbounded(cli, write):
 @pytest.mark.parametrize("offset", [0, 1e9])
 def test_gaussian_rewards_are_normal(offset):
     bandit = gaussian(means=[offset - 1, offset + 2], sd=0.5)
-    paid = bandit.payouts(bandit.outcomes(Chance(1, range(5000)))[1]) - offset
+    paid = bandit.payouts(bandit.outcomes(RandomSource(1, range(5000)))[1]) - offset
     for rewards, mean in zip(paid, (-1, 2), strict=True):
         assert stats.kstest(rewards, stats.norm(mean, 0.5).cdf).pvalue > 0.001
 
 
 def test_means_are_drawn_once_or_for_each_run(cli, write):
     each, once = (
-        gaussian(arms=2, draw=draw).means(Chance(1, range(2000))) for draw in ("per-run", "once")
+        gaussian(arms=2, draw=draw).means(RandomSource(1, range(2000)))
+        for draw in ("per-run", "once")
     )
     assert stats.kstest(each.ravel(), stats.norm.cdf).pvalue > 0.001
     assert (once == each[:, :1]).all()
-    seventeenth = gaussian(arms=3, draw="per-run").means(Chance(1, range(20)))[:, 16]
+    seventeenth = gaussian(arms=3, draw="per-run").means(RandomSource(1, range(20)))[:, 16]
     assert cli.json("analyze", write(DRAWN), "--run", 17)["means"] == pytest.approx(seventeenth)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from banditorium.engine import library
-from banditorium.engine.core.number_format import Figures, regret_text, with_error
+from banditorium.engine.core.number_format import NumberFormat, regret_text, with_error
 from banditorium.engine.experiment import run
 from banditorium.engine.theory import Kind, theory_of
 
@@ -248,7 +248,7 @@ def test_one_arm_has_no_regret_and_no_others(cli, path):
     ],
 )
 def test_a_mean_has_the_digits_that_its_error_earns(mean, error, text):
-    assert with_error(mean, error, Figures(2)) == text
+    assert with_error(mean, error, NumberFormat(2)) == text
 
 
 def test_a_small_regret_is_not_written_as_none():

@@ -67,9 +67,9 @@ def choose(t, pulls, means, totals, pseudo_means, last_arm, last_reward, horizon
     recording = recorded(own(text), replace(library.load(), rounds=9))
     given = json.loads(capsys.readouterr().out.splitlines()[-1])
     last = recording.moment(8)
-    books = last.after
-    assert given[:3] == [books.pulls.tolist(), books.means.tolist(), books.totals.tolist()]
-    assert given[3] == books.pseudo_means.tolist()
+    stats = last.after
+    assert given[:3] == [stats.pulls.tolist(), stats.means.tolist(), stats.totals.tolist()]
+    assert given[3] == stats.pseudo_means.tolist()
     assert given[4:] == [last.arm, last.reward, 9, 2]
 
 
@@ -99,7 +99,7 @@ def test_workers_give_the_same_runs_as_the_stage_without_reading_the_file(own, w
     here, there = (experiment.run(scenario, on)["mine"].regret for on in (None, workers))
     assert np.array_equal(here.singles, there.singles)
     assert len(set(here.final)) > 100
-    game = Game(scenario, player, scenario.chance(170))
+    game = Game(scenario, player, scenario.random_source(170))
     game.play_until(400)
     assert game.regret[0] == there.final[169]
 

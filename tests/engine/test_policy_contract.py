@@ -163,7 +163,7 @@ def test_both_regrets_are_plain_sums(kind, given, bandit):
     arms = pulled_arms(game, 60)
     paid = [bandit.payouts(game.outcome(t)) for t in range(1, 61)]
     for run in range(4):
-        means = bandit.means(scenario.chance(run + 1))[:, 0].tolist()
+        means = bandit.means(scenario.random_source(run + 1))[:, 0].tolist()
         best, pulled = means.index(max(means)), arms[:, run]
         missed = sum(paid[t][best, run] - paid[t][arm, run] for t, arm in enumerate(pulled))
         assert game.regret[run] == pytest.approx(sum(means[best] - means[arm] for arm in pulled))

@@ -10,7 +10,7 @@ from banditorium.engine.bandits.formulas.cover import cover
 from banditorium.engine.bandits.formulas.operations import Range, evaluate
 from banditorium.engine.bandits.formulas.switches import with_switches
 from banditorium.engine.bandits.formulas.syntax import parse
-from banditorium.engine.core.random_source import Chance
+from banditorium.engine.core.random_source import RandomSource
 
 from .builders import beta, bounded, discrete, formulas, normal, truth_of, uniform
 from .random_formulas import random_formula
@@ -20,7 +20,7 @@ RUNS = 3000
 
 def pulls(bandit):
     """For each arm: its rewards, and all arms' pseudo-rewards and payouts as people read them."""
-    outcome = bandit.outcomes(Chance(1, range(RUNS)))[1]
+    outcome = bandit.outcomes(RandomSource(1, range(RUNS)))[1]
     for arm in range(bandit.problem.arms):
         arms = np.full(RUNS, arm)
         reward = bandit.pay(outcome, arms, arms * RUNS + np.arange(RUNS))
@@ -68,7 +68,7 @@ def test_a_bounded_table_follows_the_definition(seed):
         fits = (lower[arm] <= paid[arm, :, None]) & (paid[arm, :, None] <= upper[arm])
         assert np.array_equal(pseudo, np.where(fits, upper[:, None], -np.inf).max(axis=2))
         assert (pseudo >= paid).all()
-        expected, _ = against(bandit, Chance(1, range(1)), arm)
+        expected, _ = against(bandit, RandomSource(1, range(1)), arm)
         sampled = np.where(np.arange(len(lower))[:, None] == arm, paid, pseudo)
         errors = np.abs(sampled.mean(axis=1) - expected)
         assert (errors <= 4.5 * sampled.std(axis=1) / RUNS**0.5 + 1e-6).all()
@@ -82,4 +82,4 @@ def test_the_pseudo_gap_of_a_bounded_table():
 
 def test_a_reward_on_a_bound_fits_both_states():
     bandit = bounded([[1, 1], [0, 5]], [[1, 2], [0, 5]], [1, 0])
-    assert against(bandit, Chance(1, range(1)), 0)[0].tolist() == [1, 5]
+    assert against(bandit, RandomSource(1, range(1)), 0)[0].tolist() == [1, 5]

@@ -52,7 +52,7 @@ def test_a_persons_pulls_are_recorded_and_told():
     recording = Recording(
         scenario,
         scenario.players[0],
-        script=Script.of_states(scenario.bandit, scenario.chance(), states),
+        script=Script.of_states(scenario.bandit, scenario.random_source(), states),
     )
     for arm in arms:
         recording.extend(1, given_arm=arm)
@@ -60,9 +60,9 @@ def test_a_persons_pulls_are_recorded_and_told():
         moment, arm = recording.moment(t), arms[t - 1]
         assert (moment.arm, moment.reward) == (arm, PAPER_REWARDS[arm][states[t - 1]])
         assert len(moment.steps) == len(Human.outline)
-    books = recording.moment(4).after
-    assert books.means.tolist() == [4, 4, 3]
-    assert books.pseudo_means.tolist() == [[4, 4, 3.5], [6, 4, 5], [1, 2, 3]]
+    stats = recording.moment(4).after
+    assert stats.means.tolist() == [4, 4, 3]
+    assert stats.pseudo_means.tolist() == [[4, 4, 3.5], [6, 4, 5], [1, 2, 3]]
     assert recording.regret(np.array([4])) == pytest.approx([0.36 + 0.36 + 0.34])
 
 

@@ -8,11 +8,11 @@ import pytest
 
 from banditorium.engine.bandits.analysis import analyze
 from banditorium.engine.bandits.sweep_parameters import dials, turned
-from banditorium.engine.core.random_source import Chance
+from banditorium.engine.core.random_source import RandomSource
 from banditorium.engine.errors import InputError
 from banditorium.engine.io.reading.bandit import read_bandit
 
-ONE_RUN = Chance(1, range(1))
+ONE_RUN = RandomSource(1, range(1))
 
 
 def samples(values, **keys):
@@ -26,7 +26,7 @@ def observed(rewards, **keys):
 
 
 def paid(bandit, rounds=100, runs=200):
-    stream = bandit.outcomes(Chance(1, range(runs)))
+    stream = bandit.outcomes(RandomSource(1, range(runs)))
     return np.hstack([bandit.payouts(stream[t]) for t in range(1, rounds + 1)])
 
 

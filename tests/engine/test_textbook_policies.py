@@ -9,7 +9,7 @@ import pytest
 from scipy.optimize import brentq
 from scipy.special import rel_entr
 
-from banditorium.engine.core.random_source import Chance, Stream
+from banditorium.engine.core.random_source import RandomSource, Stream
 from banditorium.engine.errors import InputError
 from banditorium.engine.io.writing.text import text_of
 from banditorium.engine.policies import KINDS
@@ -109,7 +109,7 @@ def test_kl_ucb_prints_an_equation_that_holds():
 def test_gradient(baseline, offset):
     bandit = table(np.array(PAPER_REWARDS) + offset)
     scenario = solo(bandit, "gradient", 200, step_size=0.02, baseline=baseline)
-    preferences, rewards, draws = [0, 0, 0], [], Stream(Chance(1, range(1)), "arm")
+    preferences, rewards, draws = [0, 0, 0], [], Stream(RandomSource(1, range(1)), "arm")
     for t, policy, arm, reward in rounds_of(scenario):
         chances = [math.exp(h) / sum(map(math.exp, preferences)) for h in preferences]
         assert policy.preferences[:, 0] == pytest.approx(preferences)
@@ -127,7 +127,7 @@ def test_epsilon_greedy(epsilon, step_size, offset):
     given = {"epsilon": epsilon, "initial": offset + 7, "step_size": step_size}
     scenario = solo(gaussian(means=[offset, offset + 1, offset], sd=0.5), "epsilon-greedy", **given)
     estimates, pulls = [offset + 7] * 3, [0] * 3
-    coin, lot = (Stream(Chance(1, range(1)), purpose) for purpose in ("coin", "arm"))
+    coin, lot = (Stream(RandomSource(1, range(1)), purpose) for purpose in ("coin", "arm"))
     for t, policy, arm, reward in rounds_of(scenario):
         assert policy.shown(policy.estimates) == pytest.approx(estimates)
         if epsilon and coin[t][0] < (3 * math.log(t) / t) ** (1 / 3):

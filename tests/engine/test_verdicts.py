@@ -8,12 +8,12 @@ import pytest
 
 from banditorium.engine import library
 from banditorium.engine.bandits.analysis import analyze
-from banditorium.engine.lessons.beat_text import Expression, Speech, first_false
-from banditorium.engine.lessons.fact_source import Source
+from banditorium.engine.lessons.beat_text import BeatText, Expression, first_false
+from banditorium.engine.lessons.fact_source import FactSource
 from banditorium.engine.policies import KINDS
 from banditorium.engine.simulation.scenario import Player
 from banditorium.engine.study.study import Study
-from banditorium.engine.study.view_state import Pose
+from banditorium.engine.study.view_state import ViewState
 from banditorium.engine.sweep import Sweep
 from banditorium.engine.theory import Kind, catalogue, describe_arms, theory_of, verdict_of
 
@@ -177,7 +177,7 @@ def test_nothing_is_claimed_of_an_arm_too_close_to_call(monkeypatch, case, concl
         ("The sign of the pseudo-gap is too close to call for Arm 2.",),
     )
     assert describe_arms(scenario, truth).endswith(" Too close to call: Arm 2.")
-    monkeypatch.setattr(catalogue, "analyze", lambda bandit, chance: truth)
+    monkeypatch.setattr(catalogue, "analyze", lambda bandit, random_source: truth)
     assert [p.source.partition(":")[0] for p in theory(scenario).predictions] == sources
 
 
@@ -189,12 +189,14 @@ def test_analyze_gives_no_sign_that_is_too_close_to_call(cli, monkeypatch):
 
 
 def test_a_lesson_quotes_no_number_that_is_too_close_to_call(monkeypatch):
-    monkeypatch.setattr(Source, "truth", too_close(1, 1))
-    study, pose = Study.of(solo(paper_case(1), "c-ucb")), Pose()
-    source = Source(study, pose)
-    words, _ = Speech("{competitive}; {pseudo_gap_2}; {pseudo_gap_3}", study, pose).words(source)
+    monkeypatch.setattr(FactSource, "truth", too_close(1, 1))
+    study, view_state = Study.of(solo(paper_case(1), "c-ucb")), ViewState()
+    source = FactSource(study, view_state)
+    words, _ = BeatText("{competitive}; {pseudo_gap_2}; {pseudo_gap_3}", study, view_state).words(
+        source
+    )
     assert words == "too close to call; too close to call; 0.25"
-    claim = Expression("competitive == 0", study, pose)
+    claim = Expression("competitive == 0", study, view_state)
     assert first_false([claim], source) == ("competitive == 0", True)
 
 
@@ -237,7 +239,7 @@ def test_a_caption_that_promises_bounded_regret_agrees_with_the_verdict(name):
     study = library.load_study(name)
     (scenario,) = study.panels
     assert "regret is bounded" in study.caption
-    found = verdict_of(scenario, analyze(scenario.bandit, scenario.chance()))
+    found = verdict_of(scenario, analyze(scenario.bandit, scenario.random_source()))
     assert found == ("C = 0: C-UCB’s regret stays bounded", ())
 
 

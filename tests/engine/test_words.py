@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import pytest
 
-from banditorium.engine.core.number_format import Figures, plain
+from banditorium.engine.core.number_format import NumberFormat, plain
 from banditorium.engine.policies import KINDS
 
 from . import exact
@@ -158,7 +158,7 @@ def test_one_round_of_c_ucb_in_full():
     ("value", "text"), [(2.125, "2.13"), (-2.125, "−2.13"), (1.005, "1.01"), (-0.001, "0.00")]
 )
 def test_halves_round_as_on_a_calculator(value, text):
-    assert Figures(2)(value) == text
+    assert NumberFormat(2)(value) == text
 
 
 @pytest.mark.parametrize(

@@ -35,34 +35,34 @@ def in_lesson(user, tmp_path, qtbot):
     return user
 
 
-def speech(user):
+def text(user):
     user.qtbot.waitUntil(lambda: not user.window.guide.strip.timer.isActive(), timeout=60_000)
     return user.prose(user.window.guide.strip)
 
 
 def test_a_beat_sets_the_window_and_quotes_the_engine(in_lesson):
     user = in_lesson
-    assert speech(user) == f"C-UCB has lost {sum(GAPS[arm] for arm, _ in history(40)):.2f} so far."
+    assert text(user) == f"C-UCB has lost {sum(GAPS[arm] for arm, _ in history(40)):.2f} so far."
     assert user.round == 40
     assert not user.screen.evidence.isVisible()
     machines = user.screen.machines
     second = machines.mapTo(user.window, machines.bodies[1].center().toPoint())
     user.qtbot.waitUntil(lambda: user.window.guide.pointer.geometry().contains(second))
     user.press("PgDown")
-    assert "…" not in speech(user)
+    assert "…" not in text(user)
     assert user.experiment.isVisible()
 
 
 def test_the_next_beat_recovers_from_wandering_off(in_lesson, qtbot):
     user = in_lesson
-    speech(user)
+    text(user)
     user.picture()
     user.window.guide.pointer.follow()  # now that its machine has been laid out
     picture = user.picture()
     user.press("N", "T", "P", "E", "R", "Shift+C", "Ctrl+3")
     user.type_cell(1, 2, "9")
     user.press("PgDown", "PgUp")
-    speech(user)
+    text(user)
     qtbot.waitUntil(lambda: user.picture() == picture)
 
 
@@ -82,9 +82,9 @@ def test_every_beat_is_drawn_whole_with_only_the_clicker(launch, name, size):
     for number, beat in enumerate(user.window.session.lesson.beats, start=1):
         if beat.play:
             user.press("Space")
-        found += [f"beat {number}: cut short"] * ("…" in speech(user))
-        assert beat.pose.screen != "stage" or all(
-            user.screen.target(panel)[0].isVisible() for panel in beat.pose.show
+        found += [f"beat {number}: cut short"] * ("…" in text(user))
+        assert beat.view_state.screen != "stage" or all(
+            user.screen.target(panel)[0].isVisible() for panel in beat.view_state.show
         )
         found += [f"beat {number}: {fault}" for fault in faults(user)]
         user.press("PgDown")
@@ -165,5 +165,5 @@ def test_a_beat_says_when_its_claim_is_false(user, tmp_path, qtbot):
     (tmp_path / "odd.toml").write_text(LESSON.replace("point = 2", 'claims = ["best == 1"]'))
     drop(user, tmp_path / "odd.toml")
     qtbot.waitUntil(lambda: user.window.session.lesson is not None, timeout=20_000)
-    speech(user)
+    text(user)
     assert "assume best == 1, which is false" in user.window.guide.strip.place.text()

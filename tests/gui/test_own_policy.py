@@ -147,7 +147,10 @@ def test_a_moment_keeps_its_what_if_through_a_load_and_a_save(launch, path, tmp_
     user.press("Ctrl+S")
     wait_for(user, "without mine.py")
     after = library.load_study(copy).moment
-    assert (after.pose.round, after.branch.what_ifs) == (before.pose.round, before.branch.what_ifs)
+    assert (after.view_state.round, after.branch.what_ifs) == (
+        before.view_state.round,
+        before.branch.what_ifs,
+    )
     for new, old in ((after.original, before.original), (after.branch, before.branch)):
         assert new.outcomes.tolist() == old.outcomes.tolist()
         assert [*map(list, new.choices.values())] == [*map(list, old.choices.values())]

@@ -186,7 +186,7 @@ def test_a_what_if_offers_only_the_pulled_arms_other_values(showing):
     for t in range(1, 5):
         user.go_to(t)
         scenario, moment = user.stage.scenario, user.screen.frame.moment
-        offered = other_outcomes(scenario.bandit, scenario.chance(), moment)
+        offered = other_outcomes(scenario.bandit, scenario.random_source(), moment)
         name, values = SAMPLES["names"][moment.arm], SAMPLES["values"][moment.arm]
         assert set(offered) == {f"{name} had paid {v}" for v in values if v != moment.reward}
         for outcome in offered.values():

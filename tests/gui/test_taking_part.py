@@ -141,7 +141,7 @@ def test_a_saved_moment_reopens_exactly_even_if_the_random_streams_change(
     user.go_to(20)
     user.screen.perform(user.stage.what_if_pulled, (user.screen.frame.moment.arm + 1) % 3)
     user.go_to(30)
-    others = other_outcomes(scenario.bandit, scenario.chance(), user.screen.frame.moment)
+    others = other_outcomes(scenario.bandit, scenario.random_source(), user.screen.frame.moment)
     user.screen.perform(user.stage.what_if_drawn, next(iter(others.values())))
     user.go_to(300)
     user.press("T", "R", "M", "W", "Esc", "Left", "Ctrl+Shift+M")

@@ -13,14 +13,14 @@ from ...policies.human import Human
 from ...replay.verification import is_reproduced
 from ...simulation.scenario import RUN, Scenario
 from ...simulation.script import Script
-from ...study.view_state import PAGES, PANELS, PERSON, SCREENS, Pose, SavedMoment
+from ...study.view_state import PAGES, PANELS, PERSON, SCREENS, SavedMoment, ViewState
 from ..packing import unpack
 
-POSE_KEYS = tuple(field.name for field in fields(Pose))
+VIEW_KEYS = tuple(field.name for field in fields(ViewState))
 _MOMENT_KEYS = ("outcomes", "choices", "own_pulls", "rivals_revealed", "what_if")
 
 
-def read_pose(section: Section, panels: tuple[Scenario, ...]) -> Pose:
+def read_view_state(section: Section, panels: tuple[Scenario, ...]) -> ViewState:
     def count(key: str, low: int, high: int) -> int:
         return int(section.number(Number(key, "", low, high, whole=True), default=low))
 
@@ -30,7 +30,7 @@ def read_pose(section: Section, panels: tuple[Scenario, ...]) -> Pose:
     if "policy" in section:
         policy = find_policy(scenario, section["policy"], "policy")
     outline = (Human if policy is None else scenario.players[policy].policy).outline
-    return Pose(
+    return ViewState(
         screen=section.choice("screen", SCREENS, SCREENS[0]),
         panel=panel,
         run=int(section.number(RUN, default=1)),
@@ -66,9 +66,9 @@ def find_policy(scenario: Scenario, wanted: object, what: str) -> int | None:
 
 
 def read_moment(section: Section, panels: tuple[Scenario, ...]) -> SavedMoment:
-    section.allow_only((*POSE_KEYS, *_MOMENT_KEYS))
-    pose = read_pose(section, panels)
-    scenario = panels[pose.panel]
+    section.allow_only((*VIEW_KEYS, *_MOMENT_KEYS))
+    view_state = read_view_state(section, panels)
+    scenario = panels[view_state.panel]
     original = Script(_outcomes(section, "outcomes", scenario), _choices(section, scenario))
     with located("what_if"):
         branch = (
@@ -82,7 +82,7 @@ def read_moment(section: Section, panels: tuple[Scenario, ...]) -> SavedMoment:
             if "own_pulls" in section
             else np.empty(0, np.uint8)
         )
-    moment = SavedMoment(pose, original, branch, own_pulls, section.flag("rivals_revealed"))
+    moment = SavedMoment(view_state, original, branch, own_pulls, section.flag("rivals_revealed"))
     # Earlier releases saved a moment with only a link to its table, which may have been edited.
     if scenario.bandit.link and not is_reproduced(moment, scenario):
         raise _misfit(scenario)
@@ -120,7 +120,7 @@ def _outcomes(section: Section, key: str, scenario: Scenario) -> Numbers:
     if key not in section:
         return np.empty(0)
     bandit = scenario.bandit
-    like = bandit.outcomes(scenario.chance())[1]
+    like = bandit.outcomes(scenario.random_source())[1]
     with located(key):
         outcomes = unpack(
             section[key], like, min(scenario.rounds, limits.SAVED_NUMBERS // like.size)

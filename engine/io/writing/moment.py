@@ -11,15 +11,15 @@ from ..packing import pack
 
 
 def moment_keys(moment: SavedMoment) -> dict[str, Any]:
-    pose = moment.pose
+    view_state = moment.view_state
     counted = {
-        "panel": pose.panel + 1,
-        "policy": PERSON if pose.policy is None else pose.policy + 1,
+        "panel": view_state.panel + 1,
+        "policy": PERSON if view_state.policy is None else view_state.policy + 1,
     }
     keys: dict[str, Any] = (
-        asdict(pose)
+        asdict(view_state)
         | counted
-        | {"show": list(pose.show), "rivals_revealed": moment.rivals_revealed}
+        | {"show": list(view_state.show), "rivals_revealed": moment.rivals_revealed}
     )
     for key in ("step", "enlarged"):
         if not keys[key]:

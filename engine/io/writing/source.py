@@ -33,7 +33,7 @@ class Statement:
     """As the reader takes it, or None if writing it anew is quicker than reading it."""
 
 
-class Source:
+class TomlSource:
     def __init__(self, text: str) -> None:
         self.statements: dict[Address, Statement] = {}
         self.spellings: dict[Address, str] = {}

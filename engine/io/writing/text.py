@@ -11,7 +11,7 @@ from ...study.study import Study
 from ..atomic import replacing
 from ..reading.toml import as_typed
 from .document import Keys, document_of
-from .source import Address, Source, Statement, comments
+from .source import Address, Statement, TomlSource, comments
 from .values import content, key_text, matched, statement_text
 
 _NEW = Statement()
@@ -30,7 +30,7 @@ def save(study: Study, path: Path) -> str:
 
 def text_of(study: Study, folder: Path) -> str:
     original = as_typed(study.text)
-    source = Source(original)
+    source = TomlSource(original)
     keys, tables = _body(source, (), document_of(study, folder, source.spellings), (), ())
     text = source.opening + keys.lstrip("\n") + tables + source.closing
     if lost := Counter(comments(original)) - Counter(comments(text)):
@@ -39,7 +39,11 @@ def text_of(study: Study, folder: Path) -> str:
 
 
 def _body(
-    source: Source, address: Address, table: Keys, header: tuple[str, ...], dots: tuple[str, ...]
+    source: TomlSource,
+    address: Address,
+    table: Keys,
+    header: tuple[str, ...],
+    dots: tuple[str, ...],
 ) -> tuple[str, str]:
     """A table's own lines, and the tables under it. `address` is where it was in the source."""
     order = {at[-1]: place for place, at in enumerate(source.spellings) if at[:-1] == address}
@@ -67,7 +71,7 @@ def _is_tables(value: Any) -> bool:
 
 
 def _listed(
-    source: Source, address: Address, tables: list[Keys], header: tuple[str, ...]
+    source: TomlSource, address: Address, tables: list[Keys], header: tuple[str, ...]
 ) -> Iterator[str]:
     """A policy keeps its comments if it keeps its kind, and a panel even if it is renamed."""
     was = matched(
@@ -83,7 +87,7 @@ def _listed(
 
 
 def _table(
-    source: Source, address: Address, keys: Keys, header: tuple[str, ...], listed: bool = False
+    source: TomlSource, address: Address, keys: Keys, header: tuple[str, ...], listed: bool = False
 ) -> str:
     lines, tables = _body(source, address, keys, header, ())
     old, name = source.statements.get(address, _NEW), ".".join(header)

@@ -8,7 +8,7 @@ import numpy as np
 from ...core.arrays import Floats, Ints
 
 if TYPE_CHECKING:
-    from .policy import OwnPolicy
+    from .policy import UserPolicy
 
 
 def _by_run(values: Floats | Ints) -> list[object]:
@@ -17,7 +17,7 @@ def _by_run(values: Floats | Ints) -> list[object]:
     return lists
 
 
-def _pseudo_means(policy: "OwnPolicy") -> Floats:
+def _pseudo_means(policy: "UserPolicy") -> Floats:
     """(judged arm, pulled arm, runs), and ∞ from an arm that was never pulled."""
     totals = policy.pseudo_totals.T.reshape(policy.arms, policy.arms, policy.runs).copy()
     totals[np.diag_indices(policy.arms)] = policy.totals
@@ -34,7 +34,7 @@ READINGS: dict[str, Callable[["OwnPolicy", int], list[object]]] = {
         _by_run(p.last_reward + p.problem.origin) if t > 1 else [None] * p.runs
     ),
     "pseudo_means": lambda p, t: _by_run(_pseudo_means(p) + p.problem.origin),
-    "horizon": lambda p, t: [p.setting.rounds] * p.runs,
+    "horizon": lambda p, t: [p.config.rounds] * p.runs,
     "spread": lambda p, t: [p.problem.spread] * p.runs,
 }
 """Each run's value in round t."""

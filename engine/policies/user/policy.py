@@ -14,11 +14,11 @@ import numpy as np
 
 from ...core.arrays import Floats, Ints
 from ...core.limits import MAGNITUDE
-from ...core.number_format import Figures, counted
+from ...core.number_format import NumberFormat, counted
 from ...core.section import LONGEST_TEXT
 from ...errors import PolicyError
 from ...explain.scene import Marks, Rule, Status, Step, Tone
-from ..policy import LEARN, Policy, Pull, Setting, State
+from ..policy import LEARN, Policy, PolicyConfig, Pull, State
 from .answers import checked_arm, checked_scores
 from .arguments import CARRIED, READINGS
 from .mistakes import MistakeError, describe
@@ -37,7 +37,7 @@ class _MadeFromProgram(ABCMeta):
     program: Program
 
 
-class OwnPolicy(Policy, metaclass=_MadeFromProgram):
+class UserPolicy(Policy, metaclass=_MadeFromProgram):
     """Each run's `memory` and `rng` move on in the student's code, so a replay runs that too."""
 
     kind = "own"
@@ -49,12 +49,12 @@ class OwnPolicy(Policy, metaclass=_MadeFromProgram):
         LEARN,
     )
 
-    def __init__(self, setting: Setting) -> None:
-        super().__init__(setting)
+    def __init__(self, config: PolicyConfig) -> None:
+        super().__init__(config)
         self.last_arm: Ints = np.zeros(self.runs, np.intp)
         self.last_reward: Floats = np.zeros(self.runs)
         self._carried: dict[str, list[Any]] = {
-            name: [start(run, setting.chance.seed) for run in setting.chance.runs]
+            name: [start(run, config.random_source.seed) for run in config.random_source.runs]
             for name, start in CARRIED.items()
             if name in self.program.wants
         }
@@ -74,7 +74,7 @@ class OwnPolicy(Policy, metaclass=_MadeFromProgram):
                     chosen.append(checked_arm(answer, arms))
         except BaseException as error:
             self._fail(
-                error, f"round {t:,} of run {self.setting.chance.runs[0] + len(chosen) + 1:,}"
+                error, f"round {t:,} of run {self.config.random_source.runs[0] + len(chosen) + 1:,}"
             )
         self._asked = t
         if t.bit_count() == 1:  # often at first, to tell of a mistake long before a checkpoint
@@ -97,16 +97,16 @@ class OwnPolicy(Policy, metaclass=_MadeFromProgram):
         self._code()  # the memory may hold objects of the student's classes
         self._carried, self._asked = pickle.loads(state["carried"].tobytes()), 0
 
-    def explain(self, t: int, arm: int, figures: Figures) -> list[Step]:
-        scene, name = self.scene(figures), self.names[arm]
+    def explain(self, t: int, arm: int, fmt: NumberFormat) -> list[Step]:
+        scene, name = self.scene(fmt), self.names[arm]
         seen = f"{self.program.path.name} is asked, after {counted(t - 1, 'pull')}."
         returned = f"It returned {arm}, which is {name}."
         if self._scores:
             scores = np.array(self._scores)
             scores[scores > MAGNITUDE], scores[scores < -MAGNITUDE] = np.inf, np.nan
             scene = replace(scene, upper=Marks("score", scores), caption=_CAPTION)
-            returned += f"\nIts score is {figures(self._scores[arm])}."
-        picked = replace(scene, statuses=self.scene(figures, {arm: _CHOSEN}).statuses)
+            returned += f"\nIts score is {fmt(self._scores[arm])}."
+        picked = replace(scene, statuses=self.scene(fmt, {arm: _CHOSEN}).statuses)
         return [Step("Look", seen, scene), Step("your code’s choice", returned, picked)]
 
     def _argument(self, parameter: inspect.Parameter, t: int) -> Iterable[object]:
@@ -143,13 +143,13 @@ class OwnPolicy(Policy, metaclass=_MadeFromProgram):
 
 
 @cache
-def policy_of(program: Program) -> type[OwnPolicy]:
+def policy_of(program: Program) -> type[UserPolicy]:
     members = {
         "program": program,
         "title": " ".join(program.path.stem.split())[:LONGEST_TEXT] or "My policy",
         "uses_pseudo_rewards": "pseudo_means" in program.wants,
     }
-    return type("OwnPolicy", (OwnPolicy,), members)
+    return type("OwnPolicy", (UserPolicy,), members)
 
 
 copyreg.pickle(_MadeFromProgram, lambda policy: (policy_of, (policy.program,)))

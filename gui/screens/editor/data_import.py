@@ -7,7 +7,7 @@ from pathlib import Path
 from banditorium.engine.bandits import Bandit
 from banditorium.engine.bandits.analysis import Analysis, analyze
 from banditorium.engine.bandits.bandit import Spec
-from banditorium.engine.core.random_source import Chance
+from banditorium.engine.core.random_source import RandomSource
 from banditorium.engine.errors import InputError
 from banditorium.engine.io.data import (
     Cells,
@@ -60,7 +60,7 @@ class DataSource:
         # A plain table is its numbers. Any other reading is worth keeping with the file's name.
         if self.path and (reading.form != "table" or options.keys()):
             linked(bandit, self.path, reading, own)
-        return ImportResult(*known, bandit, analyze(bandit, Chance(0, range(1))))
+        return ImportResult(*known, bandit, analyze(bandit, RandomSource(0, range(1))))
 
     def _own_keys(self, options: DataOptions) -> Spec:
         """What a scenario said beside `file`. Its names last while the arms are the same."""

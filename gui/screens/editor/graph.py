@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from banditorium.engine.bandits import Bandit, Samples
 from banditorium.engine.bandits.bandit import Spec
-from banditorium.engine.core.number_format import Figures
+from banditorium.engine.core.number_format import NumberFormat
 
 from ...axis_scale import round_up
 from ...widgets.canvas import Canvas
@@ -144,10 +144,12 @@ class Graph(Canvas):
     def _draw_bars(self, pen: Pen, columns: Columns, chances: list[float], right: float) -> None:
         em, palette, bars = pen.em, pen.palette, self.bars
         pen.text("P(X)", right, bars.bottom() - 0.6 * em, RIGHT, palette.quiet, bold=True)
-        for state, chance in enumerate(chances):
+        for state, random_source in enumerate(chances):
             held = bool(self._drag and self._drag.arm is None and self._drag.state == state)
             x, width = columns.box(state).center().x(), max(0.62 * columns.width, 1)
-            top = round(bars.bottom() - min(max(chance / self.tallest, 0), 1) * bars.height())
+            top = round(
+                bars.bottom() - min(max(random_source / self.tallest, 0), 1) * bars.height()
+            )
             pen.fill(
                 QRectF(x - width / 2, bars.top(), width, bars.height()),
                 mix(palette.track, palette.card, 0.4),
@@ -160,7 +162,7 @@ class Graph(Canvas):
                 else mix(palette.quiet, palette.card, 0.35 if state in self._pinned else 0.6),
             )
             pen.fill(QRectF(bar.left(), top - 0.1 * em, width, 0.2 * em), palette.text)
-            wordings = rounded(chance), Figures(2)(chance), ""
+            wordings = rounded(random_source), NumberFormat(2)(random_source), ""
             y = top - 0.75 * em if top - bars.top() > em else top + 0.85 * em  # inside a full bar
             pen.text(wordings, x, y, CENTRE, bold=held, room=columns.width - 3)
 

@@ -72,7 +72,9 @@ class Verdict(FittedCard):
         }
         self.caveats.setText(" ".join([*notes, *verdict.caveats, *filter(own.get, own)]))
         self.caveats.setVisible(bool(self.caveats.text()))
-        self.analysis.show_sheet(AnalysisSheet(scenario, scenario.chance(run), truth, source))
+        self.analysis.show_sheet(
+            AnalysisSheet(scenario, scenario.random_source(run), truth, source)
+        )
         self.source.set_words(names[source] + ", the best" * (source in truth.best))
         if isinstance(bandit, Table):
             self.pseudo_rewards.show_sheet(PseudoRewardSheet(bandit, source))

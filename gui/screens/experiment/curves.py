@@ -155,7 +155,7 @@ def _by_arm(findings: Findings, look: Look) -> Iterator[Titled]:
 
 def truth_of(scenario: Scenario) -> Analysis | None:
     """None if every run has a truth of its own."""
-    return None if scenario.bandit.per_run else _analysis(scenario.bandit, scenario.chance())
+    return None if scenario.bandit.per_run else _analysis(scenario.bandit, scenario.random_source())
 
 
 def _functions(findings: Findings, look: Look) -> Iterator[Titled]:
@@ -166,7 +166,7 @@ def _functions(findings: Findings, look: Look) -> Iterator[Titled]:
                 Curve((name,), look.arm_text(arm), states, table.rewards[arm], None, dotted=True)
                 for arm, name in enumerate(table.problem.names[:MOST_ARMS])
             ]
-            chances = ", ".join(f"{chance:.4g}" for chance in table.probabilities)
+            chances = ", ".join(f"{random_source:.4g}" for random_source in table.probabilities)
             parts = (
                 panel_title(findings, scenario).partition(":")[0],
                 f"P(x) = {chances}" * (table.states <= _MOST_CHANCES_LISTED),

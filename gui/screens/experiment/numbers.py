@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from banditorium.engine.core.number_format import Figures, regret_text
+from banditorium.engine.core.number_format import NumberFormat, regret_text
 from banditorium.engine.core.problem import ProblemSpec
 from banditorium.engine.simulation.scenario import Scenario
 
@@ -17,12 +17,12 @@ def for_regret(problem: ProblemSpec, short_from: float = 1e7) -> Write:
 
 def for_rewards(problem: ProblemSpec) -> Write:
     size = problem.spread or problem.high - problem.low or abs(problem.origin)
-    return short if size >= max(1e7, abs(problem.origin) / 10) else Figures.for_size(size)
+    return short if size >= max(1e7, abs(problem.origin) / 10) else NumberFormat.for_size(size)
 
 
 def for_pulls(scenario: Scenario) -> Write:
-    return Figures(0 if scenario.runs == 1 else 2 if scenario.rounds < 100 else 1)
+    return NumberFormat(0 if scenario.runs == 1 else 2 if scenario.rounds < 100 else 1)
 
 
 def percent(share: float) -> str:
-    return f"{Figures(1)(100 * share)}%"
+    return f"{NumberFormat(1)(100 * share)}%"

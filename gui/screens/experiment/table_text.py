@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from banditorium.engine.core.number_format import Figures, with_error
+from banditorium.engine.core.number_format import NumberFormat, with_error
 
 from ...models.findings import MOST_IN_A_ROW, Findings
 from .numbers import for_regret
@@ -59,7 +59,7 @@ def cells_of(findings: Findings, row: Row) -> list[Cell]:
     if not (result := findings.results[row.panel]):
         return [Cell()] * (2 + len(NOTABLE))
     problem, realised = result.scenario.bandit.problem, findings.wanted.realised
-    policy, usual = result.policies[row.policy], Figures.for_rewards(problem)
+    policy, usual = result.policies[row.policy], NumberFormat.for_rewards(problem)
     regret = policy.regret_of_kind(realised)
     chosen, difference = findings.scenario.names[findings.policy], ""
     if chosen in result.scenario.names and chosen != policy.name:

@@ -66,7 +66,7 @@ class Strip(Canvas):
         elif lesson and not (self._beat is session.beat and self._complete):
             beat, last = lesson.beats[session.beat_number], len(lesson.beats)
             source = source_of(session, beat)
-            words, said = beat.speech.words(source)
+            words, said = beat.text.words(source)
             false, checked = first_false(beat.claims, source)
             self._beat, self._words, self._complete = beat, words, said and checked
             self.title.setText(lesson.title)

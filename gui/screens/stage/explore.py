@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from banditorium.engine.replay.run_query import quests
+from banditorium.engine.replay.run_query import queries
 from banditorium.engine.replay.what_if import other_outcomes
 
 from ...widgets.controls import menu_text
@@ -33,7 +33,7 @@ def fill_explore_menu(screen: "StageScreen", menu: QMenu) -> None:
                 what_if.addAction(menu_text(words), partial(on(stage.what_if_pulled), arm))
         what_if.addSeparator()
         for words, outcome in other_outcomes(
-            stage.scenario.bandit, stage.scenario.chance(stage.run), frame.moment
+            stage.scenario.bandit, stage.scenario.random_source(stage.run), frame.moment
         ).items():
             what_if.addAction(menu_text(words), partial(on(stage.what_if_drawn), outcome))
     add("original", stage.original is not None)
@@ -41,6 +41,6 @@ def fill_explore_menu(screen: "StageScreen", menu: QMenu) -> None:
     add("next event")
     add("previous event")
     find = menu.addMenu("Find a run where…")
-    for quest in quests(stage.scenario):
-        find.addAction(menu_text(quest.words), partial(screen.wants_run.emit, quest))
+    for query in queries(stage.scenario):
+        find.addAction(menu_text(query.words), partial(screen.wants_run.emit, query))
     find.setEnabled(not find.isEmpty())

@@ -5,8 +5,8 @@ from PySide6.QtCore import QRectF
 
 from banditorium.engine.bandits import Samples
 from banditorium.engine.core.arrays import Floats, Ints
-from banditorium.engine.core.number_format import Figures, counted
-from banditorium.engine.core.random_source import Chance
+from banditorium.engine.core.number_format import NumberFormat, counted
+from banditorium.engine.core.random_source import RandomSource
 
 from ..pen import CENTRE, Pen
 from ..plots.axes import Axes
@@ -26,8 +26,8 @@ def draw_samples(pen: Pen, area: QRectF, samples: Samples, seen: Seen | None) ->
     above = area.adjusted(0, 0, 0, -(lines - 1) * _LINE_EMS * em)
     axes = make_axes(pen, above, (0, 1), span, 0.4 * em, problem)
     axes.draw_levels(pen)
-    means = samples.means(Chance(0, range(1)))[:, 0] + problem.origin
-    figures = Figures(Figures.for_rewards(problem).decimals + 1)
+    means = samples.means(RandomSource(0, range(1)))[:, 0] + problem.origin
+    fmt = NumberFormat(NumberFormat.for_rewards(problem).decimals + 1)
     plot, width = axes.area, axes.area.width() / len(arms)
     for place, arm in enumerate(arms):
         x, colour = plot.left() + (place + 0.5) * width, pen.look.arm(arm)
@@ -40,7 +40,7 @@ def draw_samples(pen: Pen, area: QRectF, samples: Samples, seen: Seen | None) ->
         pen.fill(QRectF(x - 0.42 * width, y - 0.07 * em, 0.84 * width, 0.14 * em), pen.palette.text)
         if seen and seen.arm == arm:
             draw_rings(pen, {arm: (x, float(axes.down(seen.reward)))})
-        y, room, mean = plot.bottom() + 1.15 * em, width - 0.3 * em, figures(means[arm])
+        y, room, mean = plot.bottom() + 1.15 * em, width - 0.3 * em, fmt(means[arm])
         name = pen.face(bold=True).squeeze(problem.names[arm], room)
         pen.text(name, x, y, CENTRE, pen.look.arm_text(arm), bold=True)
         pen.text((f"mean {mean}", mean, ""), x, y + _LINE_EMS * em, CENTRE, room=room)

@@ -27,7 +27,7 @@ def calls(bench, scale):
     return {
         "Load": lambda: load_study(path),
         "Save": lambda: save(study, path),
-        "Analyse": lambda: analyze(scenario.bandit, scenario.chance()),
+        "Analyse": lambda: analyze(scenario.bandit, scenario.random_source()),
         "Theory curves": lambda: theory_of(short, result.rounds),
         "Record a run": lambda: Recording(scenario, scenario.players[0]).complete(scenario.rounds),
         "Run 1,000 rounds": lambda: run(short),

@@ -21,7 +21,7 @@ def turn_page(user):
         wait_until(user.has_curves)
         yield "Its first curve", 1000 * (time.perf_counter() - start)
     elif session.screen == "Stage":
-        wait_until(lambda: user.screen.frame.round >= session.beat.pose.round)
+        wait_until(lambda: user.screen.frame.round >= session.beat.view_state.round)
         yield "The beat's round on the Stage", 1000 * (time.perf_counter() - start)
 
 

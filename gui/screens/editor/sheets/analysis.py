@@ -4,8 +4,8 @@ import numpy as np
 
 from banditorium.engine.bandits import Table
 from banditorium.engine.bandits.analysis import Analysis, against
-from banditorium.engine.core.number_format import Figures, plain, reward_text
-from banditorium.engine.core.random_source import Chance
+from banditorium.engine.core.number_format import NumberFormat, plain, reward_text
+from banditorium.engine.core.random_source import RandomSource
 from banditorium.engine.simulation.scenario import Scenario
 
 from .sheet import Sheet
@@ -16,10 +16,16 @@ MOST_REWARDS = 200
 class AnalysisSheet(Sheet):
     """Pseudo-rewards and pseudo-gaps are from the pulls of `source`."""
 
-    def __init__(self, scenario: Scenario, chance: Chance, truth: Analysis, source: int) -> None:
+    def __init__(
+        self, scenario: Scenario, random_source: RandomSource, truth: Analysis, source: int
+    ) -> None:
         self._problem, self._truth = scenario.bandit.problem, truth
-        self._columns = (truth.means, truth.gaps, *against(scenario.bandit, chance, source)[::-1])
-        self._figures = Figures(Figures.for_rewards(self._problem).decimals + 1)
+        self._columns = (
+            truth.means,
+            truth.gaps,
+            *against(scenario.bandit, random_source, source)[::-1],
+        )
+        self._fmt = NumberFormat(NumberFormat.for_rewards(self._problem).decimals + 1)
         self._unsettled = truth.too_close if source == truth.best[0] else ()
         self.shape = 1 + self._problem.arms, 6
 
@@ -31,10 +37,10 @@ class AnalysisSheet(Sheet):
         if column == 4 and row - 1 in self._unsettled:
             return "?"
         value = float(self._columns[column - 2][row - 1])
-        rounded = self._figures.round(value)
+        rounded = self._fmt.round(value)
         # The sign of a pseudo-gap is the verdict, so a small one must not read as 0.
         return (
-            plain(rounded, self._figures.decimals)
+            plain(rounded, self._fmt.decimals)
             if rounded or not value
             else f"{value:.1g}".replace("-", "−")
         )

@@ -2,7 +2,7 @@
 
 from banditorium.engine.bandits import Bandit, Samples
 from banditorium.engine.bandits.analysis import Analysis
-from banditorium.engine.core.number_format import Figures
+from banditorium.engine.core.number_format import NumberFormat
 from banditorium.engine.io.data import OWN_ARM, Reading
 
 from .sheet import Sheet
@@ -43,11 +43,11 @@ class MeansSheet(Sheet):
 
     def __init__(self, bandit: Bandit, truth: Analysis) -> None:
         self._names, self.means = bandit.problem.names, truth.means
-        figures = Figures.telling_apart(
+        fmt = NumberFormat.telling_apart(
             [(mean, truth.means[truth.best[0]]) for mean in truth.means[truth.gaps > 0]],
-            Figures.for_rewards(bandit.problem).decimals + 1,
+            NumberFormat.for_rewards(bandit.problem).decimals + 1,
         )
-        self._columns = {"arm": self._names, "mean": [*map(figures, truth.means)]}
+        self._columns = {"arm": self._names, "mean": [*map(fmt, truth.means)]}
         if isinstance(bandit, Samples):
             self._columns["values"] = [f"{count:,}" for count in bandit.observations]
         self.wide_column = len(self._columns)

@@ -34,7 +34,7 @@ class Chart:
         self.labels = Labeller(pen, area.adjusted(0, -1.55 * em, 0, below).intersected(panel))
         self.samples = None if frame.fast else self._of_arms_left(self.scene.samples)
         # At speed the count of digits must not change from frame to frame.
-        self.figures = frame.figures if frame.fast and self.scene.of_rewards else self.scene.figures
+        self.fmt = frame.fmt if frame.fast and self.scene.of_rewards else self.scene.fmt
         self.few = self.arms <= MOST_MACHINES
         self.cramped = self.column < _CRAMPED_COLUMN_EMS * em
         last = frame.last_scene
@@ -224,7 +224,7 @@ class Chart:
         palette = self.pen.palette
         for arm in arms:
             if marks and (at := self._at(marks, arm, aside)):
-                number = self._written(self.figures(marks.values[arm]), marks.values[arm])[0]
+                number = self._written(self.fmt(marks.values[arm]), marks.values[arm])[0]
                 spelt = f"{marks.label} {number}"
                 fits = (
                     self.wordy

@@ -35,9 +35,9 @@ class Ledger(Panel):
 
 
 def _draw_rows(pen: Pen, area: QRectF, frame: Frame) -> None:
-    em, books, problem, quiet = (
+    em, stats, problem, quiet = (
         pen.em,
-        frame.books,
+        frame.stats,
         frame.scenario.bandit.problem,
         pen.palette.quiet,
     )
@@ -48,9 +48,9 @@ def _draw_rows(pen: Pen, area: QRectF, frame: Frame) -> None:
     xs = [grid.area.right() - place * number for place in (2, 1, 0)]
     for x, title in zip(xs, ("pulls", "wins" if problem.binary else "total", "mean"), strict=True):
         pen.text(title, x, grid.y(0), RIGHT, quiet)
-    figures = frame.figures
+    fmt = frame.fmt
     for arm in range(problem.arms):
-        row, pulls, total, mean = arm + 1, books.pulls[arm], books.totals[arm], books.means[arm]
+        row, pulls, total, mean = arm + 1, stats.pulls[arm], stats.totals[arm], stats.means[arm]
         y, fresh = grid.y(row), bool(frame.learnt and arm == frame.pulled)
         if fresh:
             strip = QRectF(
@@ -60,7 +60,7 @@ def _draw_rows(pen: Pen, area: QRectF, frame: Frame) -> None:
         grid.write_label(pen, arm_wordings(frame.names, arm), row, pen.look.arm_text(arm))
         thickness, length = (
             min(0.6 * grid.height, em),
-            grid.width * pulls / max(books.pulls.max(), 1),
+            grid.width * pulls / max(stats.pulls.max(), 1),
         )
         _draw_bar(
             pen,
@@ -72,14 +72,14 @@ def _draw_rows(pen: Pen, area: QRectF, frame: Frame) -> None:
         cells = (
             (f"{pulls:,.0f}", short(pulls)),
             (f"{total:,.0f}" if total == round(total) else frame.plain(total), short(total)),
-            ("–",) if math.isnan(mean) else abridge(figures(mean), mean, problem),
+            ("–",) if math.isnan(mean) else abridge(fmt(mean), mean, problem),
         )
         for x, wordings in zip(xs, cells, strict=True):
             pen.text(wordings, x, y, RIGHT, bold=fresh, room=number - 0.2 * em)
 
 
 def _draw_columns(pen: Pen, area: QRectF, frame: Frame) -> None:
-    em, pulls, arms, quiet = pen.em, frame.books.pulls, len(frame.names), pen.palette.quiet
+    em, pulls, arms, quiet = pen.em, frame.stats.pulls, len(frame.names), pen.palette.quiet
     most = int(pulls.argmax())
     if pulls[most]:
         note = f"{frame.names[most]} has the most pulls: {pulls[most]:,.0f}."
@@ -106,13 +106,13 @@ def _draw_columns(pen: Pen, area: QRectF, frame: Frame) -> None:
 
 def _draw_bar(pen: Pen, frame: Frame, arm: int, bar: QRectF, across: bool) -> None:
     """The bar of an arm's pulls. For rewards of 0 and 1, its solid part is the wins."""
-    colour, books = pen.look.arm(arm), frame.books
-    if not books.pulls[arm]:
+    colour, stats = pen.look.arm(arm), frame.stats
+    if not stats.pulls[arm]:
         return
     if frame.scenario.bandit.problem.binary:
         pen.fill(bar, mix(colour, pen.palette.card, 0.62))
         if across:
-            bar.setWidth(bar.width() * books.means[arm])
+            bar.setWidth(bar.width() * stats.means[arm])
         else:
-            bar.setTop(bar.bottom() - bar.height() * books.means[arm])
+            bar.setTop(bar.bottom() - bar.height() * stats.means[arm])
     pen.fill(bar, colour)

@@ -50,7 +50,7 @@ class MachineFace:
 
 
 def face_of(frame: Frame, arm: int) -> MachineFace:
-    moment, pulled, pulls = frame.moment, frame.pulled == arm, frame.books.pulls[arm]
+    moment, pulled, pulls = frame.moment, frame.pulled == arm, frame.stats.pulls[arm]
     share = pulls / max(frame.rounds_done, 1)
     counts: tuple[str, ...] = (
         counted(pulls, "pull"),
@@ -89,15 +89,15 @@ def truth_of(frame: Frame, arm: int) -> list[tuple[str, ...]]:
     """The lines under a machine once the truth is revealed, each in ever shorter wordings."""
     if not frame.truth:
         return []
-    truth, figures, problem = frame.truth, frame.truth_figures, frame.scenario.bandit.problem
-    mean = figures(truth.means[arm])
+    truth, fmt, problem = frame.truth, frame.truth_fmt, frame.scenario.bandit.problem
+    mean = fmt(truth.means[arm])
     brief, rough = abridge(mean, truth.means[arm], problem)
     means = f"true mean {mean}", f"true mean {brief}", f"true {brief}", brief, rough
     if arm in truth.best:
         title = "Truly the best" if len(truth.best) == 1 else "Tied for the best"
         verdict = title, title, "Best", "★"
     elif not frame.scenario.bandit.correlated:
-        gap = f"gap {figures(truth.gaps[arm])}"
+        gap = f"gap {fmt(truth.gaps[arm])}"
         verdict = gap, gap, f"gap {short(truth.gaps[arm])}", ""
     elif arm in truth.competitive:
         verdict = "Truly competitive", "Competitive", "Comp.", "✓"
@@ -113,7 +113,7 @@ def describe(frame: Frame, arm: int) -> str:
     scene, status = frame.scene, frame.statuses[arm]
     lines = [frame.names[arm], status.words if status else "", face_of(frame, arm).pulls[0]]
     lines += [
-        f"{marks.label} {scene.figures(marks.values[arm])}"
+        f"{marks.label} {scene.fmt(marks.values[arm])}"
         for marks in (scene.means, scene.upper, scene.lower, scene.ceilings, scene.samples)
         if marks and not math.isnan(marks.values[arm])
     ]

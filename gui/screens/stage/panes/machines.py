@@ -217,4 +217,4 @@ def _symbols(frame: Frame) -> list[str]:
     else:  # spread evenly over the range, by the golden ratio
         problem = bandit.problem
         rewards = problem.origin + problem.low + (problem.high - problem.low) * (turns * 0.618 % 1)
-    return [frame.brief(frame.figures.round(reward))[0] for reward in rewards]
+    return [frame.brief(frame.fmt.round(reward))[0] for reward in rewards]

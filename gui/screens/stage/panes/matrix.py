@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QWidget
 
 from banditorium.engine.core.arrays import Flags, Floats
-from banditorium.engine.core.number_format import Figures
+from banditorium.engine.core.number_format import NumberFormat
 
 from ....axis_scale import abridge, labelled
 from ....models.frame import Frame
@@ -26,19 +26,19 @@ class Matrix(Panel):
 
     def tip(self, at: QPointF) -> str:
         frame, cells = self.frame, self._cells
-        if not frame or frame.books.pseudo_means is None or not cells.contains(at):
+        if not frame or frame.stats.pseudo_means is None or not cells.contains(at):
             return ""
         last = len(frame.names) - 1
         source = min(last, int((at.y() - cells.top()) / cells.height() * (last + 1)))
         arm = min(last, int((at.x() - cells.left()) / cells.width() * (last + 1)))
-        value = frame.books.pseudo_means[source, arm]
+        value = frame.stats.pseudo_means[source, arm]
         if math.isnan(value):
             return f"{frame.names[source]} has not been pulled"
         what = "has a mean of" if arm == source else f"by {frame.names[source]}’s pulls: at best"
-        return f"{frame.names[arm]} {what} {frame.scene.figures(value)}"
+        return f"{frame.names[arm]} {what} {frame.scene.fmt(value)}"
 
     def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
-        values, em, arms = frame.books.pseudo_means, pen.em, len(frame.names)
+        values, em, arms = frame.stats.pseudo_means, pen.em, len(frame.names)
         if values is None:
             return
         when = f"after round {frame.rounds_done:,}" if frame.rounds_done else "at the start"
@@ -61,7 +61,7 @@ class Matrix(Panel):
         header = min(max(area.height() / (arms + 1), TIGHTEST_ROW_EMS * em), 2 * em)
         grid = Grid(area.adjusted(0, header, 0, 0), em, arms, arms, (7 if roomy else 2.2) * em)
         self._cells = grid.cell(0, 0).united(grid.cell(arms - 1, arms - 1))
-        pen.pixels(self._cells, _shades(pen.palette, values, frame.books.falls_short))
+        pen.pixels(self._cells, _shades(pen.palette, values, frame.stats.falls_short))
         _write_arms(pen, grid, frame, area.top() + header / 2, roomy)
         if grid.legible:
             _write_values(pen, grid, frame, values)
@@ -104,16 +104,16 @@ def _write_arms(pen: Pen, grid: Grid, frame: Frame, top: float, roomy: bool) -> 
 
 
 def _write_values(pen: Pen, grid: Grid, frame: Frame, values: Floats) -> None:
-    usual, problem, width = frame.figures, frame.scenario.bandit.problem, pen.face(bold=True).width
-    rough = Figures(max(usual.decimals - 1, 0))
+    usual, problem, width = frame.fmt, frame.scenario.bandit.problem, pen.face(bold=True).width
+    rough = NumberFormat(max(usual.decimals - 1, 0))
     for source, row in enumerate(values.tolist()):
-        short = np.flatnonzero(frame.books.falls_short[source])
-        figures = Figures.telling_apart([(row[arm], row[source]) for arm in short], usual.decimals)
+        short = np.flatnonzero(frame.stats.falls_short[source])
+        fmt = NumberFormat.telling_apart([(row[arm], row[source]) for arm in short], usual.decimals)
         known = {arm: value for arm, value in enumerate(row) if not math.isnan(value)}
         # A row is written to the same digits throughout, or its numbers would not compare.
         ways = (
             [abridge(write(value), value, problem)[briefer] for value in known.values()]
-            for write, briefer in ((figures, False), (rough, False), (figures, True))
+            for write, briefer in ((fmt, False), (rough, False), (fmt, True))
         )
         fitting = (way for way in ways if max(map(width, way), default=0) <= grid.width - 3)
         for arm, words in zip(known, next(fitting, ()), strict=False):

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
-from banditorium.engine.core.number_format import Figures
+from banditorium.engine.core.number_format import NumberFormat
 from banditorium.engine.core.problem import ProblemSpec, default_arm_names
 
 from ....models.frame import Frame
@@ -51,7 +51,7 @@ class Panel(Canvas):
 def axis_ems(problem: ProblemSpec) -> float:
     """Room for the evidence's axis, which the machines leave too, to stand above their columns."""
     ends = (problem.origin + end for end in (problem.low, problem.high))
-    return min(0.9 + 0.56 * max(4, *map(len, map(Figures.for_rewards(problem), ends))), 5)
+    return min(0.9 + 0.56 * max(4, *map(len, map(NumberFormat.for_rewards(problem), ends))), 5)
 
 
 def arm_wordings(names: tuple[str, ...], arm: int) -> tuple[str, ...]:

@@ -130,8 +130,10 @@ def _draw_states(pen: Pen, grid: Grid, frame: Frame, excerpt: _Excerpt) -> None:
         names = table.state_name(state), str(state + 1)
         grid.write(pen, names, 0, column, palette.truth if drawn else palette.quiet, drawn)
         if frame.truth:
-            chance = table.probabilities[state]
-            grid.write(pen, (plain(chance), f"{chance:.2f}"), last_row, column, palette.truth)
+            random_source = table.probabilities[state]
+            grid.write(
+                pen, (plain(random_source), f"{random_source:.2f}"), last_row, column, palette.truth
+            )
     if frame.truth:
         grid.write_label(pen, "P(x)", last_row, palette.truth)
     _write_result(pen, grid, ("pseudo-reward", "at most"), 0)

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QWidget
 
-from banditorium.engine.core.number_format import Figures, counted
+from banditorium.engine.core.number_format import NumberFormat, counted
 from banditorium.engine.core.problem import ProblemSpec
 from banditorium.engine.playback.playhead import LEARN
 from banditorium.engine.playback.race import Racer
@@ -32,7 +32,7 @@ class Steps(Panel):
 
     def make_room(self, width: int, problem: ProblemSpec, alone: bool) -> None:
         """Narrow cards, long names and long numbers need more lines, as the words never shrink."""
-        number = len(Figures.for_rewards(problem)(problem.origin + problem.high))
+        number = len(NumberFormat.for_rewards(problem)(problem.origin + problem.high))
         excess = max(number - 4, 0) + max(max(map(len, problem.names)) - 6, 0) / 2
         self._wordiness, self._alone = 1 + min(excess / 12, 0.7), alone
         ems = width / self.look.em / self._wordiness
@@ -150,7 +150,7 @@ def _verdict(frame: Frame, rivals: list[Racer]) -> str:
     margin = frame.scenario.bandit.problem.round_off(frame.round) * frame.round
     beaten = sum(own < other - margin for other in others)
     kind = "realised regret" if frame.realised else "pseudo-regret"
-    won = frame.plain(frame.books.totals.sum())
+    won = frame.plain(frame.stats.totals.sum())
     return f"You won {won} in all.\nBy {kind} you beat {beaten} of {len(others)}."
 
 

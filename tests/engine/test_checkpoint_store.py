@@ -5,13 +5,13 @@ import os
 import numpy as np
 
 from banditorium.engine.experiment import checkpoint_store
-from banditorium.engine.experiment.task import Bookmark
+from banditorium.engine.experiment.task import ResumeState
 from banditorium.engine.simulation.loop import Checkpoint
 
 
 def test_the_file_keeps_in_step_with_a_growing_state_and_is_emptied(monkeypatch):
     monkeypatch.setattr(checkpoint_store, "_MEMORY_BYTES", 0)
-    states = checkpoint_store.Shelf()
+    states = checkpoint_store.CheckpointStore()
 
     def on_disk():
         return os.fstat(states._file.fileno()).st_size
@@ -19,7 +19,9 @@ def test_the_file_keeps_in_step_with_a_growing_state_and_is_emptied(monkeypatch)
     for stretch in range(1, 61):
         for key in (0, 1):
             memory = np.full(1000 * stretch, key + stretch, np.uint8)
-            states.put(key, Bookmark(Checkpoint(stretch, np.zeros(1), {"m": memory}), np.zeros(1)))
+            states.put(
+                key, ResumeState(Checkpoint(stretch, np.zeros(1), {"m": memory}), np.zeros(1))
+            )
         assert states.get(0).checkpoint.policy["m"].tolist() == [stretch] * 1000 * stretch
     assert on_disk() < 4 * 2 * 60_000
     states.drop(0)

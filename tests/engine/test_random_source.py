@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from banditorium.engine.core.random_source import Chance, Stream
+from banditorium.engine.core.random_source import RandomSource, Stream
 from banditorium.engine.core.samplers import single_normals, single_uniforms
 from banditorium.engine.policies.gamma import gamma
-from banditorium.engine.policies.ties import Picker
+from banditorium.engine.policies.ties import TieBreaker
 
 from .builders import coins, drawn_coins, pulled_arms, solo, start, table
 
@@ -99,8 +99,8 @@ def test_thompson_samples_normals_for_other_rewards():
 
 def test_a_random_tie_is_uniform_among_the_tied_and_new_in_each_round():
     values = np.tile([[0.3], [0.2], [0.1 + 0.2], [0.3]], len(MANY))
-    picker = Picker(4, Chance(1, MANY), "tie", at_random=True)
-    first, second = (picker.highest(values, t, tolerance=1e-15) for t in (1, 2))
+    tie_breaker = TieBreaker(4, RandomSource(1, MANY), "tie", at_random=True)
+    first, second = (tie_breaker.highest(values, t, tolerance=1e-15) for t in (1, 2))
     chances = np.array([1, 0, 1, 1]) / 3
     assert_frequencies(4 * first + second, np.outer(chances, chances).ravel())
 
@@ -129,7 +129,7 @@ def test_epsilon_is_the_chance_of_a_uniform_pull_among_all_arms():
 
 
 def outcomes(bandit):
-    stream = bandit.outcomes(Chance(1, range(200)))
+    stream = bandit.outcomes(RandomSource(1, range(200)))
     return np.array([stream[t] for t in range(1, 601)])
 
 
@@ -147,34 +147,36 @@ def test_coins_pay_independently():
 @pytest.mark.parametrize("seed", [0, 7, 2**32, 2**63 - 1])
 def test_a_seed_keeps_its_numbers(seed):
     """The built-in scenarios' seeds were picked for the runs that they give."""
-    chance = Chance(seed, range(64, 128))
+    random_source = RandomSource(seed, range(64, 128))
 
     def tile(purpose):
         key = (zlib.crc32(purpose.encode()), 1, 2)
         return np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=key)))
 
-    assert np.array_equal(Stream(chance, "arm")[513], tile("arm").random(64))
+    assert np.array_equal(Stream(random_source, "arm")[513], tile("arm").random(64))
     priorities = tile("tie").integers(2**32, size=(4, 64), dtype=np.uint32) >> 9
-    winners = Picker(4, chance, "tie", at_random=True).highest(np.zeros((4, 64)), 129, 0)
+    winners = TieBreaker(4, random_source, "tie", at_random=True).highest(np.zeros((4, 64)), 129, 0)
     assert np.array_equal(winners, priorities.argmax(axis=0))
 
 
 @pytest.mark.parametrize("states", [1, 100, 101, 300])
 def test_a_state_is_the_part_of_0_to_1_in_which_its_number_falls(states):
-    chance = Chance(1, range(200))
-    drawn = table([range(states)]).outcomes(chance)[1]
-    assert np.array_equal(drawn, Stream(chance, "outcome")[1] * states // 1)
+    random_source = RandomSource(1, range(200))
+    drawn = table([range(states)]).outcomes(random_source)[1]
+    assert np.array_equal(drawn, Stream(random_source, "outcome")[1] * states // 1)
 
 
 def test_no_number_comes_twice_across_seeds_purposes_runs_and_rounds():
-    streams = [Stream(Chance(seed, range(130)), purpose) for seed in (0, 1) for purpose in "ab"]
+    streams = [
+        Stream(RandomSource(seed, range(130)), purpose) for seed in (0, 1) for purpose in "ab"
+    ]
     numbers = np.array([[stream[t] for t in range(1, 520)] for stream in streams])
     assert len(np.unique(numbers)) == numbers.size
 
 
 def test_runs_that_are_read_alone_get_the_numbers_that_they_have_among_all():
-    chance = Chance(1, range(60, 300))
-    whole, lazy = Stream(chance, "tie", 3), Stream(chance, "tie", 3)
+    random_source = RandomSource(1, range(60, 300))
+    whole, lazy = Stream(random_source, "tie", 3), Stream(random_source, "tie", 3)
     for t, runs in ((1, [0]), (2, [3, 4]), (2, [239]), (900, [67, 68]), (3, [100])):
         wanted = np.isin(range(240), runs)
         assert np.array_equal(lazy.read(t, wanted)[:, runs], whole[t][:, runs])
@@ -183,8 +185,12 @@ def test_runs_that_are_read_alone_get_the_numbers_that_they_have_among_all():
 
 def test_means_are_drawn_once_for_a_seed_or_anew_for_each_run():
     once = drawn_coins(3, per_run=False)
-    assert len(np.unique(once.means(Chance(1, range(100))))) == 3
-    assert np.array_equal(once.means(Chance(1, range(1))), once.means(Chance(1, range(70, 71))))
-    assert not np.array_equal(once.means(Chance(1, range(1))), once.means(Chance(2, range(1))))
-    per_run = drawn_coins(3, per_run=True).means(Chance(1, MANY))
+    assert len(np.unique(once.means(RandomSource(1, range(100))))) == 3
+    assert np.array_equal(
+        once.means(RandomSource(1, range(1))), once.means(RandomSource(1, range(70, 71)))
+    )
+    assert not np.array_equal(
+        once.means(RandomSource(1, range(1))), once.means(RandomSource(2, range(1)))
+    )
+    per_run = drawn_coins(3, per_run=True).means(RandomSource(1, MANY))
     assert stats.kstest(per_run.ravel(), "uniform").pvalue > UNLIKELY
