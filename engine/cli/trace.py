@@ -96,9 +96,9 @@ def _check_states(scenario: Scenario, dictated: Sequence[int]) -> None:
 
 def _print_rounds(game: Game, last: int) -> None:
     while game.round < last:
-        moment = narrate(game)
-        lines = [f"Round {moment.round}"]
-        for number, step in enumerate(moment.steps, start=1):
+        report = narrate(game)
+        lines = [f"Round {report.round}"]
+        for number, step in enumerate(report.steps, start=1):
             lines.append(f"  {number} {step.title}: {' '.join(step.text.splitlines())}")
         print("\n".join(lines))
 

@@ -13,7 +13,7 @@ from ..experiment import PolicyResult, Result
 from ..experiment.plan import marks
 from ..explain.scene import Scene
 from ..replay.recording import Recording
-from ..replay.round_report import Moment
+from ..replay.round_report import RoundReport
 from ..simulation.scenario import Scenario
 from ..study.study import Study
 from ..study.view_state import ViewState
@@ -47,12 +47,12 @@ class FactSource:
         return analyze(self.scenario.bandit, self.scenario.random_source(self.view_state.run))
 
     @cached_property
-    def moment(self) -> Moment:
-        return self.recording(self.view_state.policy or 0).moment(self.view_state.round)
+    def report(self) -> RoundReport:
+        return self.recording(self.view_state.policy or 0).report(self.view_state.round)
 
     @property
     def scene(self) -> Scene:
-        return self.moment.steps[-1].scene
+        return self.report.steps[-1].scene
 
     def competitive(self) -> float:
         if self.truth.too_close:

@@ -10,7 +10,7 @@ from ..core.random_source import Numbers
 from ..simulation.loop import Game, pseudo_regret
 from ..simulation.scenario import Player, Scenario
 from ..simulation.script import Script
-from .round_report import ArmStats, Moment, narrate
+from .round_report import ArmStats, RoundReport, narrate
 from .tally import BYTES_PER_ARM_AND_ROUND, WORD, Tally
 
 _CHECKPOINT_BUDGET_BYTES = 60_000_000
@@ -109,7 +109,7 @@ class Recording:
             return self._realised[rounds]
         return pseudo_regret(self.pulled.upto(rounds), self._game.gaps)
 
-    def moment(self, t: int) -> Moment:
+    def report(self, t: int) -> RoundReport:
         if not 1 <= t <= self.length:
             raise IndexError(f"round {t} is not recorded")
         game, checkpoint = self._replay, self._checkpoints[(t - 1) // self._interval]

@@ -40,7 +40,7 @@ class ArmStats:
 
 
 @dataclass(frozen=True)
-class Moment:
+class RoundReport:
     round: int
     arm: int
     outcome: Numbers
@@ -58,7 +58,7 @@ class Moment:
         return float(self.payouts[self.arm])
 
 
-def narrate(game: Game, given_arm: int | None = None) -> Moment:
+def narrate(game: Game, given_arm: int | None = None) -> RoundReport:
     """Play the next round of a single run and tell it. `given_arm` overrules the policy."""
     policy, bandit, t = game.policy, game.bandit, game.round + 1
     chosen = (
@@ -88,7 +88,7 @@ def narrate(game: Game, given_arm: int | None = None) -> Moment:
         paid += _limits(policy.problem, arm, pseudo_rewards)
     learn = Step("Learn", f"{paid}.\n{change}", policy.scene_after(pull.scene))
     steps = (*reasons, pull, learn)
-    return Moment(
+    return RoundReport(
         t, arm, outcome, payouts, pseudo_rewards, steps, change, before, ArmStats.of(policy)
     )
 

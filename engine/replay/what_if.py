@@ -10,7 +10,7 @@ from ..core.number_format import reward_text
 from ..core.random_source import Numbers, RandomSource
 from ..simulation.script import Script
 from .recording import Recording
-from .round_report import Moment
+from .round_report import RoundReport
 
 _MOST_STATES, _DRAWS, _QUANTILES = 12, 256, (0, 0.25, 0.5, 0.75, 1)
 
@@ -31,15 +31,15 @@ def with_outcome(
 
 
 def other_outcomes(
-    bandit: Bandit, random_source: RandomSource, moment: Moment
+    bandit: Bandit, random_source: RandomSource, report: RoundReport
 ) -> dict[str, Numbers]:
     """A few that the round could have had instead, in words."""
-    arm, name = moment.arm, bandit.problem.names[moment.arm]
+    arm, name = report.arm, bandit.problem.names[report.arm]
     if isinstance(bandit, Table) and bandit.states <= _MOST_STATES:
         paid = (reward_text(reward, bandit.problem) for reward in bandit.rewards[arm])
         words = [f"X had been {bandit.state_name(s)}: {name} pays {r}" for s, r in enumerate(paid)]
-        others = (state for state in range(bandit.states) if state != moment.outcome[0])
-        return {words[state]: bandit.in_state(moment.outcome, state) for state in others}
+        others = (state for state in range(bandit.states) if state != report.outcome[0])
+        return {words[state]: bandit.in_state(report.outcome, state) for state in others}
     stream = bandit.outcomes(random_source)
     draws = sorted(
         (stream[t] for t in range(1, _DRAWS + 1)), key=lambda drawn: bandit.payouts(drawn)[arm, 0]
@@ -47,8 +47,8 @@ def other_outcomes(
     found = {}
     for drawn in (draws[round(share * (_DRAWS - 1))] for share in _QUANTILES):
         kept = np.arange(bandit.problem.arms)[:, None] != arm
-        outcome = drawn if bandit.correlated else np.where(kept, moment.outcome, drawn)
-        if (reward := bandit.payouts(outcome)[arm, 0]) != moment.reward:
+        outcome = drawn if bandit.correlated else np.where(kept, report.outcome, drawn)
+        if (reward := bandit.payouts(outcome)[arm, 0]) != report.reward:
             found[f"{name} had paid {reward_text(reward, bandit.problem)}"] = outcome
     return found
 

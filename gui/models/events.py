@@ -20,7 +20,7 @@ def go_to_event(stage: Stage, direction: int) -> str:
         return f"{name} has no further event {where}."
     t = int(found[0])
     before, after = (
-        recording.moment(at).steps[-1 - BEFORE_PULL].scene.statuses for at in (t - 1, t)
+        recording.report(at).steps[-1 - BEFORE_PULL].scene.statuses for at in (t - 1, t)
     )
     changes: dict[str, list[int]] = {}
     for arm, (was, status) in enumerate(zip(before, after, strict=True)):

@@ -11,7 +11,7 @@ from banditorium.engine.explain.scene import UNTRIED, Marks, Rule, Scene, Status
 from banditorium.engine.playback.playhead import LEARN, PULL
 from banditorium.engine.playback.race import Racer
 from banditorium.engine.policies.policy import Policy
-from banditorium.engine.replay.round_report import ArmStats, Moment
+from banditorium.engine.replay.round_report import ArmStats, RoundReport
 from banditorium.engine.simulation.scenario import Scenario
 
 from ..axis_scale import abridge, round_up
@@ -29,10 +29,10 @@ class Frame:
     """The others, unless they are hidden."""
     originals: tuple[Racer, ...]
     """The policies as they ran before any what-if."""
-    moment: Moment | None
+    report: RoundReport | None
     """None before the first round."""
     goal: int
-    """The round that was asked for. `moment` is an earlier one until that is recorded."""
+    """The round that was asked for. `report` is an earlier one until that is recorded."""
     steps_left: int
     progress: float
     stepping: bool
@@ -84,7 +84,7 @@ class Frame:
 
     @property
     def round(self) -> int:
-        return self.moment.round if self.moment else 0
+        return self.report.round if self.report else 0
 
     @property
     def caught_up(self) -> float | None:
@@ -104,7 +104,7 @@ class Frame:
     @cached_property
     def scene(self) -> Scene:
         if not self.asking:
-            return scene_of(self.moment, self.steps_left, len(self.names))
+            return scene_of(self.report, self.steps_left, len(self.names))
         # All the evidence, but not who won, nor the luck that would tell.
         scene = replace(self.last_scene, statuses=self.statuses, samples=None)
         if self.hides_leader and scene.ceilings:
@@ -125,19 +125,19 @@ class Frame:
     @property
     def last_scene(self) -> Scene:
         """The round's fullest scene, from which every step takes its layout."""
-        return scene_of(self.moment, LEARN, len(self.names))
+        return scene_of(self.report, LEARN, len(self.names))
 
     @property
     def pulled(self) -> int | None:
         """The arm whose lever is down. At speed there is none, so that nothing flashes."""
         return (
-            self.moment.arm if self.moment and self.steps_left <= PULL and not self.fast else None
+            self.report.arm if self.report and self.steps_left <= PULL and not self.fast else None
         )
 
     @property
-    def learnt(self) -> Moment | None:
+    def learnt(self) -> RoundReport | None:
         """The moment, once its last step is reached and there is time to read it."""
-        return self.moment if self.steps_left == LEARN and not self.fast else None
+        return self.report if self.steps_left == LEARN and not self.fast else None
 
     @property
     def rounds_done(self) -> int:
@@ -145,9 +145,9 @@ class Frame:
 
     @property
     def stats(self) -> ArmStats:
-        if not self.moment:
+        if not self.report:
             return self.racer.recording.opening
-        return self.moment.before if self.steps_left else self.moment.after
+        return self.report.before if self.steps_left else self.report.after
 
     @property
     def horizon(self) -> int:
@@ -157,7 +157,7 @@ class Frame:
         )
 
 
-def scene_of(moment: Moment | None, steps_left: int, arms: int) -> Scene:
-    if moment:
-        return moment.steps[-1 - steps_left].scene
+def scene_of(report: RoundReport | None, steps_left: int, arms: int) -> Scene:
+    if report:
+        return report.steps[-1 - steps_left].scene
     return Scene(NumberFormat(), Marks("mean", np.full(arms, np.nan)), (None,) * arms)

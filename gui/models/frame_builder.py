@@ -6,7 +6,7 @@ from banditorium.engine.errors import PolicyError
 from banditorium.engine.explain.scene import Status
 from banditorium.engine.playback.playhead import BEFORE_PULL, LEARN
 from banditorium.engine.playback.race import Racer
-from banditorium.engine.replay.round_report import Moment
+from banditorium.engine.replay.round_report import RoundReport
 
 from .frame import Frame, scene_of
 
@@ -20,7 +20,7 @@ class Camera:
     """It keeps the last moment, which is dear to rebuild, and the statuses that it last showed."""
 
     def __init__(self) -> None:
-        self._told: tuple[Racer, Moment] | None = None
+        self._told: tuple[Racer, RoundReport] | None = None
         self._statuses: tuple[Racer, tuple[Status | None, ...]] | None = None
         self._status_age = 0.0
 
@@ -32,7 +32,7 @@ class Camera:
         if playhead.round > track.last:
             playhead.jump(track.last)
         shown = min(playhead.round, track.recorded)
-        moment = self._moment(stage, shown)
+        report = self._report(stage, shown)
         arrived = shown == playhead.round
         steps_left = playhead.steps_left if arrived else LEARN
         fast = playhead.fast or not arrived
@@ -44,14 +44,14 @@ class Camera:
             racer=racer,
             rivals=() if secret else tuple(other for other in stage.policies if other is not racer),
             originals=tuple(stage.original.racers) if stage.original and not secret else (),
-            moment=moment,
+            report=report,
             goal=playhead.round,
             steps_left=steps_left,
             progress=playhead.progress if arrived else 1.0,
             stepping=not playhead.whole_round and steps_left > LEARN,
             asking=arrived and stage.asking,
             fast=fast,
-            standings=self._steady_statuses(stage, moment, steps_left, fast),
+            standings=self._steady_statuses(stage, report, steps_left, fast),
             truth=stage.truth if stage.truth_shown else None,
             realised=stage.realised,
             shows_pseudo_rewards=stage.hints if by_hand else policy.uses_pseudo_rewards,
@@ -60,12 +60,12 @@ class Camera:
             page=stage.page,
         )
 
-    def _moment(self, stage: "Stage", t: int) -> Moment | None:
+    def _report(self, stage: "Stage", t: int) -> RoundReport | None:
         if not t:
             return None
         if not self._told or self._told[0] is not stage.racer or self._told[1].round != t:
             try:
-                self._told = stage.racer, stage.racer.recording.moment(t)
+                self._told = stage.racer, stage.racer.recording.report(t)
             except PolicyError as error:  # a student's code that does not do the same thing twice
                 stage.recorder.failures.setdefault(stage.racer.recording, str(error))
                 stage.playhead.jump(0)
@@ -73,14 +73,14 @@ class Camera:
         return self._told[1]
 
     def _steady_statuses(
-        self, stage: "Stage", moment: Moment | None, steps_left: int, fast: bool
+        self, stage: "Stage", report: RoundReport | None, steps_left: int, fast: bool
     ) -> tuple[Status | None, ...]:
         """At speed, statuses are held for a while, so that the badges never flicker."""
         if fast:  # and who won a single round is no news
             steps_left = min(BEFORE_PULL, stage.track.steps - 1)
         held = self._statuses
         if not (fast and held and held[0] is stage.racer and self._status_age < _STATUS_SECONDS):
-            scene = scene_of(moment, steps_left, stage.scenario.bandit.problem.arms)
+            scene = scene_of(report, steps_left, stage.scenario.bandit.problem.arms)
             held = self._statuses = stage.racer, scene.statuses
             self._status_age = 0.0
         return held[1]

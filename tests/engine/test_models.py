@@ -31,12 +31,12 @@ def test_a_trace_is_that_run_of_the_experiment(cli, write, name):
 def test_the_ceilings_that_a_trace_prints_are_true(name):
     scenario = replace(library.load(name), rounds=60)
     names, claims = scenario.bandit.problem.names, 0
-    for moment in story(scenario):
-        for arm, paid in zip(names, moment.payouts, strict=True):
-            if found := re.search(rf"{re.escape(arm)} ≤ (\d+\.?\d*)", moment.steps[-1].text):
+    for report in story(scenario):
+        for arm, paid in zip(names, report.payouts, strict=True):
+            if found := re.search(rf"{re.escape(arm)} ≤ (\d+\.?\d*)", report.steps[-1].text):
                 assert round(paid, len(found[1].rstrip(".").partition(".")[2])) <= float(found[1])
                 claims += 1
-        assert (moment.pseudo_rewards >= moment.payouts).all()
+        assert (report.pseudo_rewards >= report.payouts).all()
     assert claims == 120
 
 

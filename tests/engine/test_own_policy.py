@@ -45,7 +45,7 @@ def test_the_manuals_ucb1_makes_exactly_the_built_ins_choices(own, bandit):
         scenario = replace(library.load(), bandit=bandit, rounds=2000, ties="first", seed=seed)
         mine, built_in = recorded(own(UCB1), scenario), recorded(Player(KINDS["ucb1"]), scenario)
         assert mine.arms.tolist() == built_in.arms.tolist()
-    drawn, expected = (r.moment(50).steps[-1].scene.upper.values for r in (mine, built_in))
+    drawn, expected = (r.report(50).steps[-1].scene.upper.values for r in (mine, built_in))
     assert drawn == pytest.approx(expected)
 
 
@@ -54,7 +54,7 @@ def test_any_past_round_is_replayed_as_it_was_chosen(own, text):
     recording = recorded(own(text), replace(library.load(), rounds=700))
     assert len(set(recording.arms.tolist())) > 1
     for t in (700, 3, *range(250, 300), 513, 1):
-        assert f"It returned {recording.arms[t - 1]}," in recording.moment(t).steps[1].text
+        assert f"It returned {recording.arms[t - 1]}," in recording.report(t).steps[1].text
 
 
 def test_the_code_is_given_the_books_that_the_stage_shows(own, capsys):
@@ -66,7 +66,7 @@ def choose(t, pulls, means, totals, pseudo_means, last_arm, last_reward, horizon
 """
     recording = recorded(own(text), replace(library.load(), rounds=9))
     given = json.loads(capsys.readouterr().out.splitlines()[-1])
-    last = recording.moment(8)
+    last = recording.report(8)
     stats = last.after
     assert given[:3] == [stats.pulls.tolist(), stats.means.tolist(), stats.totals.tolist()]
     assert given[3] == stats.pseudo_means.tolist()

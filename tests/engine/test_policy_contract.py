@@ -91,8 +91,8 @@ pytestmark = pytest.mark.parametrize(
 every_bandit = pytest.mark.parametrize("bandit", BANDITS.values(), ids=BANDITS)
 
 
-def assert_same_moment(moment, expected):
-    assert repr(asdict(moment)) == repr(asdict(expected))
+def assert_same_report(report, expected):
+    assert repr(asdict(report)) == repr(asdict(expected))
 
 
 @every_bandit
@@ -141,16 +141,16 @@ def test_a_recording_shows_any_round_as_it_was_played(kind, given, bandit):
     recording = Recording(scenario, scenario.players[0], run=17)
     recording.extend(5)
     recording.complete(140)
-    game, moments, regrets, candidates = start(scenario, range(16, 17)), [], [(0, 0)], []
+    game, reports, regrets, candidates = start(scenario, range(16, 17)), [], [(0, 0)], []
     for _ in range(140):
         game.choose()
         candidates.append(game.policy.candidates[:, 0].copy())
-        moments.append(narrate(game))
+        reports.append(narrate(game))
         regrets.append((game.regret[0], game.realised_regret[0]))
     for t in (140, 1, 65, 64, 66, 66, 129, 128, 100, 3):
-        assert_same_moment(recording.moment(t), moments[t - 1])
+        assert_same_report(recording.report(t), reports[t - 1])
     rounds = np.arange(141)
-    assert recording.arms.tolist() == [moment.arm for moment in moments]
+    assert recording.arms.tolist() == [report.arm for report in reports]
     assert np.array_equal(recording.candidate.upto(rounds[1:]).T, np.cumsum(candidates, axis=0))
     recorded = recording.regret(rounds), recording.regret(rounds, realised=True)
     assert np.array_equal(np.transpose(recorded), regrets)
@@ -178,11 +178,11 @@ def test_both_regrets_are_plain_sums(kind, given, bandit):
 )
 def test_every_round_is_told_in_full(kind, given, bandit, rounds, ties):
     scenario = solo(bandit, kind, rounds, ties=ties, **given)
-    for moment in story(scenario):
-        assert len(moment.steps) == len(KINDS[kind].outline)
-        assert moment.after.pulls.sum() == moment.round
-        assert (moment.pseudo_rewards >= moment.payouts - 1e-6).all()
-        for step in moment.steps:
+    for report in story(scenario):
+        assert len(report.steps) == len(KINDS[kind].outline)
+        assert report.after.pulls.sum() == report.round
+        assert (report.pseudo_rewards >= report.payouts - 1e-6).all()
+        for step in report.steps:
             assert len(step.scene.statuses) == bandit.problem.arms
             statuses = [status.words for status in step.scene.statuses if status]
             words = " ".join([step.title, step.text, step.scene.caption, *statuses])

@@ -31,19 +31,19 @@ def test_only_recorded_rounds_can_be_shown():
     recording.extend(10)
     for t in (0, 11):
         with pytest.raises(IndexError):
-            recording.moment(t)
+            recording.report(t)
     recording.complete(1000)
     recording.extend()
-    assert recording.length == recording.moment(64).round == 64
+    assert recording.length == recording.report(64).round == 64
 
 
 def test_sparse_checkpoints_show_the_same_rounds(monkeypatch):
     monkeypatch.setattr(recording_module, "_CHECKPOINT_BUDGET_BYTES", 5000)
     scenario = solo(paper_case(2), "c-ucb", rounds=400)
-    recording, moments = Recording(scenario, scenario.players[0]), story(scenario)
+    recording, reports = Recording(scenario, scenario.players[0]), story(scenario)
     recording.complete(400)
     for t in (400, 65, 193, 192, 129, 385, 1):
-        assert repr(recording.moment(t)) == repr(moments[t - 1])
+        assert repr(recording.report(t)) == repr(reports[t - 1])
 
 
 def test_a_persons_pulls_are_recorded_and_told():
@@ -57,10 +57,10 @@ def test_a_persons_pulls_are_recorded_and_told():
     for arm in arms:
         recording.extend(1, given_arm=arm)
     for t in (4, 1, 3, 2):
-        moment, arm = recording.moment(t), arms[t - 1]
-        assert (moment.arm, moment.reward) == (arm, PAPER_REWARDS[arm][states[t - 1]])
-        assert len(moment.steps) == len(Human.outline)
-    stats = recording.moment(4).after
+        report, arm = recording.report(t), arms[t - 1]
+        assert (report.arm, report.reward) == (arm, PAPER_REWARDS[arm][states[t - 1]])
+        assert len(report.steps) == len(Human.outline)
+    stats = recording.report(4).after
     assert stats.means.tolist() == [4, 4, 3]
     assert stats.pseudo_means.tolist() == [[4, 4, 3.5], [6, 4, 5], [1, 2, 3]]
     assert recording.regret(np.array([4])) == pytest.approx([0.36 + 0.36 + 0.34])

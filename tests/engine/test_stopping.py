@@ -124,17 +124,17 @@ START_UP = {
 
 
 @pytest.mark.parametrize("moment", START_UP.values(), ids=START_UP)
-def test_ctrl_c_during_start_up(launch, moment):
+def test_ctrl_c_during_start_up(launch, report):
     command = launch(jobs=4)
-    wait_until(lambda: moment(command))
+    wait_until(lambda: report(command))
     command.press_ctrl_c()
     assert command.ending() == (130, "", "")
 
 
 @pytest.mark.parametrize("moment", [Command.workers, Command.is_working])
-def test_a_killed_worker_is_an_error(launch, moment):
+def test_a_killed_worker_is_an_error(launch, report):
     command = launch()
-    wait_until(lambda: moment(command))
+    wait_until(lambda: report(command))
     command.workers()[0].kill()
     code, out, err = command.ending()
     assert (code, out, err.count("\n")) == (1, "", 1)

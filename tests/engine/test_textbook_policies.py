@@ -98,8 +98,8 @@ def test_kl_ucb_breaks_ties_alike_at_any_scale_and_offset(units):
 
 def test_kl_ucb_prints_an_equation_that_holds():
     pattern = re.compile(r"(\d+)·kl\((\S+), q\) = ln (\d+) at q = (\S+): index (\S+)\.")
-    for moment in story(solo(paper_case(2), "kl-ucb", 100))[20:]:
-        pulls, p, t, q, index = map(float, pattern.match(moment.steps[2].text).groups())
+    for report in story(solo(paper_case(2), "kl-ucb", 100))[20:]:
+        pulls, p, t, q, index = map(float, pattern.match(report.steps[2].text).groups())
         assert plain_bound(p, math.log(t) / pulls) == pytest.approx(q, abs=0.0011)
         assert 1 + 5 * q == pytest.approx(index, abs=0.008)
 
@@ -213,9 +213,9 @@ def test_the_example_of_adding_a_policy(monkeypatch):
     monkeypatch.setitem(KINDS, "curious", names["Curious"])
     text = 'rounds = 6\nties = "first"\npolicy = {kind = "curious", bonus = 3}\n'
     bandit = '[bandit]\nkind = "table"\nprobabilities = [1]\nrewards = [[1], [2]]'
-    moments = story(parse_scenario(text + bandit))
-    assert [moment.arm for moment in moments] == [0, 1, 1, 0, 1, 1]
-    assert [step.text for step in moments[3].steps[:2]] == [
+    reports = story(parse_scenario(text + bandit))
+    assert [report.arm for report in reports] == [0, 1, 1, 0, 1, 1]
+    assert [step.text for step in reports[3].steps[:2]] == [
         "Arm 1 scores 4.00.",
         "Runner-up: Arm 2, 3.50.",
     ]

@@ -49,8 +49,8 @@ def check_step(text):
     )
 
 
-def check_story(moments):
-    texts = (step.text.replace("−", "-") for moment in moments for step in moment.steps)
+def check_story(reports):
+    texts = (step.text.replace("−", "-") for report in reports for step in report.steps)
     return set(sum(map(check_step, texts), Counter()))
 
 
@@ -116,9 +116,9 @@ def test_a_radius_on_the_edge_of_rounding(radius):
 @pytest.mark.parametrize("scale", [1e-9, 1, 1e20])
 def test_a_narrow_defeat_is_visible(scale):
     bandit = table([[scale, 0], [scale * (1 - 1e-7), 0]])
-    moments = story(solo(bandit, "c-ucb", ties="first"), dictated=[0, 0])
-    assert "<" in moments[1].steps[1].text
-    assert "inequality" in check_story(moments)
+    reports = story(solo(bandit, "c-ucb", ties="first"), dictated=[0, 0])
+    assert "<" in reports[1].steps[1].text
+    assert "inequality" in check_story(reports)
 
 
 @pytest.mark.parametrize("units", UNITS)
@@ -126,14 +126,14 @@ def test_rewards_and_pseudo_rewards_are_the_tables(units):
     close = Fraction(UNITS[units][0]) / 100
     for case in cases(units, 5, rounds=6):
         g = case.rewards[:3]
-        moments = story(solo(table(g), "c-ucb"), case.states)
-        for moment, x in zip(moments, case.states, strict=True):
-            text, paid = moment.steps[-1].text.replace("−", "-"), g[moment.arm][x]
+        reports = story(solo(table(g), "c-ucb"), case.states)
+        for report, x in zip(reports, case.states, strict=True):
+            text, paid = report.steps[-1].text.replace("−", "-"), g[report.arm][x]
             limits = AT_MOST.findall(text)
             assert abs(Fraction(PAID.match(text)[1]) - paid) < close, text
             assert len(limits) == len(g) - 1
             for arm, limit in limits:
-                most = exact.pseudo_reward(g, int(arm) - 1, moment.arm, paid)
+                most = exact.pseudo_reward(g, int(arm) - 1, report.arm, paid)
                 assert abs(Fraction(limit) - most) < close, text
 
 
@@ -142,8 +142,8 @@ def test_a_tiny_constant_is_not_told_as_zero():
 
 
 def test_one_round_of_c_ucb_in_full():
-    moment = story(solo(paper_case(2), "c-ucb", ties="first"), dictated=[2, 1])[1]
-    assert [(step.title, step.text) for step in moment.steps] == [
+    report = story(solo(paper_case(2), "c-ucb", ties="first"), dictated=[2, 1])[1]
+    assert [(step.title, step.text) for step in report.steps] == [
         ("Reference", "Arm 1 is the most pulled (1).\nIts mean is 3.00."),
         ("Rule out", "Arm 2: at best 2.00 < 3.00.\nArm 3 stays: 5.00 ≥ 3.00."),
         (

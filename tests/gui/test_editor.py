@@ -252,8 +252,8 @@ def test_bounds_and_gaussian_arms(user):
 def test_the_stages_picture_gives_the_engines_limits(launch, name):
     user = launch(name)
     user.go_to(7)
-    moment, picture = user.screen.frame.moment, user.screen.inspector.pages["Picture"]
+    report, picture = user.screen.frame.report, user.screen.inspector.pages["Picture"]
     for arm, label in enumerate(user.stage.scenario.bandit.problem.names):
         sign, value = user.beside(picture, label, -1).split()
-        assert sign == ("=" if arm == moment.arm else "≤")
-        assert is_shown(moment.reward if sign == "=" else moment.pseudo_rewards[arm], [value])
+        assert sign == ("=" if arm == report.arm else "≤")
+        assert is_shown(report.reward if sign == "=" else report.pseudo_rewards[arm], [value])

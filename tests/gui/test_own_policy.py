@@ -67,7 +67,7 @@ def test_going_back_a_what_if_and_a_search(user, path):
     load(user, path, FORGETFUL)
     user.press("Esc")
     user.go_to(300)
-    before, other = user.everything(), (user.screen.frame.moment.arm + 1) % 3 + 1
+    before, other = user.everything(), (user.screen.frame.report.arm + 1) % 3 + 1
     user.go_to(400)
     user.go_to(300)
     assert user.everything() == before
@@ -119,7 +119,7 @@ def test_saving_leaves_out_only_the_code_and_opening_never_runs_it(user, path, t
     ran.unlink()
     user.press("P")
     user.go_to(20)
-    other = (user.screen.frame.moment.arm + 1) % 3 + 1
+    other = (user.screen.frame.report.arm + 1) % 3 + 1
     explore(user, "What if, in round 20…", f"C-UCB had pulled Arm {other}")
     told = user.prose()
     for keys, file in (("Ctrl+Shift+S", tmp_path / "plain.toml"), ("Ctrl+Shift+M", saved)):
@@ -140,13 +140,13 @@ def test_saving_leaves_out_only_the_code_and_opening_never_runs_it(user, path, t
 def test_a_moment_keeps_its_what_if_through_a_load_and_a_save(launch, path, tmp_path):
     copy = tmp_path / "copy.toml"
     copy.write_bytes(SAVED_MOMENT.read_bytes())
-    before = library.load_study(copy).moment
+    before = library.load_study(copy).report
     user = launch(library.load_study(copy))
     load(user, path, UCB1)
     user.settle()
     user.press("Ctrl+S")
     wait_for(user, "without mine.py")
-    after = library.load_study(copy).moment
+    after = library.load_study(copy).report
     assert (after.view_state.round, after.branch.what_ifs) == (
         before.view_state.round,
         before.branch.what_ifs,

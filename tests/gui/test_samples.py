@@ -185,13 +185,13 @@ def test_a_what_if_offers_only_the_pulled_arms_other_values(showing):
     user = showing(SAMPLES, "Stage")
     for t in range(1, 5):
         user.go_to(t)
-        scenario, moment = user.stage.scenario, user.screen.frame.moment
-        offered = other_outcomes(scenario.bandit, scenario.random_source(), moment)
-        name, values = SAMPLES["names"][moment.arm], SAMPLES["values"][moment.arm]
-        assert set(offered) == {f"{name} had paid {v}" for v in values if v != moment.reward}
+        scenario, report = user.stage.scenario, user.screen.frame.report
+        offered = other_outcomes(scenario.bandit, scenario.random_source(), report)
+        name, values = SAMPLES["names"][report.arm], SAMPLES["values"][report.arm]
+        assert set(offered) == {f"{name} had paid {v}" for v in values if v != report.reward}
         for outcome in offered.values():
-            other = 1 - moment.arm
-            assert scenario.bandit.payouts(outcome)[other, 0] == moment.payouts[other]
+            other = 1 - report.arm
+            assert scenario.bandit.payouts(outcome)[other, 0] == report.payouts[other]
 
 
 def test_a_moment_of_samples_opens_again_as_it_was(showing, launch, tmp_path):
@@ -231,8 +231,8 @@ def test_a_rare_reward_rules_out_no_state_on_the_stage(showing):
     table, found = user.screen.inspector.pages["Table"], set()
     for t in range(1, 16):
         user.go_to(t)
-        moment = user.screen.frame.moment
-        rare = OBSERVED["rewards"][moment.arm].count(moment.reward) < 5
+        report = user.screen.frame.report
+        rare = OBSERVED["rewards"][report.arm].count(report.reward) < 5
         assert any(words in user.prose(table) for words in ("no state", "Too rare")) == rare
         found.add(rare)
     assert found == {True, False}

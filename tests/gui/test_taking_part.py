@@ -84,7 +84,7 @@ def test_every_policy_plays_on_after_any_forced_pull(launch, kind):
     user = launch(solo(coins(0.05, 0.95, 0.5), kind, rounds=900))
     for t in (1, 2, 3, 600):
         user.go_to(t)
-        other = (user.screen.frame.moment.arm + 2) % 3
+        other = (user.screen.frame.report.arm + 2) % 3
         user.screen.perform(user.stage.what_if_pulled, other)
         assert f"Pull Arm {other + 1}, as a what-if" in user.prose()
         user.go_to(t + 1)
@@ -139,9 +139,9 @@ def test_a_saved_moment_reopens_exactly_even_if_the_random_streams_change(
     )
     user = launch(scenario, size=(1280, 800))
     user.go_to(20)
-    user.screen.perform(user.stage.what_if_pulled, (user.screen.frame.moment.arm + 1) % 3)
+    user.screen.perform(user.stage.what_if_pulled, (user.screen.frame.report.arm + 1) % 3)
     user.go_to(30)
-    others = other_outcomes(scenario.bandit, scenario.random_source(), user.screen.frame.moment)
+    others = other_outcomes(scenario.bandit, scenario.random_source(), user.screen.frame.report)
     user.screen.perform(user.stage.what_if_drawn, next(iter(others.values())))
     user.go_to(300)
     user.press("T", "R", "M", "W", "Esc", "Left", "Ctrl+Shift+M")

@@ -25,15 +25,15 @@ def fill_explore_menu(screen: "StageScreen", menu: QMenu) -> None:
 
     add("predict")
     what_if = menu.addMenu(f"What if, in round {frame.round:,}…" if frame.round else "What if…")
-    what_if.setEnabled(bool(frame.moment) and frame.racer.index is not None and not frame.asking)
-    if frame.moment:
+    what_if.setEnabled(bool(frame.report) and frame.racer.index is not None and not frame.asking)
+    if frame.report:
         for arm, name in enumerate(frame.names):
-            if arm != frame.moment.arm:
+            if arm != frame.report.arm:
                 words = f"{frame.racer.name} had pulled {name}"
                 what_if.addAction(menu_text(words), partial(on(stage.what_if_pulled), arm))
         what_if.addSeparator()
         for words, outcome in other_outcomes(
-            stage.scenario.bandit, stage.scenario.random_source(stage.run), frame.moment
+            stage.scenario.bandit, stage.scenario.random_source(stage.run), frame.report
         ).items():
             what_if.addAction(menu_text(words), partial(on(stage.what_if_drawn), outcome))
     add("original", stage.original is not None)

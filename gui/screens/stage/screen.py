@@ -137,9 +137,9 @@ class StageScreen(Screen):
 
     def _guess(self, arm: int) -> None:
         stage, frame = self.stage, self.stage.frame()
-        if frame.moment and frame.asking and arm < len(frame.names):
-            step = frame.moment.steps[-2]
-            verdict = "Right" if arm == frame.moment.arm else f"Not {frame.names[arm]}"
+        if frame.report and frame.asking and arm < len(frame.names):
+            step = frame.report.steps[-2]
+            verdict = "Right" if arm == frame.report.arm else f"Not {frame.names[arm]}"
             choice, reason = step.title.removeprefix("Pull "), " ".join(step.text.split())
             self.hinted.emit(f"{verdict}: {stage.racer.name} pulls {choice}. {reason}")
             stage.playhead.next_round(stage.track)

@@ -67,9 +67,9 @@ class Evidence(Panel):
             return
         chart = Chart(pen, plot, self._scale(frame, int(plot.height() / em / 1.9)), frame, area)
         chart.draw()
-        if frame.moment and plot.bottom() < area.bottom() - 2.5 * em:
+        if frame.report and plot.bottom() < area.bottom() - 2.5 * em:
             self._draw_key(pen, frame, area, chart.wordy)
-        elif not (frame.moment or frame.truth):
+        elif not (frame.report or frame.truth):
             self._invite(pen, plot, frame.racer.index is None)
 
     def _invite(self, pen: Pen, plot: QRectF, person: bool) -> None:
@@ -127,7 +127,7 @@ class Evidence(Panel):
             brief = scene.caption.rpartition(": ")[2]
             wordings = [scene.caption, brief, scene.ceilings.label, ""]
         right = area.right() - 0.3 * em
-        behind = frame.moment and frame.steps_left == LEARN  # the machines count this pull already
+        behind = frame.report and frame.steps_left == LEARN  # the machines count this pull already
         if behind and frame.racer.index is not None and right - x > 12 * em:
             right = pen.text("before the pull", right, y, RIGHT, quiet).left() - em
         pen.text(wordings, x, y, colour=quiet, room=right - x)

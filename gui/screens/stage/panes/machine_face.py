@@ -50,7 +50,7 @@ class MachineFace:
 
 
 def face_of(frame: Frame, arm: int) -> MachineFace:
-    moment, pulled, pulls = frame.moment, frame.pulled == arm, frame.stats.pulls[arm]
+    report, pulled, pulls = frame.report, frame.pulled == arm, frame.stats.pulls[arm]
     share = pulls / max(frame.rounds_done, 1)
     counts: tuple[str, ...] = (
         counted(pulls, "pull"),
@@ -59,11 +59,11 @@ def face_of(frame: Frame, arm: int) -> MachineFace:
     )
     reel = Reel.BLANK
     reading: tuple[str, ...] = ("",)
-    if moment and frame.fast:
+    if report and frame.fast:
         reel, reading = Reel.SHARE, (f"{share:.0%}", "")
         counts = (f"{pulls:,.0f} of {counted(frame.rounds_done, 'pull')}", *counts)
-    elif moment and pulled:
-        reel, reading = Reel.REWARD, frame.brief(moment.reward)
+    elif report and pulled:
+        reel, reading = Reel.REWARD, frame.brief(report.reward)
         if frame.learnt:
             change = f"{pulls - 1:,.0f} → "
             counts = (change + counts[0], change + counts[1], *counts)

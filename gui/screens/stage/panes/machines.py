@@ -119,12 +119,12 @@ class Machines(Panel):
 
     def _draw_flight(self, pen: Pen, frame: Frame, source: int) -> None:
         """Pseudo-rewards on their way from the machine that was pulled."""
-        assert frame.moment
+        assert frame.report
         em, along = pen.em, (1 - math.cos(math.pi * frame.progress)) / 2
         start = reel_window(self.bodies[source], em).center()
         for arm, body in enumerate(self.bodies):
             if arm != source:
-                words = at_most(frame, frame.moment.pseudo_rewards[arm])[0]
+                words = at_most(frame, frame.report.pseudo_rewards[arm])[0]
                 x = start.x() + (body.center().x() - start.x()) * along
                 y = start.y() - 0.3 * body.height() * math.sin(math.pi * along)
                 width = pen.face(True, 1.2).width(words) + em

@@ -28,13 +28,13 @@ class Inference(Panel):
 
     def heading(self, frame: Frame, at_rest: str) -> tuple[str, ...]:
         spinning = frame.steps_left == PULL and frame.progress < 1
-        if frame.pulled is None or not frame.moment or spinning:
+        if frame.pulled is None or not frame.report or spinning:
             return at_rest, "What each arm pays"
-        paid = f"{frame.names[frame.pulled]} paid {frame.plain(frame.moment.reward)}."
+        paid = f"{frame.names[frame.pulled]} paid {frame.plain(frame.report.reward)}."
         if len(frame.names) == 1:
             return f"{paid} There is no other arm.", paid
         bandit = frame.scenario.bandit
-        if isinstance(bandit, Table) and bandit.is_rare(frame.moment.outcome, frame.pulled):
+        if isinstance(bandit, Table) and bandit.is_rare(frame.report.outcome, frame.pulled):
             rare = f"{paid} Under {LEAST_ROWS} rows have that, so it rules out no state."
             return rare, f"{paid} Too rare to rule out a state.", f"{paid} Too rare to tell.", paid
         if frame.shows_pseudo_rewards:
@@ -48,10 +48,10 @@ class Picture(Inference):
         super().__init__(parent, "Picture of the bandit")
 
     def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
-        bandit, moment, seen = frame.scenario.bandit, frame.learnt, None
-        if moment:
+        bandit, report, seen = frame.scenario.bandit, frame.learnt, None
+        if report:
             seen = Seen(
-                moment.arm, moment.reward, moment.pseudo_rewards, moment.outcome, bool(frame.truth)
+                report.arm, report.reward, report.pseudo_rewards, report.outcome, bool(frame.truth)
             )
         pen, arm = pen.grown_to(area, *_ROOMY_EMS), frame.pulled or 0
         at_rest = subject(bandit, arm)

@@ -109,7 +109,7 @@ def _room(width: float, pen: Pen) -> float:
 
 def _cards(frame: Frame) -> list[tuple[str, str, bool]]:
     """Each step's title and text, and whether it has happened. The rest are in general terms."""
-    happened = frame.moment.steps[: frame.step + 1] if frame.moment and not frame.fast else ()
+    happened = frame.report.steps[: frame.step + 1] if frame.report and not frame.fast else ()
     happened = happened[:-1] if frame.hides_luck else happened
     if frame.hides_leader:
         happened = tuple(takewhile(lambda s: not any(n in s.text for n in frame.names), happened))
