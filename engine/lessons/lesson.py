@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from ..study.study import Study
-from ..study.view_state import PANELS, ViewState
+from ..study.view_state import PANES, ViewState
 from .beat_text import BeatText, Expression
 
 TARGETS = {
-    "stage": PANELS,
+    "stage": PANES,
     "experiment": ("plot", "results"),
     "bandit": ("graph", "sheet", "verdict", "preview"),
 }

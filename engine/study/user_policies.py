@@ -37,7 +37,7 @@ def joined(study: Study, program: Program) -> Study:
         limits.require_at_most(len(players) + 1, limits.POLICIES, "policies")
         return (*players, Player(policy))
 
-    return _recast(study, join)
+    return _with_players(study, join)
 
 
 def without(study: Study, path: Path | None = None) -> Study:
@@ -45,7 +45,7 @@ def without(study: Study, path: Path | None = None) -> Study:
     gone = {path} if path else programs(study).keys()
     if not gone:
         return study
-    return _recast(study, lambda players: tuple(p for p in players if path_of(p) not in gone))
+    return _with_players(study, lambda players: tuple(p for p in players if path_of(p) not in gone))
 
 
 def built_ins_only(moment: SavedMoment, scenario: Scenario) -> SavedMoment:
@@ -64,6 +64,6 @@ def built_ins_only(moment: SavedMoment, scenario: Scenario) -> SavedMoment:
     return replace(moment, view_state=view_state, original=cut(moment.original), branch=branch)
 
 
-def _recast(study: Study, change: Callable[[Players], Players]) -> Study:
+def _with_players(study: Study, change: Callable[[Players], Players]) -> Study:
     panels = tuple(replace(panel, players=change(panel.players)) for panel in study.panels)
     return replace(study, panels=panels)

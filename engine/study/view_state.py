@@ -8,7 +8,7 @@ from ..core.random_source import Numbers
 from ..simulation.script import Script
 
 SCREENS = ("stage", "experiment", "bandit")
-PANELS = ("machines", "evidence", "regret", "table", "words", "timeline")
+PANES = ("machines", "evidence", "regret", "table", "words", "timeline")
 PAGES = ("table", "matrix", "pulls")
 PERSON = "you"
 
@@ -23,7 +23,7 @@ class ViewState:
     round: int = 0
     step: int = 0
     """From 1; with 0, the round's last."""
-    show: tuple[str, ...] = PANELS
+    show: tuple[str, ...] = PANES
     enlarged: str = ""
     """The panel that fills the window, if one does."""
     page: str = PAGES[0]

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from banditorium.engine import __version__
 from banditorium.engine.library import RESOURCES
 
-from ..widgets.overlay import Cover
+from ..widgets.overlay import Overlay
 from ..widgets.pen import CENTRE, Pen
 
 _LIBRARIES = ("PySide6-Essentials", "pyqtgraph", "numpy", "scipy", "ziamath", "pillow")
@@ -36,7 +36,7 @@ def versions() -> tuple[str, ...]:
     return f"Python {platform.python_version()} on {system}", ", ".join(libraries)
 
 
-class About(Cover):
+class About(Overlay):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "About")
 

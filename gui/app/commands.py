@@ -11,14 +11,14 @@ if TYPE_CHECKING:
 
 
 def window_commands(window: "Window") -> dict[str, dict[str, Command]]:
-    session, desk, appearance = window.session, window.desk, window.appearance
+    session, file_controller, appearance = window.session, window.file_controller, window.appearance
     switch = window.changing(window.switch)
 
     def turn(by: int) -> None:
-        window.guide.turn_page(by)
+        window.lesson_controller.turn_page(by)
 
     def bring_back() -> None:
-        window.guide.bring_back()
+        window.lesson_controller.bring_back()
 
     screens = {
         name: Command(name, (f"Ctrl+{number}",), partial(switch, name))
@@ -59,11 +59,11 @@ def window_commands(window: "Window") -> dict[str, dict[str, Command]]:
             "about": Command("About Banditorium", (), window.about.toggle),
         },
         "Files": {
-            "open": Command("Open a file…", ("Ctrl+O",), desk.ask_to_open),
-            "save": Command("Save", ("Ctrl+S",), desk.save),
-            "save as": Command("Save as…", ("Ctrl+Shift+S",), desk.save_as),
-            "moment": Command("Save this moment…", ("Ctrl+Shift+M",), desk.save_moment),
-            "import": Command("Import data…", ("Ctrl+I",), desk.ask_to_import),
+            "open": Command("Open a file…", ("Ctrl+O",), file_controller.ask_to_open),
+            "save": Command("Save", ("Ctrl+S",), file_controller.save),
+            "save as": Command("Save as…", ("Ctrl+Shift+S",), file_controller.save_as),
+            "moment": Command("Save this moment…", ("Ctrl+Shift+M",), file_controller.save_moment),
+            "import": Command("Import data…", ("Ctrl+I",), file_controller.ask_to_import),
             "picture": Command(
                 "Save a picture…", ("Ctrl+E",), lambda: window.exports.save_picture("")
             ),

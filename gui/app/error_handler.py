@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _QUIET_SECONDS, _LONGEST_SUMMARY = 5, 200
 
 
-class Mishaps(QObject):
+class ErrorHandler(QObject):
     _caught = Signal(str, str)
 
     def __init__(self, window: "Window") -> None:
@@ -52,7 +52,7 @@ class Mishaps(QObject):
     def _tell(self, summary: str, details: str) -> None:
         window = self._window
         with suppress(Exception):  # this may be the very thing that failed
-            window.desk.safe.keep()
+            window.file_controller.autosave.keep()
         window.banner.error(
             f"Something went wrong. Your work is still here, and you can carry on.\n{summary}",
             {"Copy the details": partial(self._copy, self._report(details)), "Close": lambda: None},

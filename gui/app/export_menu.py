@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from banditorium.engine.core.fields import Number
 from banditorium.engine.errors import InputError
 from banditorium.engine.io.atomic import require_writable
-from banditorium.engine.study.view_state import PANELS
+from banditorium.engine.study.view_state import PANES
 
 from ..files.export.files import on_a_thread, saved, write_whole
 from ..files.export.picture import PICTURES, encoder_of, image_of
@@ -42,7 +42,7 @@ class Exports:
             if on_stage:
                 page = menu.addMenu(f"{words} of")
                 page.addAction("The whole Stage", partial(action, ""))
-                for panel in PANELS:
+                for panel in PANES:
                     page.addAction(f"The {panel}", partial(action, panel))
             else:
                 menu.addAction(words, partial(action, ""))
@@ -50,7 +50,7 @@ class Exports:
             menu.addAction("Rounds as an animated GIF…", self._ask_for_animation)
             menu.addAction("Rounds as CSV…", self._ask_for_rounds)
         elif self._session.screen == EXPERIMENT:
-            findings = self._session.lab.findings()
+            findings = self._session.experiment.findings()
             tables = {"Curves as CSV…": partial(save_curves, findings.results)}
             if findings.study.sweeps:
                 tables["Sweep as CSV…"] = partial(save_sweep, findings.study, findings.trends)
@@ -79,7 +79,7 @@ class Exports:
         if session.screen == STAGE:
             return stage_slide(session.stage, palette, panel)
         if session.screen == EXPERIMENT:
-            return figure_slide(session.lab.findings(), Look(palette, _FIGURE_EM))
+            return figure_slide(session.experiment.findings(), Look(palette, _FIGURE_EM))
         if session.screen == BANDIT:
             return bandit_slide(window.editor_screen, palette)
         return nullcontext(window.screen_in_view)
@@ -123,8 +123,8 @@ class Exports:
             require_writable(path)
             return (yield from write(path))
 
-        start = self._window.chores.start
-        self._window.desk.dialogs.ask_where(
+        start = self._window.progress_task.start
+        self._window.file_controller.dialogs.ask_where(
             "Export", kinds, lambda path: start(f"Writing {path.name}", steps(path))
         )
 

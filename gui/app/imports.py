@@ -44,7 +44,7 @@ class Imports:
             self.preview.model.close()
 
     def _edit(self, bandit: Bandit, options: DataOptions) -> None:
-        self._window.desk.drafted.emit(BuiltSpec(bandit))
+        self._window.file_controller.drafted.emit(BuiltSpec(bandit))
 
     def _open(self, path: Path, bandit: Bandit, options: DataOptions) -> None:
         session = self._window.session
@@ -55,7 +55,7 @@ class Imports:
             if options.keys():  # the file alone would not give these roles again
                 session.saved = None
 
-        self._window.desk.show(path, library.study_of_data(path, bandit), opened)
+        self._window.file_controller.show(path, library.study_of_data(path, bandit), opened)
 
     def _prepared(self) -> "ImportPreview":
         from ..screens.editor.import_preview import ImportPreview

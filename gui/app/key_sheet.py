@@ -7,11 +7,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
 from ..widgets.keys import Command
-from ..widgets.overlay import Cover
+from ..widgets.overlay import Overlay
 from ..widgets.pen import CENTRE, RIGHT, Pen
 
 
-class KeySheet(Cover):
+class KeySheet(Overlay):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Keys")
         self.groups: Mapping[str, Sequence[Command]] = {}

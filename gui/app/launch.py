@@ -16,7 +16,7 @@ from banditorium.engine.study.study import Study
 
 from ..models.preload import preload
 from .about import icon
-from .error_handler import Mishaps
+from .error_handler import ErrorHandler
 from .preferences import Preferences
 from .termination import Termination
 from .window import Window
@@ -36,10 +36,10 @@ def open_window(
     folder = Path(QStandardPaths.writableLocation(_DATA))
     window = Window(shown, panel, run, folder)
     Preferences(window, folder).restore()
-    Mishaps(window).listen()
+    ErrorHandler(window).listen()
     Termination(window).listen()
     window.show()
-    window.desk.safe.offer()
+    window.file_controller.autosave.offer()
     keep_responsive()
     QTimer.singleShot(_WARM_UP_MILLISECONDS, window, lambda: warm_up(window))
     application.exec()

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from .window import Window
 
 
-class Guide:
+class LessonController:
     def __init__(self, window: "Window", rows: QBoxLayout, data: Path | None) -> None:
         self._window, self._session, self._rows = window, window.session, rows
         self.pointer = Pointer(window, self._pointed_at)
@@ -97,7 +97,7 @@ class Guide:
     def _remember(self, number: int) -> None:
         if lesson := self._session.lesson:
             write = partial(self._bookmarks.remember, lesson, number)
-            self._window.desk.errands.run(write, lambda _: None)
+            self._window.file_controller.tasks.run(write, lambda _: None)
 
     def _tell_news(self) -> None:
         window, lesson, kept = self._window, self._session.lesson, self._session.kept

@@ -35,7 +35,7 @@ class Menus(QMenuBar):
         file = self.addMenu("&File")
         _add_page(file, "Open a built-in", self._offer_built_ins)
         self._offer_files(file)
-        _add_page(file, "Your own policy", window.workbench.fill)
+        _add_page(file, "Your own policy", window.user_policy_controller.fill)
         self._add(file, "", "quit")
         self._add(view := self.addMenu("&View"), *SCREENS, "", "truth", "settings", "", "present")
         _add_page(view, "Present on", self._offer_displays)
@@ -71,7 +71,7 @@ class Menus(QMenuBar):
         self._offer_built_ins(menu)
         menu.addSeparator()
         self._offer_files(menu)
-        self._window.workbench.fill(menu)
+        self._window.user_policy_controller.fill(menu)
         menu.addSeparator()
         _add_page(menu, "Present on", self._offer_displays)
         self._add(menu, "theme", "motion", "keys", "", "quit")
@@ -92,7 +92,7 @@ class Menus(QMenuBar):
     def _offer_built_ins(self, menu: QMenu) -> None:
         def offer(folder: str, page: QMenu) -> None:
             for name, title in library.built_in(folder).items():
-                page.addAction(menu_text(title), partial(self._window.desk.open, name))
+                page.addAction(menu_text(title), partial(self._window.file_controller.open, name))
 
         for folder in library.FOLDERS:
             if folder in _FOLDER_NAMES:
@@ -109,17 +109,19 @@ class Menus(QMenuBar):
         menu.addSeparator()
 
     def _offer_recent(self, menu: QMenu) -> None:
-        desk = self._window.desk
-        for path in desk.recent.paths():
+        file_controller = self._window.file_controller
+        for path in file_controller.recent.paths():
             words = menu_text(f"{path.name}, in {path.parent.name}")
-            menu.addAction(words, partial(desk.open, path))
+            menu.addAction(words, partial(file_controller.open, path))
 
     def _offer_edits(self, menu: QMenu) -> None:
         window = self._window
         if window.session.kept:
             self._add(menu, "edits", "")
         for edits in reversed(window.session.kept):
-            menu.addAction(menu_text(edits.label), partial(window.guide.bring_back, edits))
+            menu.addAction(
+                menu_text(edits.label), partial(window.lesson_controller.bring_back, edits)
+            )
 
     def _offer_displays(self, menu: QMenu) -> None:
         for number, display in enumerate(QGuiApplication.screens(), start=1):

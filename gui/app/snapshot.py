@@ -21,7 +21,7 @@ from banditorium.engine.theory import theory_of
 
 from ..files.export.picture import save_picture
 from ..files.export.slide import figure_slide
-from ..models.experiment import Lab
+from ..models.experiment import ExperimentModel
 from ..models.findings import Findings
 from ..models.session import BANDIT, EXPERIMENT, Session
 from ..widgets.theme import Look
@@ -37,7 +37,7 @@ def save_snapshot(shown: Study | Lesson, panel: int, arguments: argparse.Namespa
     try:
         session = window.session
         _view_state(session, arguments)
-        failures = _finish(session.lab) if session.screen == EXPERIMENT else []
+        failures = _finish(session.experiment) if session.screen == EXPERIMENT else []
         for recording in session.stage.recordings:
             try:
                 recording.complete(max(session.stage.playhead.round, 1))
@@ -53,7 +53,7 @@ def save_snapshot(shown: Study | Lesson, panel: int, arguments: argparse.Namespa
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         for _ in range(2):  # the pointer needs its target to have been drawn
             QApplication.processEvents()
-            window.guide.pointer.follow()
+            window.lesson_controller.pointer.follow()
         save_picture(window, arguments.output)
     finally:
         window.close()
@@ -73,16 +73,16 @@ def _start_qt() -> None:
         QApplication(["banditorium", "-platform", "offscreen"])
 
 
-def _finish(lab: Lab) -> list[str]:
+def _finish(experiment: ExperimentModel) -> list[str]:
     """Returns why any policies were left out."""
-    lab.start()
+    experiment.start()
     failures: list[str] = []
     while True:
-        if lab.job:
-            lab.job.join()
-        failure = lab.new_failure()
-        if lab.failure:
-            raise InputError(lab.failure)
+        if experiment.job:
+            experiment.job.join()
+        failure = experiment.new_failure()
+        if experiment.failure:
+            raise InputError(experiment.failure)
         if not failure:
             return failures
         failures.append(failure)

@@ -43,10 +43,10 @@ class Termination(QObject):
         """The window is not closed, as that would delete the copy of its unsaved work."""
         window = self._window
         try:
-            window.chores.cancel()
+            window.progress_task.cancel()
             window.finish_typing()
-            window.desk.safe.keep()
-            window.desk.errands.close()
+            window.file_controller.autosave.keep()
+            window.file_controller.tasks.close()
             window.session.pool.dismiss()
         finally:
             signal.signal(number, signal.SIG_DFL)

@@ -21,8 +21,8 @@ from banditorium.engine.replay.run_query import RunQuery
 from banditorium.engine.study.study import Study
 from banditorium.engine.sweep import Sweep
 
-from ..files.file_controller import Desk
-from ..files.user_policy_controller import Workbench
+from ..files.file_controller import FileController
+from ..files.user_policy_controller import UserPolicyController
 from ..models.session import BANDIT, EXPERIMENT, LESSONS, SCREENS, STAGE, Session
 from ..screens.settings.sidebar import Settings
 from ..screens.stage.screen import StageScreen
@@ -31,7 +31,7 @@ from ..widgets.canvas import apply_look
 from ..widgets.controls import Entry
 from ..widgets.guarded import Guarded
 from ..widgets.layout import ACROSS, DOWN, Stack, arrange
-from ..widgets.progress_task import Chores
+from ..widgets.progress_task import ProgressTask
 from ..widgets.screen import Screen
 from ..widgets.style_sheet import style_sheet
 from ..widgets.theme import Look
@@ -41,7 +41,7 @@ from .blank import Blank
 from .commands import window_commands
 from .imports import Imports
 from .key_sheet import KeySheet
-from .lesson_controller import Guide
+from .lesson_controller import LessonController
 from .menus import Menus
 from .search import find_run
 from .top_bar import TopBar
@@ -76,9 +76,11 @@ class Window(Guarded, QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setMinimumSize(*_SMALLEST)
         self.banner, self._may_close = Banner(self), False
-        self.desk = Desk(self, session, self.banner, data, self.finish_typing)
-        self.workbench = Workbench(self.desk, session, self.banner)
-        self.chores, self.imports = Chores(self), Imports(self)
+        self.file_controller = FileController(self, session, self.banner, data, self.finish_typing)
+        self.user_policy_controller = UserPolicyController(
+            self.file_controller, session, self.banner
+        )
+        self.progress_task, self.imports = ProgressTask(self), Imports(self)
         self.key_sheet, self.about, self.blank = KeySheet(self), About(self), Blank(self)
         self.commands = window_commands(self)
         self.named = {name: it for group in self.commands.values() for name, it in group.items()}
@@ -99,7 +101,7 @@ class Window(Guarded, QWidget):
     def experiment_screen(self) -> "ExperimentScreen":
         from ..screens.experiment.screen import ExperimentScreen
 
-        screen = self._add_screen(ExperimentScreen(self, self.session.lab))
+        screen = self._add_screen(ExperimentScreen(self, self.session.experiment))
         screen.panel_chosen.connect(self.changing(self.session.choose_panel))
         screen.watch.connect(self.changing(self.session.watch))
         return screen
@@ -110,7 +112,7 @@ class Window(Guarded, QWidget):
 
         screen = self._add_screen(EditorScreen(self, self.session))
         screen.drafted.connect(self.mirror)
-        screen.wants_import.connect(self.desk.ask_to_import)
+        screen.wants_import.connect(self.file_controller.ask_to_import)
         screen.wants_roles.connect(self.imports.change_roles)
         screen.table_pasted.connect(self.imports.into_editor)
         return screen
@@ -120,7 +122,7 @@ class Window(Guarded, QWidget):
         from ..screens.lessons.screen import LessonsScreen
 
         screen = self._add_screen(LessonsScreen(self))
-        screen.chosen.connect(self.desk.open)
+        screen.chosen.connect(self.file_controller.open)
         return screen
 
     @cached_property
@@ -153,9 +155,9 @@ class Window(Guarded, QWidget):
         self.screen_in_view.refresh()
         if session.editor.busy:
             self.editor_screen.refresh()  # even out of view, it passes the new bandit on
-        self.guide.mirror()
-        self.desk.safe.keep()
-        self.workbench.mirror()
+        self.lesson_controller.mirror()
+        self.file_controller.autosave.keep()
+        self.user_policy_controller.mirror()
 
     def go_blank(self) -> None:
         self.stage.playhead.pause()
@@ -191,7 +193,7 @@ class Window(Guarded, QWidget):
             apply_look(self.stage_screen, stage_look)
         for page in filter(None, (*covers, self.blank, self.imports.preview)):
             page.setGeometry(self.rect())
-        for banner in (self.banner, self.chores.banner):
+        for banner in (self.banner, self.progress_task.banner):
             banner.place()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -213,22 +215,22 @@ class Window(Guarded, QWidget):
         if files:
             event.acceptProposedAction()
             self.imports.cancel()
-            self.desk.open(Path(files[0]))
+            self.file_controller.open(Path(files[0]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.finish_typing()
         unsaved = self.session.unsaved or any(edits.unsaved for edits in self.session.kept)
         if unsaved and not self._may_close:
             event.ignore()
-            self.desk.when_all_safe(self.close_anyway)
+            self.file_controller.confirm_discard_all(self.close_anyway)
             return
         self.closing.emit()
         for timer in self.findChildren(QTimer):
             timer.stop()
-        self.chores.cancel()
-        self.workbench.close()
+        self.progress_task.cancel()
+        self.user_policy_controller.close()
         self.imports.close()
-        self.desk.close()
+        self.file_controller.close()
         self.session.close()
 
     def close_anyway(self) -> None:
@@ -236,7 +238,7 @@ class Window(Guarded, QWidget):
         self.close()
 
     def finish_typing(self) -> None:
-        """A bandit that is slow to build is not waited for: see `Desk.when_built`."""
+        """A bandit that is slow to build is not waited for: see `FileController.when_built`."""
         self.setFocus()  # a field or a cell that is being typed in reports now
         if self.session.editor.busy:
             self.editor_screen.collect(_PATIENCE_SECONDS)
@@ -257,7 +259,7 @@ class Window(Guarded, QWidget):
         body = Stack(self, ACROSS, (self._screens, 1), self.settings, gap=0)
         rows = arrange(self, DOWN, self.top_bar, (body, 1))
         rows.setMenuBar(self.menus)
-        self.guide = Guide(self, rows, data)
+        self.lesson_controller = LessonController(self, rows, data)
 
     def _add_screen(self, screen: S) -> S:
         self._screens.addWidget(screen)
@@ -282,12 +284,12 @@ class Window(Guarded, QWidget):
         self.appearance.changed.connect(self.mirror)
         self.stage_screen.resized_type.connect(self.restyle)
         self.stage_screen.wants_run.connect(self._find_run)
-        self.chores.finished.connect(self._tell)
-        self.chores.failed.connect(self.banner.error)
-        self.desk.changed.connect(self.mirror)
-        self.desk.drafted.connect(changing(self._edit))
-        self.desk.data_imported.connect(self.imports.into_editor)
-        self.desk.data_opened.connect(self.imports.open)
+        self.progress_task.finished.connect(self._tell)
+        self.progress_task.failed.connect(self.banner.error)
+        self.file_controller.changed.connect(self.mirror)
+        self.file_controller.drafted.connect(changing(self._edit))
+        self.file_controller.data_imported.connect(self.imports.into_editor)
+        self.file_controller.data_opened.connect(self.imports.open)
 
     def changing(self, change: Callable[..., str | None]) -> Callable[..., None]:
         """`change` may refuse, or return news for the user."""
@@ -310,7 +312,7 @@ class Window(Guarded, QWidget):
             return
         if editor.busy:
             self.banner.hint("The edited bandit is being built. Until then, this is the last one.")
-            self.desk.after_build(self._warn_of_draft)
+            self.file_controller.after_build(self._warn_of_draft)
         elif editor.error:
             self.banner.error(
                 "The edited bandit has an error, so this is the last one that had none."
@@ -327,12 +329,12 @@ class Window(Guarded, QWidget):
 
         if any(panel.bandit.slow_to_build for panel in study.panels):  # one for each value
             self.banner.hint("Preparing the sweep…")
-            self.desk.errands.run(lambda: study.swept(make()).sweeps, take)
+            self.file_controller.tasks.run(lambda: study.swept(make()).sweeps, take)
         else:
             take(make())
 
     def _find_run(self, query: RunQuery) -> None:
-        self.chores.start("Searching", find_run(self.session, query))
+        self.progress_task.start("Searching", find_run(self.session, query))
 
     def _tell(self, news: str) -> None:
         self.mirror()

@@ -13,13 +13,19 @@ from ..widgets.banner import Answers, Banner
 from .recovery import Orphans, Recovery
 
 if TYPE_CHECKING:
-    from .file_controller import Desk
+    from .file_controller import FileController
 
 
-class Safe:
-    def __init__(self, desk: "Desk", session: Session, banner: Banner, folder: Path | None) -> None:
+class Autosave:
+    def __init__(
+        self,
+        file_controller: "FileController",
+        session: Session,
+        banner: Banner,
+        folder: Path | None,
+    ) -> None:
         """With no folder, nothing is kept."""
-        self._desk, self._session, self._banner = desk, session, banner
+        self._file_controller, self._session, self._banner = file_controller, session, banner
         self._recovery = Recovery(folder / "unsaved") if folder else None
         self._orphans: Orphans | None = None
         self._newest: list[Edits] = []
@@ -41,7 +47,7 @@ class Safe:
                 return str(error)
             return ""
 
-        self._desk.errands.run(write, self._warn)
+        self._file_controller.tasks.run(write, self._warn)
 
     def offer(self) -> None:
         if not self._recovery:
@@ -49,7 +55,7 @@ class Safe:
         self._release()
         orphans = self._orphans = Orphans(self._recovery.folder)
         answers: Answers = {
-            "Restore": lambda: self._desk.errands.run(
+            "Restore": lambda: self._file_controller.tasks.run(
                 orphans.read, lambda read: self._restore(orphans, *read)
             ),
             "Discard": partial(orphans.discard, orphans.files),
@@ -70,15 +76,15 @@ class Safe:
         return self._session.study, self._session.editor.spec, self._session.kept
 
     def _restore(self, orphans: Orphans, found: dict[Path, Edits], problems: list[str]) -> None:
-        desk, session, recovery = self._desk, self._session, self._recovery
+        file_controller, session, recovery = self._file_controller, self._session, self._recovery
         if found and recovery:
-            desk.finish_typing()
+            file_controller.finish_typing()
             *older, newest = found.values()
             session.bring_back(newest)
             session.kept = (*session.kept, *older)
-            desk.changed.emit()
+            file_controller.changed.emit()
             # The old copies go only once this window has its own.
-            desk.errands.run(
+            file_controller.tasks.run(
                 lambda: recovery.keep(self._newest), lambda _: orphans.discard([*found])
             )
         if problems:

@@ -31,7 +31,7 @@ def with_moment(session: Session) -> Study:
         keys = {k: v for k, v in bandit.spec().items() if k not in ("arms", "draw", "around")}
         means = bandit.means(stage.scenario.random_source())[:, 0] + bandit.problem.origin
         fixed = read_bandit(keys | {"means": means})
-        study = study.revised(session.lab.panel, replace(stage.scenario, bandit=fixed))
+        study = study.revised(session.experiment.panel, replace(stage.scenario, bandit=fixed))
     study = replace(study, panels=tuple(map(_unlinked, study.panels)))
     moment = view_states.moment_of(stage, session.current_view_state())
     return replace(
@@ -52,4 +52,4 @@ def _with_plot(session: Session) -> Study:
     """Saved from the Experiment, a study opens there again, with the same plot."""
     study = session.study
     with_plot = study.plot or session.screen == EXPERIMENT
-    return replace(study, plot=session.lab.options) if with_plot else study
+    return replace(study, plot=session.experiment.options) if with_plot else study

@@ -18,9 +18,9 @@ from banditorium.engine.study.study import Study
 
 from ..models.kept_edits import Edits
 from ..models.session import Session
-from ..widgets.background_tasks import Errands
+from ..widgets.background_tasks import BackgroundTasks
 from ..widgets.banner import Answers, Banner
-from .autosave import Safe
+from .autosave import Autosave
 from .contents import to_save, with_moment
 from .dialogs import Dialogs
 from .recent import Recent
@@ -32,7 +32,7 @@ _TABLES = " ".join(f"*{ending}" for ending in SUFFIXES)
 _SCENARIOS = "Scenarios (*.toml)"
 
 
-class Desk(QObject):
+class FileController(QObject):
     changed = Signal()
     drafted = Signal(object)
     """Keys for the editor."""
@@ -51,11 +51,11 @@ class Desk(QObject):
         """`folder` holds the recent files' names and unsaved work. With None, nothing is kept."""
         super().__init__(window)
         self._session, self._banner, self.finish_typing = session, banner, finish_typing
-        self.errands = Errands(self)
-        self.errands.failed.connect(banner.error)
+        self.tasks = BackgroundTasks(self)
+        self.tasks.failed.connect(banner.error)
         self.recent = Recent(self, folder)
         self.dialogs = Dialogs(window, session, self.recent)
-        self.safe = Safe(self, session, banner, folder)
+        self.autosave = Autosave(self, session, banner, folder)
         self.recent.remember(session.study.path)
 
     def ask_to_open(self) -> None:
@@ -74,7 +74,7 @@ class Desk(QObject):
             self.data_opened.emit(source)
         else:
             # Read first, so that nothing is given up for a file that does not open.
-            self.errands.run(partial(_load, source), partial(self.show, source))
+            self.tasks.run(partial(_load, source), partial(self.show, source))
 
     def show(
         self, source: str | Path, study: "Study | Lesson", then: Callable[[], object] = lambda: None
@@ -95,7 +95,7 @@ class Desk(QObject):
             self.finish_typing()
             take()
         else:
-            self.when_safe(take)
+            self.confirm_discard(take)
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         path = self._session.study.path
@@ -126,11 +126,11 @@ class Desk(QObject):
 
     def after_build(self, action: Callable[[], object]) -> None:
         if self._session.editor.busy:
-            self.errands.run(self._session.editor.wait, lambda _: self.after_build(action))
+            self.tasks.run(self._session.editor.wait, lambda _: self.after_build(action))
         else:
             action()
 
-    def when_safe(self, action: Callable[[], object], more: Answers | None = None) -> None:
+    def confirm_discard(self, action: Callable[[], object], more: Answers | None = None) -> None:
         """Do something that would lose unsaved changes, once the user has said what to do."""
 
         def attempt() -> None:
@@ -151,8 +151,8 @@ class Desk(QObject):
 
         self.when_built(ask)
 
-    def when_all_safe(self, action: Callable[[], object]) -> None:
-        """Like `when_safe`, and then each unsaved set of kept edits is shown and asked about."""
+    def confirm_discard_all(self, action: Callable[[], object]) -> None:
+        """Like `confirm_discard`, and then each unsaved set of kept edits is shown and asked about."""
         session = self._session
 
         def unsaved() -> list[Edits]:
@@ -164,13 +164,15 @@ class Desk(QObject):
                 return
             session.bring_back(unsaved()[-1], keep=False)
             self.changed.emit()
-            self.when_all_safe(action)
+            self.confirm_discard_all(action)
 
-        self.when_safe(go_on, {f"Discard all {len(unsaved()) + 1}": action} if unsaved() else None)
+        self.confirm_discard(
+            go_on, {f"Discard all {len(unsaved()) + 1}": action} if unsaved() else None
+        )
 
     def close(self) -> None:
-        self.errands.close()
-        self.safe.close()
+        self.tasks.close()
+        self.autosave.close()
 
     def _save_moment(self) -> None:
         try:
@@ -182,7 +184,7 @@ class Desk(QObject):
         lost = study.sweeps_lost_since(self._session.study)
 
         def write(path: Path) -> None:
-            self.errands.run(partial(save, study, path), lambda _: self._tell_saved(path, lost))
+            self.tasks.run(partial(save, study, path), lambda _: self._tell_saved(path, lost))
 
         ending = f"-round-{self._session.stage.playhead.round}"
         self.dialogs.ask_where("Save this moment", _SCENARIOS, write, ending)
@@ -225,7 +227,7 @@ class Desk(QObject):
             if not edited_meanwhile:
                 then()
 
-        self.errands.run(partial(save, study, path), done)
+        self.tasks.run(partial(save, study, path), done)
 
     def _tell_saved(self, path: Path, lost: str = "") -> None:
         self.recent.remember(path)

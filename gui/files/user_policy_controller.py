@@ -15,22 +15,22 @@ from banditorium.engine.policies.user.program import Program, load, read
 from banditorium.engine.study import user_policies
 
 from ..models.session import Session
-from ..widgets.background_tasks import Errands
+from ..widgets.background_tasks import BackgroundTasks
 from ..widgets.banner import Banner
 from ..widgets.controls import menu_text
-from .file_controller import Desk
+from .file_controller import FileController
 
 _PYTHON = "Python files (*.py)"
 # Editors that save by renaming, and network drives, both slip past a file watcher.
 _MILLISECONDS_BETWEEN_LOOKS = 300
 
 
-class Workbench(QObject):
-    def __init__(self, desk: Desk, session: Session, banner: Banner) -> None:
-        super().__init__(desk)
-        self._desk, self._session, self._banner = desk, session, banner
-        self._errands = Errands(self)  # not the desk's: a stuck file must not hold up Save
-        self._errands.failed.connect(banner.error)
+class UserPolicyController(QObject):
+    def __init__(self, file_controller: FileController, session: Session, banner: Banner) -> None:
+        super().__init__(file_controller)
+        self._file_controller, self._session, self._banner = file_controller, session, banner
+        self._tasks = BackgroundTasks(self)  # not the desk's: a stuck file must not hold up Save
+        self._tasks.failed.connect(banner.error)
         self._timer = QTimer(self, interval=_MILLISECONDS_BETWEEN_LOOKS)
         self._timer.timeout.connect(self._reload_if_saved)
 
@@ -47,7 +47,7 @@ class Workbench(QObject):
             menu.addAction(menu_text(f"Remove {path.name}"), partial(self._remove, path))
 
     def close(self) -> None:
-        self._errands.close()
+        self._tasks.close()
 
     @property
     def _loaded(self) -> dict[Path, Program]:
@@ -59,44 +59,44 @@ class Workbench(QObject):
                 draft.write_bytes((RESOURCES / "starter_policy.py").read_bytes())
             return load(path)
 
-        self._desk.dialogs.ask_where(
+        self._file_controller.dialogs.ask_where(
             "New policy", _PYTHON, partial(self._start, write), name="my_policy"
         )
 
     def _ask_to_load(self) -> None:
         title = "Load a policy. This runs the code in it"
-        self._desk.dialogs.ask_for_file(title, _PYTHON, partial(self._start, load))
+        self._file_controller.dialogs.ask_for_file(title, _PYTHON, partial(self._start, load))
 
     def _start(self, make: Callable[[Path], Program], path: Path) -> None:
         def take(program: Program) -> None:
             self._take(program, f"Edit {path} in any editor. Each time you save it, it runs again.")
             self._session.view_policy(program.path)
-            self._desk.changed.emit()
+            self._file_controller.changed.emit()
 
         self._banner.hint(f"Loading {path.name}…")
-        self._errands.run(partial(make, path), take)
+        self._tasks.run(partial(make, path), take)
 
     def _reload_if_saved(self) -> None:
-        if self._errands.busy:
+        if self._tasks.busy:
             return
         for path, program in self._loaded.items():
             with suppress(InputError):  # it may be gone for a moment, in mid-save
                 if read(path) != program.text:
-                    self._errands.run(partial(load, path), self._retake)
+                    self._tasks.run(partial(load, path), self._retake)
 
     def _retake(self, program: Program) -> None:
         if program.path in self._loaded:  # or it was removed, or a scenario opened, meanwhile
             self._take(program, f"Reloaded {program.path.name}.")
-            self._desk.changed.emit()
+            self._file_controller.changed.emit()
 
     def _take(self, program: Program, news: str) -> None:
-        self._session.recast(user_policies.joined(self._session.study, program))
+        self._session.set_policies(user_policies.joined(self._session.study, program))
         if program.failure:
             self._banner.error(program.failure)
         else:
             self._banner.hint(news)
 
     def _remove(self, path: Path) -> None:
-        self._session.recast(user_policies.without(self._session.study, path))
+        self._session.set_policies(user_policies.without(self._session.study, path))
         self._banner.hide()
-        self._desk.changed.emit()
+        self._file_controller.changed.emit()

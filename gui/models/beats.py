@@ -14,14 +14,14 @@ if TYPE_CHECKING:
 
 def show(session: "Session", lesson: "Lesson", number: int) -> None:
     """Set every screen as the beat has it, and start recording the next beat's run."""
-    beat, stage, lab = lesson.beats[number], session.stage, session.lab
+    beat, stage, experiment = lesson.beats[number], session.stage, session.experiment
     stage.return_to_original()
     session.apply_view_state(beat.view_state)
     options = beat.study.plot or PlotOptions()
-    lab.options = replace(options, realised=options.realised or beat.view_state.realised)
-    lab.table_shown = beat.point != "plot"
-    if lab.job and lab.job.stopped:
-        lab.job.go_on()
+    experiment.options = replace(options, realised=options.realised or beat.view_state.realised)
+    experiment.table_shown = beat.point != "plot"
+    if experiment.job and experiment.job.stopped:
+        experiment.job.go_on()
     if beat.play:
         stage.playhead.play_at(beat.play, stage.track)
     for upcoming in lesson.beats[number + 1 : number + 2]:
@@ -35,5 +35,7 @@ def source_of(session: "Session", beat: "Beat") -> "FactSource":
 
     race = session.stage.original or session.stage.race
     on_run = race.is_plain(beat.study.panels[beat.view_state.panel], beat.view_state.run)
-    results = session.lab.findings().results if session.study.panels is beat.study.panels else ()
+    results = (
+        session.experiment.findings().results if session.study.panels is beat.study.panels else ()
+    )
     return FactSource(beat.study, beat.view_state, race.recordings if on_run else (), results)

@@ -14,7 +14,7 @@ from .job import Job
 from .pool import Pool
 
 
-class Lab:
+class ExperimentModel:
     failure: str
     _reported: str
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _STATUS_SECONDS = 0.5
 
 
-class Camera:
+class FrameBuilder:
     """It keeps the last moment, which is dear to rebuild, and the statuses that it last showed."""
 
     def __init__(self) -> None:

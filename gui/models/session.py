@@ -13,12 +13,12 @@ from banditorium.engine.simulation.scenario import Scenario
 from banditorium.engine.simulation.script import Script
 from banditorium.engine.study import user_policies
 from banditorium.engine.study.study import Study
-from banditorium.engine.study.view_state import PANELS, ViewState
+from banditorium.engine.study.view_state import PANES, ViewState
 from banditorium.engine.sweep import Sweep, build_ahead
 
 from . import beats, titles, view_states
 from .editor import Editor
-from .experiment import Lab
+from .experiment import ExperimentModel
 from .kept_edits import Edits, differs
 from .pool import Pool
 from .stage import Stage
@@ -35,8 +35,8 @@ class Session:
     def __init__(self, study: Study, panel: int = 0, run: int = 1) -> None:
         self.stage = Stage(study.panels[panel], run)
         self.pool = Pool()
-        self.lab = Lab(study, self.pool, panel)
-        self.preview = Lab(study, self.pool)
+        self.experiment = ExperimentModel(study, self.pool, panel)
+        self.preview = ExperimentModel(study, self.pool)
         self.editor = Editor(self.stage.scenario.bandit, self._prepare)
         self.screen = EXPERIMENT if study.plot else STAGE
         self.saved: Study | None = study
@@ -54,7 +54,7 @@ class Session:
 
     @property
     def study(self) -> Study:
-        return self.lab.study
+        return self.experiment.study
 
     @property
     def unsaved(self) -> bool:
@@ -93,7 +93,7 @@ class Session:
         """The study in view, as `bring_back` takes it."""
         study, saved = self._outside_lesson()
         beat = self.beat_number if self.beat else self._edited_beat
-        view = self.current_view_state(), self.lab.options
+        view = self.current_view_state(), self.experiment.options
         return Edits(study, saved, self.editor.state(), *view, self.is_moment, beat)
 
     def bring_back(self, edits: Edits, keep: bool = True) -> None:
@@ -107,9 +107,9 @@ class Session:
         if edits.moment:
             view_states.restore(self.stage, edits.moment)
         self.apply_view_state(
-            edits.view_state if self.lesson else replace(edits.view_state, show=PANELS)
+            edits.view_state if self.lesson else replace(edits.view_state, show=PANES)
         )
-        self.lab.options = edits.options
+        self.experiment.options = edits.options
 
     def go_to_beat(self, number: int) -> None:
         if self.lesson:
@@ -119,19 +119,19 @@ class Session:
         """What is in view stays, with any edits."""
         study, self.saved = self._outside_lesson()
         if study is not self.study:
-            self.stage.revise(study.panels[self.lab.panel])
-            self.lab.revise(study)
+            self.stage.revise(study.panels[self.experiment.panel])
+            self.experiment.revise(study)
         self._pause_lesson()
         self.lesson, self.lesson_paused = None, False
 
     def current_view_state(self) -> ViewState:
         screen = STAGE if self.screen == LESSONS else self.screen
-        return view_states.view_state_of(self.stage, screen.lower(), self.lab.panel)
+        return view_states.view_state_of(self.stage, screen.lower(), self.experiment.panel)
 
     def apply_view_state(self, view_state: ViewState) -> None:
         self.choose_panel(view_state.panel, view_state.run)
         view_states.apply_view_state(self.stage, view_state)
-        self.lab.policy = view_state.policy or 0
+        self.experiment.policy = view_state.policy or 0
         self.switch(view_state.screen.capitalize())
 
     def _take(
@@ -139,7 +139,7 @@ class Session:
     ) -> None:
         present = (self.edits(),) if keep and self.edited else ()
         self.stage.open(study.panels[view_state.panel], view_state.run, script)
-        self.lab.open(study, view_state.panel)
+        self.experiment.open(study, view_state.panel)
         self.editor.open(self.stage.scenario.bandit)
         self.openings += 1
         self.saved, self.is_moment = study, study.moment is not None
@@ -154,7 +154,7 @@ class Session:
 
     def _pause_lesson(self) -> None:
         if self.beat:
-            self.stage.hidden_panels, self.lab.table_shown = frozenset(), True
+            self.stage.hidden_panes, self.experiment.table_shown = frozenset(), True
             self.lesson_paused = True
 
     def _prepare(self, bandit: Bandit) -> Iterator[None]:
@@ -173,32 +173,32 @@ class Session:
         study = self.study
         if all(map(user_policies.path_of, scenario.players)):
             raise InputError("Keep one built-in policy, as a scenario cannot be saved without any.")
-        scenario = titles.after_edit(scenario, study, self.lab.panel, self.saved)
+        scenario = titles.after_edit(scenario, study, self.experiment.panel, self.saved)
         try:
             self.stage.revise(scenario)
-            self.lab.revise(self.study.revised(self.lab.panel, scenario))
+            self.experiment.revise(self.study.revised(self.experiment.panel, scenario))
         finally:
             self.editor.follow(self.stage.scenario.bandit)
         return self.study.sweeps_lost_since(study)
 
-    def recast(self, study: Study) -> None:
+    def set_policies(self, study: Study) -> None:
         """Take the same study with a student's policy added, reloaded or removed."""
-        self.stage.recast(study.panels[self.lab.panel])
-        self.lab.revise(study)
+        self.stage.set_policies(study.panels[self.experiment.panel])
+        self.experiment.revise(study)
 
     def view_policy(self, path: Path) -> None:
         paths = [*map(user_policies.path_of, self.stage.scenario.players)]
-        self.lab.policy = paths.index(path)
-        self.stage.view(self.stage.policies[self.lab.policy])
+        self.experiment.policy = paths.index(path)
+        self.stage.view(self.stage.policies[self.experiment.policy])
 
     def sweep(self, sweeps: tuple[Sweep, ...]) -> None:
-        self.lab.sweep(sweeps)
+        self.experiment.sweep(sweeps)
         self.editor.prepare_again()
         if sweeps:
             self.switch(EXPERIMENT)
 
     def mark_saved(self, study: Study, path: Path, text: str) -> None:
-        self.lab.study = replace(
+        self.experiment.study = replace(
             self.study, plot=study.plot, path=path, text=text, moment=study.moment
         )
         self.saved = study
@@ -208,15 +208,15 @@ class Session:
         self.revise(replace(scenario, seed=(scenario.seed + 1) % (limits.SEED + 1)))
 
     def choose_panel(self, panel: int, run: int = 1) -> None:
-        if panel != self.lab.panel and self.editor.error:
+        if panel != self.experiment.panel and self.editor.error:
             raise InputError(f"Mend or undo this panel’s bandit first: {self.editor.error}")
-        if panel != self.lab.panel and self.editor.busy:
+        if panel != self.experiment.panel and self.editor.busy:
             raise InputError("This panel’s bandit is still being built. Try again in a moment.")
-        if panel != self.lab.panel or run != self.stage.run:
+        if panel != self.experiment.panel or run != self.stage.run:
             self.stage.open(self.study.panels[panel], run)
-        if panel != self.lab.panel:
+        if panel != self.experiment.panel:
             self.editor.open(self.stage.scenario.bandit)
-        self.lab.panel = panel
+        self.experiment.panel = panel
 
     def switch(self, screen: str) -> None:
         self.screen = screen
@@ -225,22 +225,22 @@ class Session:
 
     def watch(self, panel: int, policy: int, run: int) -> None:
         """One of the experiment's runs, at the round that the experiment has reached."""
-        result = self.lab.findings().results[panel]
+        result = self.experiment.findings().results[panel]
         self.choose_panel(panel, run)
         self.stage.return_to_original()
         # The experiment may have left out a policy that failed.
         players = self.stage.scenario.players
-        shown = self.lab.findings().study.panels[panel].players[policy]
+        shown = self.experiment.findings().study.panels[panel].players[policy]
         index = policy if players[policy] == shown else players.index(shown)
         self.stage.view(self.stage.policies[index])
         self.stage.jump(result.reached if result else 0)
-        self.stage.realised = self.lab.options.realised
-        self.lab.policy, self.screen = policy, STAGE
+        self.stage.realised = self.experiment.options.realised
+        self.experiment.policy, self.screen = policy, STAGE
 
     def close(self) -> None:
         self.stage.close()
         self.editor.close()
         self.pool.dismiss()
-        self.lab.close()
+        self.experiment.close()
         self.preview.close()
         watchdog.wait_until_idle()

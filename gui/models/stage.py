@@ -17,7 +17,7 @@ from banditorium.engine.study.user_policies import path_of
 from banditorium.engine.study.view_state import PAGES
 
 from .frame import Frame
-from .frame_builder import Camera
+from .frame_builder import FrameBuilder
 
 LOOK_AHEAD = 50_000
 LONGEST_GAME, SHORT_GAME = 100, 50
@@ -34,7 +34,7 @@ class Stage:
     def __init__(self, scenario: Scenario, run: int = 1) -> None:
         self.playhead = Playhead()
         self.truth_shown = self.hints = self.realised = False
-        self.hidden_panels: frozenset[str] = frozenset()
+        self.hidden_panes: frozenset[str] = frozenset()
         self.enlarged, self.page = "", PAGES[0]
         self.recorder = Recorder()
         self._upcoming: Race | None = None
@@ -68,7 +68,7 @@ class Stage:
             self.replay_person(person.recording.arms[: person.recording.length], revealed)
         self.jump(self.playhead.round if same_outcomes else 0)
 
-    def recast(self, scenario: Scenario) -> None:
+    def set_policies(self, scenario: Scenario) -> None:
         """Take other policies. A saved moment and what-ifs still hold for those that stay."""
         original, race, t = self.original, self.race, self.playhead.round
         self.revise(scenario, (original or race).script_for(scenario))
@@ -85,7 +85,7 @@ class Stage:
     def twin(self) -> "Stage":
         """The same run with a playhead of its own, paused where this one is."""
         twin = copy.copy(self)
-        twin.playhead, twin._camera = Playhead(), Camera()
+        twin.playhead, twin._frame_builder = Playhead(), FrameBuilder()
         twin.playhead.jump(self.playhead.round, self.playhead.steps_left)
         return twin
 
@@ -219,7 +219,7 @@ class Stage:
         self.recorder.allow(self.recordings, self.playhead.round, LOOK_AHEAD, deadline)
 
     def advance(self, seconds: float) -> None:
-        self._camera.advance(seconds)
+        self._frame_builder.advance(seconds)
         self.playhead.advance(seconds, self.track)
 
     def new_failures(self) -> list[str]:
@@ -236,7 +236,7 @@ class Stage:
         ]
 
     def frame(self) -> Frame:
-        return self._camera.take(self)
+        return self._frame_builder.take(self)
 
     def _set_up(self, scenario: Scenario, run: int, script: Script | None = None) -> None:
         # Whatever can fail comes first, so that a refusal leaves the Stage as it was.
@@ -253,7 +253,7 @@ class Stage:
         self._upcoming, self.recorder.side_job = None, ([], 0)
         self._reported: set[Racer] = set()
         self._round_left = self.asked = 0
-        self._camera = Camera()
+        self._frame_builder = FrameBuilder()
 
     def _follow(self, race: Race, original: Race | None) -> None:
         self.race, self.original = race, original

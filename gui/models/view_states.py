@@ -2,7 +2,7 @@
 
 from banditorium.engine.core import limits
 from banditorium.engine.simulation.script import Script
-from banditorium.engine.study.view_state import PANELS, SavedMoment, ViewState
+from banditorium.engine.study.view_state import PANES, SavedMoment, ViewState
 
 from .stage import Stage
 
@@ -16,7 +16,7 @@ def view_state_of(stage: Stage, screen: str, panel: int) -> ViewState:
         policy=stage.racer.index,
         round=playhead.round,
         step=stage.track.steps - playhead.steps_left if playhead.steps_left else 0,
-        show=tuple(panel for panel in PANELS if panel not in stage.hidden_panels),
+        show=tuple(panel for panel in PANES if panel not in stage.hidden_panes),
         enlarged=stage.enlarged,
         page=stage.page,
         truth=stage.truth_shown,
@@ -30,7 +30,7 @@ def apply_view_state(stage: Stage, view_state: ViewState) -> None:
     """The Stage must have the pose's run open."""
     person = view_state.policy is None
     stage.view(stage.person if view_state.policy is None else stage.policies[view_state.policy])
-    stage.hidden_panels = frozenset(PANELS) - set(view_state.show)
+    stage.hidden_panes = frozenset(PANES) - set(view_state.show)
     stage.enlarged, stage.page, stage.asked = view_state.enlarged, view_state.page, 0
     stage.truth_shown, stage.realised, stage.hints = (
         view_state.truth,

@@ -12,7 +12,7 @@ from banditorium.engine.errors import InputError
 T = TypeVar("T")
 
 
-class Errands(QObject):
+class BackgroundTasks(QObject):
     failed = Signal(str)
 
     def __init__(self, parent: QObject) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from .canvas import Canvas
 
 
-class Cover(Canvas):
+class Overlay(Canvas):
     def __init__(self, parent: QWidget, name: str) -> None:
         super().__init__(parent, name)
         self.setCursor(Qt.CursorShape.PointingHandCursor)

@@ -13,7 +13,7 @@ Steps = Generator[float, None, str]
 """Yields the share that is done, and returns what to tell the user."""
 
 
-class Chores(QObject):
+class ProgressTask(QObject):
     finished = Signal(str)
     failed = Signal(str)
 

@@ -18,7 +18,7 @@ MOST_ROUNDS_REPLAYED, MOST_PULLS_AVERAGED = 2000, 2_000_000
 def check(window):
     """Fails on a stale number. Returns what was compared with the engine, if anything."""
     session = window.session
-    assert session.study.panels[session.lab.panel] == session.stage.scenario
+    assert session.study.panels[session.experiment.panel] == session.stage.scenario
     if window.childAt(window.rect().center()) in (window.key_sheet, window.about, window.blank):
         return None
     if window.imports.preview and window.imports.preview.isVisible():
@@ -56,7 +56,7 @@ def check_stage(window):
     if racer.index is None or racer.recording in stage.recorder.failures:
         return None
     script, done = stage.race.script, screen.frame.rounds_done
-    player = window.session.study.panels[window.session.lab.panel].players[racer.index]
+    player = window.session.study.panels[window.session.experiment.panel].players[racer.index]
     fresh = Recording(stage.scenario, player, stage.run, script, script.choices.get(racer.index))
     fresh.complete(t)
     problem = stage.scenario.bandit.problem
@@ -70,10 +70,13 @@ def check_stage(window):
 
 
 def check_experiment(window):
-    lab, screen = window.session.lab, window.experiment_screen
+    experiment, screen = window.session.experiment, window.experiment_screen
     findings = screen.findings
-    assert lab.failure or findings.study.panels[lab.panel].bandit is window.stage.scenario.bandit
-    scenario, result = window.stage.scenario, findings.results[lab.panel]
+    assert (
+        experiment.failure
+        or findings.study.panels[experiment.panel].bandit is window.stage.scenario.bandit
+    )
+    scenario, result = window.stage.scenario, findings.results[experiment.panel]
     small = scenario.runs * scenario.rounds * len(scenario.players) <= MOST_PULLS_AVERAGED
     built_ins = all(
         player.policy.__module__.startswith("banditorium.engine.p") for player in scenario.players
@@ -84,7 +87,7 @@ def check_experiment(window):
         return None
     words, fmt = words_on(screen.table), NumberFormat.for_rewards(scenario.bandit.problem)
     for policy in run(scenario).policies:
-        regret = policy.regret_of_kind(lab.options.realised)
+        regret = policy.regret_of_kind(experiment.options.realised)
         wanted = with_error(regret.mean[-1], regret.se[-1], fmt)
         assert any(wanted.startswith(word.rstrip("…")) for word in words if word[0] == wanted[0])
     return "an experiment"

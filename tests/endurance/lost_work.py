@@ -41,7 +41,7 @@ class Watcher:
         self.seen = seen
         self._out_of_view, self._returned, self._dropped_drafts = [], [], []
         self._discarding, self._buttons = "", []
-        self._before(self.session.lab, "open", self._study_replaced)
+        self._before(self.session.experiment, "open", self._study_replaced)
         self._before(self.session.editor, "open", self._editor_reset)
         window.closing.connect(self._study_replaced)
 
@@ -64,7 +64,7 @@ class Watcher:
         self._out_of_view = [work for work in self._out_of_view if any(map(work.is_in, kept))]
         self._returned, self._dropped_drafts = [], []
         assert not lost or self._discarding.startswith("Discard all"), "An edit was lost"
-        if is_open and not self.window.desk.errands.busy:
+        if is_open and not self.window.file_controller.tasks.busy:
             self._check_copies()
 
     def _check_copies(self):

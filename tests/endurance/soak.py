@@ -33,8 +33,8 @@ def visit(window, name, pause):
             (window.named.get(command) or window.screen_in_view.command(command)).run()
             wait(pause)
 
-    window.desk.open(name)
-    while window.desk.errands.busy:
+    window.file_controller.open(name)
+    while window.file_controller.tasks.busy:
         wait(0.005)
     if window.session.lesson:
         do(*["forward"] * len(window.session.lesson.beats))

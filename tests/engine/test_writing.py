@@ -87,7 +87,7 @@ distribution = "discrete"
 values = [1, 2] # two
 probabilities = [0.5, 0.5]
 """
-PANELS = """\
+PANES = """\
 format = 1
 title = "Panels"
 rounds = 50
@@ -126,7 +126,7 @@ rewards = [ # opening
   "panel", 2, # mixed
   # closing
 ] # no line end"""
-HAND_WRITTEN = {"tables": TABLES, "dots": DOTS, "panels": PANELS, "unusual": UNUSUAL}
+HAND_WRITTEN = {"tables": TABLES, "dots": DOTS, "panels": PANES, "unusual": UNUSUAL}
 BANDITS = (
     table([[0.1, 1 / 3], [1e-7, 1e22]], [1, 2]),
     bounded([[0, 1], [0, 1]], [[2, 3], [0.5, 2]], [0.33, 0.66]),
@@ -218,7 +218,7 @@ def test_random_edits_are_saved_with_every_comment(name):
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-@pytest.mark.parametrize("text", [TABLES, DOTS, PANELS], ids=["tables", "dots", "panels"])
+@pytest.mark.parametrize("text", [TABLES, DOTS, PANES], ids=["tables", "dots", "panels"])
 def test_a_file_with_no_change_is_saved_to_the_byte(write, text, line_end):
     path = write(typed := text.replace("\n", line_end))
     save(library.load_study(path), path)
@@ -227,7 +227,7 @@ def test_a_file_with_no_change_is_saved_to_the_byte(write, text, line_end):
 
 def test_an_edit_changes_only_its_own_lines():
     assert edited_text(TABLES, rounds=5) == TABLES.replace("20_000", "5")
-    assert edited_text(PANELS, rounds=5) == PANELS.replace("rounds = 50", "rounds = 5")
+    assert edited_text(PANES, rounds=5) == PANES.replace("rounds = 50", "rounds = 5")
     spec = plain_data(parse_study(DOTS).panels[0].bandit.spec())
     spec["latent"]["x"]["high"], spec["rewards"][0] = 3, "x^2"
     expected = DOTS.replace("high = 2", "high = 3").replace('["x"', '["x^2"')

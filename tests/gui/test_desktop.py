@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from banditorium.engine import __version__, library
 from banditorium.gui.app.about import icon
-from banditorium.gui.app.error_handler import Mishaps
+from banditorium.gui.app.error_handler import ErrorHandler
 from banditorium.gui.app.preferences import Preferences
 from banditorium.gui.widgets.theme import DARK, LIGHT
 from tests.gui.test_editor import column
@@ -110,7 +110,7 @@ def test_damaged_settings_cost_only_what_is_damaged(launch, data, tmp_path, seed
     assert user.window.appearance.palette == DARK
     user.press("D", "Ctrl+Shift+S")
     user.name_file(tmp_path / "mine.toml")
-    assert user.window.desk.recent.paths()[0] == tmp_path / "mine.toml"
+    assert user.window.file_controller.recent.paths()[0] == tmp_path / "mine.toml"
     assert user.window.appearance.palette == LIGHT
     assert QSettings(str(data / "window.ini"), QSettings.Format.IniFormat).value("theme") == "light"
 
@@ -120,7 +120,7 @@ def test_a_damaged_copy_of_unsaved_work_is_named(launch, data, qtbot, text):
     (data / "unsaved").mkdir()
     (data / "unsaved" / "old.json").write_text(text)
     user = launch()
-    user.window.desk.safe.offer()
+    user.window.file_controller.autosave.offer()
     user.click("Restore")
     qtbot.waitUntil(lambda: "old.json" in user.message)
 
@@ -143,7 +143,7 @@ def test_a_disk_that_refuses_loses_nothing(launch, tmp_path, monkeypatch, cause,
         assert "Save often" in user.message
         user.type_cell(2, 2, "2.0")
         assert not user.message
-        user.window.desk.save_as()
+        user.window.file_controller.save_as()
         dialog = user.file_dialog()
         dialog.setOption(dialog.Option.DontConfirmOverwrite)
         user.name_file(path)
@@ -162,7 +162,7 @@ def listening(monkeypatch):
     """The hooks go back to pytest's afterwards."""
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     monkeypatch.setattr(threading, "excepthook", threading.excepthook)
-    return lambda user: Mishaps(user.window).listen()
+    return lambda user: ErrorHandler(user.window).listen()
 
 
 @pytest.mark.qt_no_exception_capture
@@ -207,7 +207,7 @@ def test_an_error_on_a_thread_reaches_the_window(user, listening, qtbot):
 
 def test_a_menu_closes_when_another_scenario_arrives(launch, qtbot):
     user = launch("paper-fig-3")
-    user.window.desk.open("two-coins")
+    user.window.file_controller.open("two-coins")
     user.window.top_bar.panel.click()
     assert QApplication.activePopupWidget()
     qtbot.waitUntil(lambda: user.window.top_bar.title.words == "Two coins")

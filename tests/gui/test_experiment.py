@@ -214,7 +214,7 @@ def test_the_stage_plays_on_beside_an_experiment_and_keeps_its_own_keys(launch):
     user.press("X")
     user.go_to(40)
     assert user.round == 40
-    assert not user.window.session.lab.job.ended
+    assert not user.window.session.experiment.job.ended
     assert user.find(QAbstractButton, "Stop") is None
 
 

@@ -27,7 +27,7 @@ def export(user, *entries):
 
 def finish_as(user, path):
     user.name_file(path)
-    user.qtbot.waitUntil(lambda: not user.window.chores.busy, timeout=60_000)
+    user.qtbot.waitUntil(lambda: not user.window.progress_task.busy, timeout=60_000)
     assert user.message == f"Saved as {path.name}."
 
 
@@ -82,7 +82,7 @@ def test_a_cancelled_export_leaves_nothing(launch, tmp_path):
     export(user, "Rounds as CSV…")
     user.click("Export")
     user.name_file(tmp_path / "rounds.csv")
-    user.qtbot.waitUntil(lambda: "%" in user.window.chores.banner.message.text())
+    user.qtbot.waitUntil(lambda: "%" in user.window.progress_task.banner.message.text())
     user.click("Cancel")
     assert not list(tmp_path.glob("*.csv"))
 

@@ -69,7 +69,7 @@ def test_from_the_window(launch, folder, trouble, name, entries):
     user.file_dialog().setOption(user.file_dialog().Option.DontConfirmOverwrite)
     with trouble as cause:
         user.name_file(path)
-        user.qtbot.waitUntil(lambda: not user.window.chores.busy, timeout=60_000)
+        user.qtbot.waitUntil(lambda: not user.window.progress_task.busy, timeout=60_000)
     assert user.message == f"{path}: cannot be written: {cause}"
     assert [(file, file.read_bytes()) for file in folder.iterdir()] == [(path, OLD)]
 

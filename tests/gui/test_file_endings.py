@@ -54,7 +54,7 @@ def test_a_picture_is_of_the_typed_kind_or_else_the_chosen(user, folder, kind, t
     dialog = user.file_dialog()
     dialog.selectNameFilter(dialog.nameFilters()[kind])
     user.name_file(folder / typed)
-    user.qtbot.waitUntil(lambda: not user.window.chores.busy)
+    user.qtbot.waitUntil(lambda: not user.window.progress_task.busy)
     assert names_in(folder) == [name]
     assert (folder / name).read_bytes().startswith(start)
 
@@ -76,7 +76,7 @@ def test_a_file_is_replaced_only_after_a_yes(user, folder, typed):
     user.press("Ctrl+S")
     type_name()
     answer(QMessageBox.StandardButton.No)
-    assert not user.window.desk.errands.busy
+    assert not user.window.file_controller.tasks.busy
     assert path.read_text() == "# old"
     type_name()
     answer(QMessageBox.StandardButton.Yes)

@@ -54,11 +54,11 @@ def reward(user):
 
 
 def place(user):
-    return user.window.guide.strip.place.text()
+    return user.window.lesson_controller.strip.place.text()
 
 
 def idle(user):
-    user.qtbot.waitUntil(lambda: not user.window.desk.errands.busy, timeout=20_000)
+    user.qtbot.waitUntil(lambda: not user.window.file_controller.tasks.busy, timeout=20_000)
 
 
 def copies(user, tmp_path):
@@ -174,7 +174,7 @@ def test_page_down_returns_from_another_scenario(user, tmp_path):
     assert not list(faults(user))
     user.press("PgDown")
     assert (place(user), user.round, reward(user)) == ("3 of 3", 30, USUAL)
-    assert user.prose(user.window.guide.strip) == "Three."
+    assert user.prose(user.window.lesson_controller.strip) == "Three."
     user.press("Z")
     assert reward(user) == 7
 
@@ -222,7 +222,7 @@ def test_the_next_lesson_starts_with_no_question(user, qtbot):
 
 def test_every_set_is_restored_after_a_crash(crash, launch, tmp_path):
     user = launch()
-    user.window.desk.safe.offer()
+    user.window.file_controller.autosave.offer()
     user.click("Restore")
     idle(user)
     assert user.cells(user.editor.form.sheet)[1][1] == "0.99"
@@ -233,11 +233,11 @@ def test_every_set_is_restored_after_a_crash(crash, launch, tmp_path):
 
 def test_only_one_window_offers_a_copy(crash, launch):
     first, second = launch(), launch()
-    first.window.desk.safe.offer()
-    second.window.desk.safe.offer()
+    first.window.file_controller.autosave.offer()
+    second.window.file_controller.autosave.offer()
     assert ("kept your unsaved" in first.message, second.message) == (True, "")
     first.click("Later")
-    second.window.desk.safe.offer()
+    second.window.file_controller.autosave.offer()
     second.click("Discard")
     assert not list(crash.iterdir())
 
@@ -246,14 +246,14 @@ def test_a_copy_that_is_still_being_written_is_not_offered(launch, tmp_path):
     (tmp_path / "data" / "unsaved").mkdir(parents=True)
     (tmp_path / "data" / "unsaved" / ".draft-1234.json").write_text("{")
     user = launch()
-    user.window.desk.safe.offer()
+    user.window.file_controller.autosave.offer()
     assert not user.message
 
 
 @pytest.mark.parametrize(("text", "words"), [(None, "it has been deleted"), ("{", "it is damaged")])
 def test_a_bad_copy_is_explained_and_the_others_are_restored(crash, launch, text, words):
     user, bad = launch(), max(crash.glob("*.json"))
-    user.window.desk.safe.offer()
+    user.window.file_controller.autosave.offer()
     bad.write_text(text) if text else bad.unlink()
     user.click("Restore")
     idle(user)
@@ -267,7 +267,7 @@ def test_a_copy_in_the_first_releases_form_is_restored(launch, tmp_path):
     (tmp_path / "data" / "unsaved").mkdir(parents=True)
     (tmp_path / "data" / "unsaved" / "0123abcd.json").write_text(json.dumps(record))
     user = launch()
-    user.window.desk.safe.offer()
+    user.window.file_controller.autosave.offer()
     user.click("Restore")
     idle(user)
     assert user.window.top_bar.title.words == "• Old"

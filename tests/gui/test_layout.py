@@ -165,7 +165,7 @@ def test_a_panel_with_no_room_left_goes_and_is_not_pushed_out_of_sight(launch, s
 def test_a_panel_that_gave_way_comes_back_up_to_date(launch):
     user = launch("08-c-ucb-step-by-step", (960, 640))
     user.press("C", "T", "Ctrl++", "Ctrl++", "Ctrl++", "S")
-    assert "regret" not in user.stage.hidden_panels
+    assert "regret" not in user.stage.hidden_panes
     user.go_to(77)
     assert not user.screen.regret.isVisible()
     user.qtbot.waitUntil(lambda: not user.screen.timer.isActive(), timeout=60_000)

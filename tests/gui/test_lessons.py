@@ -36,8 +36,10 @@ def in_lesson(user, tmp_path, qtbot):
 
 
 def text(user):
-    user.qtbot.waitUntil(lambda: not user.window.guide.strip.timer.isActive(), timeout=60_000)
-    return user.prose(user.window.guide.strip)
+    user.qtbot.waitUntil(
+        lambda: not user.window.lesson_controller.strip.timer.isActive(), timeout=60_000
+    )
+    return user.prose(user.window.lesson_controller.strip)
 
 
 def test_a_beat_sets_the_window_and_quotes_the_engine(in_lesson):
@@ -47,7 +49,7 @@ def test_a_beat_sets_the_window_and_quotes_the_engine(in_lesson):
     assert not user.screen.evidence.isVisible()
     machines = user.screen.machines
     second = machines.mapTo(user.window, machines.bodies[1].center().toPoint())
-    user.qtbot.waitUntil(lambda: user.window.guide.pointer.geometry().contains(second))
+    user.qtbot.waitUntil(lambda: user.window.lesson_controller.pointer.geometry().contains(second))
     user.press("PgDown")
     assert "…" not in text(user)
     assert user.experiment.isVisible()
@@ -57,7 +59,7 @@ def test_the_next_beat_recovers_from_wandering_off(in_lesson, qtbot):
     user = in_lesson
     text(user)
     user.picture()
-    user.window.guide.pointer.follow()  # now that its machine has been laid out
+    user.window.lesson_controller.pointer.follow()  # now that its machine has been laid out
     picture = user.picture()
     user.press("N", "T", "P", "E", "R", "Shift+C", "Ctrl+3")
     user.type_cell(1, 2, "9")
@@ -97,10 +99,10 @@ def test_the_clicker_starts_a_lesson_from_the_list(user, qtbot):
     user.click("Lessons")
     user.press("PgDown")
     qtbot.waitUntil(lambda: user.window.session.lesson is not None, timeout=20_000)
-    assert user.window.guide.strip.place.text().startswith("1 of")
+    assert user.window.lesson_controller.strip.place.text().startswith("1 of")
     user.click("Leave the lesson")
     assert user.screen.timeline.isVisible()
-    assert not user.window.guide.strip.isVisible()
+    assert not user.window.lesson_controller.strip.isVisible()
 
 
 def test_hovering_over_a_term_defines_it(user):
@@ -166,4 +168,4 @@ def test_a_beat_says_when_its_claim_is_false(user, tmp_path, qtbot):
     drop(user, tmp_path / "odd.toml")
     qtbot.waitUntil(lambda: user.window.session.lesson is not None, timeout=20_000)
     text(user)
-    assert "assume best == 1, which is false" in user.window.guide.strip.place.text()
+    assert "assume best == 1, which is false" in user.window.lesson_controller.strip.place.text()

@@ -106,7 +106,7 @@ def test_a_mistake_stops_only_its_policy_until_mended(
     assert message in user.message
     assert "UCB1" in in_results(user)
     assert "mine" not in in_results(user)
-    assert user.window.session.lab.job.share_done == 1
+    assert user.window.session.experiment.job.share_done == 1
     user.type_into("Runs", "6")
     path.write_text(UCB1)
     user.qtbot.waitUntil(lambda: "mine" in in_results(user))
@@ -160,7 +160,7 @@ def test_unsaved_work_is_kept_without_the_policy(user, path, tmp_path):
     load(user, path, UCB1)
     user.press("X")
     user.type_into("Runs", "5")
-    user.qtbot.waitUntil(lambda: not user.window.desk.errands.busy)
+    user.qtbot.waitUntil(lambda: not user.window.file_controller.tasks.busy)
     (kept,) = (tmp_path / "data" / "unsaved").glob("*.json")
     assert "runs = 5" in kept.read_text()
     assert kept.read_text().count("[[policy]]") == 2

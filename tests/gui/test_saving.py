@@ -74,7 +74,9 @@ def test_closing_asks_about_unsaved_changes(user, path, qtbot, answer, closes, r
     assert not user.window.close()
     assert "not saved" in user.message
     user.click(answer)
-    qtbot.waitUntil(lambda: not user.window.desk.errands.busy or not user.window.isVisible())
+    qtbot.waitUntil(
+        lambda: not user.window.file_controller.tasks.busy or not user.window.isVisible()
+    )
     assert user.window.isVisible() != closes
     assert library.load(path).bandit.rewards[1, 1] == reward
 
@@ -138,7 +140,7 @@ def test_a_crash_loses_no_edit(launch, path, tmp_path, qtbot):
     )
     assert (crash.returncode, crash.stderr) == (1, b"")
     user = launch()
-    user.window.desk.safe.offer()
+    user.window.file_controller.autosave.offer()
     user.click("Restore")
     qtbot.waitUntil(user.editor.isVisible)
     assert user.cells(user.editor.form.sheet)[1:] == [
@@ -155,7 +157,7 @@ def test_a_crash_loses_no_edit(launch, path, tmp_path, qtbot):
 def test_an_open_windows_work_is_not_offered_to_another(user, launch, tmp_path):
     assert list((tmp_path / "data" / "unsaved").glob("*.json"))
     other = launch()
-    other.window.desk.safe.offer()
+    other.window.file_controller.autosave.offer()
     assert not other.message
 
 
@@ -169,9 +171,9 @@ def test_a_file_that_another_program_changed_is_not_overwritten_unasked(user, pa
 
 def test_a_scenario_that_opens_during_a_save_does_not_take_over_the_file(launch, path):
     user = launch(library.load_study(path))
-    user.window.desk.open("two-coins")
+    user.window.file_controller.open("two-coins")
     user.press("Ctrl+S")
-    user.qtbot.waitUntil(lambda: not user.window.desk.errands.busy)
+    user.qtbot.waitUntil(lambda: not user.window.file_controller.tasks.busy)
     assert user.window.session.study.title == "Two coins"
     assert user.window.session.study.path is None
     assert library.load(path).title == "Mine"

@@ -179,7 +179,7 @@ def test_points_are_left_out_only_where_it_cannot_be_seen(noise, most_kept):
 def test_a_formula_is_swept_without_holding_up_the_window(launch, qtbot):
     user = launch(replace(library.load("pricing"), rounds=40, runs=4))
     user.press("S")
-    user.window.desk.errands.run(lambda: time.sleep(0.5), lambda _: None)
+    user.window.file_controller.tasks.run(lambda: time.sleep(0.5), lambda _: None)
     sweep(user, "budget’s a")
     assert (user.message, user.window.session.study.sweeps) == ("Preparing the sweep…", ())
     qtbot.waitUntil(user.experiment.isVisible, timeout=30_000)

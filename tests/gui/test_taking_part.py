@@ -126,7 +126,7 @@ def test_a_search_opens_an_unlucky_run_and_says_how_rare_it_is(launch, qtbot):
 def test_a_search_can_be_cancelled(user):
     explore(user, "Find a run where…", "C-UCB loses to UCB1")
     user.click("Cancel")
-    assert not user.window.chores.busy
+    assert not user.window.progress_task.busy
     assert (user.round, user.stage.run) == (0, 1)
 
 
@@ -216,4 +216,4 @@ def test_a_moment_with_every_panel_hidden_is_saved_and_reopened(user, launch, tm
     user.press(*"AECKWL", "Ctrl+Shift+M")
     user.name_file(tmp_path / "bare.toml")
     later = launch(library.load_study(tmp_path / "bare.toml"))
-    assert (later.round, len(later.stage.hidden_panels)) == (5, 6)
+    assert (later.round, len(later.stage.hidden_panes)) == (5, 6)

@@ -61,6 +61,6 @@ def test_a_search_says_so_if_no_run_gets_to_commit(launch, qtbot):
 def test_cancelling_a_long_search_frees_the_workers(launch, qtbot):
     user = launch(solo(coins(0.4, 0.5, 0.6), "thompson", 10**7))
     explore(user, FIND, "Thompson pulls a worse arm most")
-    qtbot.waitUntil(lambda: "%" in user.window.chores.banner.message.text())
+    qtbot.waitUntil(lambda: "%" in user.window.progress_task.banner.message.text())
     user.click("Cancel")
     assert user.window.session.pool.workers().submit(abs, -1).result(timeout=30) == 1

@@ -68,7 +68,7 @@ class User:
         field.setText(str(path))
         QTest.keyClick(field, Qt.Key.Key_Return)
         self.come_back()
-        self.qtbot.waitUntil(lambda: not self.window.desk.errands.busy)
+        self.qtbot.waitUntil(lambda: not self.window.file_controller.tasks.busy)
 
     def preview(self):
         """The import preview, once it has read all rows."""
@@ -119,7 +119,7 @@ class User:
 
         def settled():
             if self.window.session.screen == "Bandit":
-                return not (self.editor.timer.isActive() or self.window.desk.errands.busy)
+                return not (self.editor.timer.isActive() or self.window.file_controller.tasks.busy)
             if self.window.session.screen == "Experiment":
                 return self.experiment.run.words != "Stop"
             frame, playhead = self.screen.frame, self.stage.playhead

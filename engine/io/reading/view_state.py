@@ -13,7 +13,7 @@ from ...policies.human import Human
 from ...replay.verification import is_reproduced
 from ...simulation.scenario import RUN, Scenario
 from ...simulation.script import Script
-from ...study.view_state import PAGES, PANELS, PERSON, SCREENS, SavedMoment, ViewState
+from ...study.view_state import PAGES, PANES, PERSON, SCREENS, SavedMoment, ViewState
 from ..packing import unpack
 
 VIEW_KEYS = tuple(field.name for field in fields(ViewState))
@@ -38,7 +38,7 @@ def read_view_state(section: Section, panels: tuple[Scenario, ...]) -> ViewState
         round=count("round", 0, scenario.rounds),
         step=count("step", 1, len(outline)) if "step" in section else 0,
         show=_read_shown(section),
-        enlarged=section.choice("enlarged", PANELS) if "enlarged" in section else "",
+        enlarged=section.choice("enlarged", PANES) if "enlarged" in section else "",
         page=section.choice("page", PAGES, PAGES[0]),
         truth=section.flag("truth"),
         realised=section.flag("realised"),
@@ -49,10 +49,10 @@ def read_view_state(section: Section, panels: tuple[Scenario, ...]) -> ViewState
 
 def _read_shown(section: Section) -> tuple[str, ...]:
     if "show" not in section:
-        return PANELS
+        return PANES
     names = () if section["show"] == [] else section.items("show")
     with located("show"):
-        return tuple(one_of(name, PANELS, "panel") for name in names)
+        return tuple(one_of(name, PANES, "panel") for name in names)
 
 
 def find_policy(scenario: Scenario, wanted: object, what: str) -> int | None:

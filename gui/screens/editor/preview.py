@@ -8,7 +8,7 @@ from banditorium.engine.core.number_format import counted
 from banditorium.engine.simulation.scenario import Scenario
 from banditorium.engine.study.study import Study
 
-from ...models.experiment import Lab
+from ...models.experiment import ExperimentModel
 from ...models.findings import Findings
 from ...widgets.canvas import Card
 from ...widgets.layout import DOWN, arrange
@@ -21,29 +21,29 @@ _ROUNDS, _RUNS = 5000, 64
 class Preview(Card):
     """In a drag, one experiment ends before the next starts, so the curves never blink out."""
 
-    def __init__(self, parent: QWidget, lab: Lab) -> None:
+    def __init__(self, parent: QWidget, experiment: ExperimentModel) -> None:
         super().__init__(parent)
         self.plot = PlotView(self, "Regret preview")
         arrange(self, DOWN, self.plot)
         self.findings: Findings | None = None
         self._title = ""
         self._started_for: Scenario | None = None
-        self._lab = lab
+        self._experiment = experiment
 
     def follow(self, scenario: Scenario) -> bool:
         """Returns whether there is more to come."""
-        lab, findings = self._lab, self.findings
-        running = lab.running
-        lab.new_failure()
-        running = running or lab.running  # it began again, without a failed policy
-        if not running and lab.job:
-            findings = lab.findings()
+        experiment, findings = self._experiment, self.findings
+        running = experiment.running
+        experiment.new_failure()
+        running = running or experiment.running  # it began again, without a failed policy
+        if not running and experiment.job:
+            findings = experiment.findings()
         if not running and scenario is not self._started_for:
             self._started_for, running = scenario, True
             rounds, runs = min(scenario.rounds, _ROUNDS), min(scenario.runs, _RUNS)
-            lab.open(Study.of(replace(scenario, rounds=rounds, runs=runs)))
-            lab.start()
-        self.show_findings(findings or lab.findings(), running, lab.failure)
+            experiment.open(Study.of(replace(scenario, rounds=rounds, runs=runs)))
+            experiment.start()
+        self.show_findings(findings or experiment.findings(), running, experiment.failure)
         return running
 
     def show_findings(self, findings: Findings, updating: bool = False, failure: str = "") -> None:

@@ -23,7 +23,7 @@ from . import edits
 from .form import Form
 from .graph import Graph
 from .preview import Preview
-from .verdict import Verdict
+from .verdict import VerdictCard
 
 _LEAST_EMS_FOR_TWO_COLUMNS, _LEAST_EMS_FOR_A_WIDE_SHEET, _MANY_ARMS = 54, 78, 7
 _LEAST_SHARE_FOR_GRAPH, _LEAST_SHARE_FOR_PREVIEW, _EMS_WITHOUT_GRAPH = 0.4, 0.24, 5
@@ -179,7 +179,7 @@ class EditorScreen(Screen):
         picture = self._picture = Card(self)
         header = Stack(self, ACROSS, self.kinds, None, margins=(0.3, 0.1))
         arrange(picture, DOWN, header, (self.graph, 1))
-        self.verdict, self.preview = Verdict(self), Preview(self, self.session.preview)
+        self.verdict, self.preview = VerdictCard(self), Preview(self, self.session.preview)
         left = self._left = Stack(self, DOWN, picture, self.form, gap=0.5)
         right = self._right = Stack(self, DOWN, self.verdict, (self.preview, 1), gap=0.5)
         for column in (left, right):

@@ -24,7 +24,7 @@ from .sheets.analysis import MOST_REWARDS, AnalysisSheet, PseudoRewardSheet
 _PICTURE_EMS, _MOST_ARMS_ON_ONE_PAGE = 14, 6
 
 
-class Verdict(FittedCard):
+class VerdictCard(FittedCard):
     """With many arms, the analysis and the pseudo-rewards take turns."""
 
     source_chosen = Signal(object)

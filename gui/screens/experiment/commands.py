@@ -16,17 +16,17 @@ T = TypeVar("T")
 
 
 def experiment_commands(screen: "ExperimentScreen") -> dict[str, dict[str, Command]]:
-    lab, command = screen.lab, screen.new_command
+    experiment, command = screen.experiment, screen.new_command
 
     def turn_plot(by: int) -> None:
-        lab.set_options(show=_beside(screen.findings.plots, screen.findings.show, by))
+        experiment.set_options(show=_beside(screen.findings.plots, screen.findings.show, by))
 
     def next_spread() -> None:
         offered = [spread for spread in SPREADS if screen.findings.offers(spread)]
-        lab.set_options(spread=_beside(offered, screen.findings.options.spread, 1))
+        experiment.set_options(spread=_beside(offered, screen.findings.options.spread, 1))
 
     def next_policy() -> None:
-        lab.policy = (screen.findings.policy + 1) % len(screen.findings.scenario.players)
+        experiment.policy = (screen.findings.policy + 1) % len(screen.findings.scenario.players)
 
     runs = {
         which: command(f"Watch its {which} run", str(key), partial(screen.watch_notable, which))
@@ -34,18 +34,20 @@ def experiment_commands(screen: "ExperimentScreen") -> dict[str, dict[str, Comma
     }
     return {
         "Running": {
-            "run": command("Stop, continue or run again", "Space", lab.stop_or_go),
+            "run": command("Stop, continue or run again", "Space", experiment.stop_or_go),
             "new seed": command("New seed", "N", screen.new_seed.emit),
         },
         "The plot": {
             "next plot": command("Next plot", "Right", partial(turn_plot, 1)),
             "previous plot": command("Previous plot", "Left", partial(turn_plot, -1)),
-            "realised": command("Pseudo or realised regret", "R", partial(lab.toggle, "realised")),
+            "realised": command(
+                "Pseudo or realised regret", "R", partial(experiment.toggle, "realised")
+            ),
             "spread": command("Spread", "I", next_spread),
-            "singles": command("Single runs", "U", partial(lab.toggle, "singles")),
-            "theory": command("Theory", "H", partial(lab.toggle, "theory")),
-            "log_x": command("Log x", "Shift+L", partial(lab.toggle, "log_x")),
-            "log_y": command("Log y", "L", partial(lab.toggle, "log_y")),
+            "singles": command("Single runs", "U", partial(experiment.toggle, "singles")),
+            "theory": command("Theory", "H", partial(experiment.toggle, "theory")),
+            "log_x": command("Log x", "Shift+L", partial(experiment.toggle, "log_x")),
+            "log_y": command("Log y", "L", partial(experiment.toggle, "log_y")),
         },
         "The table": {
             "next policy": command("Choose the next policy", "P", next_policy),

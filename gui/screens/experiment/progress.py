@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from banditorium.engine.core.number_format import counted
 
-from ...models.experiment import Lab
+from ...models.experiment import ExperimentModel
 from ...models.findings import Findings
 from ...widgets.canvas import Canvas
 from ...widgets.pen import Pen
@@ -20,8 +20,8 @@ class Progress(Canvas):
         super().__init__(parent, "Progress")
         self._shown: tuple[float, str] = 0.0, ""
 
-    def show_progress(self, lab: Lab, findings: Findings) -> None:
-        shown = lab.job.share_done if lab.job else 0.0, _status(lab, findings)
+    def show_progress(self, experiment: ExperimentModel, findings: Findings) -> None:
+        shown = experiment.job.share_done if experiment.job else 0.0, _status(experiment, findings)
         if shown != self._shown:
             self._shown = shown
             self.update()
@@ -36,12 +36,12 @@ class Progress(Canvas):
         pen.box(bar, pen.palette.text, 0.2 * em)
 
 
-def _status(lab: Lab, findings: Findings) -> str:
-    job, result = lab.job, findings.results[findings.panel]
+def _status(experiment: ExperimentModel, findings: Findings) -> str:
+    job, result = experiment.job, findings.results[findings.panel]
     if not job:
         return "Not run"
     place = f"{result.reached if result else 0:,} of {findings.scenario.rounds:,}"
-    if job.stopped or lab.failure:
+    if job.stopped or experiment.failure:
         return f"Stopped at round {place}"
     if job.ended:
         return f"{counted(job.experiment.pulls_in_all, 'pull')} in {_seconds(job.seconds)} s"

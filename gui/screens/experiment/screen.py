@@ -10,7 +10,7 @@ from banditorium.engine.errors import located
 from banditorium.engine.simulation.scenario import RUNS
 from banditorium.engine.study.study import SPREADS
 
-from ...models.experiment import Lab
+from ...models.experiment import ExperimentModel
 from ...models.findings import Findings
 from ...widgets.canvas import Card
 from ...widgets.controls import Entry, Label, Tabs
@@ -33,10 +33,10 @@ class ExperimentScreen(Screen):
     watch = Signal(int, int, int)
     """Open a panel's policy and run on the Stage."""
 
-    def __init__(self, parent: QWidget, lab: Lab) -> None:
+    def __init__(self, parent: QWidget, experiment: ExperimentModel) -> None:
         super().__init__(parent, "Experiment")
-        self.lab = lab
-        self.findings = lab.findings()
+        self.experiment = experiment
+        self.findings = experiment.findings()
         self._shown: Findings | None = None
         self.commands = experiment_commands(self)
         self._build()
@@ -45,24 +45,26 @@ class ExperimentScreen(Screen):
         self.timer.timeout.connect(self.refresh)
 
     def refresh(self) -> None:
-        lab = self.lab
+        experiment = self.experiment
         if not self.isVisible():
             self.timer.stop()
             return
-        self._table_card.setVisible(lab.table_shown)
-        lab.start_if_new()
-        job = lab.job
+        self._table_card.setVisible(experiment.table_shown)
+        experiment.start_if_new()
+        job = experiment.job
         # Asked first, so that whatever the job did last is still shown.
-        running = lab.running
+        running = experiment.running
         resting = job is not None and job.at_rest and job.stopped
-        if failure := lab.new_failure():
+        if failure := experiment.new_failure():
             self.failed.emit(failure)
-            running = running or lab.job is not job  # it began again, without a failed policy
-        findings = self.findings = lab.findings()
+            running = (
+                running or experiment.job is not job
+            )  # it began again, without a failed policy
+        findings = self.findings = experiment.findings()
         if not findings.is_like(self._shown):
             self._shown = findings
             self._show(findings)
-        self.progress.show_progress(lab, findings)
+        self.progress.show_progress(experiment, findings)
         stopped = job is not None and job.stopped
         self.run.set_words("Run again" if not running else "Continue" if stopped else "Stop")
         if resting or not running:
@@ -77,7 +79,7 @@ class ExperimentScreen(Screen):
         return whole({"plot": self.figure, "results": self._table_card}.get(str(name)))
 
     def toggle_table(self) -> None:
-        self.lab.table_shown = not self.lab.table_shown
+        self.experiment.table_shown = not self.experiment.table_shown
 
     def watch_notable(self, which: str) -> None:
         findings = self.findings
@@ -135,12 +137,12 @@ class ExperimentScreen(Screen):
         arrange(self, DOWN, (body, 1), footer)
 
     def _connect(self) -> None:
-        lab, on = self.lab, self.performing
+        experiment, on = self.experiment, self.performing
         self.plots.chosen.connect(
-            on(lambda index: lab.set_options(show=self.findings.plots[index]))
+            on(lambda index: experiment.set_options(show=self.findings.plots[index]))
         )
-        self.kinds.chosen.connect(on(lambda index: lab.set_options(realised=bool(index))))
-        self.spreads.chosen.connect(on(lambda index: lab.set_options(spread=SPREADS[index])))
+        self.kinds.chosen.connect(on(lambda index: experiment.set_options(realised=bool(index))))
+        self.spreads.chosen.connect(on(lambda index: experiment.set_options(spread=SPREADS[index])))
         self.runs.entered.connect(on(self._set_runs))
         self.table.chosen.connect(on(self._choose))
         self.figure.panel_chosen.connect(self.panel_chosen)
@@ -149,9 +151,9 @@ class ExperimentScreen(Screen):
 
     def _set_runs(self, typed: str) -> None:
         with located("Runs"):
-            scenario = self.lab.study.panels[self.lab.panel]
+            scenario = self.experiment.study.panels[self.experiment.panel]
             self.revised.emit(replace(scenario, runs=int(RUNS.parse(typed))))
 
     def _choose(self, panel: int, policy: int) -> None:
-        self.lab.policy = policy
+        self.experiment.policy = policy
         self.panel_chosen.emit(panel)

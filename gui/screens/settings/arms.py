@@ -17,12 +17,12 @@ from banditorium.engine.simulation.scenario import Scenario
 
 from ...widgets.canvas import apply_look
 from ...widgets.controls import Button, Entry, Label
-from .rows import Section
+from .rows import SettingsSection
 
 _MOST_LISTED = 12
 
 
-class ArmsSection(Section):
+class ArmsSection(SettingsSection):
     reveal = Signal(bool)
 
     def __init__(self, parent: QWidget) -> None:

@@ -19,13 +19,13 @@ from ...widgets.canvas import Canvas, apply_look
 from ...widgets.controls import Button, Entry, MenuButton, Tabs, menu_text
 from ...widgets.pen import Pen
 from ...widgets.theme import colour_slots
-from .rows import Section
+from .rows import SettingsSection
 
 Show = Callable[[Value, bool], None]
 """Mirrors a value, and whether it was given or is the default."""
 
 
-class PoliciesSection(Section):
+class PoliciesSection(SettingsSection):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self._swatches: list[_Swatch] = []

@@ -19,7 +19,7 @@ class Field(Protocol[T]):
     def parse(self, typed: str) -> T: ...
 
 
-class Section(Stack):
+class SettingsSection(Stack):
     """Part of the panel. It mirrors `scenario`, and asks for a revised one."""
 
     revised = Signal(Scenario)

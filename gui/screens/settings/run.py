@@ -8,10 +8,10 @@ from banditorium.engine.core.section import LONGEST_TEXT, one_line
 from banditorium.engine.simulation.scenario import ROUNDS, RUNS, SEED, TIES, Scenario
 
 from ...widgets.controls import Entry, Tabs
-from .rows import Section
+from .rows import SettingsSection
 
 
-class RunSection(Section):
+class RunSection(SettingsSection):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.add_heading("The run")

@@ -14,12 +14,12 @@ from banditorium.engine.sweep import Sweep, suggested, sweepable
 
 from ...widgets.canvas import apply_look
 from ...widgets.controls import Entry, MenuButton, menu_text
-from .rows import Section
+from .rows import SettingsSection
 
 _ALL = "all policies"
 
 
-class SweepsSection(Section):
+class SweepsSection(SettingsSection):
     swept = Signal(object)
     """A function that gives all the sweeps that are wanted. It may have bandits to build."""
 

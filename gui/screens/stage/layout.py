@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from banditorium.engine.bandits import Table
-from banditorium.engine.study.view_state import PANELS
+from banditorium.engine.study.view_state import PANES
 
 from ...widgets.canvas import Card
 from ...widgets.layout import ACROSS, DOWN, Bar, Stack, arrange
@@ -21,7 +21,7 @@ _FEW_ARMS = 3
 _SURE_LABELS, _EMS_BESIDE_LABELS = 7, 32
 
 
-class Room:
+class StageLayout:
     def __init__(self, screen: "StageScreen", header: QWidget) -> None:
         self._screen, self._header = screen, header
         self._arena = Card(screen)
@@ -42,7 +42,7 @@ class Room:
         narrow = screen.width() < screen.look.px(_TWO_COLUMNS_EMS) and not alone
         screen.steps.make_room(screen.width(), problem, alone == "words")
         screen.machines.make_room(problem, stage.truth_shown)
-        hidden = frozenset(PANELS) - {alone} if alone else self._given_way(narrow)
+        hidden = frozenset(PANES) - {alone} if alone else self._given_way(narrow)
         self._show_all_but(hidden)
         self._stretch(hidden, narrow)
         self._arena.setMinimumHeight(self._arena.minimumSizeHint().height() if narrow else 0)
@@ -54,7 +54,7 @@ class Room:
 
     def _given_way(self, narrow: bool) -> frozenset[str]:
         """The panels that were hidden by hand, and those for which there is no room."""
-        screen, px, hidden = self._screen, self._screen.look.px, self._screen.stage.hidden_panels
+        screen, px, hidden = self._screen, self._screen.look.px, self._screen.stage.hidden_panes
         width = screen.width() * (1 if narrow else _ARENA_SHARE / 100)
         regret, transport = screen.regret.least_height(), self._footer_height(True)
         needs = {
@@ -91,8 +91,8 @@ class Room:
 
     def _show_all_but(self, hidden: frozenset[str]) -> None:
         screen, alone = self._screen, self._screen.stage.enlarged
-        for name, panel in screen.panels.items():
-            panel.setVisible(name not in hidden)
+        for name, pane in screen.panes.items():
+            pane.setVisible(name not in hidden)
         self._main.setVisible(alone not in ("words", "timeline"))
         self._footer.setVisible(alone in ("", "timeline"))
         screen.transport.setVisible(not alone)

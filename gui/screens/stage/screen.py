@@ -11,7 +11,7 @@ from banditorium.engine.core.fields import Number
 from banditorium.engine.errors import located
 from banditorium.engine.playback.playhead import PULL
 from banditorium.engine.playback.race import Racer
-from banditorium.engine.study.view_state import PANELS
+from banditorium.engine.study.view_state import PANES
 
 from ...models.events import go_to_event
 from ...models.stage import Stage
@@ -21,12 +21,12 @@ from ...widgets.screen import Screen, whole
 from ...widgets.theme import Look, colour_slots
 from .commands import stage_commands
 from .explore import fill_explore_menu
-from .layout import Room
+from .layout import StageLayout
 from .panes.evidence import Evidence
 from .panes.inspector import Inspector
 from .panes.machines import Machines
-from .panes.pane import Panel
-from .panes.regret import Regret
+from .panes.pane import Pane
+from .panes.regret import RegretPlot
 from .panes.steps import Steps
 from .panes.timeline import Timeline
 from .panes.transport import Transport
@@ -59,8 +59,8 @@ class StageScreen(Screen):
         stage = self.stage
         frame = self.frame = stage.frame()
         self._arrange()
-        for panel in self.panels.values():
-            panel.show_frame(frame)
+        for pane in self.panes.values():
+            pane.show_frame(frame)
         self.transport.show_playhead(stage.playhead, frame)
         if stage.busy and not self.timer.isActive():
             self._last_tick = time.perf_counter()
@@ -122,13 +122,13 @@ class StageScreen(Screen):
 
     def target(self, name: str | int) -> tuple[QWidget, QRect] | None:
         if isinstance(name, str):
-            return whole(self.panels.get(name))
+            return whole(self.panes.get(name))
         outlines = self.machines.outlines
         return (self.machines, outlines[name].toRect()) if name < len(outlines) else None
 
     def toggle_panel(self, name: str) -> None:
-        self.stage.hidden_panels ^= {name}
-        if name in self.stage.hidden_panels:
+        self.stage.hidden_panes ^= {name}
+        if name in self.stage.hidden_panes:
             self.hinted.emit(f"{self.command(name).key_names} brings back the {name}.")
 
     def enlarge(self, name: str) -> None:
@@ -174,14 +174,14 @@ class StageScreen(Screen):
             self.explore,
             margins=(0.3, 0.1),
         )
-        self.regret, self.steps, self.timeline = Regret(self), Steps(self), Timeline(self)
+        self.regret, self.steps, self.timeline = RegretPlot(self), Steps(self), Timeline(self)
         self.transport = Transport(self, self.command)
-        panels: tuple[Panel | Regret | Inspector, ...] = (
+        panes: tuple[Pane | RegretPlot | Inspector, ...] = (
             *(self.machines, self.evidence, self.regret),
             *(self.inspector, self.steps, self.timeline),
         )
-        self.panels = dict(zip(PANELS, panels, strict=True))
-        self._room = Room(self, header)
+        self.panes = dict(zip(PANES, panes, strict=True))
+        self._layout = StageLayout(self, header)
 
     def _connect(self) -> None:
         stage, on = self.stage, self.performing
@@ -202,12 +202,12 @@ class StageScreen(Screen):
 
     def _arrange(self) -> None:
         stage = self.stage
-        hidden = stage.hidden_panels, stage.enlarged
+        hidden = stage.hidden_panes, stage.enlarged
         state = stage.racer, stage.hints, stage.truth_shown, self.look, self.size(), hidden
         if state != self._arranged_for:
             self._arranged_for = state
             self._fill_header()
-            self._room.share_out()
+            self._layout.share_out()
 
     def _fill_header(self) -> None:
         stage = self.stage

@@ -54,7 +54,7 @@ def frames(bench):
         wait_until(user.has_curves)
         user.press("X")
         table.add("Lecture, during an experiment", *worst_of_speeds(bench, user))
-        assert not user.window.session.lab.job.ended
+        assert not user.window.session.experiment.job.ended
     return table
 
 

@@ -12,7 +12,7 @@ def tour(bench, user, scale):
     folder.mkdir(exist_ok=True)
 
     def idle():
-        return not (window.desk.errands.busy or window.chores.busy)
+        return not (window.file_controller.tasks.busy or window.progress_task.busy)
 
     def to_file(name):
         (path := folder / name).unlink(missing_ok=True)
@@ -46,15 +46,15 @@ def tour(bench, user, scale):
     yield "Find a run", user.ready_to_choose("Explore", "Find a run", "C-UCB loses"), idle
 
     window.changing(window.session.revise)(lecture(bench, scale, rounds=t))
-    lab = window.session.lab
-    yield "Run 1,000 rounds", user.ready_to_press("Ctrl+2"), lambda: lab.job.ended
+    experiment = window.session.experiment
+    yield "Run 1,000 rounds", user.ready_to_press("Ctrl+2"), lambda: experiment.job.ended
     user.settle()
     user.press("Ctrl+E")
     yield "The plot as PNG", *to_file("plot.png")
     from_menu("Export", "Curves as CSV")
     yield "The curves as CSV", *to_file("curves.csv")
     user.press("S")
-    yield "Sweep ε", user.ready_to_choose("Sweep a value", "ε"), lambda: lab.job.ended
+    yield "Sweep ε", user.ready_to_choose("Sweep a value", "ε"), lambda: experiment.job.ended
     user.press("S", "Ctrl+1")
 
     (path := folder / "mine.py").write_text(next(iter(examples().values())), "utf-8")
@@ -81,7 +81,7 @@ def finish_all(bench, scale):
         for name, act, done in tour(bench, user, scale):
             whole, freeze = user.finish(act, done)
             times[name] = whole / 1000, at_most(50, freeze)
-            wait_until(lambda: not user.window.desk.errands.busy)
+            wait_until(lambda: not user.window.file_controller.tasks.busy)
             user.come_back()
     return times
 

@@ -30,8 +30,8 @@ def beats(bench):
     times = {what: {} for what in TARGETS}
     with at_the_window(bench, lecture(bench)) as user:
         for name in bench.some(library.lessons()):
-            user.window.desk.open(name)
-            wait_until(lambda: not user.window.desk.errands.busy)
+            user.window.file_controller.open(name)
+            wait_until(lambda: not user.window.file_controller.tasks.busy)
             for number in range(2, len(user.window.session.lesson.beats) + 1):
                 wait(bench.size(0.5, 0))
                 for what, milliseconds in turn_page(user):

@@ -20,8 +20,8 @@ _WORDY_COLUMN_EMS, _CRAMPED_COLUMN_EMS = 11.5, 6.5
 
 
 class Chart:
-    def __init__(self, pen: Pen, area: QRectF, scale: Scale, frame: Frame, panel: QRectF) -> None:
-        """Marks keep to `area`. Labels can reach a little past it, within the `panel`."""
+    def __init__(self, pen: Pen, area: QRectF, scale: Scale, frame: Frame, pane: QRectF) -> None:
+        """Marks keep to `area`. Labels can reach a little past it, within the `pane`."""
         self.pen, self.area, self.scale, self.frame = pen, area, scale, frame
         self.scene = frame.scene
         self.arms = len(frame.names)
@@ -31,7 +31,7 @@ class Chart:
         self.half_bar = min(0.75 * em, max(0.13 * self.column, min(0.3 * self.column, 0.3 * em)))
         self.radius = min(0.42 * em, max(0.36 * self.column, 2))
         below = (0.9 if self.arms > MOST_MACHINES else 1.55) * em
-        self.labels = Labeller(pen, area.adjusted(0, -1.55 * em, 0, below).intersected(panel))
+        self.labels = Labeller(pen, area.adjusted(0, -1.55 * em, 0, below).intersected(pane))
         self.samples = None if frame.fast else self._of_arms_left(self.scene.samples)
         # At speed the count of digits must not change from frame to frame.
         self.fmt = frame.fmt if frame.fast and self.scene.of_rewards else self.scene.fmt

@@ -17,7 +17,7 @@ from .chart import Chart
 from .gauge import GAUGE_EMS, draw_gauge
 from .machine_face import describe
 from .machines import MOST_MACHINES
-from .pane import Panel, axis_ems
+from .pane import Pane, axis_ems
 
 _EASING = 0.12
 _LEAST_EMS, _LEAST_PLOT_EMS = 8, 2.5
@@ -26,7 +26,7 @@ _THIN_TAIL = 0.06
 """The share of its peak below which a posterior may leave the chart."""
 
 
-class Evidence(Panel):
+class Evidence(Pane):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Evidence")
         self._eased: tuple[object, float, float] | None = None

@@ -11,7 +11,7 @@ from ....widgets.controls import Tabs
 from ....widgets.layout import ACROSS, DOWN, Stack, arrange
 from .ledger import Ledger
 from .matrix import Matrix
-from .pane import Panel
+from .pane import Pane
 from .picture import Picture
 from .reward_table import RewardTable
 
@@ -23,7 +23,7 @@ class Inspector(Card):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.pages: dict[str, Panel] = {
+        self.pages: dict[str, Pane] = {
             "Table": RewardTable(self),
             "Picture": Picture(self),
             "Matrix": Matrix(self),

@@ -12,13 +12,13 @@ from ....models.frame import Frame
 from ....widgets.pen import CENTRE, RIGHT, Pen
 from ....widgets.pictures.heading import draw_heading
 from ....widgets.theme import mix
-from .pane import Panel, arm_wordings, axis_ems
-from .table_geometry import Grid
+from .pane import Pane, arm_wordings, axis_ems
+from .table_geometry import TableGeometry
 
 _NUMBER_EMS = 4.0
 
 
-class Ledger(Panel):
+class Ledger(Pane):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Pulls and rewards")
 
@@ -28,7 +28,7 @@ class Ledger(Panel):
     def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
         when = f", after round {frame.rounds_done:,}" if frame.rounds_done else ""
         area = draw_heading(pen, area, (f"Pulls and rewards{when}", "Pulls and rewards"))
-        if len(frame.names) < Grid.rows_in(area, pen.em):
+        if len(frame.names) < TableGeometry.rows_in(area, pen.em):
             _draw_rows(pen, area, frame)
         else:
             _draw_columns(pen, area, frame)
@@ -44,7 +44,9 @@ def _draw_rows(pen: Pen, area: QRectF, frame: Frame) -> None:
     label = min(max(map(pen.face(bold=True).width, frame.names)), 6 * em) + 0.6 * em
     long = frame.scenario.rounds >= 100_000 or axis_ems(problem) > _NUMBER_EMS
     number = min(_NUMBER_EMS * em * (1.35 if long else 1), 0.24 * area.width())
-    grid = Grid(area.adjusted(0, 0, -0.2 * em, 0), em, problem.arms + 1, 1, label, 3 * number)
+    grid = TableGeometry(
+        area.adjusted(0, 0, -0.2 * em, 0), em, problem.arms + 1, 1, label, 3 * number
+    )
     xs = [grid.area.right() - place * number for place in (2, 1, 0)]
     for x, title in zip(xs, ("pulls", "wins" if problem.binary else "total", "mean"), strict=True):
         pen.text(title, x, grid.y(0), RIGHT, quiet)

@@ -16,7 +16,7 @@ from ....widgets.pen import CENTRE, RIGHT, Pen
 from .badges import Badges, draw_key
 from .cabinet import LEVER_SHARE, draw_machine, draw_tile, reel_window
 from .machine_face import at_most, describe, face_of, truth_of
-from .pane import Panel, axis_ems
+from .pane import Pane, axis_ems
 
 MOST_MACHINES = 10
 _TRUTH_LINE_EMS = 1.2
@@ -25,7 +25,7 @@ _ROOMY_COLUMN_EMS, _ROOMY_MACHINE_EMS, _TILES_EMS = 12.5, 10, 8
 _SYMBOLS = 9
 
 
-class Machines(Panel):
+class Machines(Pane):
     clicked = Signal(int)
 
     def __init__(self, parent: QWidget) -> None:

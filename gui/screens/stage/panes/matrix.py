@@ -15,11 +15,11 @@ from ....models.frame import Frame
 from ....widgets.pen import CENTRE, Pen
 from ....widgets.pictures.heading import draw_heading
 from ....widgets.theme import Palette, channels, mix
-from .pane import Panel
-from .table_geometry import LOOSEST_ROW_EMS, TIGHTEST_ROW_EMS, Grid
+from .pane import Pane
+from .table_geometry import LOOSEST_ROW_EMS, TIGHTEST_ROW_EMS, TableGeometry
 
 
-class Matrix(Panel):
+class Matrix(Pane):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Mean pseudo-rewards")
         self._cells = QRectF()
@@ -52,14 +52,16 @@ class Matrix(Panel):
             ),
         )
         # The key gives way if that lets the numbers in.
-        if Grid.rows_in(area, em) != arms + 1:
+        if TableGeometry.rows_in(area, em) != arms + 1:
             area.setBottom(area.bottom() - TIGHTEST_ROW_EMS * em)
             _draw_key(pen, area.left(), area.bottom() + 0.65 * em, area.width())
         pen = pen.grown_to(area, 7.1 + 3.6 * arms, LOOSEST_ROW_EMS * (arms + 1))
         em = pen.em
         roomy = area.width() > (7 + 3.6 * arms) * em
         header = min(max(area.height() / (arms + 1), TIGHTEST_ROW_EMS * em), 2 * em)
-        grid = Grid(area.adjusted(0, header, 0, 0), em, arms, arms, (7 if roomy else 2.2) * em)
+        grid = TableGeometry(
+            area.adjusted(0, header, 0, 0), em, arms, arms, (7 if roomy else 2.2) * em
+        )
         self._cells = grid.cell(0, 0).united(grid.cell(arms - 1, arms - 1))
         pen.pixels(self._cells, _shades(pen.palette, values, frame.stats.falls_short))
         _write_arms(pen, grid, frame, area.top() + header / 2, roomy)
@@ -90,7 +92,7 @@ def _draw_key(pen: Pen, x: float, y: float, room: float) -> None:
     pen.text(words, x + 1.2 * em, y, colour=pen.palette.quiet, room=room - 1.2 * em)
 
 
-def _write_arms(pen: Pen, grid: Grid, frame: Frame, top: float, roomy: bool) -> None:
+def _write_arms(pen: Pen, grid: TableGeometry, frame: Frame, top: float, roomy: bool) -> None:
     arms = len(frame.names)
     across, down = labelled(arms, grid.width, 2.2 * pen.em), labelled(arms, grid.height, pen.em)
     for arm, name in enumerate(frame.names):
@@ -103,7 +105,7 @@ def _write_arms(pen: Pen, grid: Grid, frame: Frame, top: float, roomy: bool) -> 
             grid.write_label(pen, f"from {name}" if roomy else number, arm, colour)
 
 
-def _write_values(pen: Pen, grid: Grid, frame: Frame, values: Floats) -> None:
+def _write_values(pen: Pen, grid: TableGeometry, frame: Frame, values: Floats) -> None:
     usual, problem, width = frame.fmt, frame.scenario.bandit.problem, pen.face(bold=True).width
     rough = NumberFormat(max(usual.decimals - 1, 0))
     for source, row in enumerate(values.tolist()):

@@ -11,7 +11,7 @@ from ....widgets.canvas import Canvas
 from ....widgets.pen import Pen
 
 
-class Panel(Canvas):
+class Pane(Canvas):
     def __init__(self, parent: QWidget, name: str) -> None:
         super().__init__(parent, name)
         self.frame: Frame | None = None

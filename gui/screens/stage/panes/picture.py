@@ -12,12 +12,12 @@ from ....widgets.pen import Pen
 from ....widgets.pictures.choice import draw_picture, subject
 from ....widgets.pictures.common import Seen
 from ....widgets.pictures.heading import draw_heading
-from .pane import Panel
+from .pane import Pane
 
 _ROOMY_EMS = 32, 20
 
 
-class Inference(Panel):
+class Inference(Pane):
     """A panel that shows what the reward says of the other arms."""
 
     def depends_on(self, frame: Frame) -> tuple[object, ...]:

@@ -28,7 +28,7 @@ _MOST_POINTS, _POINTS_IN_ALL = 160, 640
 """Of one curve, and of all together: thick lines are the dearest thing in a frame."""
 
 
-class Regret(Card):
+class RegretPlot(Card):
     reveal = Signal()
 
     def __init__(self, parent: QWidget) -> None:

@@ -17,7 +17,7 @@ from ....widgets.pictures.heading import draw_heading
 from ....widgets.pictures.states import states_to_show
 from .pane import arm_wordings
 from .picture import Inference
-from .table_geometry import LOOSEST_ROW_EMS, Grid
+from .table_geometry import LOOSEST_ROW_EMS, TableGeometry
 
 _SAMPLED_ARMS, _SAMPLED_STATES = 10, 40
 _WORDY_RESULT_EMS, _BRIEF_RESULT_EMS = 8.0, 4.2
@@ -70,9 +70,11 @@ class RewardTable(Inference):
         y = grid.y(len(excerpt.arms) + 1 + bool(frame.truth))
         pen.text(excerpt.omissions, area.left(), y, colour=pen.palette.quiet, room=area.width())
 
-    def _lay_out(self, pen: Pen, area: QRectF, frame: Frame, table: Table) -> tuple[Grid, _Excerpt]:
+    def _lay_out(
+        self, pen: Pen, area: QRectF, frame: Frame, table: Table
+    ) -> tuple[TableGeometry, _Excerpt]:
         em, width, extra_rows = pen.em, pen.face(bold=True).width, 1 + bool(frame.truth)
-        rows = Grid.rows_in(area, em) - extra_rows
+        rows = TableGeometry.rows_in(area, em) - extra_rows
         arms = self._arms(frame, rows)
         label = min(max(width(frame.names[arm]) for arm in arms), 6 * em) + 0.4 * em
         cell = max(
@@ -88,7 +90,7 @@ class RewardTable(Inference):
             excerpt = _excerpt(frame, table, self._arms(frame, len(arms) - 1), columns)
         rows = len(excerpt.arms) + extra_rows + bool(excerpt.omissions)
         area = area.adjusted(0, max(area.height() - rows * LOOSEST_ROW_EMS * em, 0) / 2.5, 0, 0)
-        return Grid(area, em, rows, len(excerpt.states), label, result), excerpt
+        return TableGeometry(area, em, rows, len(excerpt.states), label, result), excerpt
 
     def _arms(self, frame: Frame, room: int) -> list[int]:
         """The rows that fit, from where the wheel has scrolled to, the pulled arm among them."""
@@ -116,7 +118,7 @@ def _excerpt(frame: Frame, table: Table, arms: list[int], columns: int) -> _Exce
     return _Excerpt(table, arms, states, fits, sources, drawn)
 
 
-def _draw_states(pen: Pen, grid: Grid, frame: Frame, excerpt: _Excerpt) -> None:
+def _draw_states(pen: Pen, grid: TableGeometry, frame: Frame, excerpt: _Excerpt) -> None:
     """Each column's name, light and probability."""
     em, palette, table = pen.em, pen.palette, excerpt.table
     last_row = len(excerpt.arms) + bool(frame.truth)
@@ -139,7 +141,7 @@ def _draw_states(pen: Pen, grid: Grid, frame: Frame, excerpt: _Excerpt) -> None:
     _write_result(pen, grid, ("pseudo-reward", "at most"), 0)
 
 
-def _draw_arm(pen: Pen, grid: Grid, frame: Frame, excerpt: _Excerpt, place: int) -> None:
+def _draw_arm(pen: Pen, grid: TableGeometry, frame: Frame, excerpt: _Excerpt, place: int) -> None:
     em, palette, arm, row = pen.em, pen.palette, excerpt.arms[place], place + 1
     grid.write_label(pen, arm_wordings(frame.names, arm), row, pen.look.arm_text(arm))
     for column, state in enumerate(excerpt.states):
@@ -160,7 +162,7 @@ def _draw_arm(pen: Pen, grid: Grid, frame: Frame, excerpt: _Excerpt, place: int)
 
 
 def _write_result(
-    pen: Pen, grid: Grid, wordings: tuple[str, ...], row: int, colour: str | None = None
+    pen: Pen, grid: TableGeometry, wordings: tuple[str, ...], row: int, colour: str | None = None
 ) -> None:
     x, ink = grid.area.right() - grid.end / 2, colour or pen.palette.quiet
     pen.text(wordings, x, grid.y(row), CENTRE, ink, bold=bool(colour), room=grid.end)

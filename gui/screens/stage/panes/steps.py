@@ -15,14 +15,14 @@ from banditorium.engine.playback.race import Racer
 from ....models.frame import Frame
 from ....widgets.pen import Pen
 from ....widgets.theme import mix
-from .pane import Panel
+from .pane import Pane
 
 _LINE_EMS, _PADDING_EMS, _GAP_EMS = 1.3, 0.7, 0.45
 _PULL_WEIGHT, _MOST_LOANS = 1.15, 20
 _ROW_EMS, _UNLIMITED = 30, 2**24 - 1
 
 
-class Steps(Panel):
+class Steps(Pane):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "The round in words")
         self._lines, self._wordiness, self._alone = 2, 1.0, False
@@ -60,7 +60,7 @@ class Steps(Panel):
         for index, ((title, text, told), place) in enumerate(zip(cards, places, strict=True)):
             card = place.adjusted(1, 1, -1, -1)
             _draw_card(pen, card, told and index == frame.step + frame.asking)
-            x, room = card.left() + _PADDING_EMS * pen.em, _room(place.width(), pen)
+            x, room = card.left() + _PADDING_EMS * pen.em, _layout(place.width(), pen)
             y = card.center().y() - self._lines / 2 * _LINE_EMS * pen.em
             titles = title, title.rpartition(", ")[0] or title
             pen.text(titles, x, y, colour=pen.palette.quiet, bold=True, room=room)
@@ -84,7 +84,7 @@ class Steps(Panel):
         for _ in range(_MOST_LOANS):
             widths: list[float] = np.floor(total * weights / weights.sum()).tolist()
             cut_short = [
-                not pen.face().holds(text, _room(width, pen), self._lines)
+                not pen.face().holds(text, _layout(width, pen), self._lines)
                 for text, width in zip(texts, widths, strict=True)
             ]
             if not any(cut_short):
@@ -103,7 +103,7 @@ def _rows(pen: Pen, area: QRectF, count: int) -> list[QRectF]:
     return [QRectF(0, row * pitch, area.width(), pitch - gap) for row in range(count)]
 
 
-def _room(width: float, pen: Pen) -> float:
+def _layout(width: float, pen: Pen) -> float:
     return width - 1.8 * _PADDING_EMS * pen.em
 
 

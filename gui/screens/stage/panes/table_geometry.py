@@ -9,7 +9,7 @@ from ....widgets.pen import CENTRE, Pen
 TIGHTEST_ROW_EMS, LOOSEST_ROW_EMS = 1.1, 2.3
 
 
-class Grid:
+class TableGeometry:
     """Equal cells, with a column of labels before them and room for a last column after."""
 
     def __init__(

@@ -13,14 +13,14 @@ from ....axis_scale import labelled
 from ....models.frame import Frame
 from ....widgets.pen import RIGHT, Pen
 from ....widgets.theme import channels
-from .pane import Panel, arm_wordings
+from .pane import Pane, arm_wordings
 
 _CANDIDATE_TINT = 0.3
 _MOST_CELLS = 12_000
 _THINNEST_ROW = 2
 
 
-class Timeline(Panel):
+class Timeline(Pane):
     scrubbed = Signal(int)
 
     def __init__(self, parent: QWidget) -> None:
