@@ -8,10 +8,9 @@ import numpy as np
 from ..core.arrays import Floats
 from ..core.problem import EPSILON
 from ..core.random_source import RandomSource
-from . import Bandit, Formula, Samples, Table
+from . import Bandit, Formula, Samples
 from .tabular import Tabular
 
-_STATES_THAT_LOOK_LIKE_DATA = 10
 _TINY = 1e-290
 _ABSOLUTE_MEANS: WeakKeyDictionary[Bandit, Floats] = WeakKeyDictionary()
 """Kept, as every game asks for the gaps, and a table can have a million states."""
@@ -28,7 +27,6 @@ class Analysis:
     pseudo_gaps: Floats
     best: tuple[int, ...]
     competitive: tuple[int, ...]
-    caveats: tuple[str, ...] = ()
     too_close: tuple[int, ...] = ()
     """Worse arms whose pseudo-gap's sign is not known. They are not in `competitive`."""
 
@@ -38,17 +36,6 @@ class Analysis:
         if arm in self.too_close:
             return "too close to call"
         return "competitive" if arm in self.competitive else "non-competitive"
-
-    @property
-    def conclusion(self) -> str:
-        count = f"C = {len(self.competitive)}"
-        if len(self.means) == 1:
-            return f"{count}: with one arm, no policy has any regret"
-        if len(self.best) > 1:
-            return f"{count}, but several arms are best, and the theorems assume a unique one"
-        return (
-            f"{count}: C-UCB’s regret {'grows like ln t' if self.competitive else 'stays bounded'}"
-        )
 
 
 def gaps(bandit: Bandit, random_source: RandomSource) -> Floats:
@@ -75,7 +62,7 @@ def against(bandit: Bandit, random_source: RandomSource, arm: int) -> tuple[Floa
 
 
 def analyze(bandit: Bandit, random_source: RandomSource) -> Analysis:
-    """The analysis for the first run of `random_source`, which matters only where means are drawn."""
+    """For the first of the runs. Which run matters only where means are drawn."""
     gap = gaps(bandit, random_source)[:, 0]
     best = np.flatnonzero(gap == 0).tolist()
     pseudo_rewards, pseudo_gaps = against(bandit, random_source, best[0])
@@ -92,7 +79,6 @@ def analyze(bandit: Bandit, random_source: RandomSource) -> Analysis:
         pseudo_gaps=pseudo_gaps,
         best=tuple(best),
         competitive=tuple(arm for arm in not_ruled_out if arm not in too_close),
-        caveats=_caveats(bandit, best[0]),
         too_close=too_close,
     )
 
@@ -124,15 +110,3 @@ def _tidy(bandit: Bandit, values: Floats, sizes: Floats) -> Floats:
     for count in np.unique(digits).tolist():
         rounded[digits == count] += np.round(values[digits == count], count)
     return np.where(np.abs(values) <= 16 * EPSILON * sizes + 2 * bandit.problem.noise, 0.0, rounded)
-
-
-def _caveats(bandit: Bandit, best: int) -> tuple[str, ...]:
-    if not isinstance(bandit, Table) or bandit.problem.arms == 1 or not bandit.is_invertible(best):
-        return ()
-    equally_likely = np.ptp(bandit.probabilities) == 0 and bandit.states > 2
-    if not (equally_likely or bandit.states >= _STATES_THAT_LOOK_LIKE_DATA):
-        return ()
-    return (
-        f"{bandit.problem.names[best]} is invertible only because all its {bandit.states:,} values "
-        "are distinct. If they are observations, that flatters C-UCB: round them, or give bounds.",
-    )

@@ -58,9 +58,6 @@ class Table(Tabular):
         """Whether what `arm` paid, in a single run, is in too few rows of a sample to count."""
         return bool(self._rare[self._level[outcome[0], arm]])
 
-    def is_invertible(self, arm: int) -> bool:
-        return not self.sample and int(np.ptp(self._level[:, arm])) + 1 == self.states
-
     def expected_pseudo_rewards(self, arm: int) -> Floats:
         return self._expect(self._pseudo_by_level[self._level[:, arm]].T)
 

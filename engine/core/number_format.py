@@ -61,7 +61,7 @@ class NumberFormat:
         return cls.telling_apart(pairs, usual.decimals) if pairs else usual
 
     def refined(
-        self, is_enough: Callable[["Figures"], bool], most: int = _MOST_EXTRA_DIGITS
+        self, is_enough: Callable[["NumberFormat"], bool], most: int = _MOST_EXTRA_DIGITS
     ) -> "NumberFormat":
         """These figures with as few more decimals as `is_enough` asks for, if any will do."""
         finer = (NumberFormat(self.decimals + extra) for extra in range(most + 1))

@@ -40,7 +40,7 @@ def find_run(session: Session, query: run_query.RunQuery) -> Steps:
 
 def _search(
     session: Session, query: run_query.RunQuery
-) -> Generator[float, None, list[run_query.Findings]]:
+) -> Generator[float, None, list[run_query.SearchResult]]:
     """Keep one short task going for each cohort until all have ended. Yields the share done."""
     scenario = session.stage.scenario
     searches = [run_query.Search.of(runs) for runs in run_query.cohorts(scenario)]

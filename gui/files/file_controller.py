@@ -152,7 +152,7 @@ class FileController(QObject):
         self.when_built(ask)
 
     def confirm_discard_all(self, action: Callable[[], object]) -> None:
-        """Like `confirm_discard`, and then each unsaved set of kept edits is shown and asked about."""
+        """Like `confirm_discard`, and then it shows and asks about each set of kept edits."""
         session = self._session
 
         def unsaved() -> list[Edits]:

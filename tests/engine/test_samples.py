@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from banditorium.engine.bandits.analysis import analyze
-from banditorium.engine.bandits.sweep_parameters import dials, turned
+from banditorium.engine.bandits.sweep_parameters import sweep_parameters, turned
 from banditorium.engine.core.random_source import RandomSource
 from banditorium.engine.errors import InputError
 from banditorium.engine.io.reading.bandit import read_bandit
@@ -116,6 +116,5 @@ def test_independent_measurements_rule_out_no_arm():
     assert analyze(observed(rows), ONE_RUN).competitive == ()
     bandit = observed(rows, sample=True)
     assert analyze(bandit, ONE_RUN).competitive == (1, 2)
-    assert not bandit.is_invertible(0)
     assert read_bandit(bandit.spec()).sample
-    assert list(dials(bandit)) == ["arms"]
+    assert list(sweep_parameters(bandit)) == ["arms"]

@@ -123,18 +123,18 @@ START_UP = {
 }
 
 
-@pytest.mark.parametrize("moment", START_UP.values(), ids=START_UP)
-def test_ctrl_c_during_start_up(launch, report):
+@pytest.mark.parametrize("when", START_UP.values(), ids=START_UP)
+def test_ctrl_c_during_start_up(launch, when):
     command = launch(jobs=4)
-    wait_until(lambda: report(command))
+    wait_until(lambda: when(command))
     command.press_ctrl_c()
     assert command.ending() == (130, "", "")
 
 
-@pytest.mark.parametrize("moment", [Command.workers, Command.is_working])
-def test_a_killed_worker_is_an_error(launch, report):
+@pytest.mark.parametrize("when", [Command.workers, Command.is_working])
+def test_a_killed_worker_is_an_error(launch, when):
     command = launch()
-    wait_until(lambda: report(command))
+    wait_until(lambda: when(command))
     command.workers()[0].kill()
     code, out, err = command.ending()
     assert (code, out, err.count("\n")) == (1, "", 1)

@@ -27,8 +27,8 @@ POLICIES = '[[policy]]\nkind = "thompson"\n\n[[policy]]\nkind = "epsilon-greedy"
 EPSILON = '[sweep]\nover = "epsilon"\nvalues = [0.5, 0.05]\n'
 
 
-def text(sweep="", bandit=COINS, config=""):
-    return f"rounds = 60\nruns = 5\n\n[bandit]\n{bandit}\n\n{POLICIES}{config}\n{sweep}"
+def text(sweep="", bandit=COINS, setting=""):
+    return f"rounds = 60\nruns = 5\n\n[bandit]\n{bandit}\n\n{POLICIES}{setting}\n{sweep}"
 
 
 def sweep_of(over, values):
@@ -49,9 +49,9 @@ def sweep_of(over, values):
         ("bandit.latent.x.high", [1, 3], FORMULA.format(2), FORMULA.format(3), ""),
     ],
 )
-def test_a_point_is_the_plain_experiment(cli, write, over, values, bandit, plain_bandit, config):
+def test_a_point_is_the_plain_experiment(cli, write, over, values, bandit, plain_bandit, setting):
     trend = cli.json("run", write(text(sweep_of(over, values), bandit)))["sweep"][-1]
-    plain = cli.json("run", write(text("", plain_bandit, config)))["policies"][-1]
+    plain = cli.json("run", write(text("", plain_bandit, setting)))["policies"][-1]
     assert (trend["name"], trend["over"]) == (plain.pop("name"), over.lower())
     assert [point["value"] for point in trend["points"]] == sorted(values)
     del plain["pulls"]

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from banditorium.engine import library
-from banditorium.engine.bandits.sweep_parameters import turned
+from banditorium.engine.bandits.sweep_parameters import with_parameter
 from banditorium.engine.core import limits
 from banditorium.engine.io.reading.bandit import read_bandit
 from tests.endurance.builds import building_threads
@@ -81,7 +81,7 @@ def test_editing_undoing_settings_experiments_and_saving(user, tmp_path):
     assert formula(user) == "x"
     other = library.load("two-coins").bandit
     for step in range(limits.SWEEP_POINTS + 1):  # other sweeps do not push these bandits out
-        turned(other, "means.1", step / (limits.SWEEP_POINTS + 1))
+        with_parameter(other, "means.1", step / (limits.SWEEP_POINTS + 1))
     user.press("S")
     user.type_into("Rounds", "35")
     user.type_into("Values of x’s high", "2 4")

@@ -140,13 +140,13 @@ def test_saving_leaves_out_only_the_code_and_opening_never_runs_it(user, path, t
 def test_a_moment_keeps_its_what_if_through_a_load_and_a_save(launch, path, tmp_path):
     copy = tmp_path / "copy.toml"
     copy.write_bytes(SAVED_MOMENT.read_bytes())
-    before = library.load_study(copy).report
+    before = library.load_study(copy).moment
     user = launch(library.load_study(copy))
     load(user, path, UCB1)
     user.settle()
     user.press("Ctrl+S")
     wait_for(user, "without mine.py")
-    after = library.load_study(copy).report
+    after = library.load_study(copy).moment
     assert (after.view_state.round, after.branch.what_ifs) == (
         before.view_state.round,
         before.branch.what_ifs,

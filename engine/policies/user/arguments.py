@@ -24,7 +24,7 @@ def _pseudo_means(policy: "UserPolicy") -> Floats:
     return np.where(policy.pulls > 0, totals / np.maximum(policy.pulls, 1), np.inf)
 
 
-READINGS: dict[str, Callable[["OwnPolicy", int], list[object]]] = {
+READINGS: dict[str, Callable[["UserPolicy", int], list[object]]] = {
     "t": lambda p, t: [t] * p.runs,
     "pulls": lambda p, t: _by_run(p.pulls.astype(np.intp)),
     "means": lambda p, t: _by_run(p.means + p.problem.origin * (p.pulls > 0)),

@@ -149,7 +149,7 @@ def policy_of(program: Program) -> type[UserPolicy]:
         "title": " ".join(program.path.stem.split())[:LONGEST_TEXT] or "My policy",
         "uses_pseudo_rewards": "pseudo_means" in program.wants,
     }
-    return type("OwnPolicy", (UserPolicy,), members)
+    return type("UserPolicy", (UserPolicy,), members)
 
 
 copyreg.pickle(_MadeFromProgram, lambda policy: (policy_of, (policy.program,)))
