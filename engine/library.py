@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 RESOURCES = Path(__file__).resolve().parents[1] / "resources"
 FOLDERS = ("scenarios", "models", "figures")
 DEFAULT = "case-2"
-TABLE_SUFFIXES = SUFFIXES
 
 
 def built_in(*folders: str) -> dict[str, str]:
@@ -83,7 +82,7 @@ def _load(
         )
     if isinstance(source, str) and source == path.stem and not _is_file(source):
         files = _files((*FOLDERS, "lessons"))
-        meant = [source + end for end in (".toml", *TABLE_SUFFIXES) if _is_file(source + end)]
+        meant = [source + end for end in (".toml", *SUFFIXES) if _is_file(source + end)]
         if meant and source.lower() not in files:
             raise InputError(f'unknown scenario "{source}". Did you mean "{meant[0]}"?')
         path = files[one_of(source, files, "scenario")]

@@ -1,5 +1,6 @@
 """All that one scenario file holds: one panel, or several to be seen side by side."""
 
+from copy import copy
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
@@ -79,6 +80,17 @@ class Study:
             if "runs" in settings and len({panel.runs for panel in self.panels}) > 1:
                 panels = [replace(p, title=f"Panel {n}") for n, p in enumerate(panels, start=1)]
         return replace(self, panels=tuple(panels), caption=caption, moment=None)
+
+    def unlinked(self) -> "Study":
+        """To be saved with its bandits' numbers, as a linked file can change or be lost."""
+
+        def without_link(panel: Scenario) -> Scenario:
+            bandit = copy(panel.bandit)
+            bandit.link = None
+            return replace(panel, bandit=bandit)
+
+        panels = (without_link(panel) if panel.bandit.link else panel for panel in self.panels)
+        return replace(self, panels=tuple(panels))
 
     def revised(self, index: int, revision: Scenario) -> "Study":
         """With one panel edited. The other panels follow in whatever they had in common with it.

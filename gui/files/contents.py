@@ -1,11 +1,9 @@
 """What goes into a saved file. It never names code."""
 
-from copy import copy
 from dataclasses import replace
 
 from banditorium.engine.bandits import Independent
 from banditorium.engine.io.reading.bandit import read_bandit
-from banditorium.engine.simulation.scenario import Scenario
 from banditorium.engine.study import user_policies
 from banditorium.engine.study.study import Study
 
@@ -32,20 +30,11 @@ def with_moment(session: Session) -> Study:
         means = bandit.means(stage.scenario.random_source())[:, 0] + bandit.problem.origin
         fixed = read_bandit(keys | {"means": means})
         study = study.revised(session.experiment.panel, replace(stage.scenario, bandit=fixed))
-    study = replace(study, panels=tuple(map(_unlinked, study.panels)))
+    study = study.unlinked()  # saved pulls are right only for today's numbers
     moment = view_states.moment_of(stage, session.current_view_state())
     return replace(
         user_policies.without(study), moment=user_policies.built_ins_only(moment, stage.scenario)
     )
-
-
-def _unlinked(panel: Scenario) -> Scenario:
-    """Saved pulls are right only for today's numbers, and a linked file can change or be lost."""
-    if not panel.bandit.link:
-        return panel
-    bandit = copy(panel.bandit)
-    bandit.link = None
-    return replace(panel, bandit=bandit)
 
 
 def _with_plot(session: Session) -> Study:

@@ -208,7 +208,7 @@ class FileController(QObject):
     def _write_valid(self, then: Callable[[], object], path: Path) -> None:
         session = self._session
         try:
-            if path.suffix.lower() in library.TABLE_SUFFIXES:
+            if library.is_data_file(path):
                 raise InputError(
                     f"{path.name} would be read as a reward table. End the name in .toml."
                 )

@@ -59,6 +59,8 @@ class Recovery:
             "draft": plain_data(editor.spec) if editor.is_draft else None,
             "beat": edits.beat,
         }
+        if any(panel.bandit.link for panel in study.panels):
+            record["unlinked"] = text_of(user_policies.without(study).unlinked(), self.folder)
         file = self.folder / f"{self._owner}-{next(self._numbers):09}.json"
         with replacing(file) as draft:
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -147,7 +149,11 @@ def _read(file: Path) -> Edits:
 
 def _edits_of(record: dict[str, Any], folder: Path) -> Edits:
     path = Path(record["path"]) if record["path"] else None
-    study = replace(parse_study(record["text"], folder), path=path, text=record["opened_as"])
+    try:
+        study = parse_study(record["text"], folder)
+    except InputError:  # a linked file may be gone
+        study = parse_study(record.get("unlinked", record["text"]), folder)
+    study = replace(study, path=path, text=record["opened_as"])
     panel, moment = range(len(study.panels))[record["panel"]], study.moment
     view_state = (
         moment.view_state if moment else ViewState(panel=panel, policy=study.panels[panel].featured)

@@ -92,6 +92,15 @@ LOGS = {
         csv_of("arm,reward", pulls(8, ("Ad 1", "Ad 2"))),
         {"Ad 1": 0.75, "Ad 2": 0.25},
     ),
+    "versions": (
+        csv_of("version,sale", pulls(8, ("1.1", "1.10"))),
+        {"version 1.1": 0.75, "version 1.10": 0.25},
+    ),
+    "an arm called all": (
+        csv_of("ad,sale", pulls(8, ("all", "some"))),
+        {"all": 0.75, "some": 0.25},
+    ),
+    "a rare prize": ("arm,reward,p\nA,0,0.999999999\nA,1e9,1e-9\nB,2,1", {"A": 1, "B": 2}),
     "coded arms": (csv_of("email_id,action", LOG), COLOURS),
     "tallied": ("group,converted,count\nplain,0,380\nplain,1,20\nbold,0,455\nbold,1,45", RATES),
     "distributions": ("arm,reward,p\nA,0,0.9\nA,10,0.1\nB,1,0.5\nB,2,0.5", {"A": 1, "B": 1.5}),
@@ -199,6 +208,11 @@ TABLES = {
     ),
     "payoffs": ("Scenario,Stocks,Bonds\nBoom,100,20\nBust,40,10", {"Stocks": 70, "Bonds": 15}),
     "outcomes that repeat": ("outcome,Red,Blue\nr,1,0\nb,0,1\nr,1,0\nr,1,0", COLOURS),
+    "numbered with #": ("Arm #1,Arm #2\n1,5\n2,6", {"Arm #1": 1.5, "Arm #2": 5.5}),
+    "funds": ("state,Index,Index fund\na,1,5\nb,2,6", {"Index": 1.5, "Index fund": 5.5}),
+    "tickets": ("Adult,Student\n12,8\n10,7", {"Adult": 11, "Student": 7.5}),
+    "three rows": ("Low,Mid\n1,0\n2,1\n3,1", {"Low": 2, "Mid": 2 / 3}),
+    "a state called all": ("state,A,B\nnone,1,5\nsome,2,6\nall,9,1", {"A": 4, "B": 4}),
     "a lottery": ("Safe,Lottery\n1,0\n1,0\n1,0\n1,100", {"Safe": 1, "Lottery": 25}),
     "genres": ("Action,Comedy\n1,2\n2,1\n1,1\n2,2", {"Action": 1.5, "Comedy": 1.5}),
 }

@@ -88,6 +88,7 @@ THREE_REWARDS = csv_of(
 )
 EARNINGS = "campaign,impressions,clicks,earnings\nplain,400,20,13.5\nbold,500,45,20.1"
 JOKES = "Pun,Riddle\n2.5,99\n4,-3\n2.5,99\n4,-5"
+WEIGHTS = "arm,reward,weight\nA,1,90\nA,5,10\nB,2,10\nB,3,10"
 DOUBTFUL = {
     "three rewards": (
         THREE_REWARDS,
@@ -129,6 +130,9 @@ DOUBTFUL = {
         [{"risky": 0.3}, {"safe": 0.5, "risky": 0.5}],
     ),
     "a deviation": ("arm,mean,sd\nA,0.5,0.1\nB,0.7,0.2", [{"A": 0.5, "B": 0.7}]),
+    "weights, or a covariate": (WEIGHTS, [{"A": 1.4, "B": 2.5}, {"A": 3, "B": 2.5}]),
+    "a day, or an arm": ("Day,Night\n1,3\n2,2\n6,4", [{"Night": 3}, {"Day": 3, "Night": 3}]),
+    "ticks for wins": ("group,age,converted\nA,30,x\nB,40,\nA,50,", [{"A": 40, "B": 40}]),
     "gaps": ("Red,Blue\n1,0\n,1\n2,", [{"Red": 1.5, "Blue": 0.5}]),
     "NA in a log": ("ad,sale\nRed,1\nRed,NA\nBlue,0", [{"Red": 1, "Blue": 0}]),
     "no header": ("1,0\n0,0\n1,1\n1,0", [{"Arm 1": 0.75, "Arm 2": 0.25}]),
@@ -264,6 +268,12 @@ def test_roles_are_saved_with_the_scenario(write, tmp_path):
         "top": 2,
     }
     assert means_of(library.load(tmp_path / "ab.toml").bandit) == COLOURS
+
+
+def test_a_column_that_was_left_out_stays_out(write, tmp_path):
+    options = DataOptions({"ignore": ("weight",)})
+    save(library.load_study(write(WEIGHTS, "log.csv"), options), tmp_path / "log.toml")
+    assert means_of(library.load(tmp_path / "log.toml").bandit) == {"A": 3, "B": 2.5}
 
 
 def test_a_scenario_that_says_table_settles_the_doubt(write):

@@ -287,3 +287,19 @@ def test_the_random_user_notices_a_loss(user, tmp_path, loss):
         session.kept = (forgetful,) * (loss == "their history")
     with pytest.raises(AssertionError, match="An edit"):
         watcher.check()
+
+
+def test_a_copy_outlives_the_data_file_that_it_links(launch, tmp_path):
+    log, folder = tmp_path / "log.csv", tmp_path / "data" / "unsaved"
+    log.write_text("ad,sale\nA,1\nB,0\nA,0\n")
+    user = launch(library.load_study(log))
+    user.window.changing(user.window.session.revise)(replace(user.stage.scenario, rounds=77))
+    (file,) = copies(user, tmp_path)
+    shutil.copy(file, folder / "gone-1.json")
+    user.window.close_anyway()
+    log.unlink()
+    user = launch()
+    user.window.file_controller.autosave.offer()
+    user.click("Restore")
+    idle(user)
+    assert (user.stage.scenario.rounds, user.stage.truth.means.tolist()) == (77, [0.5, 0])

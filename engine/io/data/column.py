@@ -119,15 +119,15 @@ class Column:
     def is_whole(self) -> bool:
         return self._all(self.known == np.floor(self.known))
 
-    @property
+    @cached_property
     def is_count(self) -> bool:
         return self.is_whole and self._all(self.known >= 0)
 
-    @property
+    @cached_property
     def is_binary(self) -> bool:
         return self.is_count and self._all(self.known <= 1)
 
-    @property
+    @cached_property
     def is_chances(self) -> bool:
         """Between 0 and 1, and not only at the ends."""
         return self._all((self.known >= 0) & (self.known <= 1)) and not self.is_whole
@@ -136,7 +136,11 @@ class Column:
         whole = len(self.spread) == self.body.height and self._all(self.known >= 0)
         return whole and abs(float(self.known.sum()) / total - 1) <= 0.0101
 
-    @property
+    @cached_property
+    def largest(self) -> float:
+        return float(np.abs(self.known).max(initial=0))
+
+    @cached_property
     def is_sorted(self) -> bool:
         steps = np.diff(self.known)
         return self._all(steps >= 0) and bool(steps.any()) and not self.is_binary
@@ -158,7 +162,7 @@ class Column:
     def is_categories(self) -> bool:
         return 1 < self.distinct <= len(self.filled) / 2
 
-    @property
+    @cached_property
     def is_code(self) -> bool:
         """The numbers 1 to K, or 0 to K − 1, over and over."""
         if not (self.is_count and self.is_categories) or self.is_binary:

@@ -99,7 +99,7 @@ def _table(
     spec |= {"probabilities": chances, "rewards": rewards, "names": tuple(names)}
     if is_sample:
         return Arms(spec | {"sample": True}, len(arms), ["the rows are a sample"])
-    return Arms(spec, len(arms))
+    return Arms(spec, len(arms), ["the rows are all the states"] * (not (probability or is_named)))
 
 
 def _chances(layout: Layout, column: Column, numbers: Floats) -> Floats:
@@ -131,7 +131,7 @@ def _refuse_totals(layout: Layout, last_arm: Column, state: Column | None, given
     if state:
         found[layout.body.place(-1, state.index)] = layout.body.row(-1)[state.index]
     for place, name in found.items():
-        if name.lower() in (*words.TOTAL_LABELS, "mean"):
+        if name.lower() in (*words.TOTAL_LABELS, "sum", "mean"):
             raise DataError(f'{place}: "{name}" looks like a summary; remove or rename it')
 
 
@@ -150,14 +150,15 @@ def _log(arm: Column, reward: Column, count: Column | None, options: DataOptions
 
 
 def _as_counts(column: Column) -> Floats:
-    """Probabilities are counted in parts of 10⁸."""
+    """Probabilities are counted in parts of 10⁹."""
     (numbers,) = summary_numbers({COUNT if column.is_whole else MEAN: column})
     refuse_first(column, numbers < 0, "a count cannot be below 0")
-    return (
-        numbers
-        if not (numbers % 1 > 0).any()
-        else np.round(numbers / np.nanmax(numbers).clip(1) * 1e8)
-    )
+    if not (numbers % 1 > 0).any():
+        return numbers
+    parts: Floats = numbers / np.nanmax(numbers).clip(1) * limits.SAMPLE_COUNT
+    is_blurred = np.abs(np.round(parts) - parts) > 1e-4 * parts
+    refuse_first(column, is_blurred, "so small a probability needs a reward table")
+    return np.round(parts)
 
 
 def _observed(names: list[str], seen: list[tuple[Floats, Floats]]) -> Spec:

@@ -12,7 +12,7 @@ from ...core.fields import describe
 from . import words
 from .cells import Cells
 from .column import Column
-from .numbers import MARKS, is_number, read_number
+from .numbers import MARKS, is_number, read_number, read_numbers
 from .options import DataError, DataOptions
 
 _MOST_TITLES = 20
@@ -55,7 +55,9 @@ def find_layout(cells: Cells, options: DataOptions) -> Layout:
         raise DataError("the table needs a header and at least one state")
     limits.require_at_most(cells.width, limits.DATA_COLUMNS, "columns")
     for end in (cells.height - 1, int(has_header)):
-        if cells.height > has_header + 2 and _is_row_of_totals(cells.row(end)):
+        if cells.height > has_header + 2 and _is_row_of_totals(
+            cells.below(has_header), end - has_header
+        ):
             cells = cells.part(
                 slice(end) if end > has_header else np.delete(np.arange(cells.height), end)
             )
@@ -80,9 +82,18 @@ def _without_notes(cells: Cells) -> tuple[Cells, list[str]]:
     return cells, []
 
 
-def _is_row_of_totals(row: list[str]) -> bool:
+def _is_row_of_totals(body: Cells, index: int) -> bool:
+    """ "All" may also name an arm or a state, so there the numbers must add up."""
+    row = body.row(index, limits.DATA_COLUMNS)
     label = next((cell for cell in row if cell and not is_number(cell)), "")
-    return label.lower().rstrip(":") in words.TOTAL_LABELS
+    word = label.lower().rstrip(":")
+    if word not in words.TOTAL_LABELS | words.SUM_LABELS:
+        return False
+    if body.column(row.index(label)).count(label) > 1:
+        return False
+    columns = (read_numbers(body.column(at), ".") for at, cell in enumerate(row) if is_number(cell))
+    sums = (math.isclose(np.nansum(each), 2 * each[index], rel_tol=0.001) for each in columns)
+    return word in words.TOTAL_LABELS or any(sums)
 
 
 def _refuse_stray_rows(cells: Cells, has_header: bool) -> None:

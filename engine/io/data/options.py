@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -126,7 +127,9 @@ def _names(key: str, value: object) -> tuple[str | int, ...]:
 
 
 def _quoted(value: str) -> str:
-    """Double quotes are the kind that every shell understands."""
+    """Double quotes are the kind that every shell understands, but they expand a $."""
+    if re.search(r'[$`"\\!]', value):
+        return shlex.quote(value)
     return value if re.fullmatch(r"[\w=.-]+", value) else f'"{value}"'
 
 

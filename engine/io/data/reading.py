@@ -51,7 +51,9 @@ class Reading:
         if self.form == TABLE:
             return self.options
         roles = {
-            c: role for c, role in zip(self.columns, self.roles, strict=True) if role != IGNORE
+            c: role
+            for c, role in zip(self.columns, self.roles, strict=True)
+            if role != IGNORE or c in self.given
         }
         return replace(
             self.options, columns=as_options(roles, self.columns).columns, is_table=False

@@ -1,5 +1,6 @@
 """A whole column as numbers or as arms' names, with errors that name the cell."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -47,13 +48,7 @@ def labels_of(column: Column) -> tuple[Sequence[str], Ints]:
     cells = column.body.column(column.index)
     spellings = list(dict.fromkeys(cell for cell in cells))
     absent = {code.strip().casefold() for code in column.missing}
-    numeric = column.is_numeric and not column.is_truth_values
-    keys: dict[str, str | float] = {}
-    for cell in spellings:
-        if cell.casefold() not in absent:
-            is_plain = numeric and is_number(cell) and len(cell) < 16
-            value = read_number(cell, ".") if is_plain else np.nan
-            keys[cell] = _plain_name(cell) if np.isnan(value) else value
+    keys = {cell: _plain_name(cell) for cell in spellings if cell.casefold() not in absent}
     for cell in keys:
         if not cell or cell in ("NA", "NaN", "nan", "NULL", "#N/A"):
             place = column.body.place(cells.index(cell), column.index)
@@ -61,10 +56,11 @@ def labels_of(column: Column) -> tuple[Sequence[str], Ints]:
             raise DataError(
                 f"{place}: the row names no arm; if it is the one above, fill it in", skip
             )
-    first: dict[str | float, str] = {}
+    first: dict[str, str] = {}
     for cell, key in keys.items():
         first.setdefault(key, cell)
-    order = sorted(first) if all(isinstance(key, float) for key in first) else list(first)
+    are_numbers = all(math.isfinite(read_number(key, ".")) for key in first)
+    order = sorted(first, key=lambda key: read_number(key, ".")) if are_numbers else list(first)
     places = {key: place for place, key in enumerate(order)}
     arm_of = {cell: places[keys[cell]] if cell in keys else -1 for cell in spellings}
     names = _arm_names(column, [first[key] for key in order])
@@ -72,9 +68,9 @@ def labels_of(column: Column) -> tuple[Sequence[str], Ints]:
 
 
 def _plain_name(cell: str) -> str:
-    """The same for spellings that differ in case, spacing, Unicode's forms or a final stop."""
+    """The same for spellings that differ in case, spacing, Unicode's forms, or a final . or .0."""
     letters = unicodedata.normalize("NFKC", cell).casefold().replace("\0", " ")
-    return " ".join(letters.split()).removesuffix(".")
+    return re.sub(r"\.$|^(\d+)\.0$", r"\1", " ".join(letters.split()))
 
 
 def _arm_names(column: Column, cells: list[str]) -> list[str]:

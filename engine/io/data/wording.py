@@ -78,5 +78,6 @@ def choice(roles: Roles, columns: Sequence[Column]) -> tuple[str, DataOptions]:
         meaning = f"If {first} names states, and each column of numbers is an arm"
     else:
         each_row = "an arm in each row, with " * (form_of(roles) == SUMMARY and ARM not in used)
-        meaning = f"For {each_row}{', '.join(sources(roles))}"
+        unused = [f"without {column}" for column, role in roles.items() if role == IGNORE]
+        meaning = f"For {each_row}{', '.join((*sources(roles), *unused))}"
     return meaning, as_options(roles, columns)

@@ -25,7 +25,8 @@ PROBABILITY_LABELS = PROBABILITY_WORDS | {"p"}
 STATE_LABELS = _words("state states")
 STATES = _words("scenario season weather regime situation outcome zustand wetter etat estado")
 FIRST_COLUMN_LABELS = _words("# id index observation outcome round t time trial")
-TOTAL_LABELS = _words("total totals sum overall all gesamt summe totale") | {"grand total"}
+TOTAL_LABELS = _words("total totals overall gesamt totale") | {"grand total"}
+SUM_LABELS = _words("sum all summe")
 
 # These count only as the whole header, apart from FILLERS.
 ARMS = _words("""
@@ -36,7 +37,7 @@ ARMS = _words("""
     opcion braccio gruppo braco groep вариант группа 版本 组 组别 腕
 """)
 FILLERS = _words("""
-    id idx index no nr num number name label type test ab a b exp experiment chosen selected
+    # id idx index no nr num number name label type test ab a b exp experiment chosen selected
     pulled played assigned shown taken the of
 """)
 PEOPLE = _words("""
@@ -45,12 +46,12 @@ PEOPLE = _words("""
 """)
 TIMES = _words("""
     round trial step iteration episode pull play observation obs row record sample no nr num
-    number time t date day week month year hour minute period epoch
+    # index idx number time t date day week month year hour minute period epoch
     runde versuch tag datum zeit tour jour essai ronda dia fecha giorno
 """)
 
 # These count anywhere in a header.
-IDENTIFIERS = _words("id userid uid uuid guid index idx unnamed rownames timestamp datetime #")
+IDENTIFIERS = _words("id userid uid uuid guid unnamed rownames timestamp datetime")
 MEANS = _words("""
     mean average avg rate ctr cvr cr probability prob p chance theta mu expected % percent pct
     mittelwert quote wahrscheinlichkeit moyenne taux probabilite media tasa probabilidad taxa

@@ -9,8 +9,9 @@ from .. import words
 from ..column import Column
 from ..options import ARM, IGNORE, MEAN, OWN_ARM, PROBABILITY, REWARD, STATE, DataError, DataOptions
 from ..wording import as_options, listed
-from .assignment import Assignment
+from .assignment import MOST_NEIGHBOURS, Assignment
 from .counts import has_many_trials, pairs_of_counts
+from .identifiers import may_be_an_identifier
 
 _UNLIKE_SCALES, _MANY_ROWS = 10, 30
 _MISSING_CODES = (99, 999, 9999, -99, -999, -9999)
@@ -102,9 +103,9 @@ def _state_column(found: Assignment) -> Column | None:
 def _assign_shares(found: Assignment) -> None:
     if not (shares := share_columns(found)):
         return
-    # Among rewards that are chances too, or beside a single arm, a sum of 1 may be luck.
+    # Beside rewards that are chances too, or beside a single arm, a sum of 1 may be luck.
     numeric = found.numeric
-    stands_out = len(numeric) > 2 and not all(column.is_chances for column in numeric)
+    stands_out = len(numeric) > 2 and sum(column.is_chances for column in numeric) == 1
     if len(shares) == 1 and (stands_out or shares[0].mentions(words.SHARES)):
         found.roles[shares[0]] = PROBABILITY
     elif not found.is_sure or STATE in found.given.values():
@@ -144,11 +145,12 @@ def _refuse_lost_labels(found: Assignment) -> None:
 def _refuse_unlike_columns(found: Assignment, arms: list[Column]) -> None:
     """Arms are alike. A column that stands out may be a counter, a log's arms or a count."""
     for column in arms:
-        others = [other for other in arms if other is not column]
+        others = [other for other in arms[:MOST_NEIGHBOURS] if other is not column]
         if column in found.series or not others:
             continue
-        if column.index == 0 and column.counts_up and column.known[0] <= 1 and found.rows > 3:
-            cause = f"{column} could count the rows, or be an arm"
+        counts_rows = column.counts_up and column.known[0] <= 1 and found.rows > 3
+        if column.index == 0 and (counts_rows or may_be_an_identifier(column)):
+            cause = f"{column} could identify the rows, or be an arm"
             raise found.doubt(cause, [{column: IGNORE}, {column: OWN_ARM}])
         is_first_of_two = column is arms[0] and len(arms) == 2 and not others[0].is_code
         if column.is_code and (
@@ -158,7 +160,7 @@ def _refuse_unlike_columns(found: Assignment, arms: list[Column]) -> None:
             cause = f"{column} could name the arm that was pulled, or be an arm"
             raise found.doubt(cause, [*logs, {column: OWN_ARM}])
         typical = np.median(np.abs(column.known))
-        is_large = any(0 < _UNLIKE_SCALES * np.abs(c.known).max() < typical for c in others)
+        is_large = any(0 < _UNLIKE_SCALES * c.largest < typical for c in others)
         is_measured = column.distinct >= _MANY_ROWS and any(c.is_binary for c in others)
         if is_large or is_measured:
             label = {c: ARM for c, role in found.roles.items() if role == STATE}

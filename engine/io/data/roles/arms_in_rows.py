@@ -77,7 +77,7 @@ def _measures(found: Assignment, arm: Column | None) -> list[Roles]:
     given = {column: role for column, role in found.given.items() if role not in (ARM, IGNORE)}
     numeric = [column for column in found.numeric if column is not arm]
     if REWARD in given.values():
-        return [_weights(found, arm, given)] if arm else []
+        return _weights(found, arm, given) if arm else []
     if MEAN in given.values() or ({*given.values()} - {COUNT} and len(given) > 1):
         return [{}]
     if given and COUNT not in given.values():
@@ -114,8 +114,8 @@ def _of_repeated_arms(
         return totals or means
     rewards = [column for column in free if column.measure != TRIALS or len(free) == 1]
     rewards = [column for column in rewards if column.is_called(words.PLAIN_REWARDS)] or rewards
-    logs = [{column: REWARD} | _weights(found, arm, {column: REWARD}) for column in rewards]
-    if tallies := [log for log in logs if COUNT in log.values()]:
+    logs = [{c: REWARD} | more for c in rewards for more in _weights(found, arm, {c: REWARD})]
+    if len(free) == 2 and (tallies := [log for log in logs if len(log) > 1]):
         return tallies
     if any(column.is_called(words.PLAIN_REWARDS) for column in rewards):
         return logs
@@ -125,18 +125,20 @@ def _of_repeated_arms(
     return [*logs, *fitting]
 
 
-def _weights(found: Assignment, arm: Column, known: Roles) -> Roles:
+def _weights(found: Assignment, arm: Column, known: Roles) -> list[Roles]:
     """A log may list each of an arm's rewards once, with its count or its probability."""
     reward = next(column for column, role in known.items() if role == REWARD)
     names = np.array([cell.casefold() for cell in arm.spread])
     if COUNT in found.given.values() or len({*zip(names, reward.spread, strict=True)}) < found.rows:
-        return {}
+        return [{}]
     for column in found.numeric:
         if column not in (arm, reward) and column.is_called(words.SHARES | {"n", "p"}):
             sums = np.array([column.values[names == name].sum() for name in set(names)])
-            if column.is_count or (np.abs(sums - 1) <= 0.0101).all():
-                return {column: COUNT}
-    return {}
+            if (np.abs(sums - 1) <= 0.0101).all() or (column.is_count and reward.is_binary):
+                return [{column: COUNT}]
+            if column.is_count:
+                return [{column: COUNT}, {column: IGNORE}]
+    return [{}]
 
 
 def _why_doubtful(found: Assignment, readings: list[Roles]) -> str:
@@ -144,8 +146,13 @@ def _why_doubtful(found: Assignment, readings: list[Roles]) -> str:
         unsettled = set().union(*readings) - found.roles.keys()
         return f"{listed([c for c in found.columns if c in unsettled])} can be read in several ways"
     roles = found.roles | readings[0]
-    if set(found.given.values()) - {ARM, IGNORE} or form_of(roles) == LOG:
+    if set(found.given.values()) - {ARM, IGNORE}:
         return ""
+    if form_of(roles) == LOG:
+        unread = [c for c in found.free if c not in roles and c.mentions(words.WINS)]
+        is_named_reward = any(c.measure in (WINS, REWARD) for c in readings[0])
+        cause = f"if {listed(unread)} holds the rewards, write them as numbers, or as yes and no"
+        return cause * bool(unread and not is_named_reward)
     if any(role == MEAN and not (c.is_chances or "%" in c.tokens) for c, role in roles.items()):
         return ""  # its own error says more
     # A summary's rate and its rows' numbers tell nothing new. Any other column may matter.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from .. import words
 from ..column import Column
@@ -9,6 +10,7 @@ from ..layout import Layout
 from ..options import OWN_ARM, PROBABILITY, STATE, DataError
 from ..wording import Roles, choice
 
+MOST_NEIGHBOURS = 30
 _MOST_CHOICES = 5
 
 
@@ -44,6 +46,11 @@ class Assignment:
     @property
     def worded(self) -> list[Column]:
         return [c for c in self.free if c.is_words and not (c.is_constant or c in self.series)]
+
+    def numbers_beside(self, column: Column) -> list[Column]:
+        """A few, so that the time for a wide file grows no faster than its width."""
+        others = (other for other in self.columns if other is not column and other.is_numeric)
+        return list(islice(others, MOST_NEIGHBOURS))
 
     def having(self, role: str) -> Column | None:
         return next((column for column, its in self.roles.items() if its == role), None)

@@ -50,9 +50,10 @@ def named_arm_columns(found: Assignment) -> list[Column]:
         others = [other for other in numeric if other is not column]
         if column.is_words or not others:
             return column.is_words
-        is_plain = column.tokens == (ARM,) or column.mentions(words.IDENTIFIERS)
-        is_alone = column.is_code and len(others) == 1 and not others[0].is_code
-        is_label = column.is_whole and (column.is_categories or column.counts_up)
+        is_plain = column.tokens == (ARM,) or column.mentions(words.IDENTIFIERS | {"index"})
+        is_unlike = others[0].is_binary or (column.is_code and not others[0].is_code)
+        is_alone = len(others) == 1 and column.is_categories and not column.is_binary and is_unlike
+        is_label = column.is_categories or column.counts_up
         return is_plain or is_alone or (is_label and any(other.measure for other in others))
 
     called = [c for c in found.free if c.is_called(words.ARMS) and c not in found.series]
