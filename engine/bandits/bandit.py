@@ -27,6 +27,8 @@ class Bandit(CopiedWhenPickled, ABC):
     """The keys that it was read from, if they name a file."""
     read_as = ""
     """One line on how its data file was read, if it came from one."""
+    too_close: tuple[int, ...] = ()
+    """Worse arms for which the sign of the pseudo-gap to the first best arm is not known."""
 
     def spec(self) -> Spec:
         """The `[bandit]` keys that give this very bandit."""
@@ -41,6 +43,30 @@ class Bandit(CopiedWhenPickled, ABC):
     def ceilings(self, arm: int) -> tuple[Floats, Floats]:
         """Rewards of `arm` in order, and for each all arms' pseudo-rewards, as people read them."""
         return np.empty(0), np.empty((0, self.problem.arms))
+
+    def gaps(self, means: Floats) -> Floats:
+        """Each arm's distance from the best of `means`, (arms, runs)."""
+        sizes = self._term_sizes(means)
+        best = np.take_along_axis(sizes, means.argmax(axis=0, keepdims=True), axis=0)
+        return self.problem.rounded(means.max(axis=0) - means, np.maximum(sizes, best))
+
+    def shown_means(self, means: Floats) -> Floats:
+        """Those of a single run, as people read them."""
+        return self.problem.rounded(means, self._term_sizes(means))[:, 0] + self.problem.origin
+
+    def against(self, means: Floats, arm: int) -> tuple[Floats, Floats]:
+        """Expected pseudo-rewards from `arm`, as people read them, and pseudo-gaps to it."""
+        problem, expected = self.problem, self.expected_pseudo_rewards(arm)
+        mean = expected[arm] = means[arm, 0]
+        sizes = np.maximum(self._term_sizes(means)[:, 0], np.abs(expected))
+        return (
+            problem.rounded(expected, sizes) + problem.origin,
+            problem.rounded(mean - expected, np.maximum(sizes, sizes[arm])),
+        )
+
+    def _term_sizes(self, means: Floats) -> Floats:
+        """The size of the terms that add up to each mean, which sets its round-off."""
+        return np.abs(means)
 
     @abstractmethod
     def _own_keys(self) -> Spec: ...

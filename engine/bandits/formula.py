@@ -60,11 +60,9 @@ class Formula(Bandit):
     """An outcome has each arm's reward, and then each component of X."""
 
     slow_to_build = True
-    known_means: Floats
-    """As people read them. They and `gaps` have only the digits that are known."""
-    gaps: Floats
-    too_close: tuple[int, ...]
-    """Worse arms for which the sign of the pseudo-gap to the first best arm is not known."""
+    _known_means: Floats
+    """As people read them. They and `_gaps` have only the digits that are known."""
+    _gaps: Floats
 
     def __init__(
         self, names: tuple[str, ...], formulas: tuple[str, ...], components: Mapping[str, Component]
@@ -103,22 +101,30 @@ class Formula(Bandit):
 
     def means(self, random_source: RandomSource) -> Floats:
         return np.repeat(
-            self.known_means[:, None] - self.problem.origin, len(random_source.runs), axis=1
+            self._known_means[:, None] - self.problem.origin, len(random_source.runs), axis=1
         )
 
     def expected_pseudo_rewards(self, arm: int) -> Floats:
         return np.array(self._expected[arm], float)
 
-    def against(self, arm: int) -> tuple[Floats, Floats]:
-        """Expected pseudo-rewards from `arm`, as people read them, and pseudo-gaps to it."""
+    def gaps(self, means: Floats) -> Floats:
+        return np.repeat(self._gaps[:, None], means.shape[1], axis=1)
+
+    def shown_means(self, means: Floats) -> Floats:
+        return self._known_means.copy()
+
+    def against(self, means: Floats, arm: int) -> tuple[Floats, Floats]:
+        return self._against(arm)
+
+    def _against(self, arm: int) -> tuple[Floats, Floats]:
         mean, origin = self._means[arm], Estimate(-self.problem.origin)
         pairs = zip(self._expected[arm].tolist(), self._errors[arm].tolist(), strict=True)
         expected = [Estimate(*pair).minus(origin) for pair in pairs]
         expected[arm] = mean
         rewards, gaps = _known(expected), _known([mean.minus(each) for each in expected])
-        if arm == self.gaps.argmin():
+        if arm == self._gaps.argmin():
             # Rounding must not lift a pseudo-gap above its gap.
-            gaps = np.minimum(gaps, self.gaps)
+            gaps = np.minimum(gaps, self._gaps)
             rewards[self._zero], gaps[self._zero] = rewards[arm], 0
         return rewards, gaps
 
@@ -177,10 +183,10 @@ class Formula(Bandit):
             trees, grid, self._envelope, self.problem.origin
         )
         self._means, gaps = means_and_gaps(trees, self.components, spreads)
-        self.known_means, self.gaps = _known(self._means), _known(gaps)
+        self._known_means, self._gaps = _known(self._means), _known(gaps)
         self._zero: list[int] = []
-        arms, best = list(map(Arm, trees, self._means, gaps, spreads)), int(self.gaps.argmin())
-        doubtful = np.flatnonzero((self.gaps > 0) & (self.against(best)[1] <= 0)).tolist()
+        arms, best = list(map(Arm, trees, self._means, gaps, spreads)), int(self._gaps.argmin())
+        doubtful = np.flatnonzero((self._gaps > 0) & (self._against(best)[1] <= 0)).tolist()
         rivals = {arm: arms[arm] for arm in doubtful}
         self._zero, unknown = signs(arms[best], rivals, self.components, self._cells)
         self.too_close = tuple(unknown)

@@ -6,6 +6,7 @@ One arm's reward says nothing of another's, so an arm's pseudo-reward is its own
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -91,6 +92,15 @@ class Samples(Bandit):
         observation = (uniform * self.observations.take(arm)).astype(np.intp)
         observation += self._first_observation.take(arm)
         return self._seen_before[1:].searchsorted(observation, side="right")
+
+    def _term_sizes(self, means: Floats) -> Floats:
+        return np.broadcast_to(self._absolute_means[:, None], means.shape)
+
+    @cached_property
+    def _absolute_means(self) -> Floats:
+        origin = self.problem.origin
+        arms = map(self.distribution, range(self.problem.arms))
+        return np.array([np.average(abs(v - origin), weights=np.diff(n)) for v, n in arms])
 
     def _own_keys(self) -> Spec:
         return {"kind": "samples", **self._as_written}

@@ -5,6 +5,7 @@ Players know the table but not P(X), so a state of probability 0 counts like any
 
 import math
 from abc import abstractmethod
+from functools import cached_property
 
 import numpy as np
 
@@ -55,6 +56,16 @@ class Tabular(Bandit):
 
     def means(self, random_source: RandomSource) -> Floats:
         return np.repeat(self._means[:, None], len(random_source.runs), axis=1)
+
+    def _term_sizes(self, means: Floats) -> Floats:
+        return np.broadcast_to(self._absolute_means[:, None], means.shape)
+
+    @cached_property
+    def _absolute_means(self) -> Floats:
+        origin = self.problem.origin
+        rows = zip(self.lower, self.upper, strict=True)
+        largest = (np.maximum(origin - lower, upper - origin) for lower, upper in rows)
+        return np.array([(row * self.probabilities).sum() for row in largest])
 
     def _own_keys(self) -> Spec:
         states = {"states": self._state_names} if self._state_names else {}

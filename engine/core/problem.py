@@ -11,6 +11,7 @@ from .arrays import Floats
 from .pickling import CopiedWhenPickled
 
 EPSILON = sys.float_info.epsilon
+_TINY = 1e-290
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,15 @@ class ProblemSpec(CopiedWhenPickled):
     def round_off(self, terms: int = 0) -> float:
         """How far apart two equal means of up to `terms` rewards can come out."""
         return (terms / 2 + 16) * EPSILON * self.reach + 2 * self.noise
+
+    def rounded(self, values: Floats, sizes: Floats) -> Floats:
+        """Sums of terms of those `sizes`, without round-off: 2.9800000000000004 is 2.98."""
+        sizes = np.where(np.isfinite(sizes), sizes, 1)
+        digits = 13 - np.floor(np.log10(np.maximum(sizes, _TINY))).astype(int)
+        rounded = np.zeros(values.shape)
+        for count in np.unique(digits).tolist():
+            rounded[digits == count] += np.round(values[digits == count], count)
+        return np.where(np.abs(values) <= 16 * EPSILON * sizes + 2 * self.noise, 0.0, rounded)
 
 
 def centre(names: tuple[str, ...], rewards: Floats) -> tuple[ProblemSpec, Floats]:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..bandits.analysis import gaps
 from ..core.arrays import Floats, Ints, constant
 from ..core.random_source import Numbers, RandomSource
 from ..policies.policy import PolicyConfig, Pull, State
@@ -34,7 +33,7 @@ class Game:
             PolicyConfig(bandit.problem, scenario.rounds, random_source, random_ties, parameters)
         )
         self.round = 0
-        self.gaps = gaps(bandit, random_source)
+        self.gaps = bandit.gaps(bandit.means(random_source))
         runs = len(random_source.runs)
         self.realised_regret: Floats = np.zeros(runs)
         self._outcomes = bandit.outcomes(random_source)

@@ -49,7 +49,7 @@ import json, os, sys, time
 from banditorium.engine import analysis, library
 start = time.perf_counter()
 scenario = library.load(sys.argv[1])
-analysis.analyze(scenario.bandit, scenario.chance())
+analysis.analyze(scenario.bandit, scenario.random_source())
 seconds = time.perf_counter() - start
 from tests.benchmarks.engine.memory import peak_megabytes
 print(json.dumps([seconds, peak_megabytes(os.getpid())]))
