@@ -117,6 +117,12 @@ SUMMARIES = {
     "a cross-tabulation": ("group,False,True\nplain,380,20\nbold,455,45", RATES),
     "one of 0 and 1": ("group,0,1\nplain,380,20\nbold,455,45", RATES),
     "a total first": (csv_of("ad,views,clicks", [("All", 900, 65), *COUNTS]), RATES),
+    "losses and trials": ("ad,visitors,bounces\nplain,400,380\nbold,500,455", RATES),
+    "an average": ("ad,rate\nplain,0.05\nbold,0.09\nAverage,0.07", RATES),
+    "rates day by day": (
+        "day,ad,views,ctr\n1,plain,900,0.05\n2,plain,900,0.05\n1,bold,800,0.09\n2,bold,800,0.09",
+        RATES,
+    ),
     "a note": (csv_of("ad,views,clicks", COUNTS) + "\nSource: our own\n", RATES),
     "wins first": (csv_of("ad,clicks,views", [(a, w, t) for a, t, w in COUNTS]), RATES),
     "losses": (csv_of("ad,successes,failures", [(a, w, t - w) for a, t, w in COUNTS]), RATES),

@@ -133,6 +133,10 @@ DOUBTFUL = {
     "weights, or a covariate": (WEIGHTS, [{"A": 1.4, "B": 2.5}, {"A": 3, "B": 2.5}]),
     "a day, or an arm": ("Day,Night\n1,3\n2,2\n6,4", [{"Night": 3}, {"Day": 3, "Night": 3}]),
     "ticks for wins": ("group,age,converted\nA,30,x\nB,40,\nA,50,", [{"A": 40, "B": 40}]),
+    "an age": (
+        "age,drug,placebo\n30,5,9\n40,7,8",
+        [{"drug": 6, "placebo": 8.5}, {"age": 35, "drug": 6, "placebo": 8.5}],
+    ),
     "gaps": ("Red,Blue\n1,0\n,1\n2,", [{"Red": 1.5, "Blue": 0.5}]),
     "NA in a log": ("ad,sale\nRed,1\nRed,NA\nBlue,0", [{"Red": 1, "Blue": 0}]),
     "no header": ("1,0\n0,0\n1,1\n1,0", [{"Arm 1": 0.75, "Arm 2": 0.25}]),
@@ -170,6 +174,7 @@ def test_a_refusal_names_the_columns(cli, write):
         ("variant,users,revenue\nA,1000,200\nB,1100,240", "", "no mean from 0 to 1, nor trials"),
         ("nr,group,outcome\n1,a,ill\n2,a,well\n3,b,well\n4,b,ill", "", "no column holds rewards"),
         ("arm,mean,sd\nA,5,1\nB,7,2", "", 'kind = "gaussian"\n$'),
+        ("Arm 1,Arm 2,Average\n1,3,2\n2,6,4", "", '"Average" looks like a summary'),
         ("ad,views,clicks\nplain,0,0\nbold,500,45", "", '"plain" has no trials'),
         ("machine,mean\nleft,3.2\nright,0.5", "", 'row 2, column 2: .* kind = "gaussian"'),
         ("ad,sale\nRed,1\n,0\nRed,0", "", "row 3, column 1: the row names no arm"),

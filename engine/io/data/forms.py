@@ -131,7 +131,8 @@ def _refuse_totals(layout: Layout, last_arm: Column, state: Column | None, given
     if state:
         found[layout.body.place(-1, state.index)] = layout.body.row(-1)[state.index]
     for place, name in found.items():
-        if name.lower() in (*words.TOTAL_LABELS, "sum", "mean"):
+        is_mean = name.lower() == "mean" or (name is last_arm.header and name.lower() == "average")
+        if is_mean or name.lower() in (*words.TOTAL_LABELS, "sum"):
             raise DataError(f'{place}: "{name}" looks like a summary; remove or rename it')
 
 

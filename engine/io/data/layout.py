@@ -83,15 +83,18 @@ def _without_notes(cells: Cells) -> tuple[Cells, list[str]]:
 
 
 def _is_row_of_totals(body: Cells, index: int) -> bool:
-    """ "All" may also name an arm or a state, so there the numbers must add up."""
+    """ "All" and "Average" may also name an arm or a state, so there the numbers must add up."""
     row = body.row(index, limits.DATA_COLUMNS)
     label = next((cell for cell in row if cell and not is_number(cell)), "")
     word = label.lower().rstrip(":")
-    if word not in words.TOTAL_LABELS | words.SUM_LABELS:
+    if word not in words.TOTAL_LABELS | words.SUM_LABELS | words.MEAN_LABELS:
         return False
     if body.column(row.index(label)).count(label) > 1:
         return False
     columns = (read_numbers(body.column(at), ".") for at, cell in enumerate(row) if is_number(cell))
+    if word in words.MEAN_LABELS:
+        are_means = [math.isclose(each.mean(), each[index], rel_tol=0.01) for each in columns]
+        return index > 0 and bool(are_means) and all(are_means)
     sums = (math.isclose(np.nansum(each), 2 * each[index], rel_tol=0.001) for each in columns)
     return word in words.TOTAL_LABELS or any(sums)
 

@@ -27,6 +27,7 @@ STATES = _words("scenario season weather regime situation outcome zustand wetter
 FIRST_COLUMN_LABELS = _words("# id index observation outcome round t time trial")
 TOTAL_LABELS = _words("total totals overall gesamt totale") | {"grand total"}
 SUM_LABELS = _words("sum all summe")
+MEAN_LABELS = _words("mean average avg")
 
 # These count only as the whole header, apart from FILLERS.
 ARMS = _words("""
@@ -50,6 +51,8 @@ TIMES = _words("""
     runde versuch tag datum zeit tour jour essai ronda dia fecha giorno
 """)
 
+TRAITS = _words("age sex gender income height bmi alter edad")
+
 # These count anywhere in a header.
 IDENTIFIERS = _words("id userid uid uuid guid unnamed rownames timestamp datetime")
 MEANS = _words("""
@@ -57,7 +60,7 @@ MEANS = _words("""
     mittelwert quote wahrscheinlichkeit moyenne taux probabilite media tasa probabilidad taxa
 """)
 LOSSES = _words("""
-    losses lost failures failure fails failed misses bounced non not
+    losses lost failures failure fails failed misses bounced bounces non not
     misserfolge verluste echecs fracasos fallimenti
 """)
 SPREADS = _words("sd std stdev sigma deviation variance var se sem stderr min max median ci")

@@ -149,8 +149,10 @@ def _refuse_unlike_columns(found: Assignment, arms: list[Column]) -> None:
         if column in found.series or not others:
             continue
         counts_rows = column.counts_up and column.known[0] <= 1 and found.rows > 3
-        if column.index == 0 and (counts_rows or may_be_an_identifier(column)):
-            cause = f"{column} could identify the rows, or be an arm"
+        if column.is_called(words.TRAITS) or (
+            column.index == 0 and (counts_rows or may_be_an_identifier(column))
+        ):
+            cause = f"{column} could describe the rows, or be an arm"
             raise found.doubt(cause, [{column: IGNORE}, {column: OWN_ARM}])
         is_first_of_two = column is arms[0] and len(arms) == 2 and not others[0].is_code
         if column.is_code and (

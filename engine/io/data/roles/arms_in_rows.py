@@ -110,8 +110,10 @@ def _of_repeated_arms(
 ) -> list[Roles]:
     """A row is one pull, unless it adds up many."""
     totals = [pair for pair in pairs if is_named(pair) and has_many_trials(pair)]
-    if totals or means:
-        return totals or means
+    if means and not any(column.measure == WINS for pair in totals for column in pair):
+        return means
+    if totals:
+        return totals
     rewards = [column for column in free if column.measure != TRIALS or len(free) == 1]
     rewards = [column for column in rewards if column.is_called(words.PLAIN_REWARDS)] or rewards
     logs = [{c: REWARD} | more for c in rewards for more in _weights(found, arm, {c: REWARD})]
@@ -157,7 +159,7 @@ def _why_doubtful(found: Assignment, readings: list[Roles]) -> str:
         return ""  # its own error says more
     # A summary's rate and its rows' numbers tell nothing new. Any other column may matter.
     left = [c for c in found.numeric if c not in roles and not (c.is_constant and not c.measure)]
-    if left := [c for c in left if c.measure not in (MEAN, LOSSES) and not c.counts_up]:
+    if left := [c for c in left if c.measure not in (MEAN, LOSSES) and not _numbers_rows(c)]:
         gaussian = '. Normal rewards need a scenario file, with kind = "gaussian"'
         advice = gaussian * any(column.measure == SPREAD for column in left)
         return f"a summary's arms pay 0 or 1, which leaves {listed(left)} unexplained{advice}"
@@ -181,9 +183,16 @@ def _why_no_reading(found: Assignment, arm: Column | None) -> DataError:
         )
         is_plain = not found.given and all(column.measure != TRIALS for column in measures)
         return found.doubt(cause, [{measures[0]: OWN_ARM}] if is_plain else [])
+    advice = 'A table with a row per arm needs a row labelled "probability"'
+    if any(column.measure for column in measures):
+        advice = "For amounts, give a log with a row per pull"
     cause = (
         f"each arm in {arm} has one row, but there is no mean from 0 to 1, nor trials and wins. "
-        'A table with a row per arm needs a row labelled "probability"'
+        + advice
     )
     is_state = arm.is_words and not arm.is_called({ARM}) and not any(c.measure for c in measures)
     return found.doubt(cause, [{arm: STATE}] * is_state)
+
+
+def _numbers_rows(column: Column) -> bool:
+    return column.counts_up or (column.is_whole and column.is_called(words.TIMES))

@@ -5,6 +5,7 @@ from itertools import permutations
 
 import numpy as np
 
+from .. import words
 from ..column import Column
 from ..options import LOSSES, TRIALS, WINS
 from ..wording import Roles
@@ -17,6 +18,8 @@ def pairs_of_counts(columns: Sequence[Column]) -> list[Roles]:
     counts = [column for column in columns if column.is_count][:_MOST_COLUMNS]
     pairs: dict[str, list[Roles]] = {TRIALS: [], LOSSES: []}
     for other, wins in permutations(counts, 2):
+        if wins.is_called(words.TIMES) and not wins.measure:
+            continue
         if wins.measure not in ("", WINS) or (wins.counts_up and not wins.measure):
             continue
         fits = not (wins.values > other.values).any()
@@ -26,6 +29,11 @@ def pairs_of_counts(columns: Sequence[Column]) -> list[Roles]:
             pairs[TRIALS].append({other: TRIALS, wins: WINS})
         if other.measure == LOSSES or (not other.measure and len(counts) == 2):
             pairs[LOSSES].append({wins: WINS, other: LOSSES})
+    pairs[LOSSES] += [
+        {trials: TRIALS, losses: LOSSES}
+        for trials, losses in permutations(counts, 2)
+        if (trials.measure, losses.measure) == (TRIALS, LOSSES) and len(counts) == 2
+    ]
     named = ([*filter(is_named, each)] for each in pairs.values())
     return next(filter(None, named), [*pairs[TRIALS], *pairs[LOSSES]] if pairs[TRIALS] else [])
 
@@ -38,4 +46,7 @@ def has_many_trials(pair: Roles) -> bool:
     """So a row adds up many pulls."""
     having = {role: column for column, role in pair.items()}
     other = having.get(TRIALS) or having[LOSSES]
-    return bool(np.median(other.known) >= _MANY_TRIALS) and not having[WINS].is_binary
+    return (
+        bool(np.median(other.known) >= _MANY_TRIALS)
+        and not having.get(WINS, having.get(LOSSES, other)).is_binary
+    )

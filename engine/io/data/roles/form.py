@@ -22,7 +22,10 @@ def has_arms_in_rows(found: Assignment) -> bool:
         return True
     if found.is_sure:
         return bool(named) and (any(measures) or len(numeric) < 2 or not named[0].is_words)
-    if not numeric or (len(numeric) > 1 and found.series.issuperset(numeric)):
+    arms = (
+        numeric[:-1] if len(numeric) > 2 and numeric[-1].is_called(words.MEAN_LABELS) else numeric
+    )
+    if not numeric or (len(numeric) > 1 and found.series.issuperset(arms)):
         return False
     if named or coded_arm_columns(found) or any(column.repeats for column in worded):
         return True
