@@ -51,7 +51,8 @@ def _run(arguments: argparse.Namespace) -> None:
     study = study_from(arguments, found) if isinstance(found, Study) else found.beats[0].study
     shown, panel = study if isinstance(found, Study) else found, arguments.panel or 1
     scenario = library.panel_of(study, panel)
-    print_readings(study, getattr(arguments, "json", False))
+    if arguments.command != "run":  # which saves its files even if it cannot print
+        print_readings(study, getattr(arguments, "json", False))
     match arguments.command:
         case "analyze":
             print_analysis(scenario, arguments.run, arguments.json, study.sweeps)

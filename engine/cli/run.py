@@ -19,6 +19,7 @@ from ..io.writing.results_csv import write_csv, write_sweep_csv
 from ..study import user_policies
 from ..study.study import Study
 from .interrupts import interrupts_noted
+from .output import print_readings
 from .summary import print_summary
 
 _PULLS_WORTH_A_PROCESS = 2_000_000
@@ -35,7 +36,9 @@ def run_study(
     for path in filter(None, (arguments.csv, arguments.plot)):
         require_writable(path)
     results: list[Result] = []
-    failures = []
+    failures: list[str] = []
+    with noted_in(failures):
+        print_readings(study, arguments.json)
     while not results:
         try:
             with redirect_stdout(sys.stderr):  # a student's policy may print
