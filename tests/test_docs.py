@@ -220,7 +220,8 @@ KINDS["curious"] = Curious
 
 def pytest_collection_finish():
     from tests.engine.test_words import CLAIMS
-    CLAIMS["curious"] = set()
+    from banditorium.engine.explain import EXPLAINERS
+    CLAIMS["curious"], EXPLAINERS["curious"] = set(), CuriousExplainer
 """
 
 

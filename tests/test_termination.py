@@ -22,15 +22,15 @@ WINDOW = """
 import os, signal, sys, threading, main
 from dataclasses import replace
 from pathlib import Path
-from banditorium.gui import launch
-from banditorium.gui.export.tables import save_rounds
-from banditorium.gui.shell import termination
+from banditorium.gui.app import launch
+from banditorium.gui.files.export.tables import save_rounds
+from banditorium.gui.app import termination
 
 def export_and_signal(window):
     window.session.revise(replace(window.stage.scenario, rounds=2_000_000))
     steps = save_rounds(window.stage.twin(), range(1, 2_000_000), Path(sys.argv[1], "a.csv"))
     next(steps)
-    window.chores.start("Writing", steps)
+    window.progress_task.start("Writing", steps)
     assert os.listdir(sys.argv[1])
     os.kill(os.getpid(), {number})
     if {stuck}:

@@ -10,6 +10,7 @@ from ..core.arrays import FlatIndex, Floats, Ints
 from ..core.pickling import CopiedWhenPickled
 from ..core.problem import ProblemSpec, default_arm_names
 from ..core.random_source import Numbers, RandomSource, Stream
+from .environment import Environment
 
 Spec = dict[str, Any]
 
@@ -35,6 +36,9 @@ class Bandit(CopiedWhenPickled, ABC):
         named = self.problem.names != default_arm_names(self.problem.arms)
         optional = {"names": self.problem.names if named else (), "unit": self.unit}
         return self._own_keys() | {key: value for key, value in optional.items() if value}
+
+    def environment(self, random_source: RandomSource) -> Environment:
+        return Environment(self.means(random_source), self.outcomes(random_source))
 
     def could_give(self, outcomes: Numbers) -> bool:
         """Whether outcomes read from a file, one for each run, are safe to play."""
@@ -73,7 +77,7 @@ class Bandit(CopiedWhenPickled, ABC):
 
     @abstractmethod
     def means(self, random_source: RandomSource) -> Floats:
-        """The true means, (arms, runs)."""
+        """The true means in the first round, (arms, runs)."""
 
     @abstractmethod
     def expected_pseudo_rewards(self, arm: int) -> Floats:

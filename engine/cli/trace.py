@@ -12,8 +12,8 @@ from ..bandits import Tabular
 from ..core import limits
 from ..core.number_format import NumberFormat, counted
 from ..errors import InputError, PolicyError, noted_in, report
-from ..replay.round_report import narrate
-from ..simulation.loop import Game
+from ..replay.round_report import report_round
+from ..simulation.loop import Simulation
 from ..simulation.scenario import Scenario
 from ..simulation.script import Script
 from .output import print_json, printing
@@ -32,22 +32,24 @@ def print_trace(
     """Up to `rounds`, or else to the end of the `dictated` states, or else of the scenario."""
     _check_states(scenario, dictated)
     last = rounds or len(dictated) or scenario.rounds
-    games = _games(replace(scenario, rounds=max(scenario.rounds, last)), run, dictated)
+    simulations = _simulations(replace(scenario, rounds=max(scenario.rounds, last)), run, dictated)
     failures: list[str] = []
     if as_json:
         each = _JSON_BYTES_PER_ROUND + _JSON_BYTES_PER_ARM * scenario.bandit.problem.arms
-        limits.require_memory(len(games) * last * each, "for a JSON trace of this many rounds")
+        limits.require_memory(
+            len(simulations) * last * each, "for a JSON trace of this many rounds"
+        )
         policies = []
-        for name, game in games.items():
+        for name, simulation in simulations.items():
             with noted_in(failures), redirect_stdout(sys.stderr):  # a student's policy may print
-                policies.append(_as_data(name, game, last))
+                policies.append(_as_data(name, simulation, last))
         print_json({"policies": policies})
     else:
-        for name, game in games.items():
+        for name, simulation in simulations.items():
             print(f"== {name} ==")
             with noted_in(failures):
-                _print_rounds(game, last)
-            print(f"{_result(name, game)}\n")
+                _print_rounds(simulation, last)
+            print(f"{_result(name, simulation)}\n")
     report(failures)
 
 
@@ -57,27 +59,29 @@ def print_preview(scenario: Scenario, run: int, why_no_window: str) -> None:
     if os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
         print(why_no_window, file=sys.stderr)  # otherwise Qt's guesses only mislead
     print(_NO_DISPLAY, file=sys.stderr)
-    games = _games(scenario, run)
+    simulations = _simulations(scenario, run)
     shown = scenario.names[scenario.featured]
     print(f"{scenario.title}: {shown}")
     with suppress(PolicyError):  # it fails again below
-        _print_rounds(games[shown], min(_PREVIEW_ROUNDS, scenario.rounds))
+        _print_rounds(simulations[shown], min(_PREVIEW_ROUNDS, scenario.rounds))
     print()
     failures: list[str] = []
-    for name, game in games.items():
+    for name, simulation in simulations.items():
         with noted_in(failures):
-            game.play_until(min(_PREVIEW_HORIZON, scenario.rounds))
-        print(_result(name, game))
+            simulation.play_until(min(_PREVIEW_HORIZON, scenario.rounds))
+        print(_result(name, simulation))
     report(failures)
 
 
-def _games(scenario: Scenario, run: int, dictated: Sequence[int] = ()) -> dict[str, Game]:
+def _simulations(
+    scenario: Scenario, run: int, dictated: Sequence[int] = ()
+) -> dict[str, Simulation]:
     bandit, random_source = scenario.bandit, scenario.random_source(run)
     script = (
         Script.of_states(bandit, random_source, dictated) if isinstance(bandit, Tabular) else None
     )
     return {
-        name: Game(scenario, player, random_source, script)
+        name: Simulation(scenario, player, random_source, script)
         for name, player in zip(scenario.names, scenario.players, strict=True)
     }
 
@@ -94,38 +98,40 @@ def _check_states(scenario: Scenario, dictated: Sequence[int]) -> None:
         )
 
 
-def _print_rounds(game: Game, last: int) -> None:
-    while game.round < last:
-        report = narrate(game)
+def _print_rounds(simulation: Simulation, last: int) -> None:
+    while simulation.round < last:
+        report = report_round(simulation)
         lines = [f"Round {report.round}"]
         for number, step in enumerate(report.steps, start=1):
             lines.append(f"  {number} {step.title}: {' '.join(step.text.splitlines())}")
         print("\n".join(lines))
 
 
-def _result(name: str, game: Game) -> str:
-    fmt = NumberFormat.for_rewards(game.bandit.problem)
-    regret, realised = (fmt.showing(r[0])(r[0]) for r in (game.regret, game.realised_regret))
-    pulls = ", ".join(f"{count:.0f}" for count in game.policy.pulls[:, 0])
+def _result(name: str, simulation: Simulation) -> str:
+    fmt = NumberFormat.for_rewards(simulation.bandit.problem)
+    regret, realised = (
+        fmt.showing(r[0])(r[0]) for r in (simulation.log.regret, simulation.log.realised_regret)
+    )
+    pulls = ", ".join(f"{count:.0f}" for count in simulation.log.pulls[:, 0])
     return (
-        f"{name} after {counted(game.round, 'round')}: pseudo-regret {regret}, "
+        f"{name} after {counted(simulation.round, 'round')}: pseudo-regret {regret}, "
         f"realised regret {realised}, pulls {pulls}"
     )
 
 
-def _as_data(name: str, game: Game, last: int) -> dict[str, object]:
+def _as_data(name: str, simulation: Simulation, last: int) -> dict[str, object]:
     arms, rewards, candidates = [], [], []
     for t in range(1, last + 1):
-        arm = game.choose()
+        arm = simulation.choose()
         arms.append(int(arm[0]) + 1)
-        rewards.append(float(game.bandit.payouts(game.outcome(t))[arm[0], 0]))
-        candidates.append((np.flatnonzero(game.policy.candidates) + 1).tolist())
-        game.play(arm)
+        rewards.append(float(simulation.bandit.payouts(simulation.outcome(t))[arm[0], 0]))
+        candidates.append((np.flatnonzero(simulation.policy.candidates) + 1).tolist())
+        simulation.play(arm)
     return {
         "name": name,
         "arms": arms,
         "rewards": rewards,
         "candidates": candidates,
-        "regret": float(game.regret[0]),
-        "realised_regret": float(game.realised_regret[0]),
+        "regret": float(simulation.log.regret[0]),
+        "realised_regret": float(simulation.log.realised_regret[0]),
     }

@@ -3,14 +3,16 @@
 import math
 from collections import defaultdict
 from functools import reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..core.arrays import Floats
 from ..simulation.scenario import Scenario
 from . import plan
 from .result import Measure, PolicyResult, Regret, Result
 from .running_stats import RunningStats
-from .task import MEASURES, Piece
+from .task import REGRETS, Piece
 
 
 class Aggregator:
@@ -23,17 +25,14 @@ class Aggregator:
         self._done = 0
         self._pieces: dict[int, dict[tuple[int, int], Piece]] = defaultdict(dict)
         # Rows are only ever added, so a result can be a view of these.
-        players, marks = len(scenario.players), len(self.marks)
-        self._mean = np.empty((players, MEASURES + 2 * scenario.bandit.problem.arms, marks))
-        self._se = np.empty_like(self._mean)
-        self._singles = np.empty((players, 2, marks, min(scenario.runs, plan.SINGLE_RUNS)))
+        self._curves: list[dict[str, _Curves]] = [{} for _ in scenario.players]
 
     def add(self, row: int, player: int, cohort: int, piece: Piece) -> None:
         """`row` is the place among the marks at which the piece starts."""
         self._pieces[row][player, cohort] = piece
         while len(self._pieces[self._done]) == sum(map(len, self.cohorts)):
             pieces = self._pieces.pop(self._done)
-            rows = slice(self._done, self._done + pieces[0, 0].stats.mean.shape[1])
+            rows = slice(self._done, self._done + len(pieces[0, 0].singles["regret"]))
             policies = (
                 self._join(player, rows, [pieces[player, c] for c in range(len(cohorts))])
                 for player, cohorts in enumerate(self.cohorts)
@@ -42,19 +41,30 @@ class Aggregator:
             self._done = rows.stop
 
     def _join(self, player: int, rows: slice, pieces: list[Piece]) -> PolicyResult:
-        runs, mean, squares = reduce(RunningStats.joined, (piece.stats for piece in pieces))
-        self._mean[player, :, rows] = mean
-        self._se[player, :, rows] = np.sqrt(squares / (runs - 1) / runs) if runs > 1 else math.nan
-        self._singles[player, :, rows] = np.concatenate(
-            [piece.singles for piece in pieces], axis=-1
-        )
-        means, errors = self._mean[player, :, : rows.stop], self._se[player, :, : rows.stop]
-        singles = self._singles[player, :, : rows.stop]
-        final = np.concatenate([piece.latest for piece in pieces], axis=-1)
-        regret, realised = (Regret(means[k], errors[k], runs, singles[k], final[k]) for k in (0, 1))
-        arms = self.scenario.bandit.problem.arms
-        others = (
-            Measure(means[k], errors[k], runs)
-            for k in (2, 3, 4, slice(MEASURES, MEASURES + arms), slice(MEASURES + arms, None))
-        )
-        return PolicyResult(self.scenario.names[player], regret, realised, *others)
+        measures: dict[str, Any] = {}
+        for name in pieces[0].stats:
+            runs, mean, squares = reduce(RunningStats.joined, (p.stats[name] for p in pieces))
+            if name not in self._curves[player]:
+                self._curves[player][name] = self._empty_curves(name, mean.shape[:-1])
+            means, errors, singles = self._curves[player][name]
+            means[..., rows] = mean
+            errors[..., rows] = np.sqrt(squares / (runs - 1) / runs) if runs > 1 else math.nan
+            known = means[..., : rows.stop], errors[..., : rows.stop], runs
+            if name in REGRETS:
+                singles[rows] = np.concatenate([piece.singles[name] for piece in pieces], axis=-1)
+                final = np.concatenate([piece.latest[name] for piece in pieces])
+                measures[name] = Regret(*known, singles[: rows.stop], final)
+            else:
+                measures[name] = Measure(*known)
+        return PolicyResult(self.scenario.names[player], **measures)
+
+    def _empty_curves(self, name: str, shape: tuple[int, ...]) -> "_Curves":
+        marks, singles = len(self.marks), min(self.scenario.runs, plan.SINGLE_RUNS)
+        means, errors = np.empty((2, *shape, marks))
+        return _Curves(means, errors, np.empty((marks, singles if name in REGRETS else 0)))
+
+
+class _Curves(NamedTuple):
+    means: Floats
+    errors: Floats
+    singles: Floats

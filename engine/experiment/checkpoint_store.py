@@ -72,4 +72,4 @@ class CheckpointStore:
 
 
 def _bytes_in(resume_state: ResumeState) -> int:
-    return sum(array.nbytes for array in resume_state.checkpoint.policy.values())
+    return sum(array.nbytes for array in resume_state.checkpoint.arrays)

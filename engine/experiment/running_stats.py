@@ -1,14 +1,16 @@
 """Means and spreads over runs, in a form that can be joined with those of other runs."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.arrays import Flags, Floats
+from ..core.random_source import Numbers
 
 
 class RunningStats(NamedTuple):
-    """Of some runs, for each measure and mark."""
+    """Of one measure in some runs, at each mark."""
 
     runs: int
     mean: Floats
@@ -16,8 +18,10 @@ class RunningStats(NamedTuple):
     """The sum of squared distances from the mean."""
 
     @classmethod
-    def of(cls, values: Floats) -> "RunningStats":
+    def of(cls, values: Numbers) -> "RunningStats":
         """The runs are the last axis. `values` is overwritten."""
+        if values.dtype == bool:
+            return cls.of_flags(values)
         first = values[..., 0].copy()
         values -= first[..., None]  # so that runs which agree have a spread of exactly 0
         runs = values.shape[-1]
@@ -30,9 +34,11 @@ class RunningStats(NamedTuple):
         runs, count = flags.shape[-1], np.bitwise_count(np.packbits(flags, axis=-1)).sum(axis=-1)
         return cls(runs, count / runs, count * (1 - count / runs))
 
-    def above(self, other: "RunningStats") -> "RunningStats":
-        """These measures and then the other's, of the same runs."""
-        return RunningStats(self.runs, *map(np.vstack, zip(self[1:], other[1:], strict=True)))
+    @classmethod
+    def in_turn(cls, parts: "Sequence[RunningStats]") -> "RunningStats":
+        """Of the same runs, at one part's marks after another's."""
+        runs, means, squares = zip(*parts, strict=True)
+        return cls(runs[0], np.concatenate(means, axis=-1), np.concatenate(squares, axis=-1))
 
     def joined(self, other: "RunningStats") -> "RunningStats":
         runs, step = self.runs + other.runs, other.mean - self.mean

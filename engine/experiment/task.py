@@ -6,40 +6,48 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Floats, Ints
-from ..core.random_source import RandomSource
-from ..simulation.loop import Checkpoint, Game, pseudo_regret
+from ..core.random_source import Numbers, RandomSource
+from ..simulation.loop import Checkpoint, Simulation
+from ..simulation.measures import Sums, measure
 from ..simulation.scenario import Scenario
 from .plan import SINGLE_RUNS
 from .running_stats import RunningStats
 
-MEASURES = 5
-"""The rows of a piece's moments that come before those by arm."""
+REGRETS = ("regret", "realised_regret")
+"""The measures that are also kept run by run."""
+
 _CELLS_IN_CACHE = 200_000
 
 
 class Piece(NamedTuple):
-    stats: RunningStats
-    """A row each for regret, realised regret, reward, best-arm share and average reward; then
-    the pulls of each arm; then whether each arm was a candidate."""
-    singles: Floats
-    """Both regrets of the runs that keep their curve, (2, marks, runs)."""
-    latest: Floats
-    """Both regrets of every run at the last mark, (2, runs)."""
+    """Each member has its measures by name."""
+
+    stats: dict[str, RunningStats]
+    singles: dict[str, Floats]
+    """Of the runs that keep their curve, (marks, runs)."""
+    latest: dict[str, Floats]
+    """Of every run, at the last mark."""
+
+    @classmethod
+    def of(cls, measures: dict[str, Numbers], singles: int) -> "Piece":
+        curves = {name: measures[name][:, :singles].copy() for name in REGRETS}
+        latest = {name: measures[name][-1].copy() for name in REGRETS}
+        return cls({name: RunningStats.of(each) for name, each in measures.items()}, curves, latest)
 
     @classmethod
     def in_turn(cls, pieces: "list[Piece]") -> "Piece":
         """Of the same runs, at one piece's marks after another's."""
-        runs, means, squares = zip(*(piece.stats for piece in pieces), strict=True)
-        stats = RunningStats(runs[0], np.hstack(means), np.hstack(squares))
-        return cls(stats, np.hstack([piece.singles for piece in pieces]), pieces[-1].latest)
+        names = pieces[0].stats
+        stats = {name: RunningStats.in_turn([p.stats[name] for p in pieces]) for name in names}
+        singles = {name: np.concatenate([p.singles[name] for p in pieces]) for name in REGRETS}
+        return cls(stats, singles, pieces[-1].latest)
 
 
 class ResumeState(NamedTuple):
     """Where the next task goes on."""
 
     checkpoint: Checkpoint
-    sums: Floats
-    """At the last mark: each run's rewards, its pulls of a best arm, and its rounds, (3, runs)."""
+    sums: Sums
 
 
 @dataclass(frozen=True)
@@ -67,18 +75,20 @@ def perform(task: Task, scenario: Scenario | None) -> Answer | None:
         _remember(task.panel, scenario)
     if scenario is None:
         return None
-    game = Game(scenario, scenario.players[task.player], RandomSource(scenario.seed, task.runs))
-    sums = np.zeros((3, len(task.runs)))
+    simulation = Simulation(
+        scenario, scenario.players[task.player], RandomSource(scenario.seed, task.runs)
+    )
+    sums = Sums()
     if task.start:
-        game.restore(task.start.checkpoint)
+        simulation.restore(task.start.checkpoint)
         sums = task.start.sums
     pieces, singles = [], max(0, SINGLE_RUNS - task.runs.start)
-    batch = max(_CELLS_IN_CACHE // game.policy.pulls.size, 1)
+    batch = max(_CELLS_IN_CACHE // simulation.policy.pulls.size, 1)
     for row in range(0, len(task.marks), batch):
-        piece, sums = _measure(game, task.marks[row : row + batch], sums, singles)
-        pieces.append(piece)
-    game.play_until(task.stop)
-    return ResumeState(game.save(), sums), Piece.in_turn(pieces) if pieces else None
+        measures, sums = measure(simulation, task.marks[row : row + batch], sums)
+        pieces.append(Piece.of(measures, singles))
+    simulation.play_until(task.stop)
+    return ResumeState(simulation.save(), sums), Piece.in_turn(pieces) if pieces else None
 
 
 def _remember(panel: str, scenario: Scenario) -> None:
@@ -88,31 +98,3 @@ def _remember(panel: str, scenario: Scenario) -> None:
         if not other.startswith(experiment):
             _scenarios.pop(other, None)
     _scenarios[panel] = scenario
-
-
-def _measure(game: Game, marks: Ints, before: Floats, singles: int) -> tuple[Piece, Floats]:
-    """Play to the last of `marks`. `before` and the second result are a bookmark's sums."""
-    policy, shape = game.policy, (len(marks), game.policy.runs)
-    values, candidates = (
-        np.empty((MEASURES + policy.arms, *shape)),
-        np.empty((policy.arms, *shape), bool),
-    )
-    sums = np.empty((3, 1 + len(marks), policy.runs))
-    (regret, realised), pulls, (paid, best, rounds) = values[:2], values[MEASURES:], sums[:, 1:]
-    for row, t in enumerate(marks.tolist()):
-        game.play_until(t - 1)
-        arm = game.choose()
-        candidates[:, row] = policy.candidates
-        game.play(arm)
-        pulls[:, row], realised[row] = policy.pulls, game.realised_regret
-        np.add.reduce(policy.totals, out=paid[row])
-    regret[:] = pseudo_regret(pulls, game.gaps[:, None])
-    np.einsum("amr,ar->mr", pulls, (game.gaps == 0).astype(float), out=best)
-    sums[:, 0], rounds[:] = before, marks[:, None]
-    gains = np.diff(sums, axis=1)
-    np.divide(gains[:2], gains[2], out=values[2:4])
-    np.divide(paid, rounds, out=values[4])
-    values[2:5:2] += policy.problem.origin
-    kept, latest = values[:2, :, :singles].copy(), values[:2, -1].copy()
-    stats = RunningStats.of(values).above(RunningStats.of_flags(candidates))
-    return Piece(stats, kept, latest), sums[:, -1].copy()

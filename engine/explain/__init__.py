@@ -1,1 +1,35 @@
-"""Why a policy chose as it did, as steps, marks and words."""
+"""Why a policy chose as it did, as steps, marks and words. It works from a Decision alone."""
+
+from ..policies.policy import Policy
+from .correlated import CThompsonExplainer, CUcbExplainer
+from .epsilon_greedy import EpsilonGreedyExplainer
+from .explainer import Explainer
+from .explore_then_commit import ExploreThenCommitExplainer
+from .gradient import GradientExplainer
+from .human import HumanExplainer
+from .kl_ucb import KlUcbExplainer
+from .random_policy import RandomExplainer
+from .successive_elimination import EliminationExplainer
+from .thompson import ThompsonExplainer
+from .ucb1 import Ucb1Explainer
+from .user_policy import UserPolicyExplainer
+
+EXPLAINERS: dict[str, type[Explainer]] = {
+    "random": RandomExplainer,
+    "explore-then-commit": ExploreThenCommitExplainer,
+    "epsilon-greedy": EpsilonGreedyExplainer,
+    "successive-elimination": EliminationExplainer,
+    "ucb1": Ucb1Explainer,
+    "c-ucb": CUcbExplainer,
+    "thompson": ThompsonExplainer,
+    "gradient": GradientExplainer,
+    "kl-ucb": KlUcbExplainer,
+    "c-thompson": CThompsonExplainer,
+    "human": HumanExplainer,
+    "own": UserPolicyExplainer,
+}
+
+
+def explainer_of(policy: type[Policy]) -> type[Explainer]:
+    """A policy that has none of its own gets the general one."""
+    return EXPLAINERS.get(policy.kind, Explainer)

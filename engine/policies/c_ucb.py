@@ -1,4 +1,4 @@
-"""C-UCB (Gupta, Joshi and Yağan): UCB1 among the arms that look competitive.
+"""C-UCB (Gupta, Joshi and Yağan): UCB1 among the arms that look competitive (see correlated.py).
 
 With the default parameters and one best arm, its expected pulls of a non-competitive arm are
 bounded. On Bernoulli arms the most-pulled arm rules nothing out, and it is UCB1.

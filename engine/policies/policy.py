@@ -1,23 +1,17 @@
-"""What every policy is: `choose`, `learn` and `explain`, on arrays over many runs."""
+"""What every policy is: `choose`, `update` and perhaps `stop`, on arrays of arms × runs."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Flags, FlatIndex, Floats, Ints, constant
+from ..core.arrays import Flags, FlatIndex, Floats, Ints
 from ..core.fields import Choice, Number, Value
-from ..core.number_format import NumberFormat
 from ..core.problem import ProblemSpec
 from ..core.random_source import Numbers, RandomSource
-from ..explain.scene import UNTRIED, Marks, Rule, Scene, Status, Step
 from .ties import TieBreaker
-
-LEARN = Rule("Learn", "Update the mean of the arm that was pulled.")
-
-_ONE = constant(1.0)
 
 State = dict[str, Numbers]
 
@@ -27,7 +21,20 @@ class Parameter:
     field: Number | Choice
     symbol: str
     default: Callable[[ProblemSpec, int], Value]
-    """From the rules and the number of rounds."""
+    """From the problem and the number of rounds."""
+
+
+class History(NamedTuple):
+    """What has been seen so far. The loop keeps it, and a policy can only read it."""
+
+    pulls: Floats
+    totals: Floats
+    """Of each arm's rewards."""
+    pseudo_totals: Floats
+    """Row `cell` has every arm's pseudo-rewards, summed over the pulls of that arm in that run.
+
+    It has no rows unless the policy uses pseudo-rewards.
+    """
 
 
 @dataclass(frozen=True)
@@ -37,116 +44,83 @@ class PolicyConfig:
     random_source: RandomSource
     random_ties: bool
     parameters: Mapping[str, Value]
+    history: History
 
 
 class Pull(NamedTuple):
-    """All that a policy is told of a round."""
+    """All that a policy is told of a round, for each run."""
 
     t: int
     arm: Ints
     cell: FlatIndex
+    """Where the pulled arm is in `array.ravel()`, for any array of arms × runs."""
     reward: Floats
-    pseudo_rewards: Floats | None
-    """(runs, arms), for a policy that uses them."""
+    pulls: Floats
+    """The arm's pulls, this one included."""
+    total: Floats
+    """The sum of the arm's rewards, this one included."""
 
 
 class Policy(ABC):
-    """A policy's state is its array attributes, and only `learn` may change what carries over.
+    """A policy's state is its array attributes, and only `update` may change what carries over.
 
-    So a round can be replayed, or forced, by `learn` alone. `choose` may leave its working in
-    attributes for `explain`, which is called straight after it, and only on a single run.
+    So a round can be replayed, or forced, by `update` alone. `choose` may leave its intermediate
+    results in attributes, which the explainer then gets as plain data.
     """
 
     kind: ClassVar[str]
     title: ClassVar[str]
-    outline: ClassVar[tuple[Rule, ...]]
-    """The algorithm's steps. The last two are the pull and the learning."""
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     uses_pseudo_rewards: ClassVar[bool] = False
+    narrows_candidates: ClassVar[bool] = False
+    """Whether it ever sets arms aside, by clearing them in `candidates`."""
     effort: ClassVar[int] = 1
     """Roughly the time that an arm takes, beside UCB1. It only sizes an experiment's tasks."""
-    candidate_words: ClassVar[str] = ""
-    """What it means to be a candidate, if the policy ever narrows the field."""
 
     def __init__(self, config: PolicyConfig) -> None:
-        self.config = config
-        self.problem = config.problem
-        self.names = config.problem.names
-        self.arms, self.runs = shape = config.problem.arms, len(config.random_source.runs)
-        self.pulls: Floats = np.zeros(shape)
-        self.totals: Floats = np.zeros(shape)
-        self.means: Floats = np.zeros(shape)
-        self.candidates: Flags = np.ones(shape, bool)
+        self.config, self.problem = config, config.problem
+        self.pulls, self.totals, self.pseudo_totals = config.history
+        self.arms, self.runs = self.shape = config.problem.arms, len(config.random_source.runs)
+        self.candidates: Flags = np.ones(self.shape, bool)
         self.tie_breaker = TieBreaker(self.arms, config.random_source, "tie", config.random_ties)
-        # A row per cell: all arms' pseudo-rewards, summed over that cell's pulls.
-        rows = self.pulls.size if self.uses_pseudo_rewards else 0
-        self.pseudo_totals: Floats = np.zeros((rows, self.arms))
 
-    @classmethod
-    def outline_for(cls, parameters: Mapping[str, Value]) -> tuple[Rule, ...]:
-        """`outline`, reworded where a parameter changes what a step does."""
-        return cls.outline
+    def observe(self, context: Numbers) -> None:  # noqa: B027
+        """Before each round of an environment that shows a context."""
 
     @abstractmethod
-    def choose(self, t: int) -> Ints: ...
+    def choose(self, t: int) -> Ints:
+        """The arm to pull in each run. Rounds count from 1."""
 
-    def learn(self, pull: Pull) -> None:
-        cell, pulls, totals = pull.cell, self.pulls.ravel(), self.totals.ravel()
-        pulls[cell] = count = pulls[cell] + _ONE
-        totals[cell] = total = totals[cell] + pull.reward
-        self.means.ravel()[cell] = total / count
-        if pull.pseudo_rewards is not None:
-            self.pseudo_totals[cell] = self.pseudo_totals.take(cell, axis=0) + pull.pseudo_rewards
+    def skip_choice(self, t: int) -> None:  # noqa: B027
+        """Before a pull that is replayed or forced, for which `choose` may not have been called."""
 
-    def could_match(self, cell: FlatIndex, t: int) -> Flags:
-        """Whose mean pseudo-reward from `cell`'s pulls is no less than its mean, (arms, cells)."""
-        # Totals over the same pulls compare as their means do, and are all 0 before any pull.
-        bar = self.totals.take(cell) - self.pulls.take(cell) * self.problem.round_off(t)
-        return np.greater_equal(self.pseudo_totals.take(cell, axis=0).T, bar, order="C")
+    def update(self, pull: Pull) -> None:  # noqa: B027
+        """After the pull, which `pulls` and `totals` already include."""
+
+    def stop(self, t: int) -> Ints | None:
+        """After `update`: the arm that each run names as the best, or −1. None if no run does."""
+        return None
+
+    def sample_means(self) -> Floats:
+        """An arm that was never pulled gets 0."""
+        return self.totals / np.maximum(self.pulls, 1)
+
+    def details(self, t: int) -> dict[str, Any]:
+        """After `choose` in a single run: what the explainer needs, beside the arrays."""
+        return {}
 
     def standing(self) -> bytes:
-        """After `choose`, whatever makes the round an event if it changes."""
+        """After `choose`: the round is an event if this differs from the round before."""
         return self.candidates.tobytes()
 
+    def arrays(self) -> State:
+        """Its own, without the history."""
+        attributes = vars(self).items()
+        return {k: v for k, v in attributes if isinstance(v, np.ndarray) and v.flags.writeable}
+
     def save(self) -> State:
-        arrays = vars(self).items()
-        return {name: value.copy() for name, value in arrays if isinstance(value, np.ndarray)}
+        return {name: array.copy() for name, array in self.arrays().items()}
 
     def restore(self, state: State) -> None:
-        for name, value in state.items():
-            setattr(self, name, value.copy())
-
-    @abstractmethod
-    def explain(self, t: int, arm: int, fmt: NumberFormat) -> list[Step]:
-        """The steps of `outline` up to the pull of `arm`, with the numbers from before it."""
-
-    def comparisons(self, t: int, arm: int) -> Iterable[tuple[float, float]]:
-        """The pairs of unequal values that decided the round, which must not print alike."""
-        return ()
-
-    def belief(self, arm: int, fmt: NumberFormat) -> tuple[str, str]:
-        """What is known of `arm`, as a name and a value, to show how learning changed it."""
-        mean = self.observed_means()[arm]
-        return "mean", "none" if np.isnan(mean) else fmt(mean)
-
-    def verdict(self, fmt: NumberFormat) -> str:
-        """After `learn`, words to follow "It paid 4": what the reward was measured against."""
-        return ""
-
-    def scene_after(self, before: Scene) -> Scene:
-        """The scene while learning. It keeps the numbers that decided the pull."""
-        return before
-
-    def observed_means(self) -> Floats:
-        return np.where(self.pulls[:, 0] > 0, self.shown(self.means), np.nan)
-
-    def shown(self, values: Floats) -> Floats:
-        """The first run's values as people read them."""
-        return values[:, 0] + self.problem.origin
-
-    def scene(self, fmt: NumberFormat, statuses: Mapping[int, Status] | None = None) -> Scene:
-        """The observed means, with `statuses` on some arms and the untried ones marked."""
-        standing = dict.fromkeys(np.flatnonzero(self.pulls[:, 0] == 0).tolist(), UNTRIED)
-        standing.update(statuses or {})
-        means = Marks("mean", self.observed_means())
-        return Scene(fmt, means, tuple(map(standing.get, range(self.arms))))
+        for name, array in state.items():
+            setattr(self, name, array.copy())

@@ -7,10 +7,11 @@ import numpy as np
 from ..core import limits
 from ..core.arrays import Floats, Ints
 from ..core.random_source import Numbers
-from ..simulation.loop import Game, pseudo_regret
+from ..simulation.log import Scoring
+from ..simulation.loop import Simulation
 from ..simulation.scenario import Player, Scenario
 from ..simulation.script import Script
-from .round_report import ArmStats, RoundReport, narrate
+from .round_report import ArmStats, RoundReport, report_round
 from .tally import BYTES_PER_ARM_AND_ROUND, WORD, Tally
 
 _CHECKPOINT_BUDGET_BYTES = 60_000_000
@@ -34,48 +35,52 @@ class Recording:
         self.rounds = scenario.rounds
         self.length = 0
         self._choices = np.empty(0) if choices is None else choices
-        self._game = Game(scenario, player, scenario.random_source(run), script)
-        self._replay = Game(scenario, player, scenario.random_source(run), script)
+        self._simulation = Simulation(scenario, player, scenario.random_source(run), script)
+        self._replay = Simulation(scenario, player, scenario.random_source(run), script)
         arms = scenario.bandit.problem.arms
         self.arms = np.zeros(self.rounds, np.uint8)
         self.pulled = Tally(arms, self.rounds)
         self.candidate = Tally(arms, self.rounds)
         self.is_event = np.zeros(self.rounds + 1, bool)
         """The rounds in which some arm's standing changed."""
-        self._standing = self._game.policy.standing()
+        self._standing = self._simulation.policy.standing()
         self._realised = np.zeros(self.rounds + 1)
-        self._checkpoints = [self._game.save()]
+        self._checkpoints = [self._simulation.save()]
         self._standings = [self._standing]
-        self.opening = ArmStats.of(self._game.policy)
-        state = self._checkpoints[0].policy.values()
+        self.opening = ArmStats.of(self._simulation.log.history, scenario.bandit.problem)
+        self._scorings: list[tuple[int, Scoring]] = [(0, self._simulation.log.scoring)]
+        """Each with the round from which it holds."""
+        state = self._checkpoints[0].arrays
         size = sum(array.nbytes + _ARRAY_OVERHEAD_BYTES for array in state)
         words = math.ceil(self.rounds / WORD * size / _CHECKPOINT_BUDGET_BYTES)
         self._interval = WORD * max(words, _LEAST_WORDS_BETWEEN_CHECKPOINTS)
 
     def extend(self, most: int = WORD, given_arm: int | None = None) -> None:
         """Record up to `most` more rounds. A person's rounds come with their `given_arm`."""
-        game, start = self._game, self.length
+        simulation, start = self._simulation, self.length
         count = min(most, WORD - start % WORD, self.rounds - start)
-        candidates = np.empty((count, game.policy.arms), bool)
+        candidates = np.empty((count, simulation.policy.arms), bool)
         try:
             for row in range(count):
-                arm = game.choose() if given_arm is None else np.array([given_arm])
-                if game.round < len(self._choices):
-                    arm = self._choices[game.round : game.round + 1].astype(np.intp)
-                was, self._standing = self._standing, game.policy.standing()
-                self.is_event[game.round + 1] = was != self._standing
-                candidates[row] = game.policy.candidates[:, 0]
-                game.play(arm)
+                arm = simulation.choose() if given_arm is None else np.array([given_arm])
+                if simulation.round < len(self._choices):
+                    arm = self._choices[simulation.round : simulation.round + 1].astype(np.intp)
+                was, self._standing = self._standing, simulation.policy.standing()
+                self.is_event[simulation.round + 1] = was != self._standing
+                candidates[row] = simulation.policy.candidates[:, 0]
+                simulation.play(arm)
                 self.arms[start + row] = arm[0]
-                self._realised[game.round] = game.realised_regret[0]
-            if count and game.round % self._interval == 0:
-                self._checkpoints.append(game.save())
+                self._realised[simulation.round] = simulation.log.realised_regret[0]
+                if simulation.log.scoring is not self._scorings[-1][1]:
+                    self._scorings.append((simulation.round, simulation.log.scoring))
+            if count and simulation.round % self._interval == 0:
+                self._checkpoints.append(simulation.save())
                 self._standings.append(self._standing)
         finally:  # if the policy fails, the rounds that led up to it can still be seen
-            arms = self.arms[start : game.round, None]
-            self.pulled.write(start, arms == np.arange(game.policy.arms))
+            arms = self.arms[start : simulation.round, None]
+            self.pulled.write(start, arms == np.arange(simulation.policy.arms))
             self.candidate.write(start, candidates[: len(arms)])
-            self.length = game.round
+            self.length = simulation.round
 
     def take_over(self, other: "Recording", shared_rounds: int) -> None:
         """Start from what `other` has recorded, as far as it is sure to be the same."""
@@ -90,9 +95,10 @@ class Recording:
         )
         self.pulled.copy_from(other.pulled, end)
         self.candidate.copy_from(other.candidate, end)
-        self._game.restore(self._checkpoints[-1])
+        self._simulation.restore(self._checkpoints[-1])
         self._standing, self.length = other._standings[kept], end
         self._standings = other._standings[: kept + 1]
+        self._scorings = [each for each in other._scorings if each[0] <= end]
 
     def outcome(self, t: int) -> Numbers:
         return self._replay.outcome(t)
@@ -107,17 +113,22 @@ class Recording:
     def regret(self, rounds: Ints, realised: bool = False) -> Floats:
         if realised:
             return self._realised[rounds]
-        return pseudo_regret(self.pulled.upto(rounds), self._game.gaps)
+        pulls, regret, scorings = self.pulled.upto(rounds), np.empty(len(rounds)), self._scorings[:]
+        which = np.searchsorted([start for start, _ in scorings], rounds, side="right") - 1
+        for index in set(which.tolist()):
+            regret[which == index] = scorings[index][1].regret(pulls[:, which == index])
+        return regret
 
     def report(self, t: int) -> RoundReport:
         if not 1 <= t <= self.length:
             raise IndexError(f"round {t} is not recorded")
-        game, checkpoint = self._replay, self._checkpoints[(t - 1) // self._interval]
-        if not checkpoint.round <= game.round < t:
-            game.restore(checkpoint)
-        for arm in self.arms[game.round : t - 1, None].astype(np.intp):
-            game.play(arm)
-        return narrate(game, int(self.arms[t - 1]))
+        simulation, checkpoint = self._replay, self._checkpoints[(t - 1) // self._interval]
+        if not checkpoint.round <= simulation.round < t:
+            simulation.restore(checkpoint)
+        for arm in self.arms[simulation.round : t - 1, None].astype(np.intp):
+            simulation.policy.skip_choice(simulation.round + 1)
+            simulation.play(arm)
+        return report_round(simulation, int(self.arms[t - 1]))
 
 
 def require_room_to_record(scenario: Scenario) -> None:

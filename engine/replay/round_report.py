@@ -1,17 +1,20 @@
-"""One round of one run, told in full."""
+"""One round of one run, with all that the Stage shows of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..core.arrays import Flags, Floats
-from ..core.number_format import NumberFormat, reward_text
 from ..core.problem import ProblemSpec
 from ..core.random_source import Numbers
+from ..explain import explainer_of
 from ..explain.scene import Step
+from ..explain.whole_round import explain_round
+from ..policies.correlated import look_competitive
+from ..policies.decision import Decision
 from ..policies.human import Human
-from ..policies.policy import Policy
-from ..simulation.loop import Game
+from ..policies.policy import History
+from ..simulation.loop import Simulation
 
 
 @dataclass(frozen=True)
@@ -27,16 +30,18 @@ class ArmStats:
     """`[k, l]`: that is strictly below arm k's mean."""
 
     @classmethod
-    def of(cls, policy: Policy) -> "ArmStats":
-        pulls, origin = policy.pulls[:, 0].copy(), policy.problem.origin
-        means, pseudo_means = policy.observed_means(), None
-        falls_short = np.zeros((policy.arms, policy.arms), bool)
-        if policy.uses_pseudo_rewards:
-            counts = np.where(pulls > 0, pulls, np.nan)[:, None]
-            pseudo_means = policy.pseudo_totals / counts + origin
+    def of(cls, history: History, problem: ProblemSpec) -> "ArmStats":
+        """From a single run."""
+        pulls, totals, origin = history.pulls[:, 0].copy(), history.totals[:, 0], problem.origin
+        counts = np.where(pulls > 0, pulls, np.nan)
+        means, pseudo_means = totals / counts + origin, None
+        falls_short = np.zeros((problem.arms, problem.arms), bool)
+        if len(history.pseudo_totals):
+            pseudo_means = history.pseudo_totals / counts[:, None] + origin
             np.fill_diagonal(pseudo_means, means)
-            falls_short = ~policy.could_match(np.arange(policy.arms), int(pulls.sum()) + 1).T
-        return cls(pulls, policy.totals[:, 0] + origin * pulls, means, pseudo_means, falls_short)
+            round_off = problem.round_off(int(pulls.sum()) + 1)
+            falls_short = ~look_competitive(history, np.arange(problem.arms), round_off).T
+        return cls(pulls, totals + origin * pulls, means, pseudo_means, falls_short)
 
 
 @dataclass(frozen=True)
@@ -58,61 +63,30 @@ class RoundReport:
         return float(self.payouts[self.arm])
 
 
-def narrate(game: Game, given_arm: int | None = None) -> RoundReport:
-    """Play the next round of a single run and tell it. `given_arm` overrules the policy."""
-    policy, bandit, t = game.policy, game.bandit, game.round + 1
-    chosen = (
-        int(game.choose()[0]) if given_arm is None or not isinstance(policy, Human) else given_arm
+def report_round(simulation: Simulation, given_arm: int | None = None) -> RoundReport:
+    """Play the next round of a single run. `given_arm` overrules the policy."""
+    policy, bandit, t = simulation.policy, simulation.bandit, simulation.round + 1
+    if given_arm is not None and isinstance(policy, Human):
+        chosen = given_arm
+    else:
+        chosen = int(simulation.choose()[0])
+    arm, details = chosen if given_arm is None else given_arm, policy.details(t)
+    decision = Decision.of(policy, t, chosen, details)
+    before = ArmStats.of(simulation.log.history, bandit.problem)
+
+    arms, outcome = np.array([arm]), simulation.outcome(t)
+    simulation.play(arms)
+    payouts, reward = bandit.payouts(outcome)[:, 0], bandit.pay(outcome, arms, arms)
+    pseudo_rewards = simulation.beliefs.pseudo_rewards(outcome, arms, reward)[0]
+    pseudo_rewards = pseudo_rewards + bandit.problem.origin
+
+    explainer = explainer_of(type(policy))
+    steps, change = explain_round(
+        policy.title,
+        explainer(decision),
+        explainer(Decision.of(policy, t, arm, details)),
+        payouts[arm],
+        pseudo_rewards if policy.uses_pseudo_rewards else None,
     )
-    arm = chosen if given_arm is None else given_arm
-    arms, outcome = np.array([arm]), game.outcome(t)
-    fmt = NumberFormat.for_rewards(policy.problem, policy.comparisons(t, chosen))
-    *reasons, pull = policy.explain(t, chosen, fmt)
-    if arm != chosen:
-        instead = f"{policy.title} would have pulled {policy.names[chosen]},\n{pull.title}."
-        pull = replace(pull, title="as a what-if", text=instead)
-    pull = replace(pull, title=f"Pull {policy.names[arm]}, {pull.title}")
-    before, payouts = ArmStats.of(policy), bandit.payouts(outcome)[:, 0]
-    finer = _showing_change(fmt, policy.problem, before, arm, payouts[arm])
-    _, believed = policy.belief(arm, finer)
-    game.play(arms)
-    belief, now = policy.belief(arm, finer)
-    whose = f"{policy.names[arm]}’s" if policy.uses_pseudo_rewards else "Its"
-    change = f"{whose} {belief}: {believed} → {now}."
-    pseudo_rewards = (
-        bandit.pseudo_rewards(outcome, arms, bandit.pay(outcome, arms, arms))[0]
-        + policy.problem.origin
-    )
-    paid = f"It paid {reward_text(payouts[arm], policy.problem)}{policy.verdict(fmt)}"
-    if policy.uses_pseudo_rewards:
-        paid += _limits(policy.problem, arm, pseudo_rewards)
-    learn = Step("Learn", f"{paid}.\n{change}", policy.scene_after(pull.scene))
-    steps = (*reasons, pull, learn)
-    return RoundReport(
-        t, arm, outcome, payouts, pseudo_rewards, steps, change, before, ArmStats.of(policy)
-    )
-
-
-def _showing_change(
-    fmt: NumberFormat, problem: ProblemSpec, stats: ArmStats, arm: int, reward: float
-) -> NumberFormat:
-    """Enough digits to see the arm's mean move, if the reward moves it."""
-    mean = stats.means[arm]
-    if not abs(reward - mean) > problem.round_off(int(stats.pulls[arm])):
-        return fmt
-    moved = mean + (reward - mean) / (stats.pulls[arm] + 1)
-    return NumberFormat.telling_apart([(mean, moved)], fmt.decimals)
-
-
-def _limits(problem: ProblemSpec, arm: int, pseudo_rewards: Floats) -> str:
-    names = problem.names
-    others = [other for other in range(len(names)) if other != arm]
-    if not others:
-        return ""
-    if np.isinf(pseudo_rewards).all():
-        return ", which sets no limit on the others"
-    if len(others) > 2:
-        low, high = (reward_text(end(pseudo_rewards[others]), problem) for end in (np.min, np.max))
-        return f": every other arm ≤ {low}" if high == low else f". Pseudo-rewards: {low} to {high}"
-    limits = ", ".join(f"{names[k]} ≤ {reward_text(pseudo_rewards[k], problem)}" for k in others)
-    return f": {limits}"
+    after = ArmStats.of(simulation.log.history, bandit.problem)
+    return RoundReport(t, arm, outcome, payouts, pseudo_rewards, steps, change, before, after)

@@ -14,7 +14,7 @@ import numpy as np
 from ..core.arrays import Flags, Floats, Ints
 from ..core.number_format import counted
 from ..core.random_source import TILE_RUNS, RandomSource
-from ..simulation.loop import Checkpoint, Game
+from ..simulation.loop import Checkpoint, Simulation
 from ..simulation.scenario import Scenario
 
 _RUNS, _COHORT_CELLS, _MOST_CELLS = 1024, 1536, 12_288
@@ -61,7 +61,7 @@ class RunQuery:
     """It follows "a run where"."""
     players: tuple[int, ...]
     """The first is the one to watch."""
-    measure: Callable[[list[Game], Search], SearchResult]
+    measure: Callable[[list[Simulation], Search], SearchResult]
     rounds: int
     """After this many, no run's answer can change."""
     impossible: str = ""
@@ -74,7 +74,7 @@ def queries(scenario: Scenario) -> list[RunQuery]:
     for index, (kind, name) in enumerate(zip(kinds, names, strict=True)):
         if kind == "explore-then-commit":
             found.append(_commitment_query(scenario, index))
-        elif scenario.players[index].policy.candidate_words:
+        elif scenario.players[index].policy.narrows_candidates:
             words = f"{name} rules out the best arm for over {_LONG_SHARE:.0%} of the rounds"
             found.append(RunQuery(words, (index,), _best_arm_ruled_out, rounds))
         elif kind != "random":
@@ -101,24 +101,28 @@ def advance(
 ) -> Search:
     """Play on for about `seconds`, and at least one round. Where it pauses changes no result."""
     random_source = RandomSource(scenario.seed, search.runs)
-    games = [Game(scenario, scenario.players[index], random_source) for index in query.players]
-    for game, checkpoint in zip(games, search.checkpoints, strict=False):
-        game.restore(checkpoint)
+    simulations = [
+        Simulation(scenario, scenario.players[index], random_source) for index in query.players
+    ]
+    for simulation, checkpoint in zip(simulations, search.checkpoints, strict=False):
+        simulation.restore(checkpoint)
     rounds_out, last_out = search.rounds_out.copy(), search.last_out.copy()
     deadline = time.monotonic() + seconds
     for t in range(search.round + 1, query.rounds + 1):
-        for game in games:
-            arm = game.choose()
+        for simulation in simulations:
+            arm = simulation.choose()
             if query.measure is _best_arm_ruled_out:
-                out = _best_is_out(game)
+                out = _best_is_out(simulation)
                 rounds_out += out
                 last_out[out] = t
-            game.play(arm)
+            simulation.play(arm)
         if time.monotonic() >= deadline:
             break
-    search = Search(search.runs, rounds_out, last_out, tuple(game.save() for game in games))
+    search = Search(
+        search.runs, rounds_out, last_out, tuple(simulation.save() for simulation in simulations)
+    )
     ended = search.round == query.rounds
-    return replace(search, result=query.measure(games, search)) if ended else search
+    return replace(search, result=query.measure(simulations, search)) if ended else search
 
 
 def _commitment_query(scenario: Scenario, index: int) -> RunQuery:
@@ -137,29 +141,32 @@ def _commitment_query(scenario: Scenario, index: int) -> RunQuery:
     )
 
 
-def _best_is_out(game: Game) -> Flags:
-    out: Flags = ~(game.policy.candidates & (game.gaps == 0)).any(axis=0)
+def _best_is_out(simulation: Simulation) -> Flags:
+    out: Flags = ~(simulation.policy.candidates & (simulation.log.scoring.gaps == 0)).any(axis=0)
     return out
 
 
-def _wrong_commitment(games: list[Game], search: Search) -> SearchResult:
-    (game,) = games
-    loss = (game.gaps * game.policy.candidates).sum(axis=0)
-    return SearchResult(_best_is_out(game), loss, np.full(len(loss), search.round))
+def _wrong_commitment(simulations: list[Simulation], search: Search) -> SearchResult:
+    (simulation,) = simulations
+    loss = simulation.log.scoring.gaps[simulation.log.named, np.arange(simulation.policy.runs)]
+    return SearchResult(loss > 0, loss, np.full(len(loss), search.round))
 
 
-def _best_arm_ruled_out(games: list[Game], search: Search) -> SearchResult:
+def _best_arm_ruled_out(simulations: list[Simulation], search: Search) -> SearchResult:
     count = search.rounds_out
     return SearchResult(count > _LONG_SHARE * search.round, count, search.last_out)
 
 
-def _wrong_favourite(games: list[Game], search: Search) -> SearchResult:
-    (game,) = games
-    pulls, best = game.policy.pulls, game.gaps == 0
+def _wrong_favourite(simulations: list[Simulation], search: Search) -> SearchResult:
+    (simulation,) = simulations
+    pulls, best = simulation.log.pulls, simulation.log.scoring.gaps == 0
     wrong = (pulls * ~best).max(axis=0) > (pulls * best).max(axis=0)
-    return SearchResult(wrong, game.regret, np.full(len(wrong), search.round))
+    return SearchResult(wrong, simulation.log.regret, np.full(len(wrong), search.round))
 
 
-def _loses(games: list[Game], search: Search) -> SearchResult:
-    excess, margin = games[0].regret - games[1].regret, _ROUND_OFF * games[1].regret
+def _loses(simulations: list[Simulation], search: Search) -> SearchResult:
+    excess, margin = (
+        simulations[0].log.regret - simulations[1].log.regret,
+        _ROUND_OFF * simulations[1].log.regret,
+    )
     return SearchResult(excess > margin, excess, np.full(len(excess), search.round))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..simulation.loop import Game
+from ..simulation.loop import Simulation
 from ..simulation.scenario import Scenario
 from ..simulation.script import Script
 from ..study.view_state import SavedMoment
@@ -22,9 +22,9 @@ def is_reproduced(moment: SavedMoment, scenario: Scenario) -> bool:
 
 def _repeats_its_pulls(scenario: Scenario, run: int, script: Script, player: int) -> bool:
     """In the round of a what-if, any pull may have been forced."""
-    game = Game(scenario, scenario.players[player], scenario.random_source(run), script)
+    simulation = Simulation(scenario, scenario.players[player], scenario.random_source(run), script)
     for t, arm in enumerate(script.choices[player][:, None].astype(np.intp), start=1):
-        if game.choose()[0] != arm[0] and t not in script.what_ifs:
+        if simulation.choose()[0] != arm[0] and t not in script.what_ifs:
             return False
-        game.play(arm)
+        simulation.play(arm)
     return True

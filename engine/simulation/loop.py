@@ -1,24 +1,28 @@
-"""The one stepping loop: a policy against a bandit, in all runs of a cohort at once."""
+"""The one stepping loop: a policy in an environment, in all runs of a cohort at once."""
 
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.arrays import Floats, Ints, constant
 from ..core.random_source import Numbers, RandomSource
-from ..policies.policy import PolicyConfig, Pull, State
+from ..policies.policy import PolicyConfig, State
+from .log import Log
 from .scenario import Player, Scenario
 from .script import Script
 
 
 class Checkpoint(NamedTuple):
     round: int
-    realised_regret: Floats
+    log: State
     policy: State
 
+    @property
+    def arrays(self) -> list[Numbers]:
+        return [*self.log.values(), *self.policy.values()]
 
-class Game:
+
+class Simulation:
     def __init__(
         self,
         scenario: Scenario,
@@ -28,55 +32,72 @@ class Game:
     ) -> None:
         """A `script` is for a single run."""
         self.bandit = bandit = scenario.bandit
-        random_ties, parameters = scenario.ties == "random", scenario.parameters(player)
-        self.policy = player.policy(
-            PolicyConfig(bandit.problem, scenario.rounds, random_source, random_ties, parameters)
-        )
-        self.round = 0
-        self.gaps = bandit.gaps(bandit.means(random_source))
+        self.environment = bandit.environment(random_source)
+        self.beliefs = scenario.beliefs(bandit, random_source)
+        self.round, self._script = 0, script
         runs = len(random_source.runs)
-        self.realised_regret: Floats = np.zeros(runs)
-        self._outcomes = bandit.outcomes(random_source)
-        self._script = script
         self._row, self._columns = constant(runs), np.arange(runs)
-        self._best = self.gaps.argmin(axis=0)
-        self._best_cell = self._best * self._row + self._columns
+        self._shows_context = self.environment.context(1) is not None
+        self.log = Log(self._take_means(1), player.policy.uses_pseudo_rewards)
+        self.policy = player.policy(
+            PolicyConfig(
+                bandit.problem,
+                scenario.rounds,
+                random_source,
+                scenario.ties == "random",
+                scenario.parameters(player),
+                self.log.history,
+            )
+        )
 
     def outcome(self, t: int) -> Numbers:
         fixed = self._script.outcome(t) if self._script else None
-        return self._outcomes[t] if fixed is None else fixed
+        return self.environment.outcome(t) if fixed is None else fixed
 
     def choose(self) -> Ints:
+        if self._shows_context:
+            self._show_context(self.round + 1)
         return self.policy.choose(self.round + 1)
 
     def play(self, arm: Ints) -> None:
+        """Pull `arm`, whether or not the policy chose it."""
+        bandit, policy, log = self.bandit, self.policy, self.log
         self.round = t = self.round + 1
-        bandit, outcome, cell = self.bandit, self.outcome(t), arm * self._row + self._columns
+        if self._shows_context:
+            self._show_context(t)
+        if self.environment.means(t) is not self._means:
+            log.scoring = log.scoring.changed(self._take_means(t), log.pulls)
+        outcome, cell = self.outcome(t), arm * self._row + self._columns
         reward = bandit.pay(outcome, arm, cell)
-        missed = bandit.pay(outcome, self._best, self._best_cell) - reward
-        self.realised_regret = self.realised_regret + missed  # `+=` is slower on a single run
-        pseudo = (
-            bandit.pseudo_rewards(outcome, arm, reward) if self.policy.uses_pseudo_rewards else None
-        )
-        self.policy.learn(Pull(t, arm, cell, reward, pseudo))
+        pull = log.add_pull(t, arm, cell, reward, bandit.pay(outcome, self._best, self._best_cell))
+        if policy.uses_pseudo_rewards:
+            log.add_pseudo_rewards(cell, self.beliefs.pseudo_rewards(outcome, arm, reward))
+        policy.update(pull)
+        if (named := policy.stop(t)) is not None:
+            log.add_stop(t, named)
 
     def play_until(self, last_round: int) -> None:
         while self.round < last_round:
             self.play(self.choose())
 
-    @property
-    def regret(self) -> Floats:
-        return pseudo_regret(self.policy.pulls, self.gaps)
-
     def save(self) -> Checkpoint:
-        return Checkpoint(self.round, self.realised_regret.copy(), self.policy.save())
+        return Checkpoint(self.round, self.log.save(), self.policy.save())
 
     def restore(self, checkpoint: Checkpoint) -> None:
-        self.round, self.realised_regret = checkpoint.round, checkpoint.realised_regret.copy()
+        self.round, t = checkpoint.round, max(checkpoint.round, 1)
+        is_same = self.environment.means(t) is self._means
+        self.log.restore(checkpoint.log, self.log.scoring.gaps if is_same else self._take_means(t))
         self.policy.restore(checkpoint.policy)
 
+    def _take_means(self, t: int) -> Floats:
+        """Note round t's means and best arm, and return the gaps."""
+        self._means = self.environment.means(t)
+        gaps = self.bandit.gaps(self._means)
+        self._best = gaps.argmin(axis=0)
+        self._best_cell = self._best * self._row + self._columns
+        return gaps
 
-def pseudo_regret(pulls: Numbers, gaps: Floats) -> Floats:
-    """Σ gap × pulls over the arms, added in one order whatever the shape, so to the same bits."""
-    regret: Floats = reduce(np.add, pulls * gaps)
-    return regret
+    def _show_context(self, t: int) -> None:
+        context = self.environment.context(t)
+        assert context is not None
+        self.policy.observe(context)

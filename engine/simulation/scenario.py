@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ..bandits import Bandit
+from ..bandits.beliefs import PseudoRewardModel
 from ..core import limits
 from ..core.fields import Choice, Number, Value
 from ..core.pickling import CopiedWhenPickled
@@ -37,6 +38,7 @@ class Scenario(CopiedWhenPickled):
     runs: int = 100
     seed: int = 1
     ties: str = "random"
+    beliefs: type[PseudoRewardModel] = PseudoRewardModel
 
     def random_source(self, run: int = 1) -> RandomSource:
         """The luck of one run, counted from 1."""

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..bandits.analysis import Analysis
+from ..explain.ranking import list_arms
 from ..policies.c_ucb import CUcb
-from ..policies.ranking import list_arms
 from ..simulation.scenario import Scenario
 from ..sweep import Sweep
 from .conditions import Growth, c_ucb_players, growth, unmet_by_bandit

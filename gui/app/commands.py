@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ..models.session import EXPERIMENT, SCREENS, STAGE
+from ..session import EXPERIMENT, SCREENS, STAGE
 from ..widgets.keys import Command, native
 
 if TYPE_CHECKING:

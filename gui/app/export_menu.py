@@ -18,7 +18,7 @@ from ..files.export.files import on_a_thread, saved, write_whole
 from ..files.export.picture import PICTURES, encoder_of, image_of
 from ..files.export.slide import bandit_slide, figure_slide, stage_slide
 from ..files.export.tables import save_curves, save_rounds, save_sweep
-from ..models.session import BANDIT, EXPERIMENT, STAGE
+from ..session import BANDIT, EXPERIMENT, STAGE
 from ..widgets.controls import Entry
 from ..widgets.progress_task import Steps
 from ..widgets.theme import Look

@@ -8,9 +8,9 @@ from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QBoxLayout
 
 from ..models.kept_edits import Edits
-from ..models.session import LESSONS
 from ..screens.lessons.bookmarks import Bookmarks
 from ..screens.lessons.pointer import Pointer
+from ..session import LESSONS
 from ..widgets.canvas import apply_look
 
 if TYPE_CHECKING:

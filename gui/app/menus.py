@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QMenuBar
 
 from banditorium.engine import library
 
-from ..models.session import SCREENS
+from ..session import SCREENS
 from ..widgets.controls import menu_text
 from ..widgets.keys import Command
 from ..widgets.lettering import FAMILY

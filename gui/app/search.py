@@ -10,7 +10,7 @@ from banditorium.engine.core.number_format import counted
 from banditorium.engine.errors import InputError, WorkerLostError
 from banditorium.engine.replay import run_query
 
-from ..models.session import Session
+from ..session import Session
 from ..widgets.progress_task import Steps
 
 

@@ -23,7 +23,7 @@ from ..files.export.picture import save_picture
 from ..files.export.slide import figure_slide
 from ..models.experiment import ExperimentModel
 from ..models.findings import Findings
-from ..models.session import BANDIT, EXPERIMENT, Session
+from ..session import BANDIT, EXPERIMENT, Session
 from ..widgets.theme import Look
 from .window import Window
 

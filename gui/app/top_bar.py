@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from ..models.session import SCREENS, STAGE, Session
+from ..session import SCREENS, STAGE, Session
 from ..widgets.controls import Button, MenuButton, Tabs, menu_text
 from ..widgets.keys import Command
 from ..widgets.layout import ACROSS, DOWN, Bar, Stack, arrange

@@ -23,9 +23,9 @@ from banditorium.engine.sweep import Sweep
 
 from ..files.file_controller import FileController
 from ..files.user_policy_controller import UserPolicyController
-from ..models.session import BANDIT, EXPERIMENT, LESSONS, SCREENS, STAGE, Session
 from ..screens.settings.sidebar import Settings
 from ..screens.stage.screen import StageScreen
+from ..session import BANDIT, EXPERIMENT, LESSONS, SCREENS, STAGE, Session
 from ..widgets.banner import Banner
 from ..widgets.canvas import apply_look
 from ..widgets.controls import Entry

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from banditorium.engine.errors import InputError
 
 from ..models.kept_edits import Edits
-from ..models.session import Session
+from ..session import Session
 from ..widgets.banner import Answers, Banner
 from .recovery import Orphans, Recovery
 

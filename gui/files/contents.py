@@ -8,7 +8,7 @@ from banditorium.engine.study import user_policies
 from banditorium.engine.study.study import Study
 
 from ..models import view_states
-from ..models.session import EXPERIMENT, Session
+from ..session import EXPERIMENT, Session
 
 
 def to_save(session: Session) -> Study:

@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from ..models.session import Session
+from ..session import Session
 from .recent import Recent
 
 _LONGEST_NAME = 60

@@ -17,7 +17,7 @@ from banditorium.engine.study import user_policies
 from banditorium.engine.study.study import Study
 
 from ..models.kept_edits import Edits
-from ..models.session import Session
+from ..session import Session
 from ..widgets.background_tasks import BackgroundTasks
 from ..widgets.banner import Answers, Banner
 from .autosave import Autosave

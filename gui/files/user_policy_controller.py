@@ -14,7 +14,7 @@ from banditorium.engine.library import RESOURCES
 from banditorium.engine.policies.user.program import Program, load, read
 from banditorium.engine.study import user_policies
 
-from ..models.session import Session
+from ..session import Session
 from ..widgets.background_tasks import BackgroundTasks
 from ..widgets.banner import Banner
 from ..widgets.controls import menu_text

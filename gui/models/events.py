@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from banditorium.engine.explain.ranking import list_arms
 from banditorium.engine.playback.playhead import BEFORE_PULL
-from banditorium.engine.policies.ranking import list_arms
 
 from .stage import Stage
 
@@ -11,7 +11,7 @@ from .stage import Stage
 def go_to_event(stage: Stage, direction: int) -> str:
     """Returns what happened there, or why there is nowhere to go."""
     recording, now, name = stage.racer.recording, stage.playhead.round, stage.racer.name
-    if not recording.player.policy.candidate_words:
+    if not recording.player.policy.narrows_candidates:
         return f"{name} has no events: it never sets an arm aside."
     events = np.flatnonzero(recording.is_event[2 : recording.length + 1]) + 2
     found = events[events > now][:1] if direction > 0 else events[events < now][-1:]

@@ -59,7 +59,9 @@ class Findings:
         """Those that have something to show."""
         bandits = [panel.bandit for panel in self.study.panels]
         useful = {
-            "competitive": any(player.policy.candidate_words for player in self.scenario.players),
+            "competitive": any(
+                player.policy.narrows_candidates for player in self.scenario.players
+            ),
             "functions": all(
                 isinstance(b, Table) and b.states <= _MOST_STATES_DRAWN for b in bandits
             ),

@@ -7,6 +7,8 @@ import numpy as np
 
 from banditorium.engine.bandits.analysis import Analysis
 from banditorium.engine.core.number_format import NumberFormat, reward_text
+from banditorium.engine.explain import explainer_of
+from banditorium.engine.explain.explainer import Explainer
 from banditorium.engine.explain.scene import UNTRIED, Marks, Rule, Scene, Status
 from banditorium.engine.playback.playhead import LEARN, PULL
 from banditorium.engine.playback.race import Racer
@@ -53,8 +55,12 @@ class Frame:
         return self.racer.recording.player.policy
 
     @property
+    def explainer(self) -> type[Explainer]:
+        return explainer_of(self.policy)
+
+    @property
     def outline(self) -> tuple[Rule, ...]:
-        return self.policy.outline_for(self.scenario.parameters(self.racer.recording.player))
+        return self.explainer.outline_for(self.scenario.parameters(self.racer.recording.player))
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -93,7 +99,7 @@ class Frame:
 
     @property
     def step(self) -> int:
-        return len(self.policy.outline) - 1 - self.steps_left
+        return len(self.explainer.outline) - 1 - self.steps_left
 
     @cached_property
     def statuses(self) -> tuple[Status | None, ...]:

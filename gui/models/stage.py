@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from banditorium.engine.bandits.analysis import analyze
 from banditorium.engine.core.random_source import Numbers
+from banditorium.engine.explain import explainer_of
 from banditorium.engine.playback.playhead import BEFORE_PULL, LEARN, Playhead, Track
 from banditorium.engine.playback.race import Race, Racer
 from banditorium.engine.playback.recorder import Recorder
@@ -201,7 +202,7 @@ class Stage:
         last = recording.length if stopped else recording.rounds
         lengths = [] if self.racer is self.person else self.recorder.behind(self.recordings, last)
         recorded = min((behind.length for behind in lengths), default=last)
-        return Track(len(recording.player.policy.outline), recorded, last)
+        return Track(len(explainer_of(recording.player.policy).outline), recorded, last)
 
     @property
     def recordings(self) -> list[Recording]:

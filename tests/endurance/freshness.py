@@ -10,7 +10,7 @@ from banditorium.engine.io.reading.bandit import read_bandit
 from banditorium.engine.replay.recording import Recording
 from banditorium.engine.theory import verdict_of
 from banditorium.gui.axis_scale import short
-from banditorium.gui.models.session import BANDIT, EXPERIMENT, STAGE
+from banditorium.gui.session import BANDIT, EXPERIMENT, STAGE
 
 MOST_ROUNDS_REPLAYED, MOST_PULLS_AVERAGED = 2000, 2_000_000
 

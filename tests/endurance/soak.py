@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 from banditorium.engine import library
 from banditorium.gui.app.launch import keep_responsive
 from banditorium.gui.app.window import Window
-from banditorium.gui.models.session import BANDIT, EXPERIMENT, STAGE
+from banditorium.gui.session import BANDIT, EXPERIMENT, STAGE
 
 MOST_GROWTH = 1.1
 

@@ -12,8 +12,8 @@ from banditorium.engine.io.data import DataOptions, cells_of_text, interpret
 from banditorium.engine.io.reading.bandit import read_bandit
 from banditorium.engine.io.reading.scenario import parse_study
 from banditorium.engine.policies import KINDS
-from banditorium.engine.replay.round_report import narrate
-from banditorium.engine.simulation.loop import Game
+from banditorium.engine.replay.round_report import report_round
+from banditorium.engine.simulation.loop import Simulation
 from banditorium.engine.simulation.scenario import Player, Scenario
 from banditorium.engine.simulation.script import Script
 
@@ -99,37 +99,37 @@ def race(bandit, *kinds, **settings):
 def start(scenario, runs=range(1), dictated=(), player=0):
     random_source = RandomSource(scenario.seed, runs)
     script = Script.of_states(scenario.bandit, random_source, dictated) if len(dictated) else None
-    return Game(scenario, scenario.players[player], random_source, script)
+    return Simulation(scenario, scenario.players[player], random_source, script)
 
 
 def finish(scenario, runs=range(1), player=0):
-    game = start(scenario, runs, player=player)
-    game.play_until(scenario.rounds)
-    return game
+    simulation = start(scenario, runs, player=player)
+    simulation.play_until(scenario.rounds)
+    return simulation
 
 
-def pulled_arms(game, rounds):
+def pulled_arms(simulation, rounds):
     """The arms of the next `rounds` rounds, (rounds, runs)."""
     arms = []
     for _ in range(rounds):
-        arms.append(game.choose().copy())
-        game.play(arms[-1])
+        arms.append(simulation.choose().copy())
+        simulation.play(arms[-1])
     return np.array(arms)
 
 
 def choices(scenario, states):
     """Each round's arm and candidates, in a run through the given states."""
-    game, rounds = start(scenario, dictated=states), []
+    simulation, rounds = start(scenario, dictated=states), []
     for _ in states:
-        arm = game.choose()
-        rounds.append((int(arm[0]), np.flatnonzero(game.policy.candidates).tolist()))
-        game.play(arm)
+        arm = simulation.choose()
+        rounds.append((int(arm[0]), np.flatnonzero(simulation.policy.candidates).tolist()))
+        simulation.play(arm)
     return rounds
 
 
 def story(scenario, dictated=()):
-    game = start(scenario, dictated=dictated)
-    return [narrate(game) for _ in range(len(dictated) or scenario.rounds)]
+    simulation = start(scenario, dictated=dictated)
+    return [report_round(simulation) for _ in range(len(dictated) or scenario.rounds)]
 
 
 def read_data(text, **options):

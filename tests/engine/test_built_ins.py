@@ -36,24 +36,24 @@ def test_the_papers_cases(number):
     ],
 )
 def test_the_opening_run_is_near_the_median(player, t):
-    game = start(library.load(), range(500), player=player)
-    game.play_until(t)
-    low, high = np.quantile(game.regret, [0.3, 0.7])
-    assert low <= game.regret[0] <= high
+    simulation = start(library.load(), range(500), player=player)
+    simulation.play_until(t)
+    low, high = np.quantile(simulation.log.regret, [0.3, 0.7])
+    assert low <= simulation.log.regret[0] <= high
 
 
 def test_c_ucb_leads_the_opening_run_at_round_50():
     scenario = replace(library.load(), rounds=50)
     assert scenario.title == "One competitive arm"
-    assert finish(scenario, player=0).regret < finish(scenario, player=1).regret
+    assert finish(scenario, player=0).log.regret < finish(scenario, player=1).log.regret
 
 
 @pytest.mark.parametrize("name", ["case-1", "case-2", "case-3"])
 def test_an_arm_is_ruled_out_within_ten_rounds(name):
-    game, fewest = start(library.load(name)), 3
+    simulation, fewest = start(library.load(name)), 3
     for _ in range(10):
-        game.play(game.choose())
-        fewest = min(fewest, game.policy.candidates.sum())
+        simulation.play(simulation.choose())
+        fewest = min(fewest, simulation.policy.candidates.sum())
     assert fewest < 3
 
 
@@ -64,7 +64,7 @@ def test_greedy_gets_stuck_and_a_little_exploring_does_not():
     assert len(set(greedy[10:])) == 1
     assert greedy[-1] != best
     assert (exploring[500:] == best).mean() > 0.8
-    assert (finish(scenario, range(200)).regret > 150).mean() > 0.4
+    assert (finish(scenario, range(200)).log.regret > 150).mean() > 0.4
 
 
 def test_two_coins_are_called_coins():
@@ -89,13 +89,13 @@ def test_a_model_rules_out_what_its_caption_says_and_opens_on_a_typical_run(name
     exposed = truth.pseudo_gaps > 0
     assert [names[arm] for arm in truth.best] == [best]
     assert [names[arm] for arm in np.flatnonzero(exposed)] == ruled_out
-    games = [start(scenario, range(128), player=player) for player in (0, 1)]
+    simulations = [start(scenario, range(128), player=player) for player in (0, 1)]
     for t in (50, 1000):
-        for game in games:
-            game.play_until(t)
-            low, high = np.quantile(game.regret, [0.2, 0.8])
-            assert low <= game.regret[0] <= high
-    c_ucb, ucb1 = (game.policy.pulls[exposed].mean(axis=1) for game in games)
+        for simulation in simulations:
+            simulation.play_until(t)
+            low, high = np.quantile(simulation.log.regret, [0.2, 0.8])
+            assert low <= simulation.log.regret[0] <= high
+    c_ucb, ucb1 = (simulation.log.pulls[exposed].mean(axis=1) for simulation in simulations)
     assert (c_ucb < 0.7 * ucb1).all()
 
 

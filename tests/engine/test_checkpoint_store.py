@@ -19,9 +19,7 @@ def test_the_file_keeps_in_step_with_a_growing_state_and_is_emptied(monkeypatch)
     for stretch in range(1, 61):
         for key in (0, 1):
             memory = np.full(1000 * stretch, key + stretch, np.uint8)
-            states.put(
-                key, ResumeState(Checkpoint(stretch, np.zeros(1), {"m": memory}), np.zeros(1))
-            )
+            states.put(key, ResumeState(Checkpoint(stretch, {}, {"m": memory}), np.zeros(1)))
         assert states.get(0).checkpoint.policy["m"].tolist() == [stretch] * 1000 * stretch
     assert on_disk() < 4 * 2 * 60_000
     states.drop(0)

@@ -57,16 +57,16 @@ def test_analyze_tells_close_means_apart(cli, write):
 def test_analyze_takes_the_run_where_means_are_drawn_per_run(cli, write):
     path = write('[bandit]\nkind = "bernoulli"\narms = 3\ndraw = "per-run"')
     scenario = library.load(path)
-    gaps = start(scenario, range(20)).gaps
+    gaps = start(scenario, range(20)).log.scoring.gaps
     assert cli.json("analyze", path, "--run", 17)["gaps"] == gaps[:, 16].tolist()
 
 
 def test_trace_of_a_run_is_that_run_of_a_cohort_whatever_runs_is(cli):
     traced = cli.json("trace", "case-2", "--run", 70, "--runs", 2, "--rounds", 300)["policies"]
     for player, policy in enumerate(traced):
-        game = start(library.load("case-2"), range(100), player=player)
-        assert policy["arms"] == (pulled_arms(game, 300)[:, 69] + 1).tolist()
-        assert policy["regret"] == game.regret[69]
+        simulation = start(library.load("case-2"), range(100), player=player)
+        assert policy["arms"] == (pulled_arms(simulation, 300)[:, 69] + 1).tolist()
+        assert policy["regret"] == simulation.log.regret[69]
     assert len(traced) == 2
 
 

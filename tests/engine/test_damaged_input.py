@@ -51,7 +51,7 @@ def assert_read_or_refused(read, texts):
         truth = truth_of(bandit)
         assert np.isfinite(truth.gaps).all(), text
         assert not np.isnan(truth.pseudo_gaps).any(), text
-        assert np.isfinite(finish(solo(bandit, "c-ucb", rounds=3)).realised_regret).all(), text
+        assert np.isfinite(finish(solo(bandit, "c-ucb", rounds=3)).log.realised_regret).all(), text
         ends["read"] += 1
     assert set(ends) == {"read", "refused"}
 

@@ -54,9 +54,9 @@ def test_successive_elimination(units):
 
 def test_elimination_in_a_cohort_whose_sweeps_fall_out_of_step():
     rewards = [[0, 2, 4], [4, 0, 2], [3, 5, 7], [5, 9, 7], [9, 7, 8]]
-    game = start(solo(table(rewards), "successive-elimination", rounds=400), range(20))
-    arms = pulled_arms(game, 400)
-    states = np.array([game.outcome(t) for t in range(1, 401)])
+    simulation = start(solo(table(rewards), "successive-elimination", rounds=400), range(20))
+    arms = pulled_arms(simulation, 400)
+    states = np.array([simulation.outcome(t) for t in range(1, 401)])
     g = [list(map(Fraction, row)) for row in rewards]
     for run in range(20):
         expected = exact.successive_elimination(g, states[:, run], rounds=400)
@@ -83,12 +83,12 @@ def test_a_tie_keeps_the_arm_however_long_the_sums(units):
     """Arm 1 pays 1, 2, 1, 2, … steps, and arm 2 would have paid 0, 3, 0, 3, …"""
     step, offset = map(Fraction, UNITS[units])
     bandit = table([[offset + step * k for k in row] for row in ([1, 2], [0, 3])])
-    game = start(solo(bandit, "c-ucb", rounds=1000), dictated=[0, 1] * 500)
+    simulation = start(solo(bandit, "c-ucb", rounds=1000), dictated=[0, 1] * 500)
     stays = []
     for _ in range(1000):
-        game.play(np.array([0]))
-        game.choose()
-        stays.append(bool(game.policy.candidates[1, 0]))
+        simulation.play(np.array([0]))
+        simulation.choose()
+        stays.append(bool(simulation.policy.candidates[1, 0]))
     assert stays == [False, True] * 500
 
 

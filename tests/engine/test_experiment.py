@@ -54,17 +54,20 @@ def assert_identical(result, expected):
 
 def plain_values(scenario, player, rounds):
     """Each measure in every run, (…, marks, runs), from a log of all the rounds."""
-    game, runs = start(scenario, range(scenario.runs), player=player), np.arange(scenario.runs)
-    best = game.gaps.argmin(axis=0)
+    simulation, runs = (
+        start(scenario, range(scenario.runs), player=player),
+        np.arange(scenario.runs),
+    )
+    best = simulation.log.scoring.gaps.argmin(axis=0)
     log = {name: [] for name in ("gap", "missed", "paid", "pulled", "candidate")}
     for t in range(1, rounds[-1] + 1):
-        arm, payouts = game.choose(), scenario.bandit.payouts(game.outcome(t))
-        log["gap"].append(game.gaps[arm, runs])
+        arm, payouts = simulation.choose(), scenario.bandit.payouts(simulation.outcome(t))
+        log["gap"].append(simulation.log.scoring.gaps[arm, runs])
         log["missed"].append(payouts[best, runs] - payouts[arm, runs])
         log["paid"].append(payouts[arm, runs])
         log["pulled"].append(np.arange(len(payouts))[:, None] == arm)
-        log["candidate"].append(game.policy.candidates.copy())
-        game.play(arm)
+        log["candidate"].append(simulation.policy.candidates.copy())
+        simulation.play(arm)
     gap, missed, paid, pulled, candidate = map(np.array, log.values())
     spans = [slice(*pair) for pair in zip((0, *rounds), rounds, strict=False)]
     return {

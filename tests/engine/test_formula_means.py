@@ -181,8 +181,8 @@ def test_a_jackpot_leaves_the_other_arms_their_means():
 def test_regret_uses_the_true_gaps():
     bandit = formulas("x*y*z", "0.9*x", "0.8*y", **dict.fromkeys("xyz", normal(1, 1, -5, 7)))
     assert truth_of(bandit).means.tolist() == [1, 0.9, 0.8]
-    game = finish(solo(bandit, "random", rounds=300))
-    assert game.regret == pytest.approx(np.array([0, 0.1, 0.2]) @ game.policy.pulls)
+    simulation = finish(solo(bandit, "random", rounds=300))
+    assert simulation.log.regret == pytest.approx(np.array([0, 0.1, 0.2]) @ simulation.log.pulls)
 
 
 @pytest.mark.parametrize(

@@ -54,8 +54,8 @@ def test_outcomes_dictate_the_states_of_a_bounded_table(cli):
 @pytest.mark.parametrize("name", ["gaussian", "independent-vector"])
 def test_c_ucb_is_ucb1_where_arms_say_nothing_of_each_other(name, ties):
     bandit = gaussian(means=[0, 1, 9], sd=3) if name == "gaussian" else library.load(name).bandit
-    games = (start(solo(bandit, kind, ties=ties), range(50)) for kind in ("c-ucb", "ucb1"))
-    assert np.array_equal(*(pulled_arms(game, 300) for game in games))
+    simulations = (start(solo(bandit, kind, ties=ties), range(50)) for kind in ("c-ucb", "ucb1"))
+    assert np.array_equal(*(pulled_arms(simulation, 300) for simulation in simulations))
 
 
 def test_gaussian_pseudo_rewards_are_unbounded(cli, write):
@@ -93,7 +93,7 @@ def test_theory_curves_hold(name):
     for curve in theory_of(scenario, np.array([300])).predictions:
         if curve.kind is Kind.GUIDE:
             continue
-        regret = finish(scenario, range(64), curve.player).regret
+        regret = finish(scenario, range(64), curve.player).log.regret
         if curve.kind is Kind.EXACT:
             assert abs(regret.mean() - curve.values[0]) < 4 * stats.sem(regret)
         elif curve.kind is Kind.LOWER_BOUND:

@@ -15,7 +15,7 @@ from banditorium.engine.policies import KINDS
 from banditorium.engine.policies.user import policy, program
 from banditorium.engine.replay import what_if
 from banditorium.engine.replay.recording import Recording
-from banditorium.engine.simulation.loop import Game
+from banditorium.engine.simulation.loop import Simulation
 from banditorium.engine.simulation.scenario import Player
 from banditorium.engine.simulation.script import Script
 from banditorium.engine.study import user_policies
@@ -99,9 +99,9 @@ def test_workers_give_the_same_runs_as_the_stage_without_reading_the_file(own, w
     here, there = (experiment.run(scenario, on)["mine"].regret for on in (None, workers))
     assert np.array_equal(here.singles, there.singles)
     assert len(set(here.final)) > 100
-    game = Game(scenario, player, scenario.random_source(170))
-    game.play_until(400)
-    assert game.regret[0] == there.final[169]
+    simulation = Simulation(scenario, player, scenario.random_source(170))
+    simulation.play_until(400)
+    assert simulation.log.regret[0] == there.final[169]
 
 
 def from_round_5(statement):

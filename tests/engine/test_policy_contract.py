@@ -6,10 +6,11 @@ from dataclasses import asdict, replace
 import numpy as np
 import pytest
 
+from banditorium.engine.explain import explainer_of
 from banditorium.engine.io.reading.bandit import read_bandit
 from banditorium.engine.policies import KINDS
 from banditorium.engine.replay.recording import Recording
-from banditorium.engine.replay.round_report import narrate
+from banditorium.engine.replay.round_report import report_round
 from banditorium.engine.simulation.scenario import Player
 
 from .builders import (
@@ -92,7 +93,7 @@ every_bandit = pytest.mark.parametrize("bandit", BANDITS.values(), ids=BANDITS)
 
 
 def assert_same_report(report, expected):
-    assert repr(asdict(report)) == repr(asdict(expected))
+    np.testing.assert_equal(asdict(report), asdict(expected))
 
 
 @every_bandit
@@ -103,21 +104,21 @@ def test_a_run_is_the_same_alone_and_in_any_cohort(kind, given, bandit):
     for runs in (range(16, 17), range(62, 67), range(499, 500)):
         few = start(scenario, runs)
         assert np.array_equal(pulled_arms(few, 90), arms[:, runs])
-        assert np.array_equal(few.regret, crowd.regret[runs])
-        assert np.array_equal(few.realised_regret, crowd.realised_regret[runs])
+        assert np.array_equal(few.log.regret, crowd.log.regret[runs])
+        assert np.array_equal(few.log.realised_regret, crowd.log.realised_regret[runs])
 
 
 @every_bandit
 def test_other_policies_change_neither_its_choices_nor_the_outcomes(kind, given, bandit):
     alone = solo(bandit, kind, rounds=30, **given)
     race = replace(alone, players=(*map(Player, KINDS.values()), *alone.players))
-    games = [start(race, range(4), player=number) for number in range(len(race.players))]
-    game = start(alone, range(4))
+    simulations = [start(race, range(4), player=number) for number in range(len(race.players))]
+    simulation = start(alone, range(4))
     for t in range(1, 31):
-        arm, paid = game.choose(), bandit.payouts(game.outcome(t))
-        assert np.array_equal(games[-1].choose(), arm)
-        game.play(arm)
-        for other in games:
+        arm, paid = simulation.choose(), bandit.payouts(simulation.outcome(t))
+        assert np.array_equal(simulations[-1].choose(), arm)
+        simulation.play(arm)
+        for other in simulations:
             other.play(other.choose())
             assert np.array_equal(bandit.payouts(other.outcome(t)), paid)
 
@@ -125,14 +126,17 @@ def test_other_policies_change_neither_its_choices_nor_the_outcomes(kind, given,
 @every_bandit
 def test_a_checkpoint_can_be_played_again_here_or_in_a_new_game(kind, given, bandit):
     scenario = solo(bandit, kind, rounds=60, **given)
-    game = start(scenario, range(5))
-    game.play_until(10)
-    checkpoint = game.save()
-    arms, regrets = pulled_arms(game, 50), (game.regret, game.realised_regret.copy())
-    for again in (game, start(scenario, range(5)), game):
+    simulation = start(scenario, range(5))
+    simulation.play_until(10)
+    checkpoint = simulation.save()
+    arms, regrets = (
+        pulled_arms(simulation, 50),
+        (simulation.log.regret, simulation.log.realised_regret.copy()),
+    )
+    for again in (simulation, start(scenario, range(5)), simulation):
         again.restore(checkpoint)
         assert np.array_equal(pulled_arms(again, 50), arms)
-        assert np.array_equal((again.regret, again.realised_regret), regrets)
+        assert np.array_equal((again.log.regret, again.log.realised_regret), regrets)
 
 
 @every_bandit
@@ -141,12 +145,12 @@ def test_a_recording_shows_any_round_as_it_was_played(kind, given, bandit):
     recording = Recording(scenario, scenario.players[0], run=17)
     recording.extend(5)
     recording.complete(140)
-    game, reports, regrets, candidates = start(scenario, range(16, 17)), [], [(0, 0)], []
+    simulation, reports, regrets, candidates = start(scenario, range(16, 17)), [], [(0, 0)], []
     for _ in range(140):
-        game.choose()
-        candidates.append(game.policy.candidates[:, 0].copy())
-        reports.append(narrate(game))
-        regrets.append((game.regret[0], game.realised_regret[0]))
+        simulation.choose()
+        candidates.append(simulation.policy.candidates[:, 0].copy())
+        reports.append(report_round(simulation))
+        regrets.append((simulation.log.regret[0], simulation.log.realised_regret[0]))
     for t in (140, 1, 65, 64, 66, 66, 129, 128, 100, 3):
         assert_same_report(recording.report(t), reports[t - 1])
     rounds = np.arange(141)
@@ -159,15 +163,17 @@ def test_a_recording_shows_any_round_as_it_was_played(kind, given, bandit):
 @every_bandit
 def test_both_regrets_are_plain_sums(kind, given, bandit):
     scenario = solo(bandit, kind, rounds=60, **given)
-    game = start(scenario, range(4))
-    arms = pulled_arms(game, 60)
-    paid = [bandit.payouts(game.outcome(t)) for t in range(1, 61)]
+    simulation = start(scenario, range(4))
+    arms = pulled_arms(simulation, 60)
+    paid = [bandit.payouts(simulation.outcome(t)) for t in range(1, 61)]
     for run in range(4):
         means = bandit.means(scenario.random_source(run + 1))[:, 0].tolist()
         best, pulled = means.index(max(means)), arms[:, run]
         missed = sum(paid[t][best, run] - paid[t][arm, run] for t, arm in enumerate(pulled))
-        assert game.regret[run] == pytest.approx(sum(means[best] - means[arm] for arm in pulled))
-        assert game.realised_regret[run] == pytest.approx(missed, abs=1e-4)
+        assert simulation.log.regret[run] == pytest.approx(
+            sum(means[best] - means[arm] for arm in pulled)
+        )
+        assert simulation.log.realised_regret[run] == pytest.approx(missed, abs=1e-4)
 
 
 @pytest.mark.parametrize("ties", ["random", "first"])
@@ -179,7 +185,7 @@ def test_both_regrets_are_plain_sums(kind, given, bandit):
 def test_every_round_is_told_in_full(kind, given, bandit, rounds, ties):
     scenario = solo(bandit, kind, rounds, ties=ties, **given)
     for report in story(scenario):
-        assert len(report.steps) == len(KINDS[kind].outline)
+        assert len(report.steps) == len(explainer_of(KINDS[kind]).outline)
         assert report.after.pulls.sum() == report.round
         assert (report.pseudo_rewards >= report.payouts - 1e-6).all()
         for step in report.steps:
@@ -188,6 +194,6 @@ def test_every_round_is_told_in_full(kind, given, bandit, rounds, ties):
             words = " ".join([step.title, step.text, step.scene.caption, *statuses])
             assert step.text
             assert not re.search(r"\b(nan|inf|np)\b|−∞|−0(\.0+)?(?![.\d])", words)
-    game = finish(scenario, range(3))
-    assert (game.regret >= 0).all()
-    assert np.isfinite(game.realised_regret).all()
+    simulation = finish(scenario, range(3))
+    assert (simulation.log.regret >= 0).all()
+    assert np.isfinite(simulation.log.realised_regret).all()

@@ -76,11 +76,11 @@ def test_a_proposal_stands_or_falls_as_marsaglia_and_tsang_say(shape):
 
 
 def thompson_samples(bandit, pulls, states):
-    game = start(solo(bandit, "thompson"), range(50_000), states)
+    simulation = start(solo(bandit, "thompson"), range(50_000), states)
     for arm in pulls:
-        game.play(np.full(50_000, arm))
-    game.choose()
-    return game.policy.index
+        simulation.play(np.full(50_000, arm))
+    simulation.choose()
+    return simulation.policy.index
 
 
 def test_thompson_samples_independent_betas_from_wins_and_losses():
@@ -111,21 +111,23 @@ def test_the_first_pull_favours_no_arm(kind):
 
 
 def test_explore_then_commit_draws_among_equal_means():
-    game = start(solo(coins(1, 0, 1), "explore-then-commit", pulls=1), MANY)
-    assert_frequencies(pulled_arms(game, 4)[-1], [0.5, 0, 0.5])
+    simulation = start(solo(coins(1, 0, 1), "explore-then-commit", pulls=1), MANY)
+    assert_frequencies(pulled_arms(simulation, 4)[-1], [0.5, 0, 0.5])
 
 
 def test_c_ucb_draws_its_reference_among_the_most_pulled():
-    game = start(solo(coins(0.5, 0.5, 0.5), "c-ucb"), MANY)
+    simulation = start(solo(coins(0.5, 0.5, 0.5), "c-ucb"), MANY)
     for arm in (0, 2):
-        game.play(np.full(len(MANY), arm))
-    game.choose()
-    assert_frequencies(game.policy.reference, [0.5, 0, 0.5])
+        simulation.play(np.full(len(MANY), arm))
+    simulation.choose()
+    assert_frequencies(simulation.policy.reference, [0.5, 0, 0.5])
 
 
 def test_epsilon_is_the_chance_of_a_uniform_pull_among_all_arms():
-    game = start(solo(coins(1, 0, 0), "epsilon-greedy", ties="first", epsilon=0.3), range(200))
-    assert_frequencies(pulled_arms(game, 300), [0.8, 0.1, 0.1])
+    simulation = start(
+        solo(coins(1, 0, 0), "epsilon-greedy", ties="first", epsilon=0.3), range(200)
+    )
+    assert_frequencies(pulled_arms(simulation, 300), [0.8, 0.1, 0.1])
 
 
 def outcomes(bandit):

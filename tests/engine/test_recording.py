@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from banditorium.engine.errors import InputError
+from banditorium.engine.explain import explainer_of
 from banditorium.engine.policies.human import Human
 from banditorium.engine.replay import recording as recording_module
 from banditorium.engine.replay.recording import Recording, require_room_to_record
@@ -59,7 +60,7 @@ def test_a_persons_pulls_are_recorded_and_told():
     for t in (4, 1, 3, 2):
         report, arm = recording.report(t), arms[t - 1]
         assert (report.arm, report.reward) == (arm, PAPER_REWARDS[arm][states[t - 1]])
-        assert len(report.steps) == len(Human.outline)
+        assert len(report.steps) == len(explainer_of(Human).outline)
     stats = recording.report(4).after
     assert stats.means.tolist() == [4, 4, 3]
     assert stats.pseudo_means.tolist() == [[4, 4, 3.5], [6, 4, 5], [1, 2, 3]]

@@ -11,9 +11,9 @@ from .builders import coins, finish, paper_case, race, solo, start
 
 def search(scenario, query, runs, seconds=0.25):
     state = Search.of(runs)
-    while not state.findings:
+    while not state.result:
         state = advance(scenario, query, state, seconds)
-    return state.findings
+    return state.result
 
 
 def test_a_late_commitment_is_found_as_often_as_it_happens():
@@ -38,9 +38,9 @@ def test_a_run_too_short_to_commit_needs_no_search(rounds, never):
 def test_a_long_run_is_judged_at_its_last_round():
     scenario = solo(coins(0.5, 0.502), "epsilon-greedy", 21_001)
     (query,) = queries(scenario)
-    found, game = search(scenario, query, range(64)), finish(scenario, range(64))
-    assert (found.happened == (game.policy.pulls[0] > 10_500)).all()
-    assert (found.extent == game.regret).all()
+    found, simulation = search(scenario, query, range(64)), finish(scenario, range(64))
+    assert (found.happened == (simulation.log.pulls[0] > 10_500)).all()
+    assert (found.extent == simulation.log.regret).all()
 
 
 def test_every_search_but_a_commitment_covers_the_whole_run():
@@ -59,12 +59,12 @@ def test_pausing_after_every_round_changes_no_finding():
 def test_ruling_out_and_losing_match_a_plain_replay():
     scenario = race(paper_case(2), "c-ucb", "ucb1", rounds=100)
     ruled_out, loses, _ = (search(scenario, q, range(256), 0) for q in queries(scenario))
-    game, out = start(scenario, range(256)), []
+    simulation, out = start(scenario, range(256)), []
     for _ in range(100):
-        arm = game.choose()
-        out.append(~game.policy.candidates[2])
-        game.play(arm)
+        arm = simulation.choose()
+        out.append(~simulation.policy.candidates[2])
+        simulation.play(arm)
     assert ruled_out.happened.any()
     assert (ruled_out.happened == (np.sum(out, axis=0) > 10)).all()
-    extra = game.policy.pulls - finish(scenario, range(256), player=1).policy.pulls
+    extra = simulation.log.pulls - finish(scenario, range(256), player=1).log.pulls
     assert (loses.happened == (36 * extra[0] + 34 * extra[1] > 0)).all()

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from banditorium.engine.bandits.analysis import analyze
-from banditorium.engine.bandits.sweep_parameters import sweep_parameters, turned
+from banditorium.engine.bandits.sweep_parameters import sweep_parameters, with_parameter
 from banditorium.engine.core.random_source import RandomSource
 from banditorium.engine.errors import InputError
 from banditorium.engine.io.reading.bandit import read_bandit
@@ -91,7 +91,7 @@ def test_bad_keys_are_named(keys, message):
 
 def test_a_sweep_keeps_the_first_arms():
     bandit = samples([[1, 3], [2], [9]], counts=[[1, 3], [1], [1]])
-    assert analyze(turned(bandit, "arms", 2), ONE_RUN).means.tolist() == [2.5, 2]
+    assert analyze(with_parameter(bandit, "arms", 2), ONE_RUN).means.tolist() == [2.5, 2]
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -217,9 +217,9 @@ def test_too_many_pseudo_rewards_are_refused(write):
 def test_at_the_limits_a_scenario_plays():
     counts = f"rounds = {limits.ROUNDS}\nruns = {limits.RUNS}\nseed = {limits.SEED}\n"
     scenario = parse_scenario(f'{counts}[bandit]\nkind = "bernoulli"\narms = {limits.ARMS}')
-    game = start(scenario, range(limits.RUNS - 1, limits.RUNS))
-    game.play_until(limits.ARMS)
-    assert (game.policy.pulls == 1).all()
+    simulation = start(scenario, range(limits.RUNS - 1, limits.RUNS))
+    simulation.play_until(limits.ARMS)
+    assert (simulation.log.pulls == 1).all()
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from scipy.special import rel_entr
 
 from banditorium.engine.core.random_source import RandomSource, Stream
 from banditorium.engine.errors import InputError
+from banditorium.engine.explain import EXPLAINERS
 from banditorium.engine.io.writing.text import text_of
 from banditorium.engine.policies import KINDS
 from banditorium.engine.policies.bernoulli_kl import highest_within
@@ -38,11 +39,16 @@ COINS = '[bandit]\nkind = "bernoulli"\nmeans = [0.2, 0.7]\n'
 
 def rounds_of(scenario):
     """Each round's number, the policy's choice and its reward, before the policy learns of it."""
-    game = start(scenario)
+    simulation = start(scenario)
     for t in range(1, scenario.rounds + 1):
-        arm = game.choose()
-        yield t, game.policy, int(arm[0]), scenario.bandit.payouts(game.outcome(t))[arm[0], 0]
-        game.play(arm)
+        arm = simulation.choose()
+        yield (
+            t,
+            simulation.policy,
+            int(arm[0]),
+            scenario.bandit.payouts(simulation.outcome(t))[arm[0], 0],
+        )
+        simulation.play(arm)
 
 
 def kl(p, q):
@@ -129,7 +135,7 @@ def test_epsilon_greedy(epsilon, step_size, offset):
     estimates, pulls = [offset + 7] * 3, [0] * 3
     coin, lot = (Stream(RandomSource(1, range(1)), purpose) for purpose in ("coin", "arm"))
     for t, policy, arm, reward in rounds_of(scenario):
-        assert policy.shown(policy.estimates) == pytest.approx(estimates)
+        assert policy.estimates[:, 0] + policy.problem.origin == pytest.approx(estimates)
         if epsilon and coin[t][0] < (3 * math.log(t) / t) ** (1 / 3):
             assert arm == int(3 * lot[t][0])
         else:
@@ -150,9 +156,9 @@ def test_epsilon_greedy(epsilon, step_size, offset):
 )
 def test_the_ten_armed_testbed(kind, given, regret, deviation):
     """The expected values are another implementation's, over 10,000 runs."""
-    game = finish(solo(gaussian(arms=10, draw="per-run"), kind, 1000, **given), range(2000))
+    simulation = finish(solo(gaussian(arms=10, draw="per-run"), kind, 1000, **given), range(2000))
     error = deviation * math.sqrt(1 / 2000 + 1 / 10_000)
-    assert game.regret.mean() == pytest.approx(regret, abs=3.5 * error)
+    assert simulation.log.regret.mean() == pytest.approx(regret, abs=3.5 * error)
 
 
 def test_c_thompson_pulls_the_highest_sample_among_c_ucbs_candidates():
@@ -168,8 +174,10 @@ def test_c_thompson_pulls_the_highest_sample_among_c_ucbs_candidates():
 
 
 def test_c_thompson_on_coins_is_thompson():
-    games = (start(solo(coins(0.3, 0.5, 0.6), k), range(20)) for k in ("thompson", "c-thompson"))
-    assert np.array_equal(*(pulled_arms(game, 100) for game in games))
+    simulations = (
+        start(solo(coins(0.3, 0.5, 0.6), k), range(20)) for k in ("thompson", "c-thompson")
+    )
+    assert np.array_equal(*(pulled_arms(simulation, 100) for simulation in simulations))
 
 
 def test_words_and_switches_are_read_named_and_saved():
@@ -211,6 +219,7 @@ def test_the_example_of_adding_a_policy(monkeypatch):
     names = {}
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
     monkeypatch.setitem(KINDS, "curious", names["Curious"])
+    monkeypatch.setitem(EXPLAINERS, "curious", names["CuriousExplainer"])
     text = 'rounds = 6\nties = "first"\npolicy = {kind = "curious", bonus = 3}\n'
     bandit = '[bandit]\nkind = "table"\nprobabilities = [1]\nrewards = [[1], [2]]'
     reports = story(parse_scenario(text + bandit))

@@ -51,10 +51,10 @@ def everyone(bandit, rounds=1000, ties="random"):
 
 def simulated(scenario, rounds, runs):
     """The mean regret at each of `rounds`, and its standard error."""
-    game, regrets = start(scenario, range(runs)), []
+    simulation, regrets = start(scenario, range(runs)), []
     for t in rounds:
-        game.play_until(t)
-        regrets.append(game.regret)
+        simulation.play_until(t)
+        regrets.append(simulation.log.regret)
     return np.mean(regrets, axis=1), np.std(regrets, axis=1) / math.sqrt(runs)
 
 
@@ -353,7 +353,7 @@ def test_a_curve_whose_conditions_fail_gives_way_to_a_note(scenario, drawn, note
 
 def test_means_drawn_once_get_the_theory_of_those_means():
     scenario = solo(drawn_coins(4, per_run=False), "random", seed=7)
-    gaps = start(scenario, range(5, 6)).gaps
+    gaps = start(scenario, range(5, 6)).log.scoring.gaps
     assert curve(scenario, Kind.EXACT, [100]) == pytest.approx([100 * gaps.mean()])
 
 

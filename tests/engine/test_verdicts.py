@@ -84,15 +84,15 @@ def test_the_verdict_follows_the_bandit(bandit, conclusion, caveat):
 
 
 def test_without_variation_a_worse_arm_is_pulled_once_at_most():
-    game = finish(solo(table([[2, 2], [3, 3], [1, 1], [2, 2]]), "c-ucb", 50), range(64))
-    assert game.policy.pulls[[0, 2, 3]].max() == 1
+    simulation = finish(solo(table([[2, 2], [3, 3], [1, 1], [2, 2]]), "c-ucb", 50), range(64))
+    assert simulation.log.pulls[[0, 2, 3]].max() == 1
 
 
 def test_a_small_c_has_linear_regret_and_the_verdict_excludes_it(cli, write):
     path = write(SMALL_C)
-    game = start(library.load(path), range(200))
-    game.play_until(500)
-    assert game.regret.mean() > 0.1 * 500
+    simulation = start(library.load(path), range(200))
+    simulation.play_until(500)
+    assert simulation.log.regret.mean() > 0.1 * 500
     assert "C = 0: with the default c and reference, C-UCB’s" in cli.output("analyze", path)
     assert cli.json("analyze", path)["caveats"] == [
         "This does not cover C-UCB as set here: it is proved for c = B·√2 only."
@@ -215,11 +215,11 @@ def test_the_lower_bound_for_a_decaying_epsilon_is_its_plain_sum(arms):
 )
 def test_epsilon_greedy_stays_above_its_lower_bound(given):
     scenario = solo(coins(0.2, 0.8, 0.5), "epsilon-greedy", 300, **given)
-    rounds, game = np.array([1, 10, 100, 300]), start(scenario, range(1000))
+    rounds, simulation = np.array([1, 10, 100, 300]), start(scenario, range(1000))
     (bound,) = theory_of(scenario, rounds).predictions
     for t, least in zip(rounds, bound.values, strict=True):
-        game.play_until(t)
-        assert game.regret.mean() > least
+        simulation.play_until(t)
+        assert simulation.log.regret.mean() > least
 
 
 @pytest.mark.parametrize(

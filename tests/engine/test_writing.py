@@ -145,8 +145,8 @@ def facts(study):
 
 
 def numbers(scenario):
-    truth, game = truth_of(scenario.bandit), finish(replace(scenario, rounds=30), range(2))
-    return [a.tolist() for a in (truth.means, truth.pseudo_gaps, game.realised_regret)]
+    truth, simulation = truth_of(scenario.bandit), finish(replace(scenario, rounds=30), range(2))
+    return [a.tolist() for a in (truth.means, truth.pseudo_gaps, simulation.log.realised_regret)]
 
 
 def comments(text):

@@ -29,7 +29,7 @@ def user(launch):
 
 def regrets(scenario, player, realised=False):
     game = finish(scenario, range(scenario.runs), player)
-    return game.realised_regret if realised else game.regret
+    return game.log.realised_regret if realised else game.log.regret
 
 
 def plot(user, index=0):
@@ -67,7 +67,7 @@ def test_the_table_and_the_curves_are_the_runs_averages(user, realised):
 def test_pulls_and_competitiveness_by_arm(user):
     game = finish(SMALL, range(70), player=0)
     user.click("Pulls")
-    assert is_shown(game.policy.pulls[0].mean(), [user.beside(plot(user), "Arm 1")])
+    assert is_shown(game.log.pulls[0].mean(), [user.beside(plot(user), "Arm 1")])
     assert "Non-competitive: Arm 1, which C-UCB pulls O(1)" in user.prose(user.experiment.figure)
     user.click("Competitive")
     share = user.beside(plot(user), "Arm 1").removesuffix("%")

@@ -121,13 +121,13 @@ import os, sys
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
 from banditorium.engine import library
-from banditorium.gui.shell.window import Window
+from banditorium.gui.app.window import Window
 application = QApplication([])
 window = Window(library.load_study(Path(sys.argv[1])), data=Path(sys.argv[2]))
 window.editor_screen.refresh()
 for row, column, text in ((2, 3, "9"), (1, 1, "0.9")):
     window.editor_screen.form.sheet.cells.typed.emit(row, column, text)
-    while window.desk.errands.busy or window.session.editor.busy:
+    while window.file_controller.tasks.busy or window.session.editor.busy:
         application.processEvents()
 os._exit(1)
 """

@@ -64,7 +64,7 @@ def test_another_pull_plays_on_from_there_and_one_key_returns(user, t):
     assert f"Pull Arm {forced + 1}, as a what-if" in user.prose()
     user.go_to(t + 60)
     plot = user.screen.regret.plot
-    assert is_shown(game.regret[0], [user.beside(plot, "C-UCB")])
+    assert is_shown(game.log.regret[0], [user.beside(plot, "C-UCB")])
     faint = next(curve for curve in plot.plot.curves if curve.dashed)
     assert faint.y[-1] == pytest.approx(sum(GAPS[arm] for arm, _ in history(t + 60)))
     user.press("O")

@@ -9,6 +9,7 @@ from ...core.fields import Number, one_of
 from ...core.random_source import Numbers
 from ...core.section import Section, numbers
 from ...errors import InputError, located
+from ...explain import explainer_of
 from ...policies.human import Human
 from ...replay.verification import is_reproduced
 from ...simulation.scenario import RUN, Scenario
@@ -29,7 +30,7 @@ def read_view_state(section: Section, panels: tuple[Scenario, ...]) -> ViewState
     policy: int | None = scenario.featured
     if "policy" in section:
         policy = find_policy(scenario, section["policy"], "policy")
-    outline = (Human if policy is None else scenario.players[policy].policy).outline
+    outline = explainer_of(Human if policy is None else scenario.players[policy].policy).outline
     return ViewState(
         screen=section.choice("screen", SCREENS, SCREENS[0]),
         panel=panel,

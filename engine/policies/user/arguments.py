@@ -27,7 +27,7 @@ def _pseudo_means(policy: "UserPolicy") -> Floats:
 READINGS: dict[str, Callable[["UserPolicy", int], list[object]]] = {
     "t": lambda p, t: [t] * p.runs,
     "pulls": lambda p, t: _by_run(p.pulls.astype(np.intp)),
-    "means": lambda p, t: _by_run(p.means + p.problem.origin * (p.pulls > 0)),
+    "means": lambda p, t: _by_run(p.sample_means() + p.problem.origin * (p.pulls > 0)),
     "totals": lambda p, t: _by_run(p.totals + p.problem.origin * p.pulls),
     "last_arm": lambda p, t: _by_run(p.last_arm) if t > 1 else [None] * p.runs,
     "last_reward": lambda p, t: (

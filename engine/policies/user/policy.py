@@ -5,7 +5,6 @@ import inspect
 import pickle
 from abc import ABCMeta
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cache
 from itertools import repeat
 from typing import Any, ClassVar, NoReturn
@@ -13,12 +12,9 @@ from typing import Any, ClassVar, NoReturn
 import numpy as np
 
 from ...core.arrays import Floats, Ints
-from ...core.limits import MAGNITUDE
-from ...core.number_format import NumberFormat, counted
 from ...core.section import LONGEST_TEXT
 from ...errors import PolicyError
-from ...explain.scene import Marks, Rule, Status, Step, Tone
-from ..policy import LEARN, Policy, PolicyConfig, Pull, State
+from ..policy import Policy, PolicyConfig, Pull, State
 from .answers import checked_arm, checked_scores
 from .arguments import CARRIED, READINGS
 from .mistakes import MistakeError, describe
@@ -27,8 +23,6 @@ from .state import require_storable, require_unchanged
 from .watchdog import Watch
 
 SECONDS_TO_CHOOSE = 3.0
-_CHOSEN = Status(Tone.LEAD, "Your code’s choice", "Chosen")
-_CAPTION = "bar: from the mean to your score"
 
 
 class _MadeFromProgram(ABCMeta):
@@ -43,11 +37,6 @@ class UserPolicy(Policy, metaclass=_MadeFromProgram):
     kind = "own"
     effort = 40
     program: ClassVar[Program]
-    outline = (
-        Rule("Look", "Your function is given what has happened so far."),
-        Rule("Pull", "Pull the arm that it returns."),
-        LEARN,
-    )
 
     def __init__(self, config: PolicyConfig) -> None:
         super().__init__(config)
@@ -81,10 +70,11 @@ class UserPolicy(Policy, metaclass=_MadeFromProgram):
             self._check_state()
         return np.array(chosen, np.intp)
 
-    def learn(self, pull: Pull) -> None:
-        if self._carried and self._asked != pull.t:
-            self.choose(pull.t)
-        super().learn(pull)
+    def skip_choice(self, t: int) -> None:
+        if self._carried and self._asked != t:
+            self.choose(t)
+
+    def update(self, pull: Pull) -> None:
         self.last_arm, self.last_reward = pull.arm, pull.reward
 
     def save(self) -> State:
@@ -97,17 +87,8 @@ class UserPolicy(Policy, metaclass=_MadeFromProgram):
         self._code()  # the memory may hold objects of the student's classes
         self._carried, self._asked = pickle.loads(state["carried"].tobytes()), 0
 
-    def explain(self, t: int, arm: int, fmt: NumberFormat) -> list[Step]:
-        scene, name = self.scene(fmt), self.names[arm]
-        seen = f"{self.program.path.name} is asked, after {counted(t - 1, 'pull')}."
-        returned = f"It returned {arm}, which is {name}."
-        if self._scores:
-            scores = np.array(self._scores)
-            scores[scores > MAGNITUDE], scores[scores < -MAGNITUDE] = np.inf, np.nan
-            scene = replace(scene, upper=Marks("score", scores), caption=_CAPTION)
-            returned += f"\nIts score is {fmt(self._scores[arm])}."
-        picked = replace(scene, statuses=self.scene(fmt, {arm: _CHOSEN}).statuses)
-        return [Step("Look", seen, scene), Step("your code’s choice", returned, picked)]
+    def details(self, t: int) -> dict[str, Any]:
+        return {"file": self.program.path.name, "scores": self._scores}
 
     def _argument(self, parameter: inspect.Parameter, t: int) -> Iterable[object]:
         """Its value in each run."""

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from banditorium.engine.bandits.bandit import Spec
 
 from ...models.editor import BuiltSpec
-from ...models.session import Session
+from ...session import Session
 from ...widgets.canvas import Card
 from ...widgets.controls import Button, Tabs
 from ...widgets.keys import Command, native

@@ -10,7 +10,7 @@ from banditorium.engine.bandits.specs.kinds import SD
 from banditorium.engine.bandits.table import LEAST_ROWS
 from banditorium.engine.core.arrays import Floats
 from banditorium.engine.errors import located
-from banditorium.engine.policies.ranking import list_arms
+from banditorium.engine.explain.ranking import list_arms
 
 from ...widgets.controls import Button, Entry, Label, Tabs
 from ...widgets.layout import ACROSS, DOWN, Stack

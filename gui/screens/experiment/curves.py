@@ -12,6 +12,7 @@ from banditorium.engine.core import limits
 from banditorium.engine.experiment import Measure, Result
 from banditorium.engine.experiment.plan import marks
 from banditorium.engine.experiment.result import Regret
+from banditorium.engine.explain import explainer_of
 from banditorium.engine.simulation.scenario import Scenario
 from banditorium.engine.study.study import PlotOptions
 from banditorium.engine.theory import Kind, Theory
@@ -136,8 +137,8 @@ def _by_arm(findings: Findings, look: Look) -> Iterator[Titled]:
     result = findings.results[findings.panel]
     pulls, truth = options.show == "pulls", truth_of(scenario)
     for index, player in enumerate(scenario.players):
-        words, curves = player.policy.candidate_words, []
-        if not (pulls or words):
+        words, curves = explainer_of(player.policy).candidate_words, []
+        if not (pulls or player.policy.narrows_candidates):
             continue
         if result:
             policy = result.policies[index]

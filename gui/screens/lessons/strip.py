@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from banditorium.engine.lessons.beat_text import first_false
 
-from ...models.beats import source_of
-from ...models.session import Session
+from ...beats import source_of
+from ...session import Session
 from ...widgets.canvas import Canvas
 from ...widgets.controls import Button, Label
 from ...widgets.layout import ACROSS, DOWN, Stack, arrange

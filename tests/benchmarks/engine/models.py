@@ -46,7 +46,8 @@ LOADED = FORMULAS | HARD_TO_INTEGRATE
 # In a new process, so that the time includes scipy's import and the peak is this load's own.
 LOAD = """
 import json, os, sys, time
-from banditorium.engine import analysis, library
+from banditorium.engine import library
+from banditorium.engine.bandits import analysis
 start = time.perf_counter()
 scenario = library.load(sys.argv[1])
 analysis.analyze(scenario.bandit, scenario.random_source())
@@ -115,8 +116,10 @@ def models(bench):
     rounds, runs, columns = bench.size(600, 5), range(500), {}
     bandits = {arms: every_model(bench, arms) for arms in bench.some(ARMS)}
     for kind, arms in product(("ucb1", "c-ucb"), bandits):
-        games = (partial(finish, solo(each, kind, rounds), runs) for each in bandits[arms].values())
-        plain, *others = 1e9 * bench.processor_time(*games, repeats=2) / rounds / len(runs)
+        simulations = (
+            partial(finish, solo(each, kind, rounds), runs) for each in bandits[arms].values()
+        )
+        plain, *others = 1e9 * bench.processor_time(*simulations, repeats=2) / rounds / len(runs)
         ratios = (at_most(3, each / plain, "×") for each in others)
         columns[f"{KINDS[kind].title}, {arms} arms"] = [f"{plain:.0f} ns", *ratios]
     table = Table("Model", *columns)

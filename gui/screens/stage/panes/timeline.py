@@ -90,7 +90,7 @@ class Timeline(Pane):
         spans = np.maximum(np.diff(edges), 1)
         # The root keeps a rare pull visible in a bin of many rounds.
         strength = np.sqrt(np.diff(recording.pulled.upto(edges)) / spans)
-        if frame.policy.candidate_words:
+        if frame.policy.narrows_candidates:
             tint = _CANDIDATE_TINT * np.diff(recording.candidate.upto(edges)) / spans
             strength += tint * (1 - strength)
         track = np.array(list(channels(pen.palette.track)), float)
@@ -134,7 +134,8 @@ def _title(frame: Frame) -> tuple[str, ...]:
     if frame.caught_up is not None:
         done = f"{frame.caught_up:.0%}"
         return f"Playing up to round {frame.goal:,}: {done}", done
-    if words := frame.policy.candidate_words:
+    if frame.policy.narrows_candidates:
+        words = frame.explainer.candidate_words
         return (
             f"When each arm {words} (solid: pulled)",
             f"Faint: {words}. Solid: pulled.",

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.arrays import Floats
 from ..core.number_format import NumberFormat
-from .policy import Policy
+from ..core.problem import ProblemSpec
 
 
 def list_arms(names: Sequence[str], arms: Sequence[int]) -> str:
@@ -20,7 +20,8 @@ def list_arms(names: Sequence[str], arms: Sequence[int]) -> str:
 class Ranking:
     """`winner` had the highest of `values`, (arms,), where −∞ marks an arm that is out."""
 
-    policy: Policy
+    problem: ProblemSpec
+    random_ties: bool
     values: Floats
     winner: int
     tolerance: float
@@ -43,13 +44,13 @@ class Ranking:
     def tie(self) -> str:
         if not self.tied:
             return ""
-        rule = "drawn at random" if self.policy.tie_breaker.at_random else "the first wins"
-        return f"Tied with {list_arms(self.policy.names, self.tied)}: {rule}."
+        rule = "drawn at random" if self.random_ties else "the first wins"
+        return f"Tied with {list_arms(self.problem.names, self.tied)}: {rule}."
 
     def margin(self, fmt: NumberFormat) -> str:
         if self.tied:
             return self.tie()
         if self.runner_up is None:
             return "No other arm is left."
-        value = fmt(self.values[self.runner_up] + self.policy.problem.origin)
-        return f"Runner-up: {self.policy.names[self.runner_up]}, {value}."
+        value = fmt(self.values[self.runner_up] + self.problem.origin)
+        return f"Runner-up: {self.problem.names[self.runner_up]}, {value}."

@@ -16,12 +16,13 @@ from banditorium.engine.study.study import Study
 from banditorium.engine.study.view_state import PANES, ViewState
 from banditorium.engine.sweep import Sweep, build_ahead
 
-from . import beats, titles, view_states
-from .editor import Editor
-from .experiment import ExperimentModel
-from .kept_edits import Edits, differs
-from .pool import Pool
-from .stage import Stage
+from . import beats
+from .models import titles, view_states
+from .models.editor import Editor
+from .models.experiment import ExperimentModel
+from .models.kept_edits import Edits, differs
+from .models.pool import Pool
+from .models.stage import Stage
 
 if TYPE_CHECKING:
     from banditorium.engine.lessons.lesson import Beat, Lesson

@@ -1,0 +1,26 @@
+"""A bandit as some runs meet it, round by round."""
+
+from ..core.arrays import Floats
+from ..core.random_source import Numbers, Stream
+
+
+class Environment:
+    """This one has fixed means and shows nothing. Others override what differs.
+
+    Any round can be asked for at any time, as the Stage goes back and workers start in mid-run.
+    """
+
+    def __init__(self, means: Floats, outcomes: Stream) -> None:
+        self._means, self._outcomes = means, outcomes
+
+    def means(self, t: int) -> Floats:
+        """(arms, runs). While they do not change, it must be the very same array."""
+        return self._means
+
+    def context(self, t: int) -> Numbers | None:
+        """What the policy may see before it chooses."""
+        return None
+
+    def outcome(self, t: int) -> Numbers:
+        """Whatever settles all arms' rewards. Only the bandit can read it."""
+        return self._outcomes.read(t)

@@ -1,0 +1,141 @@
+"""Explains how C-UCB and C-Thompson rule arms out."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import ClassVar
+
+import numpy as np
+
+from ..core.arrays import Floats
+from ..core.fields import Value
+from ..core.number_format import NumberFormat, counted
+from ..policies.correlated import MOST_PULLED, SIGNIFICANT
+from .index import IndexExplainer
+from .ranking import Ranking, list_arms
+from .scene import Line, Marks, Rule, Status, Step, Tone
+from .thompson import ThompsonExplainer
+from .ucb1 import Ucb1Explainer
+
+REFERENCE = Status(Tone.LEAD, "Most pulled", "Most")
+LEADER = Status(Tone.LEAD, "Best significant arm", "Leads")
+COMPETITIVE = Status(Tone.IN, "Looks competitive", "In")
+RULED_OUT = Status(Tone.OUT, "Ruled out for now", "Out")
+
+
+class CorrelatedExplainer(IndexExplainer):
+    """It goes before the explainer of the index policy, which tells the pull."""
+
+    candidate_words = "looked competitive"
+    outline: ClassVar[tuple[Rule, ...]] = (
+        Rule("Reference", "Take the arm that was pulled most."),
+        Rule("Rule out", "Set aside arms that at best average less than it."),
+        Rule("Pull", "Of the arms left, pull the one with the highest index."),
+        Rule("Learn", "Update its mean, and the most the others could have paid."),
+    )
+
+    @classmethod
+    def outline_for(cls, parameters: Mapping[str, Value]) -> tuple[Rule, ...]:
+        if parameters["reference"] == MOST_PULLED:
+            return cls.outline
+        lead = Rule("Reference", "Of the arms with an even share of pulls, take the best.")
+        return lead, *cls.outline[1:]
+
+    @property
+    def reference(self) -> int:
+        return int(self.decision["reference"])
+
+    @property
+    def uses_significant(self) -> bool:
+        return self.decision.parameters["reference"] == SIGNIFICANT
+
+    def comparisons(self) -> Iterable[tuple[float, float]]:
+        yield from super().comparisons()
+        if (out := ~self.decision["candidates"]).any():
+            yield self._at_best()[out].max(), self.decision.means[self.reference]
+        if self.uses_significant and self.t > 1:
+            yield from self._significant_ranking().comparisons()
+
+    def steps(self, fmt: NumberFormat) -> list[Step]:
+        pull = super().steps(fmt)[-1]
+        if self.t == 1:
+            start = self.scene(fmt)
+            scene = replace(pull.scene, statuses=(COMPETITIVE,) * self.arms)
+            return [
+                Step("Reference", "None yet: nothing has been pulled.", start),
+                Step("Rule out", "No evidence yet, so every arm stays.", start),
+                replace(pull, scene=scene),
+            ]
+        reference, at_best = self.reference, self.shown(self._at_best())
+        name, mean = self.names[reference], float(self.means[reference])
+        at_best[reference] = np.nan
+        statuses = [COMPETITIVE if stays else RULED_OUT for stays in self.decision["candidates"]]
+        statuses[reference] = lead = LEADER if self.uses_significant else REFERENCE
+        line = Line(f"{name}’s mean", mean, reference)
+        chosen = replace(self.scene(fmt, {reference: lead}), line=line)
+        whose = "any significant arm" if self.uses_significant else name
+        judged = replace(
+            chosen,
+            statuses=tuple(statuses),
+            ceilings=Marks("at best", at_best),
+            caption=f"mean pseudo-reward φ̂: the most it can average, by {whose}’s pulls",
+        )
+        scored = replace(
+            judged, upper=pull.scene.upper, samples=pull.scene.samples, beliefs=pull.scene.beliefs
+        )
+        return [
+            Step("Reference", self._why_the_reference(fmt(mean)), chosen),
+            Step("Rule out", self._who_is_out(at_best, fmt(mean), fmt), judged),
+            Step(f"{pull.title} left", pull.text, scored),
+        ]
+
+    def _at_best(self) -> Floats:
+        """The most that each arm can average."""
+        least: Floats = self.decision["pseudo_means"].min(axis=0)
+        return least
+
+    def _significant_ranking(self) -> Ranking:
+        means, sources = np.full(self.arms, -np.inf), self.decision["sources"]
+        means[sources] = self.decision.means[sources]
+        return self.ranking_by(means, self.reference, self.problem.round_off(self.t))
+
+    def _why_the_reference(self, mean: str) -> str:
+        name = self.names[self.reference]
+        if not self.uses_significant:
+            tie = self.ranking_by(self.pulls, self.reference, 0).tie()
+            most = f"{name} is the most pulled ({self.pulls[self.reference]:,.0f})."
+            return f"{most}\n{tie or f'Its mean is {mean}.'}"
+        significant = list_arms(self.names, self.decision["sources"].tolist())
+        share = math.ceil((self.t - 1) / self.arms)
+        lead = self._significant_ranking().tie() or f"{name} leads with {mean}."
+        return f"Significant ({share:,}+ pulls): {significant}.\n{lead}"
+
+    def _who_is_out(self, at_best: Floats, mean: str, fmt: NumberFormat) -> str:
+        sources = self.decision["sources"][self.decision["pseudo_means"].argmin(axis=0)]
+        others = np.argsort(at_best, kind="stable")[:-1].tolist()
+        out = [arm for arm in others if not self.decision["candidates"][arm]]
+
+        def comparison(arm: int) -> str:
+            name, value, source = self.names[arm], fmt(at_best[arm]), sources[arm]
+            if arm not in out:
+                return f"{name} stays: {value} ≥ {mean}."
+            why = f"by {self.names[source]}," if self.uses_significant else "at best"
+            return f"{name}: {'its own mean' if source == arm else why} {value} < {mean}."
+
+        if len(others) <= 2:
+            return "\n".join(map(comparison, others)) or "There is no other arm."
+        if not out:
+            return f"None is out. The nearest:\n{comparison(others[0])}"
+        return f"{counted(len(out), 'arm')} out. The nearest:\n{comparison(out[-1])}"
+
+
+class CUcbExplainer(CorrelatedExplainer, Ucb1Explainer):
+    pass
+
+
+class CThompsonExplainer(CorrelatedExplainer, ThompsonExplainer):
+    outline = (
+        *CorrelatedExplainer.outline[:2],
+        Rule("Pull", "Sample the posteriors of the arms left, and pull the highest."),
+        CorrelatedExplainer.outline[-1],
+    )

@@ -1,0 +1,78 @@
+"""Explains ε-greedy."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ..core.number_format import NumberFormat, plain
+from ..policies.epsilon_greedy import DECAYING, SAMPLE_MEAN
+from .explainer import Explainer
+from .ranking import Ranking
+from .scene import Gauge, Marks, Rule, Status, Step, Tone
+
+
+class EpsilonGreedyExplainer(Explainer):
+    outline = (
+        Rule("Estimate", "Find the arm with the best estimate."),
+        Rule("Toss the coin", "With chance ε explore, otherwise exploit."),
+        Rule("Pull", "Explore: any arm, by lot. Exploit: the best estimate."),
+        Rule("Learn", "Update the estimate of the arm that was pulled."),
+    )
+
+    def comparisons(self) -> Iterable[tuple[float, float]]:
+        return self._ranking().comparisons()
+
+    def knowledge(self, arm: int, fmt: NumberFormat) -> tuple[str, str]:
+        return "estimate", fmt(self.shown(self.decision["estimates"])[arm])
+
+    def after_reward(self, fmt: NumberFormat) -> str:
+        return f"; the step is α = {step}" if (step := self._constant_step()) else ""
+
+    def steps(self, fmt: NumberFormat) -> list[Step]:
+        decision, ranking, t = self.decision, self._ranking(), self.t
+        greedy, coin, epsilon = ranking.winner, decision["coin"], decision["epsilon"]
+        estimates = self.shown(decision["estimates"])
+        ranked = replace(
+            self.scene(fmt, {greedy: Status(Tone.LEAD, "Highest estimate", "Leads")}),
+            means=Marks("estimate", estimates),
+            caption=self._caption(),
+        )
+        fine = NumberFormat.telling_apart([(coin, epsilon), (coin, 1)])
+        reading, bar, shown = fine(coin), plain(epsilon), f"It shows {fine(coin)}."
+        percent = 100 * epsilon
+        if decision.parameters["epsilon"] == DECAYING:
+            bar, percent = fine(epsilon), round(percent)
+            formula = f"({self.arms} ln {t} / {t})^(1/3)"
+            shown = f"ε = {formula}." if epsilon < 1 else f"ε = min(1, {formula})."
+        parts = (
+            (f"Explore {plain(percent)}%", epsilon),
+            (f"Exploit {plain(100 - percent)}%", 1 - epsilon),
+        )
+        tossed = replace(ranked, gauge=Gauge(parts, coin, reading, by_chance=True))
+        best = f"{self.names[greedy]} leads with {fmt(estimates[greedy])}."
+        if coin < epsilon:
+            toss, is_leader = f"{reading} < ε = {bar}, so explore.", self.arm == greedy
+            luck = "It happens to be the leader." if is_leader else "The estimates play no part."
+            pull = Step("drawn by lot", f"Each arm had 1 chance in {self.arms}.\n{luck}", tossed)
+        else:
+            toss = f"{reading} ≥ ε = {bar}, so exploit."
+            pull = Step("the best estimate", f"Its estimate is {fmt(estimates[self.arm])}.", tossed)
+        return [
+            Step("Estimate", f"{best}\n{ranking.margin(fmt)}", ranked),
+            Step("Toss the coin", f"{shown}\n{toss}", tossed),
+            pull,
+        ]
+
+    def _constant_step(self) -> str:
+        step_size = self.decision.parameters["step_size"]
+        return "" if step_size == SAMPLE_MEAN else plain(float(step_size))
+
+    def _caption(self) -> str:
+        if not self.pulls.all():
+            initial = float(self.decision.parameters["initial"])
+            return f"an arm not tried yet counts as {plain(initial)}"
+        step = self._constant_step()
+        return f"each reward moves an estimate {step} of the way to it" if step else ""
+
+    def _ranking(self) -> Ranking:
+        greedy, round_off = int(self.decision["greedy"]), self.problem.round_off(self.t)
+        return self.ranking_by(self.decision["estimates"], greedy, round_off)

@@ -1,0 +1,21 @@
+"""Tells a person's own pull."""
+
+from ..core.number_format import NumberFormat, counted
+from .explainer import Explainer
+from .scene import Rule, Scene, Step
+
+
+class HumanExplainer(Explainer):
+    outline = (
+        Rule("Choose", "Click a machine, or press its number."),
+        Rule("Learn", "See what it paid. The policies face the very same outcomes."),
+    )
+
+    def steps(self, fmt: NumberFormat) -> list[Step]:
+        pulls, (_, mean) = self.pulls[self.arm], self.knowledge(self.arm, fmt)
+        record = f"It had a mean of {mean} from {counted(pulls, 'pull')}."
+        return [Step("your choice", record if pulls else "You had not tried it.", self.scene(fmt))]
+
+    def learning_scene(self, before: Scene) -> Scene:
+        """The next choice needs the newest means."""
+        return self.scene(before.fmt)

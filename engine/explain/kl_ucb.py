@@ -1,0 +1,46 @@
+"""Explains KL-UCB."""
+
+from ..core.number_format import NumberFormat, counted, plain
+from .explainer import LEARN
+from .scene import Rule
+from .upper_bound import UpperBoundExplainer
+
+
+class KlUcbExplainer(UpperBoundExplainer):
+    outline = (
+        Rule("Estimate", "Take each arm's mean so far."),
+        Rule("Add a bonus", "Go up to the highest mean that its pulls leave plausible."),
+        Rule("Pull", "Pull the highest index: mean plus bonus."),
+        LEARN,
+    )
+
+    def bonus_caption(self) -> str:
+        problem = self.problem
+        if problem.sd is not None:
+            return f"bar: the bonus. kl(p, q) = (p − q)² / (2 × {plain(problem.sd)}²)"
+        low, high = problem.low + problem.origin, problem.high + problem.origin
+        if (low, high) == (0, 1) or low == high:
+            return "bar: the bonus. kl(p, q) = p ln(p/q) + (1 − p) ln((1 − p)/(1 − q))"
+        return f"bar: the bonus. In kl, rewards from {plain(low)} to {plain(high)} count as 0 to 1"
+
+    def bonuses(self, fmt: NumberFormat) -> str:
+        fewest = int(self.pulls.argmin())
+        bonus = fmt(self.decision["index"][fewest] - self.decision.means[fewest])
+        pulls = counted(self.pulls[fewest], "pull")
+        return (
+            f"Until pulls × kl reaches ln {self.t - 1}.\n{self.names[fewest]}, {pulls}: +{bonus}."
+        )
+
+    def calculation(self, fmt: NumberFormat) -> str:
+        problem, decision, arm = self.problem, self.decision, self.arm
+        mean, index = decision.means[arm], decision["index"][arm]
+        shown, span = fmt(index + problem.origin), problem.high - problem.low
+        if problem.sd is not None:
+            p, q = fmt(mean + problem.origin), shown
+        elif mean >= problem.high - decision["tolerance"]:
+            return f"No reward is higher, so its index is {shown}."
+        else:
+            digits = fmt if span == 1 else NumberFormat(3)
+            p, q = (digits((value - problem.low) / span) for value in (mean, index))
+        equation = f"{int(self.pulls[arm])}·kl({p}, q) = ln {self.t - 1} at q = {q}"
+        return f"{equation}." if q == shown else f"{equation}: index {shown}."

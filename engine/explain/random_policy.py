@@ -1,0 +1,32 @@
+"""Explains the random policy."""
+
+from dataclasses import replace
+
+from ..core.number_format import NumberFormat
+from .explainer import Explainer
+from .scene import Gauge, Rule, Status, Step, Tone
+
+
+class RandomExplainer(Explainer):
+    outline = (
+        Rule("Draw", "Draw a number from 0 to 1. Each arm owns an equal part."),
+        Rule("Pull", "Pull the arm whose part it fell in."),
+        Rule("Learn", "The mean is kept, but never used."),
+    )
+
+    def steps(self, fmt: NumberFormat) -> list[Step]:
+        draw, arm, arms = self.decision["draw"], self.arm, self.arms
+        parts = tuple((name, 1 / arms) for name in self.names)
+        reading = NumberFormat.telling_apart([(draw, arm / arms), (draw, (arm + 1) / arms)])(draw)
+        gauge = Gauge(parts, draw, reading, by_chance=True)
+        drawn = replace(self.scene(fmt), gauge=gauge)
+        picked = self.scene(fmt, {arm: Status(Tone.LEAD, "Drawn by lot", "Drawn")})
+        return [
+            Step("Draw", f"The draw is {reading}.\nEach arm has 1 chance in {arms}.", drawn),
+            Step(
+                "drawn by lot",
+                f"{reading} lies between {arm}/{arms} and {arm + 1}/{arms}.\n"
+                "The means play no part.",
+                replace(picked, gauge=gauge),
+            ),
+        ]

@@ -1,0 +1,102 @@
+"""Explains successive elimination."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ..core.arrays import Flags, Floats
+from ..core.number_format import NumberFormat, as_read, counted, plain
+from ..policies.decision import Decision
+from .explainer import LEARN, Explainer
+from .ranking import list_arms
+from .scene import Line, Marks, Rule, Status, Step, Tone
+
+
+class EliminationExplainer(Explainer):
+    candidate_words = "was active"
+    outline = (
+        Rule("Intervals", "Put a confidence interval around each mean."),
+        Rule("Drop", "After a sweep, drop any arm wholly below another."),
+        Rule("Pull", "Take the active arms in turn."),
+        LEARN,
+    )
+
+    def __init__(self, decision: Decision) -> None:
+        super().__init__(decision)
+        self.active: Flags = decision["candidates"]
+        self.lower: Floats = decision.means - decision["radius"]
+        self.upper: Floats = decision.means + decision["radius"]
+        is_new = ~self.active & (decision["dropped_after"] == self.t - 1)
+        self.just_dropped: list[int] = np.flatnonzero(is_new).tolist()
+
+    def comparisons(self) -> Iterable[tuple[float, float]]:
+        return [(self.upper[arm], self.lower[self._leader()]) for arm in self.just_dropped]
+
+    def steps(self, fmt: NumberFormat) -> list[Step]:
+        arm, active = self.arm, self.active
+        lower, upper = self.shown(self.lower), self.shown(self.upper)
+        if self.pulls[arm]:
+            radius = (upper[arm] - lower[arm]) / 2
+            fmt = fmt.refined(partial(_adds_up, self.means[arm], radius), most=2)
+        stays = Status(Tone.IN, "Active", "In")
+        statuses = dict.fromkeys(range(self.arms), stays)
+        for dropped in np.flatnonzero(~active).tolist():
+            words = f"Dropped after {self.decision['dropped_after'][dropped]:,}"
+            statuses[dropped] = Status(Tone.OUT, words, "Out")
+        judged = replace(
+            self.scene(fmt, statuses),
+            upper=Marks("upper", upper),
+            lower=Marks("lower", lower),
+            caption="bar: the confidence interval",
+        )
+        statuses.update(dict.fromkeys(self.just_dropped, stays))
+        measured = replace(judged, statuses=tuple(statuses.values()))
+        if self.t > 1 and np.isfinite(lower[active]).any():
+            leader = self._leader()
+            judged = replace(judged, line=Line("best lower bound", lower[leader], leader))
+        if active.sum() == 1:
+            pull = Step("the last one left", "It is pulled from now on.", judged)
+        else:
+            sweep = f"Sweep {self.pulls[arm] + 1:,.0f}.\n{active.sum()} arms are active."
+            pull = Step("next in turn", sweep, judged)
+        return [
+            Step("Intervals", self._radius(fmt), measured),
+            Step("Drop", self._who_is_dropped(lower, upper, fmt), judged),
+            pull,
+        ]
+
+    def _leader(self) -> int:
+        return int(np.nanargmax(np.where(self.active, self.lower, np.nan)))
+
+    def _radius(self, fmt: NumberFormat) -> str:
+        pulls = int(self.pulls[self.arm])
+        if not pulls:
+            return f"{self.names[self.arm]} has no interval until it is pulled."
+        spread, rounds = self.problem.spread, self.decision.rounds
+        root = math.sqrt(2 * math.log(rounds) / pulls)
+        radius = fmt(spread * root)
+        # B gets more digits if a calculator needs them to reach the printed radius.
+        terms = fmt.refined(lambda f: fmt(as_read(plain(spread, f.decimals)) * root) == radius)
+        formula = f"{plain(spread, terms.decimals)}·√(2 ln {rounds} / {pulls})"
+        return f"After {counted(pulls, 'pull')}: the mean ±\n{formula} = {radius}."
+
+    def _who_is_dropped(self, lower: Floats, upper: Floats, fmt: NumberFormat) -> str:
+        if dropped := self.just_dropped:
+            gap = f"{fmt(upper[dropped].max())} < lower {fmt(lower[self._leader()])}"
+            return f"Drop {list_arms(self.names, dropped)}:\nupper {gap}."
+        if self.active.sum() == 1:
+            return "No other arm is left to compare."
+        if self.t == 1 or self.decision["waiting"].sum() < self.active.sum():
+            return "Not until this sweep ends."
+        weakest = int(np.where(self.active, upper, np.inf).argmin())
+        gap = f"{fmt(upper[weakest])} ≥ lower {fmt(lower[self._leader()])}"
+        return f"None. Even {self.names[weakest]} stays:\nupper {gap}."
+
+
+def _adds_up(mean: float, radius: float, fmt: NumberFormat) -> bool:
+    """Whether the mean and the radius, as printed, give the bounds as printed."""
+    printed = fmt.round(mean), fmt.round(radius)
+    return all(fmt(printed[0] + sign * printed[1]) == fmt(mean + sign * radius) for sign in (1, -1))

@@ -1,0 +1,82 @@
+"""Explains Thompson sampling."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+import numpy as np
+
+from ..core.arrays import Floats
+from ..core.number_format import NumberFormat, plain
+from .index import IndexExplainer
+from .scene import Beliefs, Marks, Rule, Status, Step, Tone
+
+_DEVIATIONS = np.linspace(-3.5, 3.5, 41)
+
+
+class ThompsonExplainer(IndexExplainer):
+    outline: ClassVar[tuple[Rule, ...]] = (
+        Rule("Believe", "Each arm has a posterior: where its mean may lie."),
+        Rule("Sample", "Draw one value from each posterior."),
+        Rule("Pull", "Pull the arm with the highest sample."),
+        Rule("Learn", "Update the posterior of the arm that was pulled."),
+    )
+
+    def knowledge(self, arm: int, fmt: NumberFormat) -> tuple[str, str]:
+        if self.problem.binary:
+            a, b = self._beta_shapes()
+            return "posterior", f"Beta({a[arm]:.0f}, {b[arm]:.0f})"
+        if not self.pulls[arm]:
+            return "posterior", "none"
+        return "posterior", f"{fmt(self.means[arm])} ± {fmt(self._deviations()[arm])}"
+
+    def steps(self, fmt: NumberFormat) -> list[Step]:
+        arm, samples = self.arm, self.shown(self.decision["index"])
+        believed = replace(
+            self.scene(fmt, self.highest_means()),
+            beliefs=self._densities(),
+            caption="shape: the posterior, wide where the mean is likely",
+        )
+        sampled = replace(believed, samples=Marks("sample", samples))
+        statuses = list(believed.statuses)
+        statuses[arm] = Status(Tone.LEAD, "Highest sample", "Top")
+        if np.isinf(samples[arm]):
+            draw = "An arm that was never pulled has no posterior, and counts as ∞."
+            pull = "Never pulled, so it goes first."
+        else:
+            source = ("" if self.problem.binary else "a normal, ") + self.knowledge(arm, fmt)[1]
+            draw = f"{self.names[arm]} draws {fmt(samples[arm])}\nfrom {source}."
+            pull = f"Its sample is {fmt(samples[arm])}."
+        return [
+            Step("Believe", self._model(), believed),
+            Step("Sample", draw, sampled),
+            Step(
+                "the highest sample",
+                f"{pull}\n{self.ranking.margin(fmt)}",
+                replace(sampled, statuses=tuple(statuses)),
+            ),
+        ]
+
+    def _beta_shapes(self) -> tuple[Floats, Floats]:
+        wins = self.decision.totals
+        return 1 + wins, 1 + self.pulls - wins
+
+    def _deviations(self) -> Floats:
+        deviations: Floats = self.problem.spread / 2 * self.decision["inverse_root"]
+        return deviations
+
+    def _model(self) -> str:
+        if self.problem.binary:
+            return "Each arm’s posterior is\nBeta(1 + wins, 1 + losses)."
+        return f"Each posterior is normal:\nthe mean ± {plain(self.problem.spread / 2)} / √pulls."
+
+    def _densities(self) -> Beliefs:
+        if not self.problem.binary:
+            values = self.means[:, None] + self._deviations()[:, None] * _DEVIATIONS
+            return Beliefs(values, np.tile(np.exp(-(_DEVIATIONS**2) / 2), (self.arms, 1)))
+        a, b = (shape[:, None] for shape in self._beta_shapes())
+        mean = a / (a + b)
+        reach = 4 * np.sqrt(mean * (1 - mean) / (a + b + 1))
+        low, high = np.maximum(mean - reach, 1e-12), np.minimum(mean + reach, 1 - 1e-12)
+        values = np.linspace(low[:, 0], high[:, 0], len(_DEVIATIONS), axis=1)
+        log_density = (a - 1) * np.log(values) + (b - 1) * np.log1p(-values)
+        return Beliefs(values, np.exp(log_density - log_density.max(axis=1, keepdims=True)))

@@ -1,0 +1,56 @@
+"""Explains UCB1."""
+
+import math
+from typing import ClassVar
+
+from ..core.number_format import NumberFormat, as_read, counted, plain
+from ..policies.ucb1 import default_c
+from .explainer import LEARN
+from .scene import Rule
+from .upper_bound import UpperBoundExplainer
+
+
+class Ucb1Explainer(UpperBoundExplainer):
+    outline: ClassVar[tuple[Rule, ...]] = (
+        Rule("Estimate", "Take each arm's mean so far."),
+        Rule("Add a bonus", "The fewer its pulls, the larger an arm's bonus."),
+        Rule("Pull", "Pull the highest index: mean plus bonus."),
+        LEARN,
+    )
+
+    @property
+    def c(self) -> float:
+        return float(self.decision.parameters["c"])
+
+    def bonus_caption(self) -> str:
+        spread = plain(self.problem.spread)
+        if self.c != default_c(self.problem):
+            return f"bar: the bonus, c·√(ln(t − 1) / pulls), with c = {plain(self.c)}"
+        if self.problem.sd is not None:
+            return f"bar: the bonus. Normal rewards have no bounds, so B = 2·sd = {spread}"
+        return f"bar: the bonus. No arm’s rewards span more than B = {spread}"
+
+    def bonuses(self, fmt: NumberFormat) -> str:
+        fewest, most = int(self.pulls.argmin()), int(self.pulls.argmax())
+        bonus = self.decision["width"] * self.decision["inverse_root"]
+        lines = [f"{counted(self.pulls[k], 'pull')}: +{fmt(bonus[k])}." for k in (fewest, most)]
+        if fewest == most:
+            return f"Every arm, {lines[0]}"
+        return f"{self.names[fewest]}, {lines[0]}\n{self.names[most]}, {lines[1]}"
+
+    def calculation(self, fmt: NumberFormat) -> str:
+        t, pulls, mean = self.t, int(self.pulls[self.arm]), self.means[self.arm]
+        index = fmt(self.shown(self.decision["index"])[self.arm])
+        if self.c == default_c(self.problem):
+            factor, ln, root = self.problem.spread, "2 ln", math.sqrt(2 * math.log(t - 1) / pulls)
+        else:
+            factor, ln, root = self.c, "ln", math.sqrt(math.log(t - 1) / pulls)
+
+        def adds_up(terms: NumberFormat) -> bool:
+            bonus = as_read(plain(factor, terms.decimals)) * root
+            return fmt(terms.round(mean) + bonus) == index
+
+        # The terms get more digits if a calculator needs them to reach the printed index.
+        terms = fmt.refined(adds_up)
+        bonus = f"{plain(factor, terms.decimals)}·√({ln} {t - 1} / {pulls})"
+        return f"{terms(mean)} + {bonus} = {index}."

@@ -1,0 +1,59 @@
+"""A whole round in steps: the policy's reasons, the pull, and what was learnt from it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..core.arrays import Floats
+from ..core.number_format import NumberFormat, reward_text
+from ..core.problem import ProblemSpec
+from .explainer import Explainer
+from .scene import Step
+
+
+def explain_round(
+    title: str, before: Explainer, after: Explainer, reward: float, pseudo_rewards: Floats | None
+) -> tuple[tuple[Step, ...], str]:
+    """The steps, and a sentence on what changed.
+
+    `before` has the arm that the policy called `title` chose, and `after` the one that was pulled.
+    """
+    problem, names, arm = before.problem, before.names, after.arm
+    fmt = NumberFormat.for_rewards(problem, before.comparisons())
+    *reasons, pull = before.steps(fmt)
+    if arm != before.arm:
+        instead = f"{title} would have pulled {names[before.arm]},\n{pull.title}."
+        pull = replace(pull, title="as a what-if", text=instead)
+    pull = replace(pull, title=f"Pull {names[arm]}, {pull.title}")
+
+    finer = _showing_change(fmt, before, arm, reward)
+    (_, old), (what, new) = before.knowledge(arm, finer), after.knowledge(arm, finer)
+    whose = "Its" if pseudo_rewards is None else f"{names[arm]}’s"
+    change = f"{whose} {what}: {old} → {new}."
+    paid = f"It paid {reward_text(reward, problem)}{after.after_reward(fmt)}"
+    if pseudo_rewards is not None:
+        paid += _limits(problem, arm, pseudo_rewards)
+    learn = Step("Learn", f"{paid}.\n{change}", after.learning_scene(pull.scene))
+    return (*reasons, pull, learn), change
+
+
+def _showing_change(fmt: NumberFormat, before: Explainer, arm: int, reward: float) -> NumberFormat:
+    """Enough digits to see the arm's mean move, if the reward moves it."""
+    mean, pulls = before.means[arm], before.pulls[arm]
+    if not abs(reward - mean) > before.problem.round_off(int(pulls)):
+        return fmt
+    return NumberFormat.telling_apart([(mean, mean + (reward - mean) / (pulls + 1))], fmt.decimals)
+
+
+def _limits(problem: ProblemSpec, arm: int, pseudo_rewards: Floats) -> str:
+    names = problem.names
+    others = [other for other in range(len(names)) if other != arm]
+    if not others:
+        return ""
+    if np.isinf(pseudo_rewards).all():
+        return ", which sets no limit on the others"
+    if len(others) > 2:
+        low, high = (reward_text(end(pseudo_rewards[others]), problem) for end in (np.min, np.max))
+        return f": every other arm ≤ {low}" if high == low else f". Pseudo-rewards: {low} to {high}"
+    limits = ", ".join(f"{names[k]} ≤ {reward_text(pseudo_rewards[k], problem)}" for k in others)
+    return f": {limits}"

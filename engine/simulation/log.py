@@ -1,0 +1,92 @@
+"""The loop's record of what was pulled and won. Regret comes from here, never from a policy."""
+
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.arrays import FlatIndex, Floats, Ints, constant
+from ..core.random_source import Numbers
+from ..policies.policy import History, Pull, State
+
+_ONE = constant(1.0)
+_ARRAYS = ("pulls", "totals", "pseudo_totals", "realised_regret", "stop_round", "named")
+
+
+class Scoring(NamedTuple):
+    """Turns each arm's pulls so far into a score. It holds until the means next change.
+
+    `pulls` may have an axis of rounds between those of the arms and the runs.
+    """
+
+    gaps: Floats
+    offsets: Floats
+    """(2, runs): what earlier means add to the regret, and to the pulls of a best arm."""
+
+    def regret(self, pulls: Numbers) -> Floats:
+        # Added in one order whatever the shape, so to the same bits.
+        gaps = self.gaps if pulls.ndim == 2 else self.gaps[:, None]
+        regret: Floats = reduce(np.add, pulls * gaps) + self.offsets[0]
+        return regret
+
+    def best_pulls(self, pulls: Numbers) -> Floats:
+        best: Floats = np.einsum("a...r,ar->...r", pulls, (self.gaps == 0).astype(float))
+        best += self.offsets[1]
+        return best
+
+    def changed(self, gaps: Floats, pulls: Floats) -> "Scoring":
+        """With new gaps, and the same score for the pulls so far."""
+        new = Scoring(gaps, np.zeros_like(self.offsets))
+        kept = self.regret(pulls), self.best_pulls(pulls)
+        return Scoring(gaps, np.subtract(kept, (new.regret(pulls), new.best_pulls(pulls))))
+
+
+class Log:
+    def __init__(self, gaps: Floats, keeps_pseudo_rewards: bool) -> None:
+        arms, runs = gaps.shape
+        self.scoring = Scoring(gaps, np.zeros((2, runs)))
+        self.pulls: Floats = np.zeros((arms, runs))
+        self.totals: Floats = np.zeros((arms, runs))
+        self.pseudo_totals: Floats = np.zeros((arms * runs * keeps_pseudo_rewards, arms))
+        self.realised_regret: Floats = np.zeros(runs)
+        self.stop_round: Ints = np.zeros(runs, np.intp)
+        """The pulls that a run made before it named an arm, or 0 if it has not."""
+        self.named: Ints = np.full(runs, -1, np.intp)
+        self.history = History(*map(_read_only, (self.pulls, self.totals, self.pseudo_totals)))
+        self._pulls, self._totals = self.pulls.ravel(), self.totals.ravel()
+
+    @property
+    def regret(self) -> Floats:
+        return self.scoring.regret(self.pulls)
+
+    def add_pull(self, t: int, arm: Ints, cell: FlatIndex, reward: Floats, best: Floats) -> Pull:
+        """`best` is what the best arm paid."""
+        self._pulls[cell] = pulls = self._pulls[cell] + _ONE
+        self._totals[cell] = total = self._totals[cell] + reward
+        self.realised_regret = self.realised_regret + (best - reward)  # `+=` is slower on one run
+        return Pull(t, arm, cell, reward, pulls, total)
+
+    def add_pseudo_rewards(self, cell: FlatIndex, pseudo_rewards: Floats) -> None:
+        self.pseudo_totals[cell] = self.pseudo_totals.take(cell, axis=0) + pseudo_rewards
+
+    def add_stop(self, t: int, named: Ints) -> None:
+        """Only a run's first stop counts."""
+        is_new = (named >= 0) & (self.named < 0)
+        self.stop_round[is_new], self.named[is_new] = t, named[is_new]
+
+    def save(self) -> State:
+        return {name: getattr(self, name).copy() for name in _ARRAYS} | {
+            "offsets": self.scoring.offsets
+        }
+
+    def restore(self, state: State, gaps: Floats) -> None:
+        self.realised_regret = self.realised_regret.copy()  # a caller may still hold the old one
+        for name in _ARRAYS:
+            getattr(self, name)[...] = state[name]  # in place, as the policy has views of them
+        self.scoring = Scoring(gaps, state["offsets"])
+
+
+def _read_only(array: Floats) -> Floats:
+    view = array.view()
+    view.flags.writeable = False
+    return view

@@ -1,0 +1,59 @@
+"""What is measured of each run at some of its rounds, by name."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints
+from ..core.random_source import Numbers
+from .loop import Simulation
+
+
+class Sums(NamedTuple):
+    """At the last measured round. A rate is taken over the rounds since then."""
+
+    round: int = 0
+    rewards: Floats | float = 0.0
+    best_pulls: Floats | float = 0.0
+
+
+def measure(simulation: Simulation, rounds: Ints, before: Sums) -> tuple[dict[str, Numbers], Sums]:
+    """Play to the last of `rounds`. A measure is (rounds, runs), or (arms, rounds, runs)."""
+    log, policy, origin = simulation.log, simulation.policy, simulation.bandit.problem.origin
+    shape = len(rounds), policy.runs
+    pulls, candidate = np.empty((policy.arms, *shape)), np.empty((policy.arms, *shape), bool)
+    regret, realised, rewards, best_pulls = np.empty((4, *shape))
+    scorings = []
+    for row, t in enumerate(rounds.tolist()):
+        simulation.play_until(t - 1)
+        arm = simulation.choose()
+        candidate[:, row] = policy.candidates
+        simulation.play(arm)
+        pulls[:, row], realised[row] = log.pulls, log.realised_regret
+        np.add.reduce(log.totals, out=rewards[row])
+        scorings.append(log.scoring)
+    # All the rounds between two changes of the means are scored at once.
+    for _, group in groupby(range(len(rounds)), key=lambda row: id(scorings[row])):
+        first, *others = group
+        rows, scoring = slice(first, first + len(others) + 1), scorings[first]
+        regret[rows] = scoring.regret(pulls[:, rows])
+        best_pulls[rows] = scoring.best_pulls(pulls[:, rows])
+    elapsed = np.diff(rounds, prepend=before.round)[:, None]
+    measures = {
+        "regret": regret,
+        "realised_regret": realised,
+        "reward": _gains(rewards, before.rewards) / elapsed + origin,
+        "best_arm": _gains(best_pulls, before.best_pulls) / elapsed,
+        "average_reward": rewards / rounds[:, None] + origin,
+        "pulls": pulls,
+        "candidate": candidate,
+    }
+    return measures, Sums(int(rounds[-1]), rewards[-1].copy(), best_pulls[-1].copy())
+
+
+def _gains(sums: Floats, before: Floats | float) -> Floats:
+    gains = np.empty_like(sums)
+    gains[0] = sums[0] - before
+    np.subtract(sums[1:], sums[:-1], out=gains[1:])
+    return gains

@@ -1,0 +1,1 @@
+"""Parts that the engine does not have, each added by one file and nothing else."""
