@@ -13,7 +13,7 @@ from .policies.policy import Parameter
 from .simulation.scenario import Player, Scenario
 
 _BANDIT = "bandit."
-_LADDER, _MODEST = (1 / 8, 1 / 4, 1 / 2, 1, 2, 4), 0.2
+_SUGGESTED_FACTORS, _FALLBACK = (1 / 8, 1 / 4, 1 / 2, 1, 2, 4), 0.2
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Sweep:
         return [
             place
             for place, player in chosen.items()
-            if self.over.startswith(_BANDIT) or self.over in _parameters(player)
+            if self.over.startswith(_BANDIT) or self.over in _numeric_parameters(player)
         ]
 
     def points(self, scenario: Scenario) -> list[Scenario]:
@@ -49,18 +49,19 @@ class Sweep:
             for place in self.players(scenario)
         ]
         narrowed = replace(scenario, players=tuple(players))
-        return [self._at(narrowed, value) for value in sorted(self.values)]
+        return [self._scenario_at(narrowed, value) for value in sorted(self.values)]
 
-    def _at(self, scenario: Scenario, value: float) -> Scenario:
+    def _scenario_at(self, scenario: Scenario, value: float) -> Scenario:
         value = int(value) if value == int(value) else value  # as it was typed, for a message
         with located(f"values: {self.over} = {plain(value)}"):
             if self.over.startswith(_BANDIT):
                 bandit = with_parameter(scenario.bandit, self.over.removeprefix(_BANDIT), value)
                 return replace(scenario, bandit=bandit)
-            return replace(scenario, players=tuple(self._set(p, value) for p in scenario.players))
+            players = tuple(self._player_at(player, value) for player in scenario.players)
+            return replace(scenario, players=players)
 
-    def _set(self, player: Player, value: float) -> Player:
-        checked = _parameters(player)[self.over].field.check(value)
+    def _player_at(self, player: Player, value: float) -> Player:
+        checked = _numeric_parameters(player)[self.over].field.check(value)
         return replace(player, given={**player.given, self.over: checked})
 
 
@@ -69,7 +70,7 @@ def sweepable(scenario: Scenario) -> dict[str, str]:
     of_policies = {
         key: parameter.symbol
         for player in scenario.players
-        for key, parameter in _parameters(player).items()
+        for key, parameter in _numeric_parameters(player).items()
     }
     return of_policies | {
         _BANDIT + key: name for key, name in sweep_parameters(scenario.bandit).items()
@@ -97,7 +98,7 @@ def check_sweeps(sweeps: Sequence[Sweep], panels: Sequence[Scenario]) -> None:
             sweep.points(panel)
 
 
-def still_fitting(sweeps: Sequence[Sweep], panels: Sequence[Scenario]) -> tuple[Sweep, ...]:
+def valid_sweeps(sweeps: Sequence[Sweep], panels: Sequence[Scenario]) -> tuple[Sweep, ...]:
     """Without those that an edit has left nothing to vary, or that clash with an earlier one."""
     kept: tuple[Sweep, ...] = ()
     for sweep in sweeps:
@@ -110,7 +111,7 @@ def still_fitting(sweeps: Sequence[Sweep], panels: Sequence[Scenario]) -> tuple[
 def build_ahead(sweeps: Sequence[Sweep], scenario: Scenario) -> Iterator[None]:
     """Builds the sweeps' bandits, a step for each, so that their points then take no time."""
     for sweep in sweeps:
-        with suppress(InputError):  # `still_fitting` will stop at the same value
+        with suppress(InputError):  # `valid_sweeps` will stop at the same value
             for value in sorted(sweep.values):
                 yield
                 replace(sweep, values=(value,)).points(scenario)
@@ -120,10 +121,12 @@ def suggested(over: str, scenario: Scenario) -> Sweep:
     """Values to start from, around the present one. They never give away a secret mean."""
     present = [scenario.parameters(player).get(over) for player in scenario.players]
     present += [scenario.bandit.problem.arms] * (over == _BANDIT + "arms")
-    middle = next((value for value in present if isinstance(value, int | float) and value), _MODEST)
+    middle = next(
+        (value for value in present if isinstance(value, int | float) and value), _FALLBACK
+    )
     rounded = (
-        round(middle * step) if isinstance(middle, int) else float(f"{middle * step:.3g}")
-        for step in _LADDER
+        round(middle * factor) if isinstance(middle, int) else float(f"{middle * factor:.3g}")
+        for factor in _SUGGESTED_FACTORS
     )
     values = []
     for value in sorted(set(rounded)):
@@ -133,7 +136,7 @@ def suggested(over: str, scenario: Scenario) -> Sweep:
     return Sweep(over, tuple(values))
 
 
-def _parameters(player: Player) -> dict[str, Parameter]:
+def _numeric_parameters(player: Player) -> dict[str, Parameter]:
     """Those that take a number."""
     parameters = player.policy.parameters
     return {p.field.key: p for p in parameters if isinstance(p.field, Number) or p.field.number}

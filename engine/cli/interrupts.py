@@ -12,12 +12,12 @@ def interrupts_noted() -> Iterator[list[int]]:
     Raised just anywhere, it can be lost in an import, or strand a lock or a starting worker.
     """
     interrupts: list[int] = []
-    usual = signal.getsignal(signal.SIGINT)
-    if usual is not signal.SIG_IGN:  # as it is in a script's background job
+    previous = signal.getsignal(signal.SIGINT)
+    if previous is not signal.SIG_IGN:  # as it is in a script's background job
         signal.signal(signal.SIGINT, lambda number, frame: interrupts.append(number))
     try:
         yield interrupts
     finally:
-        signal.signal(signal.SIGINT, usual)
+        signal.signal(signal.SIGINT, previous)
         if interrupts:
             raise KeyboardInterrupt

@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..io.atomic import why_unwritten
 from ..study.study import Study
 
-_READER_HAS_LEFT = (errno.EPIPE, errno.EINVAL)  # as in `trace | head`; the second is Windows's
+_BROKEN_PIPE = (errno.EPIPE, errno.EINVAL)  # as in `trace | head`; the second is Windows's
 
 
 @contextmanager
@@ -24,7 +24,7 @@ def printing() -> Iterator[None]:
             print(end="", flush=True)
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit
-        if error.errno not in _READER_HAS_LEFT:
+        if error.errno not in _BROKEN_PIPE:
             raise InputError(f"the results cannot be printed: {why_unwritten(error)}") from None
 
 

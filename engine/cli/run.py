@@ -22,7 +22,7 @@ from .interrupts import interrupts_noted
 from .output import print_readings
 from .summary import print_summary
 
-_PULLS_WORTH_A_PROCESS = 2_000_000
+_MOST_PULLS_IN_ONE_PROCESS = 2_000_000
 
 
 def run_study(
@@ -42,7 +42,7 @@ def run_study(
     while not results:
         try:
             with redirect_stdout(sys.stderr):  # a student's policy may print
-                results = average(study, arguments.jobs)
+                results = run_experiment(study, arguments.jobs)
         except PolicyError as error:
             study = user_policies.without(study, error.path)
             failures.append(str(error))
@@ -58,20 +58,20 @@ def run_study(
     report(failures)
 
 
-def average(study: Study, jobs: int | None) -> list[Result]:
+def run_experiment(study: Study, jobs: int | None) -> list[Result]:
     """With a progress bar, if standard error is a terminal. For the main thread only."""
     scenarios = study.scenarios
     experiment = Experiment(scenarios)
     # Wherever a student's code gets stuck, a process can be ended, and a thread cannot.
-    apart = jobs is None and bool(user_policies.programs(study))
+    needs_process = jobs is None and bool(user_policies.programs(study))
     if jobs is None:
         work = sum(len(each.players) * each.rounds * (each.runs + 300) for each in scenarios)
-        jobs = usable_cores() if work > _PULLS_WORTH_A_PROCESS else 1
+        jobs = usable_cores() if work > _MOST_PULLS_IN_ONE_PROCESS else 1
     jobs = min(jobs, experiment.most_parallel)
     tqdm.set_lock(threading.RLock())  # its own is a semaphore, which leaks if we are killed
     with (
         interrupts_noted() as interrupts,
-        Workers(jobs) if jobs > 1 or apart else ThreadPoolExecutor(1) as executor,
+        Workers(jobs) if jobs > 1 or needs_process else ThreadPoolExecutor(1) as executor,
         tqdm(
             total=experiment.pulls_in_all, unit=" pulls", unit_scale=True, leave=False, disable=None
         ) as bar,

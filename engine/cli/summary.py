@@ -32,34 +32,39 @@ def print_summary(results: Sequence[Result], trends: Sequence[Trend], as_json: b
 
 
 def _print_panel(result: Result) -> None:
-    first, usual = result.policies[0], NumberFormat.for_rewards(result.scenario.bandit.problem)
+    first, number_format = (
+        result.policies[0],
+        NumberFormat.for_rewards(result.scenario.bandit.problem),
+    )
     rows = [("policy", "pseudo-regret", f"minus {first.name}'s", "realised regret", "pulls")]
     for policy in result.policies:
         regret, realised = policy.regret, policy.realised_regret
         rows.append(
             (
                 policy.name,
-                with_error(regret.mean[-1], regret.se[-1], usual),
-                "" if policy is first else with_error(*regret.minus(first.regret), usual),
-                with_error(realised.mean[-1], realised.se[-1], usual),
+                with_error(regret.mean[-1], regret.se[-1], number_format),
+                "" if policy is first else with_error(*regret.minus(first.regret), number_format),
+                with_error(realised.mean[-1], realised.se[-1], number_format),
                 ", ".join(map(NumberFormat(1), policy.pulls.mean[:, -1])),
             )
         )
     print_table(rows)
 
 
-def _print_trends(trends: Sequence[Trend], usual: NumberFormat) -> None:
+def _print_trends(trends: Sequence[Trend], number_format: NumberFormat) -> None:
     rows = [["policy", "setting", "pseudo-regret", "realised regret", "average reward"]]
     for trend in trends:
         measures = trend.regret, trend.realised_regret, trend.average_reward
         for at, value in enumerate(trend.values):
-            cells = (with_error(measure.mean[at], measure.se[at], usual) for measure in measures)
+            cells = (
+                with_error(measure.mean[at], measure.se[at], number_format) for measure in measures
+            )
             rows.append([trend.name, f"{trend.over} = {plain(value)}", *cells])
     print_table(rows)
 
 
 def _trend_as_data(trend: Trend) -> dict[str, object]:
-    return {"name": trend.name, "over": trend.over, "points": [*map(_known, trend.rows())]}
+    return {"name": trend.name, "over": trend.over, "points": [*map(_nan_as_null, trend.rows())]}
 
 
 def _as_data(policy: PolicyResult) -> dict[str, object]:
@@ -69,8 +74,12 @@ def _as_data(policy: PolicyResult) -> dict[str, object]:
         "realised_regret": policy.realised_regret.mean[-1],
         "realised_regret_se": policy.realised_regret.se[-1],
     }
-    return {"name": policy.name, **_known(numbers), "pulls": policy.pulls.mean[:, -1].tolist()}
+    return {
+        "name": policy.name,
+        **_nan_as_null(numbers),
+        "pulls": policy.pulls.mean[:, -1].tolist(),
+    }
 
 
-def _known(numbers: dict[str, float]) -> dict[str, float | None]:
+def _nan_as_null(numbers: dict[str, float]) -> dict[str, float | None]:
     return {key: None if math.isnan(value) else float(value) for key, value in numbers.items()}

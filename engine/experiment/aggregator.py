@@ -12,38 +12,38 @@ from ..simulation.scenario import Scenario
 from . import plan
 from .result import Measure, PolicyResult, Regret, Result
 from .running_stats import RunningStats
-from .task import REGRETS, Piece
+from .task import REGRETS, PartialResult
 
 
 class Aggregator:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
-        self.marks = plan.marks(scenario.rounds)
+        self.measured_rounds = plan.measured_rounds(scenario.rounds)
         self.cohorts = [plan.cohorts(scenario, player) for player in scenario.players]
         self.stops = plan.stops(scenario)
         self.result: Result | None = None
         self._done = 0
-        self._pieces: dict[int, dict[tuple[int, int], Piece]] = defaultdict(dict)
+        self._parts: dict[int, dict[tuple[int, int], PartialResult]] = defaultdict(dict)
         # Rows are only ever added, so a result can be a view of these.
         self._curves: list[dict[str, _Curves]] = [{} for _ in scenario.players]
 
-    def add(self, row: int, player: int, cohort: int, piece: Piece) -> None:
+    def add(self, row: int, player: int, cohort: int, part: PartialResult) -> None:
         """`row` is the place among the marks at which the piece starts."""
-        self._pieces[row][player, cohort] = piece
-        while len(self._pieces[self._done]) == sum(map(len, self.cohorts)):
-            pieces = self._pieces.pop(self._done)
-            rows = slice(self._done, self._done + len(pieces[0, 0].singles["regret"]))
+        self._parts[row][player, cohort] = part
+        while len(self._parts[self._done]) == sum(map(len, self.cohorts)):
+            parts = self._parts.pop(self._done)
+            rows = slice(self._done, self._done + len(parts[0, 0].singles["regret"]))
             policies = (
-                self._join(player, rows, [pieces[player, c] for c in range(len(cohorts))])
+                self._merge(player, rows, [parts[player, c] for c in range(len(cohorts))])
                 for player, cohorts in enumerate(self.cohorts)
             )
-            self.result = Result(self.scenario, self.marks[: rows.stop], tuple(policies))
+            self.result = Result(self.scenario, self.measured_rounds[: rows.stop], tuple(policies))
             self._done = rows.stop
 
-    def _join(self, player: int, rows: slice, pieces: list[Piece]) -> PolicyResult:
+    def _merge(self, player: int, rows: slice, parts: list[PartialResult]) -> PolicyResult:
         measures: dict[str, Any] = {}
-        for name in pieces[0].stats:
-            runs, mean, squares = reduce(RunningStats.joined, (p.stats[name] for p in pieces))
+        for name in parts[0].stats:
+            runs, mean, squares = reduce(RunningStats.merged, (p.stats[name] for p in parts))
             if name not in self._curves[player]:
                 self._curves[player][name] = self._empty_curves(name, mean.shape[:-1])
             means, errors, singles = self._curves[player][name]
@@ -51,17 +51,17 @@ class Aggregator:
             errors[..., rows] = np.sqrt(squares / (runs - 1) / runs) if runs > 1 else math.nan
             known = means[..., : rows.stop], errors[..., : rows.stop], runs
             if name in REGRETS:
-                singles[rows] = np.concatenate([piece.singles[name] for piece in pieces], axis=-1)
-                final = np.concatenate([piece.latest[name] for piece in pieces])
+                singles[rows] = np.concatenate([part.singles[name] for part in parts], axis=-1)
+                final = np.concatenate([part.latest[name] for part in parts])
                 measures[name] = Regret(*known, singles[: rows.stop], final)
             else:
                 measures[name] = Measure(*known)
         return PolicyResult(self.scenario.names[player], **measures)
 
     def _empty_curves(self, name: str, shape: tuple[int, ...]) -> "_Curves":
-        marks, singles = len(self.marks), min(self.scenario.runs, plan.SINGLE_RUNS)
-        means, errors = np.empty((2, *shape, marks))
-        return _Curves(means, errors, np.empty((marks, singles if name in REGRETS else 0)))
+        rows, singles = len(self.measured_rounds), min(self.scenario.runs, plan.SINGLE_RUNS)
+        means, errors = np.empty((2, *shape, rows))
+        return _Curves(means, errors, np.empty((rows, singles if name in REGRETS else 0)))
 
 
 class _Curves(NamedTuple):

@@ -11,7 +11,7 @@ from ..simulation.scenario import Player, Scenario
 
 SINGLE_RUNS = 500
 """How many runs keep their whole regret curve."""
-_EVEN_MARKS, _LOG_MARKS = 1000, 100
+_EVEN_ROUNDS, _EARLY_ROUNDS = 1000, 100
 # Work is counted in cells: one arm of one run, for one round of UCB1. A cell takes about 4 ns.
 _COHORT_CELLS, _TASK_CELLS = 24_000, 9_000_000
 _CELLS_TO_START_A_ROUND, _CELLS_TO_PULL = 2500, 3
@@ -19,10 +19,10 @@ _SMALLEST_COHORT = 2 * TILE_RUNS
 _GROWTH = 8
 
 
-def marks(rounds: int) -> Ints:
+def measured_rounds(rounds: int) -> Ints:
     """The rounds at which results are kept: evenly spaced, and closer early on for a log axis."""
-    even = np.arange(1, _EVEN_MARKS + 1) * rounds // _EVEN_MARKS
-    early = np.geomspace(1, max(rounds // 100, 1), _LOG_MARKS).round().astype(np.intp)
+    even = np.arange(1, _EVEN_ROUNDS + 1) * rounds // _EVEN_ROUNDS
+    early = np.geomspace(1, max(rounds // 100, 1), _EARLY_ROUNDS).round().astype(np.intp)
     return np.unique(np.concatenate((even[even > rounds // 100], early)))
 
 
@@ -43,7 +43,7 @@ def stops(scenario: Scenario) -> Ints:
         for runs in cohorts(scenario, player)
     ]
     # Taking a mark is about as much work as playing a round.
-    length = int(_TASK_CELLS / max(cells) / (1 + min(_EVEN_MARKS / rounds, 1)))
+    length = int(_TASK_CELLS / max(cells) / (1 + min(_EVEN_ROUNDS / rounds, 1)))
     if length > TILE_NUMBERS_PER_RUN:
         length = round(length / TILE_NUMBERS_PER_RUN) * TILE_NUMBERS_PER_RUN  # no tile drawn twice
     early = [max(_TASK_CELLS // _GROWTH // sum(cells), 2)]
@@ -63,5 +63,5 @@ def memory_needed(scenario: Scenario) -> int:
     for player in scenario.players:
         state = arms * (6 + arms * player.policy.uses_pseudo_rewards) + 10
         curves = 4 * arms + 2 * min(scenario.runs, SINGLE_RUNS)
-        total += 8 * (scenario.runs * state + len(marks(scenario.rounds)) * curves)
+        total += 8 * (scenario.runs * state + len(measured_rounds(scenario.rounds)) * curves)
     return total * 3 // 2  # states come and go, and leave holes in the heap

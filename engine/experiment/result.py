@@ -20,8 +20,8 @@ class Measure:
 
     def interval(self) -> tuple[Floats, Floats]:
         """The 95% confidence interval of the mean."""
-        reach = t_95(self.runs) * self.se
-        return self.mean - reach, self.mean + reach
+        half_width = t_95(self.runs) * self.se
+        return self.mean - half_width, self.mean + half_width
 
 
 @dataclass(frozen=True)

@@ -14,14 +14,14 @@ from . import plan
 from .aggregator import Aggregator
 from .checkpoint_store import CheckpointStore
 from .result import Result
-from .task import Answer, Piece, ResumeState, Task, perform
+from .task import PartialResult, ResumeState, Task, TaskOutput, run_task
 from .workers import usable_cores
 
-_HEARTBEAT_SECONDS = 0.05
+_POLL_SECONDS = 0.05
 
 
 @dataclass(order=True)
-class _Chain:
+class _Cursor:
     """One policy and cohort on its way through the stretches."""
 
     share_done: float
@@ -45,7 +45,7 @@ class Experiment:
         self._aggregators = [Aggregator(panel) for panel in panels]
         self._store = CheckpointStore()
         self._waiting = [
-            _Chain(0.0, panel, player, cohort)
+            _Cursor(0.0, panel, player, cohort)
             for panel, aggregator in enumerate(self._aggregators)
             for player, cohorts in enumerate(aggregator.cohorts)
             for cohort in range(len(cohorts))
@@ -66,55 +66,60 @@ class Experiment:
 
         To stop, leave the loop. A later call goes on from there.
         """
-        running: dict[Future[Answer | None], _Chain] = {}
+        running: dict[Future[TaskOutput | None], _Cursor] = {}
         workers = workers or usable_cores()
         try:
             while running or self._waiting:
                 while self._waiting and self._has_room(running.values(), workers):
-                    chain = heapq.heappop(self._waiting)
-                    running[executor.submit(perform, self._task(chain), None)] = chain
-                for future in wait(running, _HEARTBEAT_SECONDS, FIRST_COMPLETED).done:
-                    answer, chain = future.result(), running.pop(future)
-                    if answer:
-                        self._advance(chain, *answer)
+                    cursor = heapq.heappop(self._waiting)
+                    running[executor.submit(run_task, self._task(cursor), None)] = cursor
+                for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
+                    output, cursor = future.result(), running.pop(future)
+                    if output:
+                        self._advance(cursor, *output)
                     else:
-                        scenario = self._aggregators[chain.panel].scenario
-                        running[executor.submit(perform, self._task(chain), scenario)] = chain
+                        scenario = self._aggregators[cursor.panel].scenario
+                        running[executor.submit(run_task, self._task(cursor), scenario)] = cursor
                 yield
         finally:
-            for future, chain in running.items():
+            for future, cursor in running.items():
                 future.cancel()
-                heapq.heappush(self._waiting, chain)
+                heapq.heappush(self._waiting, cursor)
 
-    def _has_room(self, running: Collection[_Chain], workers: int) -> bool:
+    def _has_room(self, running: Collection[_Cursor], workers: int) -> bool:
         """A spare task keeps the workers busy, but must not hold up a chain that is behind it."""
         if len(running) != workers:
             return len(running) < workers
-        return self._waiting[0].share_done <= min(chain.share_done for chain in running)
+        return self._waiting[0].share_done <= min(cursor.share_done for cursor in running)
 
-    def _task(self, chain: _Chain) -> Task:
-        start = self._store.get(chain.key) if chain.round else None
-        return Task(f"{self._name}/{chain.panel}", chain.player, *self._stretch(chain), start)
+    def _task(self, cursor: _Cursor) -> Task:
+        start = self._store.get(cursor.key) if cursor.round else None
+        return Task(f"{self._name}/{cursor.panel}", cursor.player, *self._stretch(cursor), start)
 
-    def _stretch(self, chain: _Chain) -> tuple[range, Ints, int]:
+    def _stretch(self, cursor: _Cursor) -> tuple[range, Ints, int]:
         """The runs, the marks and the last round of the chain's next task."""
-        aggregator = self._aggregators[chain.panel]
-        stop = int(aggregator.stops[chain.stretch])
-        marks = aggregator.marks[chain.row : aggregator.marks.searchsorted(stop, side="right")]
-        return aggregator.cohorts[chain.player][chain.cohort], marks, stop
+        aggregator = self._aggregators[cursor.panel]
+        stop = int(aggregator.stops[cursor.stretch])
+        end = aggregator.measured_rounds.searchsorted(stop, side="right")
+        measured_rounds = aggregator.measured_rounds[cursor.row : end]
+        return aggregator.cohorts[cursor.player][cursor.cohort], measured_rounds, stop
 
-    def _advance(self, chain: _Chain, resume_state: ResumeState, piece: Piece | None) -> None:
-        aggregator, (runs, marks, stop) = self._aggregators[chain.panel], self._stretch(chain)
-        if piece:
-            aggregator.add(chain.row, chain.player, chain.cohort, piece)
-        self.pulls_done += (stop - chain.round) * len(runs)
-        chain.stretch, chain.row, chain.round = chain.stretch + 1, chain.row + len(marks), stop
-        chain.share_done = stop / aggregator.scenario.rounds
-        if chain.stretch < len(aggregator.stops):
-            self._store.put(chain.key, resume_state)
-            heapq.heappush(self._waiting, chain)
+    def _advance(
+        self, cursor: _Cursor, resume_state: ResumeState, part: PartialResult | None
+    ) -> None:
+        aggregator = self._aggregators[cursor.panel]
+        runs, measured_rounds, stop = self._stretch(cursor)
+        if part:
+            aggregator.add(cursor.row, cursor.player, cursor.cohort, part)
+        self.pulls_done += (stop - cursor.round) * len(runs)
+        cursor.stretch, cursor.round = cursor.stretch + 1, stop
+        cursor.row += len(measured_rounds)
+        cursor.share_done = stop / aggregator.scenario.rounds
+        if cursor.stretch < len(aggregator.stops):
+            self._store.put(cursor.key, resume_state)
+            heapq.heappush(self._waiting, cursor)
         else:
-            self._store.drop(chain.key)
+            self._store.drop(cursor.key)
 
 
 def run(scenario: Scenario, executor: Executor | None = None, workers: int | None = None) -> Result:

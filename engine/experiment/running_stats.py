@@ -35,12 +35,12 @@ class RunningStats(NamedTuple):
         return cls(runs, count / runs, count * (1 - count / runs))
 
     @classmethod
-    def in_turn(cls, parts: "Sequence[RunningStats]") -> "RunningStats":
+    def concatenated(cls, parts: "Sequence[RunningStats]") -> "RunningStats":
         """Of the same runs, at one part's marks after another's."""
         runs, means, squares = zip(*parts, strict=True)
         return cls(runs[0], np.concatenate(means, axis=-1), np.concatenate(squares, axis=-1))
 
-    def joined(self, other: "RunningStats") -> "RunningStats":
+    def merged(self, other: "RunningStats") -> "RunningStats":
         runs, step = self.runs + other.runs, other.mean - self.mean
         between = step**2 * (self.runs * other.runs / runs)
         return RunningStats(

@@ -19,7 +19,7 @@ REGRETS = ("regret", "realised_regret")
 _CELLS_IN_CACHE = 200_000
 
 
-class Piece(NamedTuple):
+class PartialResult(NamedTuple):
     """Each member has its measures by name."""
 
     stats: dict[str, RunningStats]
@@ -29,18 +29,18 @@ class Piece(NamedTuple):
     """Of every run, at the last mark."""
 
     @classmethod
-    def of(cls, measures: dict[str, Numbers], singles: int) -> "Piece":
+    def of(cls, measures: dict[str, Numbers], singles: int) -> "PartialResult":
         curves = {name: measures[name][:, :singles].copy() for name in REGRETS}
         latest = {name: measures[name][-1].copy() for name in REGRETS}
         return cls({name: RunningStats.of(each) for name, each in measures.items()}, curves, latest)
 
     @classmethod
-    def in_turn(cls, pieces: "list[Piece]") -> "Piece":
+    def concatenated(cls, parts: "list[PartialResult]") -> "PartialResult":
         """Of the same runs, at one piece's marks after another's."""
-        names = pieces[0].stats
-        stats = {name: RunningStats.in_turn([p.stats[name] for p in pieces]) for name in names}
-        singles = {name: np.concatenate([p.singles[name] for p in pieces]) for name in REGRETS}
-        return cls(stats, singles, pieces[-1].latest)
+        names = parts[0].stats
+        stats = {name: RunningStats.concatenated([p.stats[name] for p in parts]) for name in names}
+        singles = {name: np.concatenate([p.singles[name] for p in parts]) for name in REGRETS}
+        return cls(stats, singles, parts[-1].latest)
 
 
 class ResumeState(NamedTuple):
@@ -56,23 +56,23 @@ class Task:
     """Names the scenario, which can be large and so is sent to each worker only once."""
     player: int
     runs: range
-    marks: Ints
+    measured_rounds: Ints
     stop: int
     start: ResumeState | None
 
 
-Answer = tuple[ResumeState, Piece | None]
+TaskOutput = tuple[ResumeState, PartialResult | None]
 """There is no piece from a stretch that lies between two marks."""
 
 _scenarios: dict[str, Scenario] = {}
 
 
-def perform(task: Task, scenario: Scenario | None) -> Answer | None:
+def run_task(task: Task, scenario: Scenario | None) -> TaskOutput | None:
     """Returns None to ask for the scenario."""
     if scenario is None:
         scenario = _scenarios.get(task.panel)
     else:
-        _remember(task.panel, scenario)
+        _cache_scenario(task.panel, scenario)
     if scenario is None:
         return None
     simulation = Simulation(
@@ -82,16 +82,17 @@ def perform(task: Task, scenario: Scenario | None) -> Answer | None:
     if task.start:
         simulation.restore(task.start.checkpoint)
         sums = task.start.sums
-    pieces, singles = [], max(0, SINGLE_RUNS - task.runs.start)
+    parts, singles = [], max(0, SINGLE_RUNS - task.runs.start)
     batch = max(_CELLS_IN_CACHE // simulation.policy.pulls.size, 1)
-    for row in range(0, len(task.marks), batch):
-        measures, sums = measure(simulation, task.marks[row : row + batch], sums)
-        pieces.append(Piece.of(measures, singles))
+    for row in range(0, len(task.measured_rounds), batch):
+        measures, sums = measure(simulation, task.measured_rounds[row : row + batch], sums)
+        parts.append(PartialResult.of(measures, singles))
     simulation.play_until(task.stop)
-    return ResumeState(simulation.save(), sums), Piece.in_turn(pieces) if pieces else None
+    resume_state = ResumeState(simulation.save(), sums)
+    return resume_state, PartialResult.concatenated(parts) if parts else None
 
 
-def _remember(panel: str, scenario: Scenario) -> None:
+def _cache_scenario(panel: str, scenario: Scenario) -> None:
     """Keep it with the other panels of its experiment, and forget earlier experiments."""
     experiment = panel.partition("/")[0]
     for other in list(_scenarios):

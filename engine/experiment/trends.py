@@ -40,26 +40,26 @@ class Trend:
 
 def trends_of(study: Study, results: Sequence[Result | None]) -> list[Trend]:
     """From the results of `study.scenarios`. There are none until every point has begun."""
-    begun = [result for result in results if result]
-    return [*_trends(study, begun)] if study.sweeps and len(begun) == len(results) else []
+    started = [result for result in results if result]
+    return [*_trends(study, started)] if study.sweeps and len(started) == len(results) else []
 
 
 def _trends(study: Study, results: list[Result]) -> Iterator[Trend]:
-    rest = iter(results[len(study.panels) :])
+    point_results = iter(results[len(study.panels) :])
     for number, panel in enumerate(study.panels):
-        by_sweep = [[*islice(rest, len(sweep.values))] for sweep in study.sweeps]
+        by_sweep = [[*islice(point_results, len(sweep.values))] for sweep in study.sweeps]
         row = min(len(point.rounds) for points in by_sweep for point in points) - 1
         for sweep, points in zip(study.sweeps, by_sweep, strict=True):
             values, reached = np.sort(sweep.values), int(points[0].rounds[row])
             for player in sweep.players(panel):
                 name = panel.names[player]
                 measures = (
-                    _across([getattr(point[name], measure) for point in points], row)
+                    _measure_by_value([getattr(point[name], measure) for point in points], row)
                     for measure in _MEASURES
                 )
                 yield Trend(number, player, name, sweep.over, values, reached, *measures)
 
 
-def _across(measures: list[Measure], row: int) -> Measure:
+def _measure_by_value(measures: list[Measure], row: int) -> Measure:
     mean, se = np.array([(measure.mean[row], measure.se[row]) for measure in measures]).T
     return Measure(mean, se, measures[0].runs)

@@ -102,12 +102,12 @@ class _Worker:
 @contextmanager
 def _folder_off_the_path() -> Iterator[None]:
     """A child starts as `python -c`, which would take a student's select.py for Python's own."""
-    usual = os.environ.get("PYTHONSAFEPATH", "")
+    previous = os.environ.get("PYTHONSAFEPATH", "")
     os.environ["PYTHONSAFEPATH"] = "1"
     try:
         yield
     finally:
-        os.environ["PYTHONSAFEPATH"] = usual
+        os.environ["PYTHONSAFEPATH"] = previous
 
 
 @contextmanager

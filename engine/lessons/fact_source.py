@@ -10,7 +10,7 @@ import numpy as np
 from ..bandits.analysis import Analysis, analyze
 from ..core.arrays import Floats
 from ..experiment import PolicyResult, Result
-from ..experiment.plan import marks
+from ..experiment.plan import measured_rounds
 from ..explain.scene import Scene
 from ..replay.recording import Recording
 from ..replay.round_report import RoundReport
@@ -79,7 +79,7 @@ class FactSource:
         return result.policies[player]
 
     def partway(self, curve: Floats, share: float = 0.5) -> float:
-        rounds = marks(self.scenario.rounds)
+        rounds = measured_rounds(self.scenario.rounds)
         return float(np.interp(rounds[-1] * share, rounds, curve))
 
     def theory(self, player: int, bound: bool = False) -> float:

@@ -34,12 +34,12 @@ class Playhead:
         self.whole_round = True
         """The round runs on to its end by itself, and does not wait at each step."""
         self._elapsed = math.inf
-        self._rush: float | None = None
-        self._owed = 0.0
+        self._speed_override: float | None = None
+        self._rounds_due = 0.0
 
     @property
     def rate(self) -> float:
-        return self._rush or self.speed
+        return self._speed_override or self.speed
 
     @property
     def fast(self) -> bool:
@@ -68,21 +68,21 @@ class Playhead:
         if self._ended(track):
             self.jump(0)
         self.playing = track.last > 0
-        self._elapsed, self._owed = math.inf, 1.0
+        self._elapsed, self._rounds_due = math.inf, 1.0
 
     def pause(self) -> None:
         if self.playing and self.progress == 1:
             self._elapsed = math.inf  # or a slower animation would pick up again
-        self.playing, self._rush = False, None
+        self.playing, self._speed_override = False, None
 
     def rush(self, track: Track) -> None:
         self.play(track)
-        self._rush = max((track.last - self.round) / RUSH_SECONDS, FASTEST_IN_DETAIL)
+        self._speed_override = max((track.last - self.round) / RUSH_SECONDS, FASTEST_IN_DETAIL)
 
     def play_at(self, rate: float, track: Track) -> None:
         """Until the next pause, whatever the chosen speed."""
         self.play(track)
-        self._rush = rate
+        self._speed_override = rate
 
     def hold(self, t: int, steps_left: int, progress: float) -> None:
         """Stand still, part of the way through a step's motion."""
@@ -90,20 +90,20 @@ class Playhead:
         self.whole_round, self._elapsed = True, progress * _MOTION_SECONDS[steps_left]
 
     def set_speed(self, speed: float) -> None:
-        self.speed, self._rush = speed, None
+        self.speed, self._speed_override = speed, None
 
     def change_speed(self, notches: int) -> None:
         self.set_speed(SPEEDS[min(max(SPEEDS.index(self.speed) + notches, 0), len(SPEEDS) - 1)])
 
     def next_step(self, track: Track) -> None:
         self.pause()
-        self._go_on(track, whole_round=False)
+        self._step_forward(track, whole_round=False)
 
     def next_round(self, track: Track) -> None:
         self.pause()
         if self.whole_round:
             self.steps_left = LEARN
-        self._go_on(track, whole_round=True)
+        self._step_forward(track, whole_round=True)
 
     def previous_step(self, track: Track) -> None:
         if self.round and self.steps_left < track.steps - 1:
@@ -117,28 +117,28 @@ class Playhead:
     def advance(self, seconds: float, track: Track) -> None:
         self._elapsed += seconds
         if self.fast:
-            self._owed += min(seconds * self.rate, track.last) if seconds else 0
-            whole, self._owed = divmod(self._owed, 1)
+            self._rounds_due += min(seconds * self.rate, track.last) if seconds else 0
+            whole, self._rounds_due = divmod(self._rounds_due, 1)
             self.round = max(self.round, min(self.round + int(whole), track.recorded))
             self.steps_left, self.whole_round, self._elapsed = LEARN, True, math.inf
         elif self.playing:
-            late = self._elapsed - self._dwell(track)
+            late = self._elapsed - self._step_seconds(track)
             if late >= 0 and self.round + (self.steps_left == LEARN) <= track.recorded:
-                self._go_on(track, whole_round=self.rate > FASTEST_STEP_BY_STEP)
+                self._step_forward(track, whole_round=self.rate > FASTEST_STEP_BY_STEP)
                 self._elapsed = late if late < seconds else 0.0
         elif self.whole_round and self.steps_left and self.progress == 1:
-            self._go_on(track, whole_round=True)
+            self._step_forward(track, whole_round=True)
         if self._ended(track):
             self.pause()
 
     def _ended(self, track: Track) -> bool:
         return self.round >= track.last and self.steps_left == LEARN
 
-    def _dwell(self, track: Track) -> float:
+    def _step_seconds(self, track: Track) -> float:
         share = _SHARE_OF_ROUND[self.steps_left] if self.whole_round else 1 / track.steps
         return share / self.rate
 
-    def _go_on(self, track: Track, whole_round: bool) -> None:
+    def _step_forward(self, track: Track, whole_round: bool) -> None:
         if self._ended(track):
             return
         if self.steps_left == LEARN:

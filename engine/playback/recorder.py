@@ -12,8 +12,8 @@ from weakref import WeakKeyDictionary
 from ..errors import PolicyError
 from ..replay.recording import Recording
 
-_ROUNDS_AT_A_TIME, _JUST_AHEAD = 16, 128
-_PATIENCE_SECONDS = 5
+_ROUNDS_AT_A_TIME, _URGENT_ROUNDS = 16, 128
+_JOIN_SECONDS = 5
 
 Job = tuple[Sequence[Recording], int]
 """Recordings, and the round that they should reach."""
@@ -25,7 +25,7 @@ class Recorder:
         self.side_job: Job = [], 0
         self._jobs: tuple[Job, ...] = ()
         self._deadline = 0.0
-        self._unforeseen: list[Exception] = []
+        self._unexpected_errors: list[Exception] = []
         self._closed = False
         self._wake = threading.Event()
         self._thread = threading.Thread(target=self._work, name="recorder", daemon=True)
@@ -36,19 +36,19 @@ class Recorder:
 
     def allow(self, recordings: Sequence[Recording], now: int, ahead: int, deadline: float) -> None:
         """Record past round `now` until `time.perf_counter()` reaches `deadline`."""
-        self._jobs = (recordings, now + _JUST_AHEAD), self.side_job, (recordings, now + ahead)
+        self._jobs = (recordings, now + _URGENT_ROUNDS), self.side_job, (recordings, now + ahead)
         self._deadline = deadline
         self._wake.set()
 
     def raise_unforeseen(self) -> None:
         """On the caller's thread, so that it is reported with its details like any other."""
-        if self._unforeseen:
-            raise self._unforeseen.pop()
+        if self._unexpected_errors:
+            raise self._unexpected_errors.pop()
 
     def close(self) -> None:
         self._closed = True
         self._wake.set()
-        self._thread.join(_PATIENCE_SECONDS)  # a student’s code may be waiting for something
+        self._thread.join(_JOIN_SECONDS)  # a student’s code may be waiting for something
 
     def _work(self) -> None:
         while not self._closed:
@@ -66,6 +66,6 @@ class Recorder:
             except PolicyError as error:
                 self.failures[recording] = str(error)
             except Exception as error:
-                self._unforeseen.append(error)
+                self._unexpected_errors.append(error)
                 self.failures[recording] = repr(error)
         return bool(behind)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import located
 from ..simulation.scenario import Scenario
-from ..sweep import Sweep, check_sweeps, still_fitting, sweepable
+from ..sweep import Sweep, check_sweeps, sweepable, valid_sweeps
 from .view_state import SavedMoment
 
 SWEEP_PLOTS = ("sweep-regret", "sweep-reward")
@@ -109,7 +109,7 @@ class Study:
         # A built-in's caption would no longer be true. A user's own is theirs to keep.
         keeps_caption = self.path or replace(revision, seed=old.seed) == old
         caption = self.caption if keeps_caption else ""
-        sweeps = still_fitting(self.sweeps, panels)
+        sweeps = valid_sweeps(self.sweeps, panels)
         return replace(
             self, title=title, panels=tuple(panels), caption=caption, moment=None, sweeps=sweeps
         )

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from banditorium.engine.cli.grammar import names_a_file
 from banditorium.engine.errors import InputError, PolicyError, located, report
 from banditorium.engine.experiment import Result
-from banditorium.engine.experiment.plan import marks
+from banditorium.engine.experiment.plan import measured_rounds
 from banditorium.engine.io.atomic import require_writable
 from banditorium.engine.io.reading.view_state import find_policy
 from banditorium.engine.lessons.lesson import Lesson
@@ -62,7 +62,7 @@ def save_snapshot(shown: Study | Lesson, panel: int, arguments: argparse.Namespa
 
 def save_plot(study: Study, results: Sequence[Result], path: Path) -> None:
     _start_qt()
-    theories = tuple(theory_of(panel, marks(panel.rounds)) for panel in study.panels)
+    theories = tuple(theory_of(panel, measured_rounds(panel.rounds)) for panel in study.panels)
     findings = Findings(study, tuple(results), theories, study.plot or PlotOptions())
     with figure_slide(findings, Look(em=PLOT_EM), PLOT_SIZE) as figure:
         save_picture(figure, path)

@@ -7,7 +7,7 @@ import threading
 import time
 
 from banditorium.engine.experiment import Experiment, Workers
-from banditorium.engine.experiment.plan import marks
+from banditorium.engine.experiment.plan import measured_rounds
 from banditorium.engine.study.study import Study
 from banditorium.engine.theory import Theory, theory_of
 
@@ -62,7 +62,9 @@ class Job:
 
     def _work(self, workers: Workers) -> None:
         try:
-            self.theories = [theory_of(panel, marks(panel.rounds)) for panel in self.study.panels]
+            self.theories = [
+                theory_of(panel, measured_rounds(panel.rounds)) for panel in self.study.panels
+            ]
             since = time.perf_counter()
             for _ in self.experiment.progress(workers, workers.count):
                 self.seconds += time.perf_counter() - since

@@ -39,7 +39,7 @@ def small_tasks(monkeypatch):
 @pytest.fixture
 def few_marks(monkeypatch):
     """Long gaps between marks, as in an experiment of millions of rounds."""
-    monkeypatch.setattr(plan, "_EVEN_MARKS", 4)
+    monkeypatch.setattr(plan, "_EVEN_ROUNDS", 4)
 
 
 def bits(policy):
@@ -252,7 +252,7 @@ def test_stopping_early_keeps_whole_rounds_and_can_go_on(small_tasks):
 
 @pytest.mark.parametrize("rounds", [1, 2, 99, 150, 1000, 1001, 12_345, 10_000_000])
 def test_marks_and_stops_rise_to_the_last_round(rounds):
-    marks, stops = plan.marks(rounds), plan.stops(race(paper_case(2), rounds=rounds))
+    marks, stops = plan.measured_rounds(rounds), plan.stops(race(paper_case(2), rounds=rounds))
     assert (marks[0], marks[-1], stops[-1]) == (1, rounds, rounds)
     assert min(rounds, 1000) <= len(marks) <= 1100
     assert (np.diff(marks) > 0).all()

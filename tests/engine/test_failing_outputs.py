@@ -29,7 +29,7 @@ PRINTING = ["list", "analyze case-2", "trace case-2", "trace case-2 --rounds 2 -
     ids=["no folder", "a folder", "too long", "a plot"],
 )
 def test_an_unwritable_path_is_refused_before_the_work(cli, tmp_path, monkeypatch, option, name):
-    monkeypatch.setattr(command, "average", lambda *_: pytest.fail("the work began"))
+    monkeypatch.setattr(command, "run_experiment", lambda *_: pytest.fail("the work began"))
     assert "cannot be written" in cli.refusal("run", "case-2", option, tmp_path / name)
     assert not list(tmp_path.iterdir())
 

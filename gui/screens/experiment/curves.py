@@ -10,7 +10,7 @@ from banditorium.engine.bandits import Table
 from banditorium.engine.bandits.analysis import Analysis, analyze
 from banditorium.engine.core import limits
 from banditorium.engine.experiment import Measure, Result
-from banditorium.engine.experiment.plan import marks
+from banditorium.engine.experiment.plan import measured_rounds
 from banditorium.engine.experiment.result import Regret
 from banditorium.engine.explain import explainer_of
 from banditorium.engine.simulation.scenario import Scenario
@@ -119,7 +119,7 @@ def _curve(
 def _theory_curves(
     scenario: Scenario, theory: Theory, colours: list[str], look: Look
 ) -> Iterator[Curve]:
-    x = marks(scenario.rounds).astype(float)
+    x = measured_rounds(scenario.rounds).astype(float)
     write = for_regret(scenario.bandit.problem, short_from=1e5)
     for prediction in theory.predictions:
         player, kind = prediction.player, prediction.kind.value
