@@ -13,11 +13,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows pipes cannot carry √ or ≤ otherwise
 
-    from banditorium.engine.cli.interrupts import interrupts_noted
+    from banditorium.engine.cli.interrupts import deferred_interrupts
     from banditorium.engine.errors import InputError, WorkerLostError
 
     try:
-        with interrupts_noted():
+        with deferred_interrupts():
             from banditorium.engine.cli.arguments import parse
         _run(parse(sys.argv[1:] if argv is None else argv))
     except (InputError, WorkerLostError) as error:
@@ -32,10 +32,10 @@ def _run(arguments: argparse.Namespace) -> None:
     from banditorium.engine import library
     from banditorium.engine.cli.analyze import print_analysis
     from banditorium.engine.cli.arguments import data_options, study_from
-    from banditorium.engine.cli.grammar import WINDOW, names_a_file
-    from banditorium.engine.cli.interrupts import interrupts_noted
+    from banditorium.engine.cli.interrupts import deferred_interrupts
     from banditorium.engine.cli.listing import print_list
     from banditorium.engine.cli.output import print_readings
+    from banditorium.engine.cli.parser import WINDOW, names_a_file
     from banditorium.engine.cli.trace import print_preview, print_trace
     from banditorium.engine.errors import InputError
     from banditorium.engine.study.study import Study
@@ -61,7 +61,7 @@ def _run(arguments: argparse.Namespace) -> None:
                 scenario, arguments.run, arguments.outcomes, arguments.rounds, arguments.json
             )
         case "run":
-            with interrupts_noted():
+            with deferred_interrupts():
                 from banditorium.engine.cli.run import run_study
             study = replace(study, panels=(scenario,)) if arguments.panel else study
             run_study(study, arguments, _save_plot)

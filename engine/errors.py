@@ -25,7 +25,7 @@ class WorkerLostError(RuntimeError):
 
 
 @contextmanager
-def noted_in(failures: list[str]) -> Iterator[None]:
+def collect_errors(failures: list[str]) -> Iterator[None]:
     """An InputError raised inside is only listed, so that the rest of a command goes on."""
     try:
         yield
@@ -33,7 +33,7 @@ def noted_in(failures: list[str]) -> Iterator[None]:
         failures.append(str(error))
 
 
-def report(failures: Sequence[str]) -> None:
+def raise_collected(failures: Sequence[str]) -> None:
     """For the end of a command, once all that did not fail is done."""
     if failures:
         raise InputError("\n".join(failures))

@@ -14,11 +14,11 @@ from ..io.data import DataOptions
 from ..policies.user import program
 from ..study import user_policies
 from ..study.study import SWEEP_PLOTS, PlotOptions, Study
-from .grammar import WINDOW, grammar, names_a_file
+from .parser import WINDOW, build_parser, names_a_file
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
-    parser, commands = grammar()
+    parser, commands = build_parser()
     arguments, extra = parser.parse_known_args(_with_command([*argv], commands))
     if extra:
         command = commands[arguments.command]

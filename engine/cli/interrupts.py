@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def interrupts_noted() -> Iterator[list[int]]:
+def deferred_interrupts() -> Iterator[list[int]]:
     """Ctrl-C is only listed, and raised on leaving. For the main thread only.
 
     Raised just anywhere, it can be lost in an import, or strand a lock or a starting worker.

@@ -11,14 +11,14 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..errors import InputError, PolicyError, noted_in, report
+from ..errors import InputError, PolicyError, collect_errors, raise_collected
 from ..experiment import Experiment, Result, Trend, Workers, trends_of
 from ..experiment.workers import usable_cores
 from ..io.atomic import replacing, require_writable
 from ..io.writing.results_csv import write_csv, write_sweep_csv
 from ..study import user_policies
 from ..study.study import Study
-from .interrupts import interrupts_noted
+from .interrupts import deferred_interrupts
 from .output import print_readings
 from .summary import print_summary
 
@@ -37,7 +37,7 @@ def run_study(
         require_writable(path)
     results: list[Result] = []
     failures: list[str] = []
-    with noted_in(failures):
+    with collect_errors(failures):
         print_readings(study, arguments.json)
     while not results:
         try:
@@ -47,15 +47,15 @@ def run_study(
             study = user_policies.without(study, error.path)
             failures.append(str(error))
     trends = trends_of(study, results)
-    with noted_in(failures):
+    with collect_errors(failures):
         print_summary(results[: len(study.panels)], trends, arguments.json)
     if arguments.csv:
-        with noted_in(failures):
+        with collect_errors(failures):
             _save_csv(study, results, trends, arguments.csv)
     if arguments.plot:
-        with noted_in(failures):
+        with collect_errors(failures):
             save_plot(study, results, arguments.plot)
-    report(failures)
+    raise_collected(failures)
 
 
 def run_experiment(study: Study, jobs: int | None) -> list[Result]:
@@ -67,13 +67,13 @@ def run_experiment(study: Study, jobs: int | None) -> list[Result]:
     if jobs is None:
         work = sum(len(each.players) * each.rounds * (each.runs + 300) for each in scenarios)
         jobs = usable_cores() if work > _MOST_PULLS_IN_ONE_PROCESS else 1
-    jobs = min(jobs, experiment.most_parallel)
+    jobs = min(jobs, experiment.max_parallel_tasks)
     tqdm.set_lock(threading.RLock())  # its own is a semaphore, which leaks if we are killed
     with (
-        interrupts_noted() as interrupts,
+        deferred_interrupts() as interrupts,
         Workers(jobs) if jobs > 1 or needs_process else ThreadPoolExecutor(1) as executor,
         tqdm(
-            total=experiment.pulls_in_all, unit=" pulls", unit_scale=True, leave=False, disable=None
+            total=experiment.total_pulls, unit=" pulls", unit_scale=True, leave=False, disable=None
         ) as bar,
         closing(experiment.progress(executor, jobs)) as progress,
     ):

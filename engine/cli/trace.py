@@ -11,7 +11,7 @@ import numpy as np
 from ..bandits import Tabular
 from ..core import limits
 from ..core.number_format import NumberFormat, counted
-from ..errors import InputError, PolicyError, noted_in, report
+from ..errors import InputError, PolicyError, collect_errors, raise_collected
 from ..replay.round_report import report_round
 from ..simulation.loop import Simulation
 from ..simulation.scenario import Scenario
@@ -41,16 +41,19 @@ def print_trace(
         )
         policies = []
         for name, simulation in simulations.items():
-            with noted_in(failures), redirect_stdout(sys.stderr):  # a student's policy may print
+            with (
+                collect_errors(failures),
+                redirect_stdout(sys.stderr),
+            ):  # a student's policy may print
                 policies.append(_as_data(name, simulation, last))
         print_json({"policies": policies})
     else:
         for name, simulation in simulations.items():
             print(f"== {name} ==")
-            with noted_in(failures):
+            with collect_errors(failures):
                 _print_rounds(simulation, last)
             print(f"{_result(name, simulation)}\n")
-    report(failures)
+    raise_collected(failures)
 
 
 @printing()
@@ -67,10 +70,10 @@ def print_preview(scenario: Scenario, run: int, why_no_window: str) -> None:
     print()
     failures: list[str] = []
     for name, simulation in simulations.items():
-        with noted_in(failures):
+        with collect_errors(failures):
             simulation.play_until(min(_PREVIEW_HORIZON, scenario.rounds))
         print(_result(name, simulation))
-    report(failures)
+    raise_collected(failures)
 
 
 def _simulations(

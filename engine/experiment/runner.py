@@ -50,8 +50,8 @@ class Experiment:
             for player, cohorts in enumerate(aggregator.cohorts)
             for cohort in range(len(cohorts))
         ]
-        self.most_parallel = len(self._waiting)
-        self.pulls_in_all = sum(panel.rounds * panel.runs * len(panel.players) for panel in panels)
+        self.max_parallel_tasks = len(self._waiting)
+        self.total_pulls = sum(panel.rounds * panel.runs * len(panel.players) for panel in panels)
         self.pulls_done = 0
 
     @property

@@ -41,10 +41,10 @@ def usable_cores() -> int:
 
 
 class Workers(Executor):
-    def __init__(self, count: int | None = None, yielding: bool = False) -> None:
-        """`yielding` workers run at a low priority, which keeps a window smooth."""
+    def __init__(self, count: int | None = None, low_priority: bool = False) -> None:
+        """`low_priority` workers run at a low priority, which keeps a window smooth."""
         self.count = count or usable_cores()
-        self._all = [_Worker(yielding) for _ in range(self.count)]
+        self._all = [_Worker(low_priority) for _ in range(self.count)]
         self._idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()
         for worker in self._all:
             self._idle.put(worker)
@@ -79,10 +79,10 @@ class Workers(Executor):
 
 
 class _Worker:
-    def __init__(self, yielding: bool) -> None:
+    def __init__(self, low_priority: bool) -> None:
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs, yielding), daemon=True)
+        self.process = context.Process(target=_serve, args=(theirs, low_priority), daemon=True)
         with _folder_off_the_path(), _interrupts_blocked():
             self.process.start()
         theirs.close()
@@ -124,11 +124,11 @@ def _interrupts_blocked() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(pipe: Connection, yielding: bool) -> None:
+def _serve(pipe: Connection, low_priority: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr  # what a student's policy prints is not a result
     _end_with_parent()
-    if yielding:
+    if low_priority:
         _lower_priority()
     with suppress(EOFError, OSError):
         pipe.send(True)

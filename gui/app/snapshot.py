@@ -9,8 +9,8 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
-from banditorium.engine.cli.grammar import names_a_file
-from banditorium.engine.errors import InputError, PolicyError, located, report
+from banditorium.engine.cli.parser import names_a_file
+from banditorium.engine.errors import InputError, PolicyError, located, raise_collected
 from banditorium.engine.experiment import Result
 from banditorium.engine.experiment.plan import measured_rounds
 from banditorium.engine.io.atomic import require_writable
@@ -57,7 +57,7 @@ def save_snapshot(shown: Study | Lesson, panel: int, arguments: argparse.Namespa
         save_picture(window, arguments.output)
     finally:
         window.close()
-    report(failures)
+    raise_collected(failures)
 
 
 def save_plot(study: Study, results: Sequence[Result], path: Path) -> None:

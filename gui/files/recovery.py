@@ -16,7 +16,7 @@ import numpy as np
 from PySide6.QtCore import QLockFile
 
 from banditorium.engine.bandits.bandit import Spec
-from banditorium.engine.errors import InputError, located, noted_in
+from banditorium.engine.errors import InputError, collect_errors, located
 from banditorium.engine.io.atomic import replacing, why_unwritten
 from banditorium.engine.io.reading.scenario import parse_study
 from banditorium.engine.io.writing.document import plain_data
@@ -92,7 +92,7 @@ class Orphans:
         found: dict[Path, Edits] = {}
         problems: list[str] = []
         for file in self.files:
-            with noted_in(problems), located(f"The copy in {file} cannot be restored"):
+            with collect_errors(problems), located(f"The copy in {file} cannot be restored"):
                 found[file] = _read(file)
         return found, problems
 

@@ -39,7 +39,7 @@ class Job:
 
     @property
     def share_done(self) -> float:
-        return self.experiment.pulls_done / self.experiment.pulls_in_all
+        return self.experiment.pulls_done / self.experiment.total_pulls
 
     @property
     def seconds_left(self) -> float | None:

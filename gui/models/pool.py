@@ -10,7 +10,7 @@ class Pool:
     def workers(self) -> Workers:
         """They are started on first use, and again after `dismiss`."""
         if not self._workers:
-            self._workers = Workers(yielding=True)
+            self._workers = Workers(low_priority=True)
         return self._workers
 
     def dismiss(self) -> None:

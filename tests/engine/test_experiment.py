@@ -243,11 +243,11 @@ def test_stopping_early_keeps_whole_rounds_and_can_go_on(small_tasks):
     with ThreadPoolExecutor(1) as pool:
         list(islice(experiment.progress(pool, 1), 30))
         (early,) = experiment.results
-        assert 0 < 2 * 200 * early.reached <= experiment.pulls_done < experiment.pulls_in_all
+        assert 0 < 2 * 200 * early.reached <= experiment.pulls_done < experiment.total_pulls
         list(experiment.progress(pool, 1))
     assert_identical(early, run(replace(scenario, rounds=early.reached)))
     assert_identical(experiment.results[0], run(scenario))
-    assert experiment.pulls_done == experiment.pulls_in_all == 2 * 200 * 200
+    assert experiment.pulls_done == experiment.total_pulls == 2 * 200 * 200
 
 
 @pytest.mark.parametrize("rounds", [1, 2, 99, 150, 1000, 1001, 12_345, 10_000_000])

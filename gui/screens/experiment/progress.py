@@ -44,7 +44,7 @@ def _status(experiment: ExperimentModel, findings: Findings) -> str:
     if job.stopped or experiment.failure:
         return f"Stopped at round {place}"
     if job.ended:
-        return f"{counted(job.experiment.pulls_in_all, 'pull')} in {_seconds(job.seconds)} s"
+        return f"{counted(job.experiment.total_pulls, 'pull')} in {_seconds(job.seconds)} s"
     left = job.seconds_left
     return f"Round {place}" + ("" if left is None else f", {_duration(left)} left")
 

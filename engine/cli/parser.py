@@ -26,7 +26,7 @@ _PICTURE_HELP = "a .png, .jpg, .svg or .pdf"
 _SMALLEST, _LARGEST = (1024, 700), (7680, 4320)
 
 
-def grammar() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.ArgumentParser]]:
+def build_parser() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.ArgumentParser]]:
     parser = argparse.ArgumentParser(
         prog="banditorium",
         description="Multi-armed bandits for the lecture hall. With no command, opens the window.",
