@@ -21,12 +21,12 @@ class PolicyError(InputError):
 
 
 class WorkerLostError(RuntimeError):
-    """A worker process ended in mid-task."""
+    """A worker process ended before it finished its task."""
 
 
 @contextmanager
 def collect_errors(failures: list[str]) -> Iterator[None]:
-    """An InputError raised inside is only listed, so that the rest of a command goes on."""
+    """Catch an InputError and add its message to `failures`, so that the command can go on."""
     try:
         yield
     except InputError as error:
@@ -34,7 +34,7 @@ def collect_errors(failures: list[str]) -> Iterator[None]:
 
 
 def raise_collected(failures: Sequence[str]) -> None:
-    """For the end of a command, once all that did not fail is done."""
+    """Raise one InputError with all the messages from `collect_errors`, if there are any."""
     if failures:
         raise InputError("\n".join(failures))
 

@@ -25,7 +25,7 @@ class Sweep:
     """The name or the kind of the only policies to sweep."""
 
     def players(self, scenario: Scenario) -> list[int]:
-        """The places of those whose results it changes."""
+        """The indices of the players whose results the sweep changes."""
         chosen = dict(enumerate(scenario.players))
         if self.policy:
             labels = [
@@ -43,7 +43,7 @@ class Sweep:
         ]
 
     def points(self, scenario: Scenario) -> list[Scenario]:
-        """A plain scenario of the swept policies for each value, from the least."""
+        """A plain scenario of the swept policies for each value, in ascending order."""
         players = [
             replace(scenario.players[place], name=scenario.names[place])
             for place in self.players(scenario)
@@ -78,7 +78,7 @@ def sweepable(scenario: Scenario) -> dict[str, str]:
 
 
 def check_sweeps(sweeps: Sequence[Sweep], panels: Sequence[Scenario]) -> None:
-    """Sizes come first, so that too large a sweep is refused before any bandit is built."""
+    """Sizes are checked first, so that too large a sweep is refused before any bandit is built."""
     for sweep in sweeps:
         with located("values"):
             limits.require_at_most(len(sweep.values), limits.SWEEP_VALUES, "values")
@@ -99,7 +99,7 @@ def check_sweeps(sweeps: Sequence[Sweep], panels: Sequence[Scenario]) -> None:
 
 
 def valid_sweeps(sweeps: Sequence[Sweep], panels: Sequence[Scenario]) -> tuple[Sweep, ...]:
-    """Without those that an edit has left nothing to vary, or that clash with an earlier one."""
+    """The sweeps that still apply after an edit, and do not clash with an earlier one."""
     kept: tuple[Sweep, ...] = ()
     for sweep in sweeps:
         with suppress(InputError):
@@ -109,7 +109,7 @@ def valid_sweeps(sweeps: Sequence[Sweep], panels: Sequence[Scenario]) -> tuple[S
 
 
 def build_ahead(sweeps: Sequence[Sweep], scenario: Scenario) -> Iterator[None]:
-    """Builds the sweeps' bandits, a step for each, so that their points then take no time."""
+    """Build and cache the sweeps' bandits, yielding before each, so that `points` is quick."""
     for sweep in sweeps:
         with suppress(InputError):  # `valid_sweeps` will stop at the same value
             for value in sorted(sweep.values):
@@ -118,7 +118,7 @@ def build_ahead(sweeps: Sequence[Sweep], scenario: Scenario) -> Iterator[None]:
 
 
 def suggested(over: str, scenario: Scenario) -> Sweep:
-    """Values to start from, around the present one. They never give away a secret mean."""
+    """A sweep of values around the present one. They never give away a hidden mean."""
     present = [scenario.parameters(player).get(over) for player in scenario.players]
     present += [scenario.bandit.problem.arms] * (over == _BANDIT + "arms")
     middle = next(
@@ -137,6 +137,6 @@ def suggested(over: str, scenario: Scenario) -> Sweep:
 
 
 def _numeric_parameters(player: Player) -> dict[str, Parameter]:
-    """Those that take a number."""
+    """The policy's parameters that take a number, by key."""
     parameters = player.policy.parameters
     return {p.field.key: p for p in parameters if isinstance(p.field, Number) or p.field.number}

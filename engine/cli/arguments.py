@@ -1,4 +1,4 @@
-"""What a command line asks for, or else what is wrong with it."""
+"""Parses the command line, explains its mistakes, and applies its options to a study."""
 
 import argparse
 import re
@@ -62,7 +62,7 @@ def data_options(arguments: argparse.Namespace) -> DataOptions:
 
 
 def study_from(arguments: argparse.Namespace, study: Study) -> Study:
-    """With the options that override its file."""
+    """The study with the command line's options in place of its file's settings."""
     given = {key: getattr(arguments, key) for key in ("rounds", "runs", "seed")}
     overrides = {key: value for key, value in given.items() if value is not None}
     study = study.overridden(**overrides)

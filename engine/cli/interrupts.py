@@ -1,4 +1,4 @@
-"""Ctrl-C at a moment of our choosing."""
+"""Defers Ctrl-C until it is safe to stop."""
 
 import signal
 from collections.abc import Iterator
@@ -7,9 +7,9 @@ from contextlib import contextmanager
 
 @contextmanager
 def deferred_interrupts() -> Iterator[list[int]]:
-    """Ctrl-C is only listed, and raised on leaving. For the main thread only.
+    """Add each Ctrl-C to the yielded list, and raise it on leaving. For the main thread only.
 
-    Raised just anywhere, it can be lost in an import, or strand a lock or a starting worker.
+    Raised at any point, it can be lost in an import, or leave a lock held or a worker half started.
     """
     interrupts: list[int] = []
     previous = signal.getsignal(signal.SIGINT)

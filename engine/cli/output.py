@@ -16,7 +16,7 @@ _BROKEN_PIPE = (errno.EPIPE, errno.EINVAL)  # as in `trace | head`; the second i
 
 @contextmanager
 def printing() -> Iterator[None]:
-    """Results are printed inside this, so that a failure to print is told like any other."""
+    """Turn a failure to print into an InputError. A closed pipe is not a failure."""
     try:
         try:
             yield
@@ -30,7 +30,7 @@ def printing() -> Iterator[None]:
 
 @printing()
 def print_readings(study: Study, as_json: bool) -> None:
-    """How each data file was read."""
+    """Print how each data file was read."""
     for line in dict.fromkeys(panel.bandit.read_as for panel in study.panels):
         if line:
             print(f"Read as {line}.", file=sys.stderr if as_json else sys.stdout)

@@ -30,7 +30,7 @@ def run_study(
     arguments: argparse.Namespace,
     save_plot: Callable[[Study, Sequence[Result], Path], None],
 ) -> None:
-    """A policy or an output that fails does not cost the others."""
+    """Run, print and save. If a policy or an output fails, the others are still completed."""
     if arguments.csv:
         _refuse_an_input(arguments.csv, study, arguments.scenario)
     for path in filter(None, (arguments.csv, arguments.plot)):
@@ -59,16 +59,16 @@ def run_study(
 
 
 def run_experiment(study: Study, jobs: int | None) -> list[Result]:
-    """With a progress bar, if standard error is a terminal. For the main thread only."""
+    """Shows a progress bar if standard error is a terminal. For the main thread only."""
     scenarios = study.scenarios
     experiment = Experiment(scenarios)
-    # Wherever a student's code gets stuck, a process can be ended, and a thread cannot.
+    # A student's code may get stuck, and only a process can then be ended, not a thread.
     needs_process = jobs is None and bool(user_policies.programs(study))
     if jobs is None:
         work = sum(len(each.players) * each.rounds * (each.runs + 300) for each in scenarios)
         jobs = usable_cores() if work > _MOST_PULLS_IN_ONE_PROCESS else 1
     jobs = min(jobs, experiment.max_parallel_tasks)
-    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which leaks if we are killed
+    tqdm.set_lock(threading.RLock())  # tqdm's own is a semaphore, which leaks if we are killed
     with (
         deferred_interrupts() as interrupts,
         Workers(jobs) if jobs > 1 or needs_process else ThreadPoolExecutor(1) as executor,

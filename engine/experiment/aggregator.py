@@ -1,4 +1,7 @@
-"""Joins one panel's pieces, in a fixed order whichever arrives first, into a growing result."""
+"""Merges one scenario's partial results into a growing `Result`.
+
+They are merged in a fixed order, whichever arrives first, so every executor gives the same bits.
+"""
 
 import math
 from collections import defaultdict
@@ -24,11 +27,11 @@ class Aggregator:
         self.result: Result | None = None
         self._done = 0
         self._parts: dict[int, dict[tuple[int, int], PartialResult]] = defaultdict(dict)
-        # Rows are only ever added, so a result can be a view of these.
+        # Rows are only ever added, so a result can be a view of these arrays.
         self._curves: list[dict[str, _Curves]] = [{} for _ in scenario.players]
 
     def add(self, row: int, player: int, cohort: int, part: PartialResult) -> None:
-        """`row` is the place among the marks at which the piece starts."""
+        """`row` is the index in `measured_rounds` at which `part` starts."""
         self._parts[row][player, cohort] = part
         while len(self._parts[self._done]) == sum(map(len, self.cohorts)):
             parts = self._parts.pop(self._done)

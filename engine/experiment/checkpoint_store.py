@@ -55,7 +55,7 @@ class CheckpointStore:
     def _write(self, key: Hashable, data: bytes) -> None:
         slot = self._slots.get(key)
         if slot is None or slot.size < len(data):
-            # A later round's number takes more bytes, and a student's memory can go on growing.
+            # A later round's number takes more bytes, and a student's `memory` can keep growing.
             size = 2 * len(data) if slot else len(data) + len(data) // 100
             slot = self._slots[key] = _Slot(self._file_bytes, size)
             self._file_bytes += slot.size
@@ -65,7 +65,7 @@ class CheckpointStore:
 
     @cached_property
     def _file(self) -> IO[bytes]:
-        """The system removes it once it is closed, however this process ends."""
+        """The system removes the file once it is closed, however this process ends."""
         file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         weakref.finalize(self, file.close)
         return file

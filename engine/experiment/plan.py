@@ -27,7 +27,7 @@ def measured_rounds(rounds: int) -> Ints:
 
 
 def cohorts(scenario: Scenario, player: Player) -> list[range]:
-    """Runs that step together: enough to spread numpy's overhead, few enough to stay in cache."""
+    """Groups of runs played at once, sized to spread numpy's overhead and still fit the cache."""
     largest = max(_COHORT_CELLS // _cells_in_a_run(scenario, player), _SMALLEST_COHORT)
     count, tiles = math.ceil(scenario.runs / largest), math.ceil(scenario.runs / TILE_RUNS)
     edges = [min(tiles * part // count * TILE_RUNS, scenario.runs) for part in range(count + 1)]
@@ -42,7 +42,7 @@ def stops(scenario: Scenario) -> Ints:
         for player in scenario.players
         for runs in cohorts(scenario, player)
     ]
-    # Taking a mark is about as much work as playing a round.
+    # Measuring a round is about as much work as playing it.
     length = int(_TASK_CELLS / max(cells) / (1 + min(_EVEN_ROUNDS / rounds, 1)))
     if length > TILE_NUMBERS_PER_RUN:
         length = round(length / TILE_NUMBERS_PER_RUN) * TILE_NUMBERS_PER_RUN  # no tile drawn twice
@@ -58,10 +58,10 @@ def _cells_in_a_run(scenario: Scenario, player: Player) -> int:
 
 
 def memory_needed(scenario: Scenario) -> int:
-    """Bytes in the process that gathers the results."""
+    """An estimate of the bytes that the experiment takes in the main process."""
     arms, total = scenario.bandit.problem.arms, 0
     for player in scenario.players:
         state = arms * (6 + arms * player.policy.uses_pseudo_rewards) + 10
         curves = 4 * arms + 2 * min(scenario.runs, SINGLE_RUNS)
         total += 8 * (scenario.runs * state + len(measured_rounds(scenario.rounds)) * curves)
-    return total * 3 // 2  # states come and go, and leave holes in the heap
+    return total * 3 // 2  # freed checkpoints leave the heap fragmented

@@ -32,12 +32,12 @@ class Regret(Measure):
     """Every run's regret at the last round reached, (runs,)."""
 
     def band(self, rows: Ints) -> tuple[Floats, Floats]:
-        """Where the middle 90% of `singles` lie, at some of the rounds."""
+        """The 5% and 95% quantiles of `singles`, at those indices of `Result.rounds`."""
         low, high = np.quantile(self.singles[rows], (0.05, 0.95), axis=1)
         return low, high
 
     def notable_runs(self) -> dict[str, int]:
-        """Counted from 1."""
+        """The runs with the least, the median and the most final regret, counted from 1."""
         order = np.argsort(self.final, kind="stable") + 1
         return {
             "best": int(order[0]),
@@ -90,6 +90,7 @@ class Result:
 
 
 def t_95(runs: int) -> float:
+    """The half-width of a 95% confidence interval in standard errors, by Student's t."""
     from scipy.special import stdtrit  # slow to import
 
     return float(stdtrit(runs - 1, 0.975)) if runs > 1 else math.nan

@@ -22,7 +22,7 @@ _POLL_SECONDS = 0.05
 
 @dataclass(order=True)
 class _Cursor:
-    """One policy and cohort on its way through the stretches."""
+    """Where the next task of one policy and cohort starts. The one least far along sorts first."""
 
     share_done: float
     panel: int
@@ -56,15 +56,15 @@ class Experiment:
 
     @property
     def results(self) -> list[Result | None]:
-        """Each panel's, up to the last round that all its runs have reached."""
+        """Each scenario's result, up to the last round that all its runs have reached."""
         return [aggregator.result for aggregator in self._aggregators]
 
     def progress(
         self, executor: Executor, workers: int | None = None
     ) -> Generator[None, None, None]:
-        """Does the work, pausing here many times a second.
+        """Run the experiment, yielding many times a second.
 
-        To stop, leave the loop. A later call goes on from there.
+        To stop, leave the loop. A later call resumes the work.
         """
         running: dict[Future[TaskOutput | None], _Cursor] = {}
         workers = workers or usable_cores()
@@ -77,7 +77,7 @@ class Experiment:
                     output, cursor = future.result(), running.pop(future)
                     if output:
                         self._advance(cursor, *output)
-                    else:
+                    else:  # that worker does not have the scenario yet
                         scenario = self._aggregators[cursor.panel].scenario
                         running[executor.submit(run_task, self._task(cursor), scenario)] = cursor
                 yield
@@ -87,7 +87,11 @@ class Experiment:
                 heapq.heappush(self._waiting, cursor)
 
     def _has_room(self, running: Collection[_Cursor], workers: int) -> bool:
-        """A spare task keeps the workers busy, but must not hold up a chain that is behind it."""
+        """Whether to submit another task.
+
+        One is queued beyond the workers' number to keep them busy, unless it would delay a
+        cohort that is further behind.
+        """
         if len(running) != workers:
             return len(running) < workers
         return self._waiting[0].share_done <= min(cursor.share_done for cursor in running)
@@ -97,7 +101,7 @@ class Experiment:
         return Task(f"{self._name}/{cursor.panel}", cursor.player, *self._stretch(cursor), start)
 
     def _stretch(self, cursor: _Cursor) -> tuple[range, Ints, int]:
-        """The runs, the marks and the last round of the chain's next task."""
+        """The runs, the measured rounds and the last round of the cursor's next task."""
         aggregator = self._aggregators[cursor.panel]
         stop = int(aggregator.stops[cursor.stretch])
         end = aggregator.measured_rounds.searchsorted(stop, side="right")

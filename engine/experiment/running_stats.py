@@ -1,4 +1,4 @@
-"""Means and spreads over runs, in a form that can be joined with those of other runs."""
+"""Means and spreads over runs, in a form that can be merged with those of other runs."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from ..core.random_source import Numbers
 
 
 class RunningStats(NamedTuple):
-    """Of one measure in some runs, at each mark."""
+    """The mean and spread of one measure over some runs, at each measured round."""
 
     runs: int
     mean: Floats
@@ -36,11 +36,12 @@ class RunningStats(NamedTuple):
 
     @classmethod
     def concatenated(cls, parts: "Sequence[RunningStats]") -> "RunningStats":
-        """Of the same runs, at one part's marks after another's."""
+        """Join the statistics of the same runs over consecutive stretches of rounds."""
         runs, means, squares = zip(*parts, strict=True)
         return cls(runs[0], np.concatenate(means, axis=-1), np.concatenate(squares, axis=-1))
 
     def merged(self, other: "RunningStats") -> "RunningStats":
+        """The statistics of both sets of runs together, at the same rounds."""
         runs, step = self.runs + other.runs, other.mean - self.mean
         between = step**2 * (self.runs * other.runs / runs)
         return RunningStats(

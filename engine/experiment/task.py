@@ -20,13 +20,13 @@ _CELLS_IN_CACHE = 200_000
 
 
 class PartialResult(NamedTuple):
-    """Each member has its measures by name."""
+    """What one task measured. Each dict is keyed by the measure's name."""
 
     stats: dict[str, RunningStats]
     singles: dict[str, Floats]
-    """Of the runs that keep their curve, (marks, runs)."""
+    """The regrets of the runs that keep their whole curve, (measured rounds, runs)."""
     latest: dict[str, Floats]
-    """Of every run, at the last mark."""
+    """Every run's regrets at the last measured round."""
 
     @classmethod
     def of(cls, measures: dict[str, Numbers], singles: int) -> "PartialResult":
@@ -36,7 +36,7 @@ class PartialResult(NamedTuple):
 
     @classmethod
     def concatenated(cls, parts: "list[PartialResult]") -> "PartialResult":
-        """Of the same runs, at one piece's marks after another's."""
+        """Join the results of the same runs over consecutive stretches of rounds."""
         names = parts[0].stats
         stats = {name: RunningStats.concatenated([p.stats[name] for p in parts]) for name in names}
         singles = {name: np.concatenate([p.singles[name] for p in parts]) for name in REGRETS}
@@ -44,7 +44,7 @@ class PartialResult(NamedTuple):
 
 
 class ResumeState(NamedTuple):
-    """Where the next task goes on."""
+    """All that the next task of the same policy and cohort needs in order to continue."""
 
     checkpoint: Checkpoint
     sums: Sums
@@ -53,7 +53,7 @@ class ResumeState(NamedTuple):
 @dataclass(frozen=True)
 class Task:
     panel: str
-    """Names the scenario, which can be large and so is sent to each worker only once."""
+    """The key of the scenario, which can be large and so is sent to each worker only once."""
     player: int
     runs: range
     measured_rounds: Ints
@@ -62,13 +62,13 @@ class Task:
 
 
 TaskOutput = tuple[ResumeState, PartialResult | None]
-"""There is no piece from a stretch that lies between two marks."""
+"""The partial result is None if the task's stretch has no measured round."""
 
 _scenarios: dict[str, Scenario] = {}
 
 
 def run_task(task: Task, scenario: Scenario | None) -> TaskOutput | None:
-    """Returns None to ask for the scenario."""
+    """Returns None if `scenario` is neither given nor cached, so that the caller sends it."""
     if scenario is None:
         scenario = _scenarios.get(task.panel)
     else:
@@ -93,7 +93,7 @@ def run_task(task: Task, scenario: Scenario | None) -> TaskOutput | None:
 
 
 def _cache_scenario(panel: str, scenario: Scenario) -> None:
-    """Keep it with the other panels of its experiment, and forget earlier experiments."""
+    """Cache the scenario in this process, and drop those of earlier experiments."""
     experiment = panel.partition("/")[0]
     for other in list(_scenarios):
         if not other.startswith(experiment):

@@ -15,7 +15,7 @@ _MEASURES = ("regret", "realised_regret", "average_reward")
 
 @dataclass(frozen=True)
 class Trend:
-    """One policy of one panel. The last axis of each measure is that of `values`."""
+    """One policy's results at each swept value. Each measure has an entry for each of `values`."""
 
     panel: int
     player: int
@@ -23,7 +23,7 @@ class Trend:
     over: str
     values: Floats
     round: int
-    """The last that all the values have reached."""
+    """The last round that the runs of all the values have reached."""
     regret: Measure
     realised_regret: Measure
     average_reward: Measure
@@ -39,7 +39,7 @@ class Trend:
 
 
 def trends_of(study: Study, results: Sequence[Result | None]) -> list[Trend]:
-    """From the results of `study.scenarios`. There are none until every point has begun."""
+    """Group the results of `study.scenarios` by policy. Empty until each scenario has a result."""
     started = [result for result in results if result]
     return [*_trends(study, started)] if study.sweeps and len(started) == len(results) else []
 

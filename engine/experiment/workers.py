@@ -42,7 +42,7 @@ def usable_cores() -> int:
 
 class Workers(Executor):
     def __init__(self, count: int | None = None, low_priority: bool = False) -> None:
-        """`low_priority` workers run at a low priority, which keeps a window smooth."""
+        """`low_priority` keeps a window smooth while the workers are busy."""
         self.count = count or usable_cores()
         self._all = [_Worker(low_priority) for _ in range(self.count)]
         self._idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()

@@ -17,7 +17,7 @@ _SHARE_OF_ROUND = {PULL: 0.4, LEARN: 0.6}
 
 @dataclass(frozen=True)
 class Track:
-    """What there is to play."""
+    """The steps in a round, the rounds recorded so far, and the run's last round."""
 
     steps: int
     recorded: int
@@ -72,20 +72,21 @@ class Playhead:
 
     def pause(self) -> None:
         if self.playing and self.progress == 1:
-            self._elapsed = math.inf  # or a slower animation would pick up again
+            self._elapsed = math.inf  # or the animation, now slower, would resume
         self.playing, self._speed_override = False, None
 
     def rush(self, track: Track) -> None:
+        """Play to the end in about `RUSH_SECONDS`."""
         self.play(track)
         self._speed_override = max((track.last - self.round) / RUSH_SECONDS, FASTEST_IN_DETAIL)
 
     def play_at(self, rate: float, track: Track) -> None:
-        """Until the next pause, whatever the chosen speed."""
+        """Play at `rate` instead of the chosen speed, until the next pause."""
         self.play(track)
         self._speed_override = rate
 
     def hold(self, t: int, steps_left: int, progress: float) -> None:
-        """Stand still, part of the way through a step's motion."""
+        """Pause part of the way through a step's animation."""
         self.jump(t, steps_left)
         self.whole_round, self._elapsed = True, progress * _MOTION_SECONDS[steps_left]
 

@@ -12,9 +12,11 @@ from ..simulation.script import Script
 
 @dataclass(frozen=True)
 class Racer:
+    """A policy, or the person, with its recording of the run."""
+
     name: str
     index: int | None
-    """Its place among the scenario's players, or None for the person."""
+    """Its index among the scenario's players, or None for the person."""
     recording: Recording
 
 
@@ -32,18 +34,18 @@ class Race:
         ]
 
     def is_plain(self, scenario: Scenario, run: int) -> bool:
-        """Whether it is that run, as its seed gives it."""
+        """Whether this is that run of that scenario, with no scripted pulls."""
         return self.scenario is scenario and self.run == run and not self.script.choices
 
     def branch(self, script: Script) -> Self:
-        """The run that follows from a script which differs only from its last what-if on."""
+        """A new race under `script`, which shares the rounds before the script's last what-if."""
         race = type(self)(self.scenario, self.run, script)
         for new, old in zip(race.recordings, self.recordings, strict=True):
             new.take_over(old, script.what_ifs[-1] - 1)
         return race
 
     def script_for(self, scenario: Scenario) -> Script:
-        """Its script, with the pulls of only those players that are in `scenario` too."""
+        """This race's script, with the pulls of only those players that `scenario` also has."""
         choices = {
             place: arms
             for index, arms in self.script.choices.items()
@@ -53,7 +55,7 @@ class Race:
         return replace(self.script, choices=choices)
 
     def choices(self, rounds: int) -> dict[int, np.ndarray]:
-        """Up to that round, as far as they are known."""
+        """Each player's recorded or scripted pulls, for at most `rounds` rounds."""
         known = (r.arms[: r.length] for r in self.recordings)
         longest = (
             max(arms, self.script.choices.get(index, arms), key=len)

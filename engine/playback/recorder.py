@@ -23,6 +23,7 @@ class Recorder:
     def __init__(self) -> None:
         self.failures: WeakKeyDictionary[Recording, str] = WeakKeyDictionary()
         self.side_job: Job = [], 0
+        """Another run to record, once the one in view is a little ahead of the playhead."""
         self._jobs: tuple[Job, ...] = ()
         self._deadline = 0.0
         self._unexpected_errors: list[Exception] = []
@@ -41,7 +42,7 @@ class Recorder:
         self._wake.set()
 
     def raise_unforeseen(self) -> None:
-        """On the caller's thread, so that it is reported with its details like any other."""
+        """Raise the worker's unexpected error on the caller's thread, where it is reported."""
         if self._unexpected_errors:
             raise self._unexpected_errors.pop()
 
