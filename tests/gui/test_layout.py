@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRect, QRectF
 
 from banditorium.engine import library
 from banditorium.engine.io.reading.bandit import read_bandit
@@ -153,16 +153,25 @@ def test_large_text_beside_the_settings_leaves_the_machines_whole(launch):
     assert machines.parent().rect().contains(machines.geometry())
 
 
-@pytest.mark.parametrize("shown", ["report-fig-1", "08-c-ucb-step-by-step"])
-def test_a_panel_with_no_room_left_goes_and_is_not_pushed_out_of_sight(launch, shown):
+@pytest.mark.parametrize(
+    ("shown", "keys", "in_view"),
+    [("report-fig-1", (), [True, True]), ("08-c-ucb-step-by-step", ("C",), [True, False])],
+)
+def test_a_pane_is_whole_while_it_has_room_and_hidden_once_it_has_none(
+    launch, shown, keys, in_view
+):
     user = launch(shown, (960, 640))
-    user.press("Ctrl+1", "T", "Ctrl++", "Ctrl++", "Ctrl++", "S")
-    user.settle()
+    user.press("Ctrl+1", *keys, "T", "Ctrl++", "Ctrl++", "Ctrl++", "S")
+    assert "regret" not in user.stage.hidden_panes
     regret = user.screen.regret
-    assert not regret.isVisible() or regret.parent().rect().contains(regret.geometry())
+    for height, expected in zip((1400, 640), in_view, strict=True):
+        user.window.resize(960, height)
+        user.settle()
+        assert regret.isVisible() == expected
+        assert regret.visibleRegion().boundingRect() == (regret.rect() if expected else QRect())
 
 
-def test_a_panel_that_gave_way_comes_back_up_to_date(launch):
+def test_a_pane_that_gave_way_comes_back_up_to_date(launch):
     user = launch("08-c-ucb-step-by-step", (960, 640))
     user.press("C", "T", "Ctrl++", "Ctrl++", "Ctrl++", "S")
     assert "regret" not in user.stage.hidden_panes
@@ -175,7 +184,7 @@ def test_a_panel_that_gave_way_comes_back_up_to_date(launch):
     assert user.screen.regret.plot.plot.curves[0].x[-1] == 77
 
 
-def test_an_enlarged_panel_grows_only_as_far_as_its_room_allows(launch):
+def test_an_enlarged_pane_grows_only_as_far_as_its_room_allows(launch):
     user = launch("five-arms", (960, 640))
     user.go_to(30)
     user.press("Shift+C", "Ctrl++", "Ctrl++", "Ctrl++", "S")
