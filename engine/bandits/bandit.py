@@ -44,7 +44,7 @@ class Bandit(CopiedWhenPickled, ABC):
         """Whether outcomes read from a file, one for each run, are safe to play."""
         return bool((np.abs(outcomes.astype(float)) <= 10 * limits.MAGNITUDE).all())
 
-    def ceilings(self, arm: int) -> tuple[Floats, Floats]:
+    def pseudo_reward_profile(self, arm: int) -> tuple[Floats, Floats]:
         """Rewards of `arm` in order, and for each all arms' pseudo-rewards, as people read them."""
         return np.empty(0), np.empty((0, self.problem.arms))
 

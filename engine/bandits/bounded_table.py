@@ -74,7 +74,7 @@ class BoundedTable(Tabular):
         paid: Floats = self._base[state].T + self._width[state].T * outcome[:-1]
         return paid + self.problem.origin
 
-    def ceilings(self, arm: int) -> tuple[Floats, Floats]:
+    def pseudo_reward_profile(self, arm: int) -> tuple[Floats, Floats]:
         return self._envelope.profile(arm, self.problem.origin)
 
     def _own_keys(self) -> Spec:

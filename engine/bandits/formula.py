@@ -140,7 +140,7 @@ class Formula(Bandit):
     def payouts(self, outcome: Numbers) -> Floats:
         return outcome[: self.problem.arms] + self.problem.origin
 
-    def ceilings(self, arm: int) -> tuple[Floats, Floats]:
+    def pseudo_reward_profile(self, arm: int) -> tuple[Floats, Floats]:
         return self._envelope.profile(arm, self.problem.origin)
 
     def _own_keys(self) -> Spec:

@@ -75,7 +75,7 @@ class Table(Tabular):
     def payouts(self, outcome: Numbers) -> Floats:
         return self.rewards[:, outcome]
 
-    def ceilings(self, arm: int) -> tuple[Floats, Floats]:
+    def pseudo_reward_profile(self, arm: int) -> tuple[Floats, Floats]:
         levels = self._level[:, arm]
         rows = self._pseudo_by_level[levels.min() : levels.max() + 1] + self.problem.origin
         return rows[:, arm], rows

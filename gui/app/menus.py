@@ -12,8 +12,8 @@ from banditorium.engine import library
 
 from ..session import SCREENS
 from ..widgets.controls import menu_text
+from ..widgets.fonts import FAMILY
 from ..widgets.keys import Command
-from ..widgets.lettering import FAMILY
 from ..widgets.theme import Look
 
 if TYPE_CHECKING:

@@ -29,7 +29,7 @@ from ..session import BANDIT, EXPERIMENT, LESSONS, SCREENS, STAGE, Session
 from ..widgets.banner import Banner
 from ..widgets.canvas import apply_look
 from ..widgets.controls import Entry
-from ..widgets.guarded import Guarded
+from ..widgets.event_errors import ReportsEventErrors
 from ..widgets.layout import ACROSS, DOWN, Stack, arrange
 from ..widgets.progress_task import ProgressTask
 from ..widgets.screen import Screen
@@ -59,7 +59,7 @@ _SMALLEST = (960, 640)
 _PATIENCE_SECONDS = 0.025
 
 
-class Window(Guarded, QWidget):
+class Window(ReportsEventErrors, QWidget):
     closing = Signal()
 
     def __init__(

@@ -4,14 +4,14 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from .event_errors import ReportsEventErrors
+from .fonts import as_tooltip
 from .glossary import definitions
-from .guarded import Guarded
-from .lettering import as_tooltip
-from .pen import Pen, Written
+from .pen import DrawnText, Pen
 from .theme import Look
 
 
-class Styled(Guarded, QWidget):
+class Styled(ReportsEventErrors, QWidget):
     look = Look()
 
     def set_look(self, look: Look) -> None:
@@ -39,7 +39,7 @@ class Canvas(Styled):
         super().__init__(parent)
         self.setAccessibleName(name)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.written: list[Written] = []
+        self.drawn_texts: list[DrawnText] = []
         """The words now on screen."""
 
     def background(self) -> str:
@@ -53,7 +53,7 @@ class Canvas(Styled):
 
     def words_at(self, at: QPointF) -> str:
         """The word under the pointer, with its neighbours, as terms can be phrases."""
-        for words, box, _ in self.written:
+        for words, box, _ in self.drawn_texts:
             if box.contains(at):
                 place = int(len(words) * (at.x() - box.left()) / box.width())
                 before, after = words[:place].split(" "), words[place:].split(" ")
@@ -66,7 +66,7 @@ class Canvas(Styled):
             # Past the edges, which at 150% scaling can fall inside a pixel and leave a seam.
             pen.fill(area.adjusted(-1, -1, 1, 1), self.background())
             self.draw(pen, area)
-        self.written = pen.written
+        self.drawn_texts = pen.drawn_texts
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):

@@ -13,7 +13,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPaintEngine, QPainter, QPen, 
 
 from banditorium.engine.core.arrays import Floats
 
-from .lettering import HAT, Face, face
+from .fonts import HAT, Face, face
 from .theme import Look
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
@@ -24,7 +24,7 @@ _OUTLINE_PIXELS = 64
 """From this size Qt traces each letter anew in every paint, and not always alike."""
 
 
-class Written(NamedTuple):
+class DrawnText(NamedTuple):
     words: str
     box: QRectF
     pixels: int
@@ -59,13 +59,13 @@ class Pen:
         self.look = look
         self.palette = look.palette
         self.em = look.em
-        self.written: list[Written] = []
+        self.drawn_texts: list[DrawnText] = []
 
-    def grown_to(self, area: QRectF, width_ems: float, height_ems: float) -> "Pen":
+    def scaled_to_fill(self, area: QRectF, width_ems: float, height_ems: float) -> "Pen":
         """With larger type, if `area` has room to spare for a drawing of that size."""
         em = min(area.width() / width_ems, area.height() / height_ems, _MOST_GROWTH * self.em)
         pen = Pen(self.painter, Look(self.palette, max(self.em, int(em))))
-        pen.written = self.written
+        pen.drawn_texts = self.drawn_texts
         return pen
 
     def face(self, bold: bool = False, size: float = 1) -> Face:
@@ -93,12 +93,12 @@ class Pen:
             self.painter.setFont(font.font)
             self.painter.setPen(stroke(colour or self.palette.text))
             baseline = round(y + font.middle)
-            self._letter(font, words.replace(HAT, ""), QPointF(left, baseline))
+            self._draw_text(font, words.replace(HAT, ""), QPointF(left, baseline))
             if HAT in words:  # the font would put it beside a Greek letter
                 before = words.partition(HAT)[0]
                 middle = left + font.width(before) - font.width(before[-1]) / 2
                 self.painter.drawText(QPointF(middle - font.width("ˆ") / 2, baseline), "ˆ")
-            self.written.append(Written(words, box, font.pixels))
+            self.drawn_texts.append(DrawnText(words, box, font.pixels))
         return box
 
     def fill(self, rect: QRectF, colour: str) -> None:
@@ -174,7 +174,7 @@ class Pen:
     def _on_pixels(self) -> bool:
         return self.painter.paintEngine().type() == QPaintEngine.Type.Raster
 
-    def _letter(self, font: Face, words: str, at: QPointF) -> None:
+    def _draw_text(self, font: Face, words: str, at: QPointF) -> None:
         if font.pixels >= _OUTLINE_PIXELS and self._on_pixels:
             self.painter.fillPath(font.outline(words).translated(at), self.painter.pen().brush())
         else:

@@ -14,13 +14,13 @@ WHITE, INK = "#ffffff", "#1d2230"
 YELLOW = "#ffc93c"
 """Of diamonds, coins and level sets, in either theme."""
 TEXT_CONTRAST = 4.5
-_ENLARGED_PANEL_EMS = 28
+_ENLARGED_PANE_EMS = 28
 # Okabe and Ito's colours first, which stay apart for most kinds of colour blindness.
 _ARMS = (
     *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"),
     *("#56b4e9", "#7b52ab", "#8c5a2b", "#a3b018", "#5f7480"),
 )
-_remembered = lru_cache(maxsize=4096)
+_cached = lru_cache(maxsize=4096)
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Look:
 
     def enlarged(self, alone: bool, width: float = math.inf) -> "Look":
         """For a panel that has the window to itself, as far as its `width` allows."""
-        em = max(self.em, round(min(1.5 * self.em, width / _ENLARGED_PANEL_EMS)))
+        em = max(self.em, round(min(1.5 * self.em, width / _ENLARGED_PANE_EMS)))
         return Look(self.palette, em) if alone else self
 
     def px(self, ems: float) -> int:
@@ -117,7 +117,7 @@ def colour_slots(scenario: Scenario) -> list[int]:
     ]
 
 
-@_remembered
+@_cached
 def arm_colour(arm: int) -> str:
     if arm < len(_ARMS):
         return _ARMS[arm]
@@ -125,14 +125,14 @@ def arm_colour(arm: int) -> str:
     return QColor.fromRgbF(*colorsys.hls_to_rgb(golden_turn, 0.38 + 0.08 * (arm % 3), 0.55)).name()
 
 
-@_remembered
+@_cached
 def mix(colour: str, other: str, share: float) -> str:
     """`colour`, moved `share` of the way to `other`."""
     pairs = zip(channels(colour), channels(other), strict=True)
     return "#" + "".join(f"{round(a + (b - a) * share):02x}" for a, b in pairs)
 
 
-@_remembered
+@_cached
 def readable(colour: str, behind: str, least: float = TEXT_CONTRAST) -> str:
     """`colour`, darkened or lightened just enough to stand out from `behind`."""
     extreme = "#000000" if contrast("#000000", behind) > contrast(WHITE, behind) else WHITE
@@ -140,7 +140,7 @@ def readable(colour: str, behind: str, least: float = TEXT_CONTRAST) -> str:
     return next((shade for shade in shades if contrast(shade, behind) >= least), extreme)
 
 
-@_remembered
+@_cached
 def label_on(colour: str) -> tuple[str, str]:
     """A fill close to `colour`, and a text colour that reads on it."""
     ink = WHITE if contrast(WHITE, colour) > 3.3 else INK

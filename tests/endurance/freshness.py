@@ -33,13 +33,13 @@ def in_view(widget):
 
 def words_on(widget):
     """They must not be waiting for a paint that nobody asked for."""
-    canvases = [w for w in (widget, *widget.findChildren(QWidget)) if hasattr(w, "written")]
+    canvases = [w for w in (widget, *widget.findChildren(QWidget)) if hasattr(w, "drawn_texts")]
     canvases = [canvas for canvas in canvases if in_view(canvas)]
     for _ in range(6):  # each level of nested layouts asks the next, and then comes the paint
         QApplication.sendPostedEvents()
-    before = [written.words for canvas in canvases for written in canvas.written]
+    before = [drawn.words for canvas in canvases for drawn in canvas.drawn_texts]
     widget.repaint()
-    after = [written.words for canvas in canvases for written in canvas.written]
+    after = [drawn.words for canvas in canvases for drawn in canvas.drawn_texts]
     assert before == after, (set(before) - set(after), set(after) - set(before))
     return before
 

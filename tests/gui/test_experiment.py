@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractButton
 
 from banditorium.engine import library
 from banditorium.gui.screens.experiment.distribution import bins_for
-from banditorium.gui.widgets.lettering import face
+from banditorium.gui.widgets.fonts import face
 from tests.engine.builders import coins, finish
 from tests.gui.test_numbers import is_shown
 

@@ -23,16 +23,18 @@ def faults(user):
     for panel in user.canvases():
         inside = QRectF(panel.rect()).adjusted(-1, -1, 1, 1)
         name = panel.accessibleName()
-        for written in panel.written:
-            if not inside.contains(written.box):
-                yield f"{name}: {written.words!r} is clipped"
-            if "nan" in written.words.split():
-                yield f"{name}: {written.words!r}"
-        for one, other in itertools.combinations(panel.written, 2):
+        for drawn in panel.drawn_texts:
+            if not inside.contains(drawn.box):
+                yield f"{name}: {drawn.words!r} is clipped"
+            if "nan" in drawn.words.split():
+                yield f"{name}: {drawn.words!r}"
+        for one, other in itertools.combinations(panel.drawn_texts, 2):
             if one.box.adjusted(1, 1, -1, -1).intersects(other.box):
                 yield f"{name}: {one.words!r} lies on {other.words!r}"
         if name in ("The round in words", "Figure", "Results"):
-            yield from (f"{name}: {w.words!r} is cut" for w in panel.written if w.words[-1] == "…")
+            yield from (
+                f"{name}: {w.words!r} is cut" for w in panel.drawn_texts if w.words[-1] == "…"
+            )
 
 
 def tour(user, rounds):

@@ -109,7 +109,7 @@ def test_hovering_over_a_term_defines_it(user):
     user.go_to(5)
     machines = user.screen.machines
     user.settle()
-    badge = next(written for written in machines.written if "Ruled out" in written.words)
+    badge = next(drawn for drawn in machines.drawn_texts if "Ruled out" in drawn.words)
     at = badge.box.center().toPoint()
     QApplication.sendEvent(machines, QHelpEvent(QEvent.Type.ToolTip, at, machines.mapToGlobal(at)))
     assert "Ruled out for now" in QToolTip.text()
@@ -124,7 +124,7 @@ def test_enlarged_words_and_machines_have_type_for_the_last_row(user, key):
     user.press(f"Shift+{key}")
     panel = user.screen.steps if key == "W" else user.screen.machines
     assert user.read(panel)
-    assert min(written.pixels for written in panel.written) >= 2 * usual
+    assert min(drawn.pixels for drawn in panel.drawn_texts) >= 2 * usual
     assert not list(faults(user))
 
 

@@ -53,7 +53,7 @@ def test_the_reel_spins_before_it_settles(user, qtbot):
     seen = set()
 
     def watch():
-        seen.update(written.words for written in user.screen.machines.written)
+        seen.update(drawn.words for drawn in user.screen.machines.drawn_texts)
         return not user.stage.playhead.moving
 
     qtbot.waitUntil(watch)
@@ -130,7 +130,7 @@ def test_a_far_jump_shows_how_far_it_has_come(launch, qtbot):
     user.type_into("Round", "900000")
     timeline, transport = user.screen.timeline, user.screen.transport
     title = "Playing up to round 900,000: 1%"
-    qtbot.waitUntil(lambda: title in [w.words for w in timeline.written], timeout=30_000)
+    qtbot.waitUntil(lambda: title in [w.words for w in timeline.drawn_texts], timeout=30_000)
     assert 0 < user.screen.frame.round < 0.1 * 900_000
     assert transport.rate.text().endswith("%…")
     user.press("Home")

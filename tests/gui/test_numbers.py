@@ -140,7 +140,7 @@ def test_the_coin_lies_on_the_gauge_where_it_fell(launch):
     for t in (3, 4, 5):
         user.go_to(t)
         gauge = user.screen.frame.scene.gauge
-        boxes = {written.words: written.box for written in user.screen.evidence.written}
+        boxes = {drawn.words: drawn.box for drawn in user.screen.evidence.drawn_texts}
         left, right = boxes["Explore 50%"].left(), boxes["Exploit 50%"].right()
-        coin = next(w.box for w in user.screen.evidence.written if w.words == gauge.reading)
+        coin = next(w.box for w in user.screen.evidence.drawn_texts if w.words == gauge.reading)
         assert (coin.center().x() - left) / (right - left) == pytest.approx(gauge.needle, abs=0.02)

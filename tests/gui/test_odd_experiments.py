@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from banditorium.engine.core.number_format import as_read
-from banditorium.gui.widgets.lettering import face
+from banditorium.gui.widgets.fonts import face
 from tests.engine.builders import parse_scenario, table
 from tests.gui.test_editor import column, sheet
 from tests.gui.test_experiment import plot

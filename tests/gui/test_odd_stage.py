@@ -30,15 +30,15 @@ def odd(launch):
 
 def stage_faults(user):
     yield from faults(user)
-    yield from (f"{w.words!r} is cut" for p in user.canvases() for w in p.written if cut(w))
+    yield from (f"{w.words!r} is cut" for p in user.canvases() for w in p.drawn_texts if cut(w))
     evidence = user.screen.evidence
-    margin = (w.words for w in evidence.written if w.box.right() < 5 * evidence.look.em)
+    margin = (w.words for w in evidence.drawn_texts if w.box.right() < 5 * evidence.look.em)
     if len(set(filter(TICK.fullmatch, margin))) < 2:
         yield f"{user.stage.racer.name}: the evidence has no scale"
 
 
-def cut(written):
-    return CUT_NUMBER.search(written.words)
+def cut(drawn):
+    return CUT_NUMBER.search(drawn.words)
 
 
 @pytest.mark.parametrize("name", [name for name in ODD_BANDITS if "one-run" not in name])

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtGui import QTextDocumentFragment
 
-from banditorium.gui.widgets.lettering import as_tooltip
+from banditorium.gui.widgets.fonts import as_tooltip
 from banditorium.gui.widgets.theme import DARK, LIGHT, Look, arm_colour, contrast, label_on
 from tests.gui.user import drop_file
 
@@ -54,7 +54,7 @@ def test_presenting_fills_the_screen_with_larger_type(launch, qtbot):
     qtbot.waitUntil(user.window.isFullScreen)
     user.press("PgDown")
     assert user.round == 1
-    sizes = [written.pixels for panel in user.canvases() for written in panel.written]
+    sizes = [drawn.pixels for panel in user.canvases() for drawn in panel.drawn_texts]
     assert min(sizes) >= user.window.height() / 45
     user.press("Esc")
     assert not user.window.isFullScreen()

@@ -132,7 +132,7 @@ class User:
     def read(self, panel):
         self.settle()
         assert panel.isVisible()
-        return [written.words for written in panel.written]
+        return [drawn.words for drawn in panel.drawn_texts]
 
     def beside(self, panel, label, offset=1):
         words = self.read(panel)
@@ -144,10 +144,12 @@ class User:
     def canvases(self):
         self.settle()
         widgets = self.window.findChildren(QWidget)
-        return [widget for widget in widgets if hasattr(widget, "written") and widget.isVisible()]
+        return [
+            widget for widget in widgets if hasattr(widget, "drawn_texts") and widget.isVisible()
+        ]
 
     def everything(self):
-        return " ".join(written.words for panel in self.canvases() for written in panel.written)
+        return " ".join(drawn.words for panel in self.canvases() for drawn in panel.drawn_texts)
 
     def picture(self):
         self.settle()

@@ -6,11 +6,11 @@ from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
-from ...widgets.guarded import Guarded
+from ...widgets.event_errors import ReportsEventErrors
 from .sheet_model import Index
 
 
-class FrozenTable(Guarded, QTableView):
+class FrozenTable(ReportsEventErrors, QTableView):
     """A subclass paints the cells, in the order of `cells_in_view`."""
 
     def __init__(self, parent: QWidget) -> None:

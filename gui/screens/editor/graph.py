@@ -144,12 +144,10 @@ class Graph(Canvas):
     def _draw_bars(self, pen: Pen, columns: Columns, chances: list[float], right: float) -> None:
         em, palette, bars = pen.em, pen.palette, self.bars
         pen.text("P(X)", right, bars.bottom() - 0.6 * em, RIGHT, palette.quiet, bold=True)
-        for state, random_source in enumerate(chances):
+        for state, probability in enumerate(chances):
             held = bool(self._drag and self._drag.arm is None and self._drag.state == state)
             x, width = columns.box(state).center().x(), max(0.62 * columns.width, 1)
-            top = round(
-                bars.bottom() - min(max(random_source / self.tallest, 0), 1) * bars.height()
-            )
+            top = round(bars.bottom() - min(max(probability / self.tallest, 0), 1) * bars.height())
             pen.fill(
                 QRectF(x - width / 2, bars.top(), width, bars.height()),
                 mix(palette.track, palette.card, 0.4),
@@ -162,7 +160,7 @@ class Graph(Canvas):
                 else mix(palette.quiet, palette.card, 0.35 if state in self._pinned else 0.6),
             )
             pen.fill(QRectF(bar.left(), top - 0.1 * em, width, 0.2 * em), palette.text)
-            wordings = rounded(random_source), NumberFormat(2)(random_source), ""
+            wordings = rounded(probability), NumberFormat(2)(probability), ""
             y = top - 0.75 * em if top - bars.top() > em else top + 0.85 * em  # inside a full bar
             pen.text(wordings, x, y, CENTRE, bold=held, room=columns.width - 3)
 

@@ -15,9 +15,9 @@ from ...models.editor import BuiltSpec
 from ...session import Session
 from ...widgets.canvas import Card
 from ...widgets.controls import Button, Tabs
+from ...widgets.fonts import as_tooltip
 from ...widgets.keys import Command, native
 from ...widgets.layout import ACROSS, DOWN, Bar, Stack, arrange
-from ...widgets.lettering import as_tooltip
 from ...widgets.screen import Screen, whole
 from . import edits
 from .form import Form

@@ -7,8 +7,8 @@ from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ...widgets.canvas import show_tip
+from ...widgets.fonts import face
 from ...widgets.glossary import definitions
-from ...widgets.lettering import face
 from ...widgets.pen import LEFT, RIGHT, Pen
 from ...widgets.theme import Look
 from .frozen_table import FrozenTable
@@ -70,11 +70,13 @@ class SheetView(FrozenTable):
             with QPainter(self.viewport()) as painter:
                 pen = Pen(painter, self.look)
                 for row, column, box in self.cells_in_view():
-                    self.draw_ground(pen, sheet, row, column, box)
+                    self.draw_cell_background(pen, sheet, row, column, box)
                     if row < sheet.shape[0]:
                         self.draw_words(pen, sheet, row, column, box)
 
-    def draw_ground(self, pen: Pen, sheet: Sheet, row: int, column: int, box: QRectF) -> None:
+    def draw_cell_background(
+        self, pen: Pen, sheet: Sheet, row: int, column: int, box: QRectF
+    ) -> None:
         pen.fill(box, pen.palette.glow if sheet.is_marked(row, column) else pen.palette.card)
 
     def draw_words(self, pen: Pen, sheet: Sheet, row: int, column: int, box: QRectF) -> None:

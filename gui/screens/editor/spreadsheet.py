@@ -73,7 +73,9 @@ class Spreadsheet(SheetView):
         self._first_tabbed = None
         super().mousePressEvent(event)
 
-    def draw_ground(self, pen: Pen, sheet: Sheet, row: int, column: int, box: QRectF) -> None:
+    def draw_cell_background(
+        self, pen: Pen, sheet: Sheet, row: int, column: int, box: QRectF
+    ) -> None:
         palette, index = pen.palette, self.cells.index(row, column)
         fill = palette.card if row else mix(palette.track, palette.card, 0.4)
         if self.selectionModel().isSelected(index):

@@ -16,7 +16,7 @@ from ...widgets.canvas import Canvas
 from ...widgets.controls import Label, MenuButton, Tabs, menu_text
 from ...widgets.layout import ACROSS, DOWN, Stack, arrange
 from ...widgets.pen import Pen
-from ...widgets.pictures.ceilings import draw_ceilings
+from ...widgets.pictures.pseudo_rewards import draw_pseudo_rewards
 from .fitted_card import FittedCard
 from .sheet_view import SheetView
 from .sheets.analysis import MOST_REWARDS, AnalysisSheet, PseudoRewardSheet
@@ -40,12 +40,12 @@ class VerdictCard(FittedCard):
             label.setWordWrap(True)
         self.analysis = SheetView(self, "Analysis")
         self.pseudo_rewards = SheetView(self, "Pseudo-rewards")
-        self._ceilings = _Ceilings(self)
+        self._picture = _PseudoRewardPicture(self)
         self._pages = Tabs(self, ("Analysis", "Pseudo-rewards"))
         self._pages.chosen.connect(self._turn_to)
         self._from, self.source = Label(self, bold=True), MenuButton(self, "", self._offer_arms)
         self._chooser = Stack(self, ACROSS, self._pages, self._from, self.source, None)
-        parts = self.analysis, self.pseudo_rewards, self._ceilings, self._chooser
+        parts = self.analysis, self.pseudo_rewards, self._picture, self._chooser
         self._parts = Stack(
             self, DOWN, self.conclusion, self.caveats, *parts, None, gap=0.3, margins=(0.4, 0.2)
         )
@@ -67,7 +67,7 @@ class VerdictCard(FittedCard):
         own = {
             f"The verdict is still by the pulls of {names[best]}.": source != best,
             f"Only {MOST_REWARDS} of its rewards are listed.": isinstance(bandit, Table)
-            and len(bandit.ceilings(source)[0]) > MOST_REWARDS,
+            and len(bandit.pseudo_reward_profile(source)[0]) > MOST_REWARDS,
             "Independent arms say nothing of each other.": not bandit.correlated and len(names) > 1,
         }
         self.caveats.setText(" ".join([*notes, *verdict.caveats, *filter(own.get, own)]))
@@ -78,8 +78,8 @@ class VerdictCard(FittedCard):
         self.source.set_words(names[source] + ", the best" * (source in truth.best))
         if isinstance(bandit, Table):
             self.pseudo_rewards.show_sheet(PseudoRewardSheet(bandit, source))
-        self._ceilings.shown = bandit, source
-        self._ceilings.update()
+        self._picture.shown = bandit, source
+        self._picture.update()
         self._turn_to(self.page)
 
     def _turn_to(self, page: int) -> None:
@@ -95,7 +95,7 @@ class VerdictCard(FittedCard):
         self._chooser.setVisible(related)
         self.analysis.setVisible(not (paged and second))
         self.pseudo_rewards.setVisible(second and isinstance(bandit, Table))
-        self._ceilings.setVisible(second and not isinstance(bandit, Table))
+        self._picture.setVisible(second and not isinstance(bandit, Table))
         box, place = self._parts.box, 2 if paged else 3  # before the analysis, or after it
         if box.indexOf(self._chooser) != place:
             box.removeWidget(self._chooser)
@@ -107,7 +107,7 @@ class VerdictCard(FittedCard):
             menu.addAction(menu_text(name), partial(self.source_chosen.emit, arm))
 
 
-class _Ceilings(Canvas):
+class _PseudoRewardPicture(Canvas):
     shown: tuple[Bandit, int] | None = None
 
     def sizeHint(self) -> QSize:
@@ -115,4 +115,4 @@ class _Ceilings(Canvas):
 
     def draw(self, pen: Pen, area: QRectF) -> None:
         if self.shown:
-            draw_ceilings(pen, area, self.shown[0], None, self.shown[1])
+            draw_pseudo_rewards(pen, area, self.shown[0], None, self.shown[1])

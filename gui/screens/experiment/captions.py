@@ -78,7 +78,7 @@ def _remarks(findings: Findings, plots: list[Plot]) -> list[str]:
         "Shaded: the 95% interval of the mean.": options.spread == "interval",
         f"Shaded: the middle 90% of single runs{some}.": options.spread == "band",
         "Faint: the first few single runs.": options.singles,
-        "Runs at 0 or less stand at the left end.": _runs_sink(findings),
+        "Runs at 0 or less stand at the left end.": _has_runs_off_log_axis(findings),
         "Click a run to watch it on the Stage.": options.show == "distribution",
         f"Only the {MOST_ARMS} most pulled arms are drawn.": many_arms
         and options.show in ("pulls", "competitive"),
@@ -96,7 +96,7 @@ def _remarks(findings: Findings, plots: list[Plot]) -> list[str]:
     return [*filter(None, parts)]
 
 
-def _runs_sink(findings: Findings) -> bool:
+def _has_runs_off_log_axis(findings: Findings) -> bool:
     options = findings.options
     if not (options.show == "distribution" and options.log_x):
         return False

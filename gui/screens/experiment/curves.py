@@ -167,7 +167,7 @@ def _functions(findings: Findings, look: Look) -> Iterator[Titled]:
                 Curve((name,), look.arm_text(arm), states, table.rewards[arm], None, dotted=True)
                 for arm, name in enumerate(table.problem.names[:MOST_ARMS])
             ]
-            chances = ", ".join(f"{random_source:.4g}" for random_source in table.probabilities)
+            chances = ", ".join(f"{probability:.4g}" for probability in table.probabilities)
             parts = (
                 panel_title(findings, scenario).partition(":")[0],
                 f"P(x) = {chances}" * (table.states <= _MOST_CHANCES_LISTED),

@@ -47,7 +47,7 @@ class Distribution(Canvas):
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.written and (found := self._run_at(event.position())):
+        if self.drawn_texts and (found := self._run_at(event.position())):
             self.picked.emit(self.panel, found[0], found[1] + 1)
 
     def draw(self, pen: Pen, area: QRectF) -> None:
@@ -72,7 +72,7 @@ class Distribution(Canvas):
             self.rows.append((row, row.left() + shares * row.width()))
             _draw_histogram(pen, row, shares, colours[index])
             if height >= em:
-                name = pen.face(bold=True).squeeze(policy.name, names + 1)
+                name = pen.face(bold=True).elide_middle(policy.name, names + 1)
                 x, y = row.left() - 0.7 * em, row.bottom() - 0.55 * em
                 pen.text(name, x, y, RIGHT, colours[index], bold=True)
         if self._pointer and (found := self._run_at(self._pointer)):

@@ -11,7 +11,7 @@ from banditorium.engine.study.study import SWEEP_PLOTS
 
 from ...models.findings import MOST_IN_A_ROW, Findings
 from ...widgets.canvas import Canvas
-from ...widgets.lettering import face
+from ...widgets.fonts import face
 from ...widgets.pen import Pen
 from ...widgets.plots.view import PlotView
 from .captions import explanations, heading

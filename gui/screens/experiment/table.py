@@ -71,7 +71,7 @@ class ResultsTable(Canvas):
             if row == (findings.panel, findings.policy):
                 pen.box(strip, pen.palette.glow, 0.35 * em)
             colour = pen.look.player(slots[row.policy])
-            pen.text(bold.squeeze(names[index], room), left, y, colour=colour, bold=True)
+            pen.text(bold.elide_middle(names[index], room), left, y, colour=colour, bold=True)
             for (words, run), right in zip(cells[index], rights, strict=False):
                 box = pen.text(words, right, y, RIGHT)
                 if run:

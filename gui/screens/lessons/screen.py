@@ -81,7 +81,7 @@ class _LessonCard(Button):
         return 0.7 * self.look.em
 
     def draw(self, pen: Pen, area: QRectF) -> None:
-        pen = pen.grown_to(area, *_ROOMY_CARD_EMS)
+        pen = pen.scaled_to_fill(area, *_ROOMY_CARD_EMS)
         em, palette, y = pen.em, pen.palette, area.center().y()
         fill = palette.glow if self.underMouse() else palette.card
         pen.box(

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .screen import StageScreen
 
 _TWO_COLUMNS_EMS = 54
-_ARENA_SHARE, _GAP_EMS, _MARGIN_EMS = 62, 0.5, 0.55
+_MACHINES_SHARE, _GAP_EMS, _MARGIN_EMS = 62, 0.5, 0.55
 _FEW_ARMS = 3
 _SURE_LABELS, _EMS_BESIDE_LABELS = 7, 32
 
@@ -24,12 +24,16 @@ _SURE_LABELS, _EMS_BESIDE_LABELS = 7, 32
 class StageLayout:
     def __init__(self, screen: "StageScreen", header: QWidget) -> None:
         self._screen, self._header = screen, header
-        self._arena = Card(screen)
-        self._arena_box = arrange(self._arena, DOWN, header, screen.machines, (screen.evidence, 58))
+        self._machines_card = Card(screen)
+        self._machines_box = arrange(
+            self._machines_card, DOWN, header, screen.machines, (screen.evidence, 58)
+        )
         self._side = Stack(screen, DOWN, (screen.regret, 16), screen.inspector, gap=_GAP_EMS)
-        for shared in (self._arena, self._side, screen.regret, screen.inspector):
+        for shared in (self._machines_card, self._side, screen.regret, screen.inspector):
             shared.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._main = Stack(screen, ACROSS, (self._arena, _ARENA_SHARE), self._side, gap=_GAP_EMS)
+        self._main = Stack(
+            screen, ACROSS, (self._machines_card, _MACHINES_SHARE), self._side, gap=_GAP_EMS
+        )
         self._body = Stack(
             screen, DOWN, (self._main, 1), screen.steps, gap=_GAP_EMS, margins=(0.6, _MARGIN_EMS)
         )
@@ -42,20 +46,22 @@ class StageLayout:
         narrow = screen.width() < screen.look.px(_TWO_COLUMNS_EMS) and not alone
         screen.steps.make_room(screen.width(), problem, alone == "words")
         screen.machines.make_room(problem, stage.truth_shown)
-        hidden = frozenset(PANES) - {alone} if alone else self._given_way(narrow)
+        hidden = frozenset(PANES) - {alone} if alone else self._panes_to_hide(narrow)
         self._show_all_but(hidden)
         self._stretch(hidden, narrow)
-        self._arena.setMinimumHeight(self._arena.minimumSizeHint().height() if narrow else 0)
+        self._machines_card.setMinimumHeight(
+            self._machines_card.minimumSizeHint().height() if narrow else 0
+        )
         screen.transport.in_one_row = "timeline" in hidden
         screen.transport.restyle()
         self._footer.setFixedHeight(
             screen.height() if alone == "timeline" else self._footer_height("timeline" in hidden)
         )
 
-    def _given_way(self, narrow: bool) -> frozenset[str]:
+    def _panes_to_hide(self, narrow: bool) -> frozenset[str]:
         """The panels that were hidden by hand, and those for which there is no room."""
         screen, px, hidden = self._screen, self._screen.look.px, self._screen.stage.hidden_panes
-        width = screen.width() * (1 if narrow else _ARENA_SHARE / 100)
+        width = screen.width() * (1 if narrow else _MACHINES_SHARE / 100)
         regret, transport = screen.regret.least_height(), self._footer_height(True)
         needs = {
             # In two columns, the truth takes its room from the evidence.
@@ -98,7 +104,7 @@ class StageLayout:
         screen.transport.setVisible(not alone)
         self._body.setVisible(alone != "timeline")
         has_side = not {"regret", "table"} <= hidden
-        self._arena.setVisible(not {"machines", "evidence"} <= hidden or not has_side)
+        self._machines_card.setVisible(not {"machines", "evidence"} <= hidden or not has_side)
         self._side.setVisible(has_side)
 
     def _stretch(self, hidden: frozenset[str], narrow: bool) -> None:
@@ -107,9 +113,9 @@ class StageLayout:
         many, few = arms > MOST_MACHINES, arms <= _FEW_ARMS and "evidence" in hidden
         self._main.box.setDirection(DOWN if narrow else ACROSS)
         self._main.box.setStretchFactor(
-            self._side, 70 if narrow else 56 if few else 100 - _ARENA_SHARE
+            self._side, 70 if narrow else 56 if few else 100 - _MACHINES_SHARE
         )
-        self._arena_box.setStretchFactor(
+        self._machines_box.setStretchFactor(
             screen.machines, (46 if many else 42) + (10 if many else 15) * stage.truth_shown
         )
         pictured = correlated and not isinstance(bandit, Table)

@@ -7,14 +7,14 @@ from PySide6.QtGui import QHelpEvent, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy, QWidget
 
 from ..canvas import show_tip
+from ..event_errors import ReportsEventErrors
+from ..fonts import as_tooltip, face
 from ..glossary import definitions
-from ..guarded import Guarded
-from ..lettering import as_tooltip, face
 from ..pen import CENTRE, Pen
 from ..theme import Look, label_on
 
 
-class Button(Guarded, QAbstractButton):
+class Button(ReportsEventErrors, QAbstractButton):
     """A pill that fills with its colour when checked, and cuts its words short when squeezed."""
 
     look = Look()
@@ -104,7 +104,7 @@ class Button(Guarded, QAbstractButton):
     def draw_words(self, pen: Pen, area: QRectF, ink: str) -> None:
         centre, room = area.center(), area.width() - 0.5 * pen.em
         bold = self.isChecked() or self.flat
-        words = pen.face(bold).squeeze(self.words, room)
+        words = pen.face(bold).elide_middle(self.words, room)
         pen.text(words, centre.x(), centre.y(), CENTRE, ink, bold=bold)
 
 

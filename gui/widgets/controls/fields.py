@@ -5,8 +5,8 @@ from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent
 from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from ..canvas import show_tip
+from ..fonts import face
 from ..glossary import definitions
-from ..lettering import face
 from ..theme import Look
 
 

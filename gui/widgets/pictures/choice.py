@@ -5,10 +5,10 @@ from PySide6.QtCore import QRectF
 from banditorium.engine.bandits import Bandit, Formula, Samples, Tabular
 
 from ..pen import Pen
-from .ceilings import draw_ceilings
-from .common import MOST_ARMS, Seen
+from .common import MOST_ARMS, Observation
 from .curves import draw_curves
 from .map import draw_map
+from .pseudo_rewards import draw_pseudo_rewards
 from .samples import draw_samples
 from .states import draw_states
 
@@ -24,15 +24,17 @@ def subject(bandit: Bandit, arm: int) -> str:
     return f"What {who} {'can pay' if isinstance(bandit, Tabular) else 'pays'}{unit}"
 
 
-def draw_picture(pen: Pen, area: QRectF, bandit: Bandit, seen: Seen | None, arm: int = 0) -> None:
+def draw_picture(
+    pen: Pen, area: QRectF, bandit: Bandit, observation: Observation | None, arm: int = 0
+) -> None:
     """Some pictures are about one arm: the one that was pulled, or else `arm`."""
     if isinstance(bandit, Tabular):
-        draw_states(pen, area, bandit, seen)
+        draw_states(pen, area, bandit, observation)
     elif isinstance(bandit, Samples):
-        draw_samples(pen, area, bandit, seen)
+        draw_samples(pen, area, bandit, observation)
     elif isinstance(bandit, Formula) and len(bandit.components) == 1:
-        draw_curves(pen, area, bandit, seen)
+        draw_curves(pen, area, bandit, observation)
     elif isinstance(bandit, Formula) and len(bandit.components) == 2:
-        draw_map(pen, area, bandit, seen, arm)
+        draw_map(pen, area, bandit, observation, arm)
     else:
-        draw_ceilings(pen, area, bandit, seen, arm)
+        draw_pseudo_rewards(pen, area, bandit, observation, arm)

@@ -23,7 +23,7 @@ _RING_EMS, _MOST_NESTED = 0.48, 2
 
 
 @dataclass(frozen=True)
-class Seen:
+class Observation:
     """One pull, as people read it."""
 
     arm: int
@@ -33,10 +33,10 @@ class Seen:
     truth_shown: bool
 
 
-def arms_shown(arms: int, seen: Seen | None) -> list[int]:
+def arms_shown(arms: int, observation: Observation | None) -> list[int]:
     shown = list(range(min(arms, MOST_ARMS)))
-    if seen and seen.arm not in shown:
-        shown[-1] = seen.arm
+    if observation and observation.arm not in shown:
+        shown[-1] = observation.arm
     return shown
 
 
@@ -91,15 +91,17 @@ def draw_labels(
     area: QRectF,
     plot: QRectF,
     heights: dict[int, float],
-    seen: Seen | None,
+    observation: Observation | None,
 ) -> None:
     """Each arm's name near its height, with what it paid or could have paid."""
     words = {}
-    if seen:
-        words = {arm: f"≤ {_brief(seen.pseudo_rewards[arm], bandit.problem)}" for arm in heights}
-        words[seen.arm] = f"= {_brief(seen.reward, bandit.problem)}"
+    if observation:
+        words = {
+            arm: f"≤ {_brief(observation.pseudo_rewards[arm], bandit.problem)}" for arm in heights
+        }
+        words[observation.arm] = f"= {_brief(observation.reward, bandit.problem)}"
         # The first are sure of a label.
-        heights = dict(sorted(heights.items(), key=lambda item: item[0] != seen.arm))
+        heights = dict(sorted(heights.items(), key=lambda item: item[0] != observation.arm))
     draw_names(pen, bandit.problem.names, area.right(), plot, heights, words)
 
 
@@ -121,15 +123,15 @@ def draw_names(
     for arm, y in zip(arms, places, strict=True):
         left = plot.right() + 0.8 * em
         end = pen.text(words.get(arm, ""), right, y, RIGHT, bold=True, room=right - left).left()
-        name = pen.face(bold=True).squeeze(names[arm], end - left - 0.2 * em)
+        name = pen.face(bold=True).elide_middle(names[arm], end - left - 0.2 * em)
         pen.text(name, left, y, colour=pen.look.arm_text(arm), bold=True)
 
 
-def draw_level(pen: Pen, axes: Axes, seen: Seen) -> None:
+def draw_level(pen: Pen, axes: Axes, observation: Observation) -> None:
     """The reward that was seen, as a dashed line."""
-    em, y = pen.em, float(axes.down(seen.reward))
+    em, y = pen.em, float(axes.down(observation.reward))
     for x in np.arange(axes.area.left(), axes.area.right() - 0.4 * em, 0.7 * em).tolist():
-        pen.fill(QRectF(x, y - 0.05 * em, 0.42 * em, 0.1 * em), pen.look.arm(seen.arm))
+        pen.fill(QRectF(x, y - 0.05 * em, 0.42 * em, 0.1 * em), pen.look.arm(observation.arm))
 
 
 def draw_rings(pen: Pen, places: dict[int, Point]) -> None:

@@ -9,7 +9,7 @@ from banditorium.engine.core.arrays import Flags, Floats
 
 from ..pen import Pen
 from .common import (
-    Seen,
+    Observation,
     arms_shown,
     draw_labels,
     draw_level,
@@ -23,14 +23,14 @@ from .common import (
 _MOST_DOTS = 60
 
 
-def draw_curves(pen: Pen, area: QRectF, formula: Formula, seen: Seen | None) -> None:
+def draw_curves(pen: Pen, area: QRectF, formula: Formula, observation: Observation | None) -> None:
     ((name, component),) = formula.components.items()
     sketch, problem, em = formula.sketch, formula.problem, pen.em
     low, high = sketch.grid.axes[name]
     axes = reward_axes(pen, area, (low[0], high[-1]), problem)
-    arms, xs, plot = arms_shown(problem.arms, seen), axes.across((low + high) / 2), axes.area
-    if seen:
-        fitting = np.flatnonzero(sketch.fitting(seen.arm, seen.reward))
+    arms, xs, plot = arms_shown(problem.arms, observation), axes.across((low + high) / 2), axes.area
+    if observation:
+        fitting = np.flatnonzero(sketch.fitting(observation.arm, observation.reward))
         cells = sketch.bounds.cell[fitting]
         for first, last in _stretches(np.unique(cells)):
             left, right = axes.across((low[first], high[last])).tolist()
@@ -46,18 +46,18 @@ def draw_curves(pen: Pen, area: QRectF, formula: Formula, seen: Seen | None) -> 
         for at in zip(xs.tolist(), ys.tolist(), strict=True) if dotted else ():
             pen.dot(at, 0.25 * em, colour)
         heights[arm] = float(ys[-1])
-    if seen:
-        draw_level(pen, axes, seen)
-        heights[seen.arm] = float(axes.down(seen.reward))
+    if observation:
+        draw_level(pen, axes, observation)
+        heights[observation.arm] = float(axes.down(observation.reward))
         rings, top = {}, problem.high + problem.origin
-        for arm in set(arms) - {seen.arm} if len(cells) else ():
-            heights[arm] = float(axes.down(min(seen.pseudo_rewards[arm], top)))
+        for arm in set(arms) - {observation.arm} if len(cells) else ():
+            heights[arm] = float(axes.down(min(observation.pseudo_rewards[arm], top)))
             rings[arm] = float(xs[cells[sketch.bounds.upper[arm, fitting].argmax()]]), heights[arm]
         draw_rings(pen, rings)
-        if seen.truth_shown:
-            x = float(axes.across(formula.hidden(seen.outcome)[name][0]))
+        if observation.truth_shown:
+            x = float(axes.across(formula.hidden(observation.outcome)[name][0]))
             pen.fill(QRectF(x - 0.06 * em, plot.top(), 0.12 * em, plot.height()), pen.palette.truth)
-    draw_labels(pen, formula, area, plot, heights, seen)
+    draw_labels(pen, formula, area, plot, heights, observation)
 
 
 def _stretches(cells: np.ndarray) -> list[tuple[int, int]]:

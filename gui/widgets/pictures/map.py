@@ -11,15 +11,25 @@ from ...axis_scale import Scale
 from ..pen import Pen
 from ..plots.axes import Axes, Axis
 from ..theme import YELLOW, channels
-from .common import Seen, arms_shown, draw_labels, draw_rings, make_axes, named, room_for_labels
+from .common import (
+    Observation,
+    arms_shown,
+    draw_labels,
+    draw_rings,
+    make_axes,
+    named,
+    room_for_labels,
+)
 
 _PIXELS = 240
 
 
-def draw_map(pen: Pen, area: QRectF, formula: Formula, seen: Seen | None, shaded: int = 0) -> None:
+def draw_map(
+    pen: Pen, area: QRectF, formula: Formula, observation: Observation | None, shaded: int = 0
+) -> None:
     """It is shaded by the reward of the arm that was pulled, or else of `shaded`."""
     sketch, problem, em, palette = formula.sketch, formula.problem, pen.em, pen.palette
-    (across, up), shaded = sketch.grid.axes.values(), seen.arm if seen else shaded
+    (across, up), shaded = sketch.grid.axes.values(), observation.arm if observation else shaded
     x_name, y_name = (named(name, component.unit) for name, component in formula.components.items())
     caption = f"↑ {y_name}. Stronger colour: {problem.names[shaded]} pays more.", f"↑ {y_name}"
     pen.text(caption, area.left(), area.top() + 0.5 * em, colour=palette.quiet, room=area.width())
@@ -35,7 +45,9 @@ def draw_map(pen: Pen, area: QRectF, formula: Formula, seen: Seen | None, shaded
     paper = np.array(list(channels(palette.card)), float)
     colours = paper + strength[:, None] * (list(channels(pen.look.arm(shaded))) - paper)
     fitting = (
-        np.flatnonzero(sketch.fitting(seen.arm, seen.reward)) if seen else np.empty(0, np.intp)
+        np.flatnonzero(sketch.fitting(observation.arm, observation.reward))
+        if observation
+        else np.empty(0, np.intp)
     )
     cells = sketch.bounds.cell[fitting]
     image = colours.astype(np.uint8).reshape(*sketch.grid.shape, 3)
@@ -44,20 +56,22 @@ def draw_map(pen: Pen, area: QRectF, formula: Formula, seen: Seen | None, shaded
         axes.area, image[_cell_of_pixel(across)][:, _cell_of_pixel(up)[::-1]].transpose(1, 0, 2)
     )
 
-    arms = arms_shown(problem.arms, seen)
+    arms = arms_shown(problem.arms, observation)
     heights = {arm: axes.area.top() + order for order, arm in enumerate(arms)}
-    if seen and len(cells):
+    if observation and len(cells):
         xs, ys = (centres[cells] for centres in sketch.grid.centres().values())
         xs, ys = axes.across(xs), axes.down(ys)
-        peaks = {arm: sketch.bounds.upper[arm, fitting].argmax() for arm in set(arms) - {seen.arm}}
+        peaks = {
+            arm: sketch.bounds.upper[arm, fitting].argmax() for arm in set(arms) - {observation.arm}
+        }
         draw_rings(pen, {arm: (xs[peak], ys[peak]) for arm, peak in peaks.items()})
-    if seen and seen.truth_shown:
-        x, y = (float(values[0]) for values in formula.hidden(seen.outcome).values())
+    if observation and observation.truth_shown:
+        x, y = (float(values[0]) for values in formula.hidden(observation.outcome).values())
         pen.dot(
             (float(axes.across(x)), float(axes.down(y))), 0.3 * em, palette.truth, palette.card, 2
         )
-    if seen:
-        draw_labels(pen, formula, area, axes.area, heights, seen)
+    if observation:
+        draw_labels(pen, formula, area, axes.area, heights, observation)
 
 
 def _thickened(cells: Ints, axes: tuple[Range, Range]) -> Flags:

@@ -11,15 +11,15 @@ from banditorium.engine.core.random_source import RandomSource
 from ..pen import CENTRE, Pen
 from ..plots.axes import Axes
 from ..theme import mix
-from .common import Seen, arms_shown, draw_rings, make_axes
+from .common import Observation, arms_shown, draw_rings, make_axes
 
 _BAR_EMS, _LINE_EMS, _LEAST_EMS_FOR_COUNTS = 0.36, 1.25, 11
 
 
-def draw_samples(pen: Pen, area: QRectF, samples: Samples, seen: Seen | None) -> None:
+def draw_samples(pen: Pen, area: QRectF, samples: Samples, observation: Observation | None) -> None:
     problem, em = samples.problem, pen.em
     arms, span = (
-        arms_shown(problem.arms, seen),
+        arms_shown(problem.arms, observation),
         (problem.low + problem.origin, problem.high + problem.origin),
     )
     lines = 3 if area.height() >= _LEAST_EMS_FOR_COUNTS * em else 2
@@ -38,10 +38,10 @@ def draw_samples(pen: Pen, area: QRectF, samples: Samples, seen: Seen | None) ->
             pen.fill(bar, mix(colour, pen.palette.card, 0.2))
         y = float(axes.down(means[arm]))
         pen.fill(QRectF(x - 0.42 * width, y - 0.07 * em, 0.84 * width, 0.14 * em), pen.palette.text)
-        if seen and seen.arm == arm:
-            draw_rings(pen, {arm: (x, float(axes.down(seen.reward)))})
+        if observation and observation.arm == arm:
+            draw_rings(pen, {arm: (x, float(axes.down(observation.reward)))})
         y, room, mean = plot.bottom() + 1.15 * em, width - 0.3 * em, fmt(means[arm])
-        name = pen.face(bold=True).squeeze(problem.names[arm], room)
+        name = pen.face(bold=True).elide_middle(problem.names[arm], room)
         pen.text(name, x, y, CENTRE, pen.look.arm_text(arm), bold=True)
         pen.text((f"mean {mean}", mean, ""), x, y + _LINE_EMS * em, CENTRE, room=room)
         if lines == 3:

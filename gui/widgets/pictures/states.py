@@ -12,7 +12,15 @@ from banditorium.engine.core.arrays import Floats, Ints
 from ..pen import CENTRE, RIGHT, Pen
 from ..plots.axes import Axes
 from ..theme import mix
-from .common import Seen, arms_shown, draw_labels, draw_level, draw_line, draw_rings, reward_axes
+from .common import (
+    Observation,
+    arms_shown,
+    draw_labels,
+    draw_level,
+    draw_line,
+    draw_rings,
+    reward_axes,
+)
 
 _NARROWEST_STATE_EMS = 0.9
 
@@ -66,17 +74,25 @@ class Columns:
                     pen.dot((x, top), radius, colour, pen.palette.card if radius > 4 else None)
 
 
-def draw_states(pen: Pen, area: QRectF, table: Tabular, seen: Seen | None) -> None:
-    arms = arms_shown(table.problem.arms, seen)
+def draw_states(pen: Pen, area: QRectF, table: Tabular, observation: Observation | None) -> None:
+    arms = arms_shown(table.problem.arms, observation)
     axes = reward_axes(pen, area, (0, 1), table.problem)
-    fits = table.fitting_states(seen.outcome, seen.arm) if seen else np.zeros(table.states, bool)
+    fits = (
+        table.fitting_states(observation.outcome, observation.arm)
+        if observation
+        else np.zeros(table.states, bool)
+    )
     fitting = np.flatnonzero(fits)
     sources = {
         arm: int(fitting[table.upper[arm, fitting].argmax()])
         for arm in arms
-        if seen and arm != seen.arm
+        if observation and arm != observation.arm
     }
-    drawn = [int(table.state(seen.outcome)[0])] if seen and seen.truth_shown else []
+    drawn = (
+        [int(table.state(observation.outcome)[0])]
+        if observation and observation.truth_shown
+        else []
+    )
     room = int(axes.area.width() / max(_NARROWEST_STATE_EMS * pen.em, 3 * len(arms)))
     states = states_to_show(table.states, [*drawn, *sources.values()], fitting, room)
     columns = Columns(axes, len(states), arms, side_by_side=True)
@@ -100,16 +116,16 @@ def draw_states(pen: Pen, area: QRectF, table: Tabular, seen: Seen | None) -> No
         )
     columns.draw_rewards(pen, table.lower[:, states], table.upper[:, states])
     heights = {arm: float(axes.down(table.upper[arm, states[-1]])) for arm in arms}
-    if seen:
-        draw_level(pen, axes, seen)
-        heights[seen.arm] = float(axes.down(seen.reward))
+    if observation:
+        draw_level(pen, axes, observation)
+        heights[observation.arm] = float(axes.down(observation.reward))
         rings = {}
         for arm, state in sources.items():
             heights[arm] = float(axes.down(table.upper[arm, state]))
             if state in states:
                 rings[arm] = float(columns.x(arm)[states.index(state)]), heights[arm]
         draw_rings(pen, rings)
-    draw_labels(pen, table, area, axes.area, heights, seen)
+    draw_labels(pen, table, area, axes.area, heights, observation)
 
 
 def states_to_show(states: int, needed: list[int], fitting: Ints, room: int) -> list[int]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..lettering import face
+from ..fonts import face
 from ..pen import Pen
 from ..theme import mix, readable
 from .axes import Axes
@@ -55,7 +55,9 @@ def _write(pen: Pen, curve: Curve, prefix: str, x: float, y: float, whole: float
     em, value, font = pen.em, curve.value, pen.face(bold=True)
     room = whole - pen.face().width(value) - _BETWEEN_EMS * em
     names = [prefix + name for name in curve.names]
-    name = next((name for name in names if font.width(name) <= room), font.squeeze(names[-1], room))
+    name = next(
+        (name for name in names if font.width(name) <= room), font.elide_middle(names[-1], room)
+    )
     end = pen.text(name, x, y, colour=readable(curve.colour, pen.palette.card), bold=True).right()
     pen.text(value, end + _BETWEEN_EMS * em, y, room=whole)
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGraphicsScene, QSizePolicy, QWidget
 
-from ..guarded import Guarded
-from ..lettering import face
-from ..pen import Pen, Written, polygon
+from ..event_errors import ReportsEventErrors
+from ..fonts import face
+from ..pen import DrawnText, Pen, polygon
 from ..theme import Look
 from .axes import Axes, Axis
 from .data import Curve, Plot
@@ -20,7 +20,7 @@ TITLE_EMS = 1.7
 _BAND_OPACITY = 0.18
 
 
-class PlotView(Guarded, pg.GraphicsView):  # type: ignore[misc]
+class PlotView(ReportsEventErrors, pg.GraphicsView):  # type: ignore[misc]
     clicked = Signal()
     look = Look()
     plot: Plot | None = None
@@ -35,7 +35,7 @@ class PlotView(Guarded, pg.GraphicsView):  # type: ignore[misc]
         # Left to itself, the scene would ask for a second paint after each of ours.
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self.written: list[Written] = []
+        self.drawn_texts: list[DrawnText] = []
         self.axes: Axes | None = None
         self._lines = Lines(self.scene())
         self._pointer_x: float | None = None
@@ -73,7 +73,7 @@ class PlotView(Guarded, pg.GraphicsView):  # type: ignore[misc]
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         pen = Pen(painter, self.look)
         pen.fill(QRectF(rect).adjusted(-1, -1, 1, 1), pen.palette.card)
-        self.written = pen.written
+        self.drawn_texts = pen.drawn_texts
         if self.plot and self.axes:
             em = pen.em
             pen.text(self.plot.title, 0.4 * em, 0.8 * em, bold=True, room=self.width() - em)
@@ -89,7 +89,7 @@ class PlotView(Guarded, pg.GraphicsView):  # type: ignore[misc]
             draw_end_labels(pen, axes, plot.curves, axes.area.top() - 0.2 * pen.em, self.width())
             if self._pointer_x is not None:
                 draw_readout(pen, axes, plot, self._pointer_x, QRectF(self.rect()))
-            self.written += pen.written
+            self.drawn_texts += pen.drawn_texts
 
     def _redraw(self) -> None:
         """The work waits for the paint, so it is done once, and never for a hidden plot."""

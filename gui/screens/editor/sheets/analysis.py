@@ -56,9 +56,12 @@ class PseudoRewardSheet(Sheet):
     """A column for each reward that `source` can pay."""
 
     def __init__(self, table: Table, source: int) -> None:
-        self._problem, (rewards, ceilings) = table.problem, table.ceilings(source)
+        self._problem, (rewards, pseudo_rewards) = (
+            table.problem,
+            table.pseudo_reward_profile(source),
+        )
         self._arms = [source, *(arm for arm in range(table.problem.arms) if arm != source)]
-        self._values = ceilings[
+        self._values = pseudo_rewards[
             np.unique(np.linspace(0, len(rewards) - 1, MOST_REWARDS).round().astype(np.intp))
         ]
         self.shape = len(self._arms), 1 + len(self._values)

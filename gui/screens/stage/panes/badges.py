@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from banditorium.engine.explain.scene import Status, Tone
 
 from ....widgets.pen import CENTRE, Pen
-from .machine_face import SIGNS
+from .machine_state import SIGNS
 
 _ONE_LINE_EMS, _TWO_LINES_EMS = 11.0, 6.5
 

@@ -13,7 +13,16 @@ from ....axis_scale import Scale, abridge, labelled
 from ....models.frame import Frame
 from ....widgets.pen import CENTRE, LEFT, RIGHT, Pen, Point, polygon
 from ....widgets.theme import INK, YELLOW, mix
-from .labels import ABOVE, BELOW, FAR_ABOVE, FAR_BELOW, TO_THE_LEFT, TO_THE_RIGHT, Labeller, Spot
+from .label_layout import (
+    ABOVE,
+    BELOW,
+    FAR_ABOVE,
+    FAR_BELOW,
+    TO_THE_LEFT,
+    TO_THE_RIGHT,
+    LabelLayout,
+    Spot,
+)
 from .machines import MOST_MACHINES
 
 _WORDY_COLUMN_EMS, _CRAMPED_COLUMN_EMS = 11.5, 6.5
@@ -31,19 +40,19 @@ class Chart:
         self.half_bar = min(0.75 * em, max(0.13 * self.column, min(0.3 * self.column, 0.3 * em)))
         self.radius = min(0.42 * em, max(0.36 * self.column, 2))
         below = (0.9 if self.arms > MOST_MACHINES else 1.55) * em
-        self.labels = Labeller(pen, area.adjusted(0, -1.55 * em, 0, below).intersected(pane))
+        self.labels = LabelLayout(pen, area.adjusted(0, -1.55 * em, 0, below).intersected(pane))
         self.samples = None if frame.fast else self._of_arms_left(self.scene.samples)
         # At speed the count of digits must not change from frame to frame.
         self.fmt = frame.fmt if frame.fast and self.scene.of_rewards else self.scene.fmt
         self.few = self.arms <= MOST_MACHINES
         self.cramped = self.column < _CRAMPED_COLUMN_EMS * em
         last = frame.last_scene
-        self._half_belief = min(
+        self._half_posterior = min(
             3 * em, (0.17 if self.wordy else 0.3 if self.few else 0.46) * self.column
         )
         # Diamonds stand beside the bar where there is room, and across from any sample.
-        beside = -self._half_belief if last.beliefs else min(2.3 * em, 0.42 * self.column)
-        self._diamond_aside, self._sample_aside = beside * self.few, self._half_belief * self.few
+        beside = -self._half_posterior if last.beliefs else min(2.3 * em, 0.42 * self.column)
+        self._diamond_aside, self._sample_aside = beside * self.few, self._half_posterior * self.few
         self._middle = 0.3 if last.ceilings and self._diamond_aside > 0 and not self.wordy else 0.5
         self._only_means = not (last.upper or last.beliefs)
 
@@ -70,7 +79,7 @@ class Chart:
         out = [self._faded(arm) for arm in range(self.arms)]
         return marks and replace(marks, values=np.where(out, np.nan, marks.values))
 
-    def _written(self, words: str, value: float) -> tuple[str, str]:
+    def _abridged(self, words: str, value: float) -> tuple[str, str]:
         problem = self.frame.scenario.bandit.problem
         return abridge(words, value, problem) if self.scene.of_rewards else (words, words)
 
@@ -83,7 +92,7 @@ class Chart:
         for value, words in self.scale.ticks():
             y = self.y(value)
             pen.fill(QRectF(area.left(), y, area.width(), 1), pen.palette.track)
-            x, wordings = area.left() - 0.35 * pen.em, (self._written(words, value)[0], "")
+            x, wordings = area.left() - 0.35 * pen.em, (self._abridged(words, value)[0], "")
             pen.text(wordings, x, y, RIGHT, pen.palette.quiet, room=x)
         if not self.few:
             for arm in labelled(self.arms, self.column, 2.4 * pen.em):
@@ -99,7 +108,7 @@ class Chart:
         """The confidence bar, or the posterior."""
         pen, scene, x, half = self.pen, self.scene, self.x(arm), self.half_bar
         if scene.beliefs:
-            self._draw_belief(arm, scene.beliefs)
+            self._draw_posterior(arm, scene.beliefs)
         if self._only_means and (mean := self._at(scene.means, arm)):
             stem = QRectF(x - half, mean[1], 2 * half, self.y(0) - mean[1]).normalized()
             pen.fill(stem, self._tint(arm, 0.3))
@@ -123,14 +132,14 @@ class Chart:
             pen.fill(QRectF(x - reach, y - 0.11 * pen.em, 2 * reach, 0.22 * pen.em), colour)
             self.labels.keep_clear((x, y), reach, 0.1 * pen.em)
 
-    def _draw_belief(self, arm: int, beliefs: Beliefs) -> None:
+    def _draw_posterior(self, arm: int, beliefs: Beliefs) -> None:
         values = beliefs.values[arm]
         if np.isnan(values[0]):
             return
         scale, area = self.scale, self.area
         shares = np.clip((values - scale.low) / (scale.high - scale.low), 0, 1)
         ys = area.bottom() - shares * area.height()
-        widths = beliefs.heights[arm] * self._half_belief
+        widths = beliefs.heights[arm] * self._half_posterior
         outline = polygon(self.x(arm) + np.append(widths, -widths[::-1]), np.append(ys, ys[::-1]))
         self.pen.shape(outline, self._tint(arm, 0.38))
 
@@ -163,8 +172,10 @@ class Chart:
         if at := self._at(self.samples, arm, self._sample_aside):
             won, ink = arm == self.frame.pulled, pen.palette.text
             if self.few:
-                pen.line((x - self._half_belief, at[1]), at, ink, (0.15 if won else 0.07) * pen.em)
-                self.labels.keep_clear((x, at[1]), self._half_belief, 0)
+                pen.line(
+                    (x - self._half_posterior, at[1]), at, ink, (0.15 if won else 0.07) * pen.em
+                )
+                self.labels.keep_clear((x, at[1]), self._half_posterior, 0)
             pen.dot(at, 0.85 * radius, YELLOW if won else pen.palette.card, ink, 0.25 * radius)
             self.labels.keep_clear(at, radius, radius)
 
@@ -199,7 +210,7 @@ class Chart:
                 scene.means, arms, (ABOVE, BELOW, *left, *right, FAR_ABOVE), decides=True
             )
         elif not (self.cramped or (scene.beliefs and scene.ceilings)):
-            beside = ((-self._half_belief / self.pen.em - 0.3, 0, RIGHT),) * (
+            beside = ((-self._half_posterior / self.pen.em - 0.3, 0, RIGHT),) * (
                 self.wordy and scene.beliefs is not None
             )
             past_the_line = ((-0.95, 1.15, RIGHT), (-0.95, -1.15, RIGHT)) * self.wordy
@@ -224,7 +235,7 @@ class Chart:
         palette = self.pen.palette
         for arm in arms:
             if marks and (at := self._at(marks, arm, aside)):
-                number = self._written(self.fmt(marks.values[arm]), marks.values[arm])[0]
+                number = self._abridged(self.fmt(marks.values[arm]), marks.values[arm])[0]
                 spelt = f"{marks.label} {number}"
                 fits = (
                     self.wordy

@@ -15,7 +15,7 @@ from ....widgets.pen import CENTRE, RIGHT, Pen
 from ....widgets.theme import INK, YELLOW
 from .chart import Chart
 from .gauge import GAUGE_EMS, draw_gauge
-from .machine_face import describe
+from .machine_state import describe
 from .machines import MOST_MACHINES
 from .pane import Pane, axis_ems
 
@@ -39,7 +39,7 @@ class Evidence(Pane):
     def least_height(self) -> int:
         return self.look.px(_LEAST_EMS)
 
-    def is_lit(self, frame: Frame) -> bool:
+    def is_highlighted(self, frame: Frame) -> bool:
         return frame.steps_left > PULL
 
     def tip(self, at: QPointF) -> str:
@@ -70,9 +70,9 @@ class Evidence(Pane):
         if frame.report and plot.bottom() < area.bottom() - 2.5 * em:
             self._draw_key(pen, frame, area, chart.wordy)
         elif not (frame.report or frame.truth):
-            self._invite(pen, plot, frame.racer.index is None)
+            self._draw_first_hint(pen, plot, frame.racer.index is None)
 
-    def _invite(self, pen: Pen, plot: QRectF, person: bool) -> None:
+    def _draw_first_hint(self, pen: Pen, plot: QRectF, person: bool) -> None:
         """What to do first, on the empty chart."""
         em, x, y = pen.em, plot.center().x(), plot.center().y()
         keys = "Space plays  ·  → takes one step  ·  ? lists the keys"

@@ -9,10 +9,10 @@ from ....models.frame import Frame
 from ....widgets.canvas import Card
 from ....widgets.controls import Tabs
 from ....widgets.layout import ACROSS, DOWN, Stack, arrange
-from .ledger import Ledger
 from .matrix import Matrix
 from .pane import Pane
 from .picture import Picture
+from .pull_stats import PullStats
 from .reward_table import RewardTable
 
 _LEAST_EMS = 10
@@ -27,7 +27,7 @@ class Inspector(Card):
             "Table": RewardTable(self),
             "Picture": Picture(self),
             "Matrix": Matrix(self),
-            "Pulls": Ledger(self),
+            "Pulls": PullStats(self),
         }
         self.tabs = Tabs(self)
         self.tabs.chosen.connect(self._choose)

@@ -14,8 +14,8 @@ from banditorium.engine.playback.playhead import PULL
 from ....models.frame import Frame
 from ....widgets.pen import CENTRE, RIGHT, Pen
 from .badges import Badges, draw_key
-from .cabinet import LEVER_SHARE, draw_machine, draw_tile, reel_window
-from .machine_face import at_most, describe, face_of, truth_of
+from .machine_drawing import LEVER_SHARE, draw_machine, draw_tile, reel_window
+from .machine_state import at_most, describe, machine_state, truth_of
 from .pane import Pane, axis_ems
 
 MOST_MACHINES = 10
@@ -38,7 +38,7 @@ class Machines(Pane):
     def depends_on(self, frame: Frame) -> tuple[object, ...]:
         return *super().depends_on(frame), frame.progress, frame.statuses
 
-    def is_lit(self, frame: Frame) -> bool:
+    def is_highlighted(self, frame: Frame) -> bool:
         return frame.steps_left == PULL
 
     def tip(self, at: QPointF) -> str:
@@ -83,7 +83,7 @@ class Machines(Pane):
 
     def _draw_machines(self, pen: Pen, area: QRectF, frame: Frame) -> None:
         column, left, truth = self._column(area.width()), self._axis_ems * pen.em, bool(frame.truth)
-        pen = pen.grown_to(
+        pen = pen.scaled_to_fill(
             QRectF(0, 0, column, area.height()),
             _ROOMY_COLUMN_EMS,
             _ROOMY_MACHINE_EMS + _room_around(1, Badges(1, _ROOMY_COLUMN_EMS), truth),
@@ -104,20 +104,20 @@ class Machines(Pane):
         self.outlines = [body.adjusted(-beside, -0.65 * em, lever, under) for body in self.bodies]
         symbols = _symbols(frame) if frame.progress < 1 else ()
         for arm, body in enumerate(self.bodies):
-            face = face_of(frame, arm)
+            state = machine_state(frame, arm)
             if width < _WORDY_MACHINE_EMS * em:
-                face = face.without_words()
-            draw_machine(pen, body, face, symbols)
-            if face.status:
-                badges.draw(pen, face.status, body.center().x(), body.bottom() + 0.55 * em)
+                state = state.without_words()
+            draw_machine(pen, body, state, symbols)
+            if state.status:
+                badges.draw(pen, state.status, body.center().x(), body.bottom() + 0.55 * em)
         _write_truth(pen, frame, self.bodies, top + height + 0.55 * em + badges.height, column)
         if badges.needs_key:
             y = area.bottom() - 0.65 * em
             _draw_keys(pen, frame, 0.6 * em, y, area.width() - em, "★✓?")
         if frame.learnt and frame.shows_pseudo_rewards and frame.progress < 1:
-            self._draw_flight(pen, frame, frame.learnt.arm)
+            self._draw_moving_pseudo_rewards(pen, frame, frame.learnt.arm)
 
-    def _draw_flight(self, pen: Pen, frame: Frame, source: int) -> None:
+    def _draw_moving_pseudo_rewards(self, pen: Pen, frame: Frame, source: int) -> None:
         """Pseudo-rewards on their way from the machine that was pulled."""
         assert frame.report
         em, along = pen.em, (1 - math.cos(math.pi * frame.progress)) / 2
@@ -157,7 +157,7 @@ class Machines(Pane):
         ]
         self.outlines = [tile.adjusted(-2, -0.4 * em, 2, 0.4 * em) for tile in self.bodies]
         for arm in sorted(range(arms), key=lambda arm: arm == frame.pulled):
-            draw_tile(pen, self.bodies[arm], face_of(frame, arm))
+            draw_tile(pen, self.bodies[arm], machine_state(frame, arm))
         if frame.truth:
             self._mark_truth(pen, frame)
         y = self.bodies[-1].bottom() + em

@@ -55,7 +55,7 @@ class Matrix(Pane):
         if TableGeometry.rows_in(area, em) != arms + 1:
             area.setBottom(area.bottom() - TIGHTEST_ROW_EMS * em)
             _draw_key(pen, area.left(), area.bottom() + 0.65 * em, area.width())
-        pen = pen.grown_to(area, 7.1 + 3.6 * arms, LOOSEST_ROW_EMS * (arms + 1))
+        pen = pen.scaled_to_fill(area, 7.1 + 3.6 * arms, LOOSEST_ROW_EMS * (arms + 1))
         em = pen.em
         roomy = area.width() > (7 + 3.6 * arms) * em
         header = min(max(area.height() / (arms + 1), TIGHTEST_ROW_EMS * em), 2 * em)

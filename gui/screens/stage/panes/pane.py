@@ -34,14 +34,14 @@ class Pane(Canvas):
             frame.shows_pseudo_rewards,
         )
 
-    def is_lit(self, frame: Frame) -> bool:
+    def is_highlighted(self, frame: Frame) -> bool:
         """Whether the step in progress happens in this panel."""
         return False
 
     def draw(self, pen: Pen, area: QRectF) -> None:
         if self.frame:
             self.draw_frame(pen, area, self.frame)
-            if self.frame.stepping and self.is_lit(self.frame):
+            if self.frame.stepping and self.is_highlighted(self.frame):
                 pen.box(area.adjusted(1, 1, -1, -1), None, 0.5 * pen.em, pen.palette.gold, 2)
 
     def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:

@@ -10,20 +10,20 @@ from banditorium.engine.playback.playhead import LEARN, PULL
 from ....models.frame import Frame
 from ....widgets.pen import Pen
 from ....widgets.pictures.choice import draw_picture, subject
-from ....widgets.pictures.common import Seen
+from ....widgets.pictures.common import Observation
 from ....widgets.pictures.heading import draw_heading
 from .pane import Pane
 
 _ROOMY_EMS = 32, 20
 
 
-class Inference(Pane):
+class PseudoRewardPane(Pane):
     """A panel that shows what the reward says of the other arms."""
 
     def depends_on(self, frame: Frame) -> tuple[object, ...]:
         return ("fast",) if frame.fast else (*super().depends_on(frame), frame.progress == 1)
 
-    def is_lit(self, frame: Frame) -> bool:
+    def is_highlighted(self, frame: Frame) -> bool:
         return frame.steps_left == LEARN
 
     def heading(self, frame: Frame, at_rest: str) -> tuple[str, ...]:
@@ -43,19 +43,19 @@ class Inference(Pane):
         return unused, f"{paid} The limits go unused.", paid
 
 
-class Picture(Inference):
+class Picture(PseudoRewardPane):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Picture of the bandit")
 
     def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
-        bandit, report, seen = frame.scenario.bandit, frame.learnt, None
+        bandit, report, observation = frame.scenario.bandit, frame.learnt, None
         if report:
-            seen = Seen(
+            observation = Observation(
                 report.arm, report.reward, report.pseudo_rewards, report.outcome, bool(frame.truth)
             )
-        pen, arm = pen.grown_to(area, *_ROOMY_EMS), frame.pulled or 0
+        pen, arm = pen.scaled_to_fill(area, *_ROOMY_EMS), frame.pulled or 0
         at_rest = subject(bandit, arm)
         # Independent arms set no limits on each other, so a pull raises no question.
         wordings = self.heading(frame, at_rest) if bandit.correlated else (at_rest, "The values")
         area = draw_heading(pen, area, wordings)
-        draw_picture(pen, area, bandit, seen, arm)
+        draw_picture(pen, area, bandit, observation, arm)

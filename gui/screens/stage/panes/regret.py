@@ -41,12 +41,12 @@ class RegretPlot(Card):
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.reveal_button = Button(self, "Show the policies now", self.reveal.emit)
         button_row = Stack(self, ACROSS, None, self.reveal_button, None)
-        self._curtain = Stack(
+        self._placeholder = Stack(
             self, DOWN, None, self.notice, button_row, None, gap=0.8, margins=(1, 0)
         )
         title = Label(self, "Cumulative regret", bold=True)
         header = Stack(self, ACROSS, title, None, self.kinds, margins=(0.3, 0.1))
-        arrange(self, DOWN, header, (self.plot, 1), (self._curtain, 1))
+        arrange(self, DOWN, header, (self.plot, 1), (self._placeholder, 1))
         self._frame: Frame | None = None
         self._drawn_from: object = None
 
@@ -71,7 +71,7 @@ class RegretPlot(Card):
             return
         self._drawn_from = source
         self.kinds.show_chosen(int(frame.realised))
-        self._curtain.setVisible(not racers)
+        self._placeholder.setVisible(not racers)
         self.plot.setVisible(bool(racers))
         self.notice.setText(
             f"Can you beat the policies? Their choices and everyone’s regret stay hidden until "
@@ -98,10 +98,10 @@ class RegretPlot(Card):
         points = min(_MOST_POINTS, _POINTS_IN_ALL // len(frame.scenario.players))
         rounds = np.append(np.arange(0, end, -(-frame.horizon // points)), end)
         regret = racer.recording.regret(rounds, frame.realised)
-        write = partial(_written, problem=frame.scenario.bandit.problem)
+        write = partial(_regret_label, problem=frame.scenario.bandit.problem)
         slot = None if racer.index is None else colour_slots(frame.scenario)[racer.index]
         return Curve((racer.name,), self.look.player(slot), rounds.astype(float), regret, write)
 
 
-def _written(regret: float, problem: ProblemSpec) -> str:
+def _regret_label(regret: float, problem: ProblemSpec) -> str:
     return short(regret) if abs(regret) >= 1e7 else regret_text(regret, problem)

@@ -16,7 +16,7 @@ from ....widgets.pen import CENTRE, Pen
 from ....widgets.pictures.heading import draw_heading
 from ....widgets.pictures.states import states_to_show
 from .pane import arm_wordings
-from .picture import Inference
+from .picture import PseudoRewardPane
 from .table_geometry import LOOSEST_ROW_EMS, TableGeometry
 
 _SAMPLED_ARMS, _SAMPLED_STATES = 10, 40
@@ -24,7 +24,7 @@ _WORDY_RESULT_EMS, _BRIEF_RESULT_EMS = 8.0, 4.2
 
 
 @dataclass(frozen=True)
-class _Excerpt:
+class _VisiblePart:
     """The part of the table that is in view, and what the round lights in it."""
 
     table: Table
@@ -45,7 +45,7 @@ class _Excerpt:
         return ", ".join(f"{n} of {every:,} {what}" for n, every, what in shown if n < every)
 
 
-class RewardTable(Inference):
+class RewardTable(PseudoRewardPane):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Reward table")
         self._first_row = 0
@@ -62,17 +62,17 @@ class RewardTable(Inference):
         area = draw_heading(pen, area, heading)
         longest = max(map(len, _samples(frame, table, slice(_SAMPLED_ARMS))))
         width = 0.6 * max(map(len, frame.names)) + 5 + max(2.4, 0.6 * longest + 0.9) * table.states
-        pen = pen.grown_to(area, width, LOOSEST_ROW_EMS * (len(frame.names) + 2))
-        grid, excerpt = self._lay_out(pen, area, frame, table)
-        _draw_states(pen, grid, frame, excerpt)
-        for row in range(len(excerpt.arms)):
-            _draw_arm(pen, grid, frame, excerpt, row)
-        y = grid.y(len(excerpt.arms) + 1 + bool(frame.truth))
-        pen.text(excerpt.omissions, area.left(), y, colour=pen.palette.quiet, room=area.width())
+        pen = pen.scaled_to_fill(area, width, LOOSEST_ROW_EMS * (len(frame.names) + 2))
+        grid, visible = self._lay_out(pen, area, frame, table)
+        _draw_states(pen, grid, frame, visible)
+        for row in range(len(visible.arms)):
+            _draw_arm(pen, grid, frame, visible, row)
+        y = grid.y(len(visible.arms) + 1 + bool(frame.truth))
+        pen.text(visible.omissions, area.left(), y, colour=pen.palette.quiet, room=area.width())
 
     def _lay_out(
         self, pen: Pen, area: QRectF, frame: Frame, table: Table
-    ) -> tuple[TableGeometry, _Excerpt]:
+    ) -> tuple[TableGeometry, _VisiblePart]:
         em, width, extra_rows = pen.em, pen.face(bold=True).width, 1 + bool(frame.truth)
         rows = TableGeometry.rows_in(area, em) - extra_rows
         arms = self._arms(frame, rows)
@@ -85,12 +85,12 @@ class RewardTable(Inference):
         roomy = area.width() - label - _WORDY_RESULT_EMS * em >= cell * table.states
         result = max((_WORDY_RESULT_EMS if roomy else _BRIEF_RESULT_EMS) * em, cell)
         columns = int((area.width() - label - result) / cell)
-        excerpt = _excerpt(frame, table, arms, columns)
-        if excerpt.omissions and len(arms) >= rows:  # the note takes a row
-            excerpt = _excerpt(frame, table, self._arms(frame, len(arms) - 1), columns)
-        rows = len(excerpt.arms) + extra_rows + bool(excerpt.omissions)
+        visible = _visible_part(frame, table, arms, columns)
+        if visible.omissions and len(arms) >= rows:  # the note takes a row
+            visible = _visible_part(frame, table, self._arms(frame, len(arms) - 1), columns)
+        rows = len(visible.arms) + extra_rows + bool(visible.omissions)
         area = area.adjusted(0, max(area.height() - rows * LOOSEST_ROW_EMS * em, 0) / 2.5, 0, 0)
-        return TableGeometry(area, em, rows, len(excerpt.states), label, result), excerpt
+        return TableGeometry(area, em, rows, len(visible.states), label, result), visible
 
     def _arms(self, frame: Frame, room: int) -> list[int]:
         """The rows that fit, from where the wheel has scrolled to, the pulled arm among them."""
@@ -107,46 +107,50 @@ def _samples(frame: Frame, table: Table, arms: list[int] | slice) -> set[str]:
     return {frame.brief(reward)[0] for reward in rewards}
 
 
-def _excerpt(frame: Frame, table: Table, arms: list[int], columns: int) -> _Excerpt:
-    seen = frame.learnt
-    fits = table.fitting_states(seen.outcome, seen.arm) if seen else np.zeros(table.states, bool)
+def _visible_part(frame: Frame, table: Table, arms: list[int], columns: int) -> _VisiblePart:
+    report = frame.learnt
+    fits = (
+        table.fitting_states(report.outcome, report.arm) if report else np.zeros(table.states, bool)
+    )
     fitting = np.flatnonzero(fits)
-    others = (arm for arm in arms if seen and arm != seen.arm)
+    others = (arm for arm in arms if report and arm != report.arm)
     sources = {arm: int(fitting[table.rewards[arm, fitting].argmax()]) for arm in others}
-    drawn = [int(seen.outcome[0])] if seen and frame.truth else []
+    drawn = [int(report.outcome[0])] if report and frame.truth else []
     states = states_to_show(table.states, [*drawn, *sources.values()], fitting, columns)
-    return _Excerpt(table, arms, states, fits, sources, drawn)
+    return _VisiblePart(table, arms, states, fits, sources, drawn)
 
 
-def _draw_states(pen: Pen, grid: TableGeometry, frame: Frame, excerpt: _Excerpt) -> None:
+def _draw_states(pen: Pen, grid: TableGeometry, frame: Frame, visible: _VisiblePart) -> None:
     """Each column's name, light and probability."""
-    em, palette, table = pen.em, pen.palette, excerpt.table
-    last_row = len(excerpt.arms) + bool(frame.truth)
-    for column, state in enumerate(excerpt.states):
+    em, palette, table = pen.em, pen.palette, visible.table
+    last_row = len(visible.arms) + bool(frame.truth)
+    for column, state in enumerate(visible.states):
         strip = grid.cell(0, column).united(grid.cell(last_row, column)).adjusted(2, 0, -2, 0)
-        drawn = state in excerpt.drawn
-        if excerpt.fits[state]:
+        drawn = state in visible.drawn
+        if visible.fits[state]:
             pen.box(strip, palette.glow, 0.4 * em)
         if drawn:
             pen.box(strip, None, 0.4 * em, palette.truth, 0.12 * em)
         names = table.state_name(state), str(state + 1)
         grid.write(pen, names, 0, column, palette.truth if drawn else palette.quiet, drawn)
         if frame.truth:
-            random_source = table.probabilities[state]
+            probability = table.probabilities[state]
             grid.write(
-                pen, (plain(random_source), f"{random_source:.2f}"), last_row, column, palette.truth
+                pen, (plain(probability), f"{probability:.2f}"), last_row, column, palette.truth
             )
     if frame.truth:
         grid.write_label(pen, "P(x)", last_row, palette.truth)
     _write_result(pen, grid, ("pseudo-reward", "at most"), 0)
 
 
-def _draw_arm(pen: Pen, grid: TableGeometry, frame: Frame, excerpt: _Excerpt, place: int) -> None:
-    em, palette, arm, row = pen.em, pen.palette, excerpt.arms[place], place + 1
+def _draw_arm(
+    pen: Pen, grid: TableGeometry, frame: Frame, visible: _VisiblePart, place: int
+) -> None:
+    em, palette, arm, row = pen.em, pen.palette, visible.arms[place], place + 1
     grid.write_label(pen, arm_wordings(frame.names, arm), row, pen.look.arm_text(arm))
-    for column, state in enumerate(excerpt.states):
-        wordings, fits = frame.brief(excerpt.table.rewards[arm, state]), bool(excerpt.fits[state])
-        if ringed := excerpt.sources.get(arm) == state:
+    for column, state in enumerate(visible.states):
+        wordings, fits = frame.brief(visible.table.rewards[arm, state]), bool(visible.fits[state])
+        if ringed := visible.sources.get(arm) == state:
             height = min(grid.height - 1, 1.9 * em)
             width = max(height, pen.face(bold=True).width(wordings[0]) + 0.7 * em)
             ring = QRectF(0, 0, width, height)
@@ -157,8 +161,8 @@ def _draw_arm(pen: Pen, grid: TableGeometry, frame: Frame, excerpt: _Excerpt, pl
     if frame.learnt and arm == frame.pulled:
         _write_result(pen, grid, ("observed", "seen"), row)
     elif frame.learnt:
-        ceiling = frame.brief(frame.learnt.pseudo_rewards[arm])
-        _write_result(pen, grid, ceiling, row, pen.look.arm_text(arm))
+        pseudo_reward = frame.brief(frame.learnt.pseudo_rewards[arm])
+        _write_result(pen, grid, pseudo_reward, row, pen.look.arm_text(arm))
 
 
 def _write_result(

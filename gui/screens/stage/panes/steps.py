@@ -18,7 +18,7 @@ from ....widgets.theme import mix
 from .pane import Pane
 
 _LINE_EMS, _PADDING_EMS, _GAP_EMS = 1.3, 0.7, 0.45
-_PULL_WEIGHT, _MOST_LOANS = 1.15, 20
+_PULL_WEIGHT, _MOST_WIDENINGS = 1.15, 20
 _ROW_EMS, _UNLIMITED = 30, 2**24 - 1
 
 
@@ -47,7 +47,7 @@ class Steps(Pane):
         )
 
     def tip(self, at: QPointF) -> str:
-        if not self.frame or not any(written.words.endswith("…") for written in self.written):
+        if not self.frame or not any(drawn.words.endswith("…") for drawn in self.drawn_texts):
             return ""
         return "\n\n".join(f"{title}\n{text}" for title, text, _ in _cards(self.frame))
 
@@ -55,12 +55,12 @@ class Steps(Pane):
         cards = _cards(frame)
         if self._alone:
             height = len(cards) * (_card_ems(self._lines) + _GAP_EMS)
-            pen = pen.grown_to(area, _ROW_EMS * self._wordiness, height)
+            pen = pen.scaled_to_fill(area, _ROW_EMS * self._wordiness, height)
         places = _rows(pen, area, len(cards)) if self._alone else self._columns(pen, area, frame)
         for index, ((title, text, told), place) in enumerate(zip(cards, places, strict=True)):
             card = place.adjusted(1, 1, -1, -1)
             _draw_card(pen, card, told and index == frame.step + frame.asking)
-            x, room = card.left() + _PADDING_EMS * pen.em, _layout(place.width(), pen)
+            x, room = card.left() + _PADDING_EMS * pen.em, _text_width(place.width(), pen)
             y = card.center().y() - self._lines / 2 * _LINE_EMS * pen.em
             titles = title, title.rpartition(", ")[0] or title
             pen.text(titles, x, y, colour=pen.palette.quiet, bold=True, room=room)
@@ -81,10 +81,10 @@ class Steps(Pane):
         """Nearly equal, unless a card's words do not fit: then it borrows from the others."""
         weights = np.ones(len(texts))
         weights[-2] = _PULL_WEIGHT
-        for _ in range(_MOST_LOANS):
+        for _ in range(_MOST_WIDENINGS):
             widths: list[float] = np.floor(total * weights / weights.sum()).tolist()
             cut_short = [
-                not pen.face().holds(text, _layout(width, pen), self._lines)
+                not pen.face().holds(text, _text_width(width, pen), self._lines)
                 for text, width in zip(texts, widths, strict=True)
             ]
             if not any(cut_short):
@@ -103,7 +103,7 @@ def _rows(pen: Pen, area: QRectF, count: int) -> list[QRectF]:
     return [QRectF(0, row * pitch, area.width(), pitch - gap) for row in range(count)]
 
 
-def _layout(width: float, pen: Pen) -> float:
+def _text_width(width: float, pen: Pen) -> float:
     return width - 1.8 * _PADDING_EMS * pen.em
 
 

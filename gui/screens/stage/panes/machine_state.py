@@ -26,7 +26,7 @@ class Reel(Enum):
 
 
 @dataclass(frozen=True)
-class MachineFace:
+class MachineState:
     arm: int
     name: tuple[str, ...]
     reel: Reel
@@ -43,13 +43,13 @@ class MachineFace:
     def faded(self) -> bool:
         return self.status is not None and self.status.tone is Tone.OUT
 
-    def without_words(self) -> "MachineFace":
+    def without_words(self) -> "MachineState":
         """So that narrow machines all look alike, whichever words would just fit."""
         counts = tuple(wording for wording in self.pulls if "pull" not in wording)
         return replace(self, name=self.name[-1:], pulls=counts)
 
 
-def face_of(frame: Frame, arm: int) -> MachineFace:
+def machine_state(frame: Frame, arm: int) -> MachineState:
     report, pulled, pulls = frame.report, frame.pulled == arm, frame.stats.pulls[arm]
     share = pulls / max(frame.rounds_done, 1)
     counts: tuple[str, ...] = (
@@ -75,7 +75,7 @@ def face_of(frame: Frame, arm: int) -> MachineFace:
         reel, reading = Reel.UNSEEN, tuple(f"({number})" for number in unseen)
     spin = frame.progress if pulled and frame.steps_left == PULL else 1.0
     name = arm_wordings(frame.names, arm)
-    return MachineFace(
+    return MachineState(
         arm, name, reel, reading, counts, share, int(pulls), frame.statuses[arm], pulled, spin
     )
 
@@ -111,7 +111,7 @@ def truth_of(frame: Frame, arm: int) -> list[tuple[str, ...]]:
 def describe(frame: Frame, arm: int) -> str:
     """All that is known of an arm, for a tooltip."""
     scene, status = frame.scene, frame.statuses[arm]
-    lines = [frame.names[arm], status.words if status else "", face_of(frame, arm).pulls[0]]
+    lines = [frame.names[arm], status.words if status else "", machine_state(frame, arm).pulls[0]]
     lines += [
         f"{marks.label} {scene.fmt(marks.values[arm])}"
         for marks in (scene.means, scene.upper, scene.lower, scene.ceilings, scene.samples)

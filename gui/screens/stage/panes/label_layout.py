@@ -16,7 +16,7 @@ TO_THE_LEFT: tuple[Spot, ...] = ((-0.95, 0.65, RIGHT), (-0.95, -0.65, RIGHT))
 TO_THE_RIGHT: tuple[Spot, ...] = ((0.7, -0.65, LEFT), (0.7, 0.65, LEFT))
 
 
-class Labeller:
+class LabelLayout:
     """The most important labels must come first: one that finds no free spot is left out."""
 
     def __init__(self, pen: Pen, area: QRectF) -> None:

@@ -61,7 +61,7 @@ class Face:
                 return words
         return self._metrics.elidedText(words, Qt.TextElideMode.ElideRight, room)
 
-    def squeeze(self, name: str, room: float) -> str:
+    def elide_middle(self, name: str, room: float) -> str:
         """Names often differ at their ends, so they lose their middle."""
         return self._metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
 

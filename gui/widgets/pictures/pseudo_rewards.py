@@ -6,47 +6,57 @@ from PySide6.QtCore import QRectF
 from banditorium.engine.bandits import Bandit
 
 from ..pen import Pen
-from .common import Seen, arms_shown, draw_labels, draw_line, draw_rings, line_width, reward_axes
+from .common import (
+    Observation,
+    arms_shown,
+    draw_labels,
+    draw_line,
+    draw_rings,
+    line_width,
+    reward_axes,
+)
 
 _MOST_LEVELS, _MOST_DOTS = 300, 30
 
 
-def draw_ceilings(
-    pen: Pen, area: QRectF, bandit: Bandit, seen: Seen | None, source: int = 0
+def draw_pseudo_rewards(
+    pen: Pen, area: QRectF, bandit: Bandit, observation: Observation | None, source: int = 0
 ) -> None:
-    problem, em, source = bandit.problem, pen.em, seen.arm if seen else source
-    rewards, ceilings = bandit.ceilings(source)
-    paid = np.flatnonzero(np.isfinite(ceilings[:, 0]))
+    problem, em, source = bandit.problem, pen.em, observation.arm if observation else source
+    rewards, pseudo_rewards = bandit.pseudo_reward_profile(source)
+    paid = np.flatnonzero(np.isfinite(pseudo_rewards[:, 0]))
     if not len(paid):
         return
     top = problem.high + problem.origin
     ends = float(f"{rewards[paid[0]]:.10g}"), float(f"{rewards[-1]:.10g}")
     axes = reward_axes(pen, area, ends, problem)
-    if seen:
-        x = float(axes.across(seen.reward))
+    if observation:
+        x = float(axes.across(observation.reward))
         pen.fill(
             QRectF(x - 0.2 * em, axes.area.top(), 0.4 * em, axes.area.height()), pen.palette.glow
         )
     room = area.right() - axes.area.right() - 2 * em
     axes.draw(
-        pen, pen.face().squeeze(f"{problem.names[source]} paid", room), area.right() + 0.4 * em
+        pen, pen.face().elide_middle(f"{problem.names[source]} paid", room), area.right() + 0.4 * em
     )
     rows = np.unique(np.linspace(0, len(rewards) - 1, _MOST_LEVELS).round().astype(np.intp))
     # A reward that stands alone, with none just above or below, must not be thinned away.
-    breaks = np.flatnonzero(np.diff(np.isfinite(ceilings[:, 0])))[:_MOST_LEVELS]
+    breaks = np.flatnonzero(np.diff(np.isfinite(pseudo_rewards[:, 0])))[:_MOST_LEVELS]
     rows = np.union1d(rows, breaks + 1)
     # Each level is flat up to the start of the next.
     xs, heights = axes.across(rewards[rows]).repeat(2)[1:], {}
-    for arm in arms_shown(problem.arms, seen):
+    for arm in arms_shown(problem.arms, observation):
         if arm != source:
-            ys = axes.down(np.minimum(ceilings[rows, arm], top)).repeat(2)[:-1]
+            ys = axes.down(np.minimum(pseudo_rewards[rows, arm], top)).repeat(2)[:-1]
             draw_line(pen, xs, ys, pen.look.arm(arm), line_width(pen, arm, problem.arms))
             lone = np.flatnonzero(np.isfinite(ys[:-1:2]) & (np.diff(xs)[::2] < 1e-6))
             for step in (2 * lone).tolist() if len(lone) < _MOST_DOTS else ():
                 pen.dot((xs[step], ys[step]), 0.25 * em, pen.look.arm(arm))
-            height = seen.pseudo_rewards[arm] if seen else ceilings[paid[-1], arm]
+            height = (
+                observation.pseudo_rewards[arm] if observation else pseudo_rewards[paid[-1], arm]
+            )
             heights[arm] = float(axes.down(min(height, top)))
-    if seen:
+    if observation:
         draw_rings(pen, {arm: (x, y) for arm, y in heights.items()})
     if heights:
-        draw_labels(pen, bandit, area, axes.area, heights, seen)
+        draw_labels(pen, bandit, area, axes.area, heights, observation)

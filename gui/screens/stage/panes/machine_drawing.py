@@ -9,7 +9,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QLinearGradient, QPainter
 
 from ....widgets.pen import CENTRE, Pen
 from ....widgets.theme import INK, LIGHT, WHITE, Look, arm_colour, label_on, mix
-from .machine_face import SIGNS, MachineFace, Reel
+from .machine_state import SIGNS, MachineState, Reel
 
 LEVER_SHARE = 0.22
 """How far the lever sticks out, as a share of the cabinet's width."""
@@ -22,30 +22,32 @@ def reel_window(body: QRectF, em: float) -> QRectF:
     return body.adjusted(side, band, -side, -band)
 
 
-def draw_machine(pen: Pen, body: QRectF, face: MachineFace, symbols: Sequence[str]) -> None:
+def draw_machine(pen: Pen, body: QRectF, state: MachineState, symbols: Sequence[str]) -> None:
     """`symbols` roll past while the reel spins."""
     em, window = pen.em, reel_window(body, pen.em)
-    fill, ink = _colours(pen.look, face)
-    if face.pulled:
+    fill, ink = _colours(pen.look, state)
+    if state.pulled:
         halo = min(0.4 * em, 0.06 * body.width())
         glow = mix(pen.palette.gold, pen.palette.card, 0.35)
         pen.box(body.adjusted(-halo, -halo, halo, halo), glow, _radius(body) + halo)
-    _draw_lever(pen, body, face)
+    _draw_lever(pen, body, state)
     ratio = pen.painter.device().devicePixelRatioF()
     pen.painter.drawImage(
-        body.topLeft(), _shell(body.width(), body.height(), fill, pen.look, ratio)
+        body.topLeft(), _body_image(body.width(), body.height(), fill, pen.look, ratio)
     )
     x, room = body.center().x(), body.width() - 0.3 * em
     y = (body.top() + window.top()) / 2
-    name = pen.text(face.name, x, y, CENTRE, ink, bold=True, size=body.height() / em / 8, room=room)
-    _draw_lights(pen, body, name, fill, face)
-    pen.text(face.pulls, x, (body.bottom() + window.bottom()) / 2, CENTRE, ink, room=room)
-    _draw_reel(pen, window, face, symbols)
+    name = pen.text(
+        state.name, x, y, CENTRE, ink, bold=True, size=body.height() / em / 8, room=room
+    )
+    _draw_lights(pen, body, name, fill, state)
+    pen.text(state.pulls, x, (body.bottom() + window.bottom()) / 2, CENTRE, ink, room=room)
+    _draw_reel(pen, window, state, symbols)
 
 
-def draw_tile(pen: Pen, body: QRectF, face: MachineFace) -> None:
-    em, (fill, ink) = pen.em, _colours(pen.look, face)
-    if face.pulled:
+def draw_tile(pen: Pen, body: QRectF, state: MachineState) -> None:
+    em, (fill, ink) = pen.em, _colours(pen.look, state)
+    if state.pulled:
         pen.box(
             body.adjusted(-0.3 * em, -0.3 * em, 0.3 * em, 0.3 * em),
             pen.palette.gold,
@@ -55,17 +57,21 @@ def draw_tile(pen: Pen, body: QRectF, face: MachineFace) -> None:
         )
     ratio = pen.painter.device().devicePixelRatioF()
     window = _tile_window(body, em)
-    pen.painter.drawImage(body.topLeft(), _tile(body.width(), body.height(), fill, pen.look, ratio))
-    number, sign = str(face.arm + 1), SIGNS[face.status.tone] if face.status else ""
+    pen.painter.drawImage(
+        body.topLeft(), _tile_image(body.width(), body.height(), fill, pen.look, ratio)
+    )
+    number, sign = str(state.arm + 1), SIGNS[state.status.tone] if state.status else ""
     x, room = body.center().x(), body.width() - 2
     y = (body.top() + (window.top() if window else body.bottom())) / 2
     if body.height() >= em:
         wordings = (f"{sign} {number}".strip(), sign + number, number, "")
         pen.text(wordings, x, y, CENTRE, ink, bold=True, room=room)
-    if window and face.spin == 1:
-        reward = face.reel is Reel.REWARD
+    if window and state.spin == 1:
+        reward = state.reel is Reel.REWARD
         colour = INK if reward else LIGHT.quiet
-        reading = (f"n={face.count}",) if face.reel is Reel.BLANK and face.count else face.reading
+        reading = (
+            (f"n={state.count}",) if state.reel is Reel.BLANK and state.count else state.reading
+        )
         pen.text(
             (*reading, ""),
             x,
@@ -77,11 +83,11 @@ def draw_tile(pen: Pen, body: QRectF, face: MachineFace) -> None:
         )
 
 
-def _colours(look: Look, face: MachineFace) -> tuple[str, str]:
-    colour = arm_colour(face.arm)
+def _colours(look: Look, state: MachineState) -> tuple[str, str]:
+    colour = arm_colour(state.arm)
     return (
         (mix(colour, look.palette.track, 0.75), look.palette.text)
-        if face.faded
+        if state.faded
         else label_on(colour)
     )
 
@@ -112,7 +118,7 @@ def _shaded(rect: QRectF, *stops: tuple[float, str]) -> QBrush:
 
 
 @lru_cache(maxsize=48)
-def _shell(width: float, height: float, fill: str, look: Look, ratio: float) -> QImage:
+def _body_image(width: float, height: float, fill: str, look: Look, ratio: float) -> QImage:
     """The parts that never move. Gradients are too slow to draw in every frame."""
     image, body = _blank(width, height, ratio), QRectF(0, 0, width, height)
     window = reel_window(body, look.em)
@@ -128,7 +134,7 @@ def _shell(width: float, height: float, fill: str, look: Look, ratio: float) -> 
 
 
 @lru_cache(maxsize=512)
-def _tile(width: float, height: float, fill: str, look: Look, ratio: float) -> QImage:
+def _tile_image(width: float, height: float, fill: str, look: Look, ratio: float) -> QImage:
     image, body = _blank(width, height, ratio), QRectF(0, 0, width, height)
     with QPainter(image) as painter:
         pen = Pen(painter, look)
@@ -138,9 +144,9 @@ def _tile(width: float, height: float, fill: str, look: Look, ratio: float) -> Q
     return image
 
 
-def _draw_lever(pen: Pen, body: QRectF, face: MachineFace) -> None:
+def _draw_lever(pen: Pen, body: QRectF, state: MachineState) -> None:
     unit, height = body.width() * LEVER_SHARE, body.height()
-    drop = min(1.0, face.spin / _LEVER_DROPS_BY) if face.pulled else 0.0
+    drop = min(1.0, state.spin / _LEVER_DROPS_BY) if state.pulled else 0.0
     pivot = body.right() + 0.35 * unit, body.top() + 0.58 * height
     swing = math.cos(math.pi * drop) * (0.44 if drop < 0.5 else 0.32) * height
     knob = body.right() + 0.68 * unit, pivot[1] - swing
@@ -148,44 +154,44 @@ def _draw_lever(pen: Pen, body: QRectF, face: MachineFace) -> None:
     mount = QRectF(body.right() - 0.2 * unit, pivot[1] - 0.1 * height, 0.6 * unit, 0.2 * height)
     pen.box(mount, _STEEL, 0.14 * unit)
     radius = 0.3 * unit * (1 + 0.3 * math.sin(math.pi * drop))
-    colour = mix(_KNOB, pen.palette.track, 0.6) if face.faded else _KNOB
+    colour = mix(_KNOB, pen.palette.track, 0.6) if state.faded else _KNOB
     pen.dot(knob, radius, colour)
     pen.dot(
         (knob[0] - 0.3 * radius, knob[1] - 0.35 * radius), 0.28 * radius, mix(colour, WHITE, 0.5)
     )
 
 
-def _draw_lights(pen: Pen, body: QRectF, name: QRectF, fill: str, face: MachineFace) -> None:
+def _draw_lights(pen: Pen, body: QRectF, name: QRectF, fill: str, state: MachineState) -> None:
     gap = 0.062 * body.width()
     count = min(3, int((name.left() - body.left()) / gap - 1))
     for light in range(count):
-        lit = face.pulled and (face.spin == 1 or int(face.spin * 9) % 3 == light)
+        lit = state.pulled and (state.spin == 1 or int(state.spin * 9) % 3 == light)
         colour = "#ffe89a" if lit else mix(fill, WHITE, 0.5)
         for x in (body.left() + gap * (light + 1.2), body.right() - gap * (light + 1.2)):
             pen.dot((x, name.center().y()), 0.28 * gap, colour)
 
 
-def _draw_reel(pen: Pen, window: QRectF, face: MachineFace, symbols: Sequence[str]) -> None:
+def _draw_reel(pen: Pen, window: QRectF, state: MachineState, symbols: Sequence[str]) -> None:
     em, centre, room = pen.em, window.center(), 0.9 * window.width()
-    if face.reel is Reel.BLANK:
+    if state.reel is Reel.BLANK:
         dash = 0.08 * window.width()
         pen.line(
             (centre.x() - dash, centre.y()), (centre.x() + dash, centre.y()), "#b9bcc6", 0.14 * em
         )
         return
-    reward = face.reel is Reel.REWARD
+    reward = state.reel is Reel.REWARD
     tallest = window.height() * (0.62 if reward else 0.42) / em
-    words = pen.face(reward).fit((*face.reading, ""), room)
-    widest = "100%" if face.reel is Reel.SHARE else words
+    words = pen.face(reward).fit((*state.reading, ""), room)
+    widest = "100%" if state.reel is Reel.SHARE else words
     size = math.floor(min(tallest, 0.94 * room / max(pen.face(reward).width(widest), 1)) * 4) / 4
-    if face.reel is Reel.SHARE:
+    if state.reel is Reel.SHARE:
         level = window.adjusted(
             0.06 * room, 0.8 * window.height(), -0.06 * room, -0.11 * window.height()
         )
         pen.fill(level, "#d5d6dc")
-        level.setWidth(level.width() * face.share)
-        pen.fill(level, arm_colour(face.arm))
-    if face.spin == 1:
+        level.setWidth(level.width() * state.share)
+        pen.fill(level, arm_colour(state.arm))
+    if state.spin == 1:
         pen.text(
             words,
             centre.x(),
@@ -198,7 +204,7 @@ def _draw_reel(pen: Pen, window: QRectF, face: MachineFace, symbols: Sequence[st
         return
     # The strip slows to a stop with the reward, its last symbol, in the window.
     strip = (words, *symbols)
-    travel = len(symbols) * (1 - face.spin) ** 2
+    travel = len(symbols) * (1 - state.spin) ** 2
     pen.painter.save()
     pen.painter.setClipRect(window.adjusted(2, 2, -2, -2))
     for place in (math.floor(travel), math.floor(travel) + 1):

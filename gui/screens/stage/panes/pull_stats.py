@@ -18,11 +18,11 @@ from .table_geometry import TableGeometry
 _NUMBER_EMS = 4.0
 
 
-class Ledger(Pane):
+class PullStats(Pane):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Pulls and rewards")
 
-    def is_lit(self, frame: Frame) -> bool:
+    def is_highlighted(self, frame: Frame) -> bool:
         return frame.steps_left == LEARN
 
     def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:

@@ -8,15 +8,15 @@ from typing import Any
 _HANDLERS = ("Event", "drawBackground", "drawForeground")
 
 
-class Guarded:
+class ReportsEventErrors:
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         for name, method in list(vars(cls).items()):
             if name.endswith(_HANDLERS):
-                setattr(cls, name, _guarded(method))
+                setattr(cls, name, _reporting_errors(method))
 
 
-def _guarded(handler: Callable[..., None]) -> Callable[..., None]:
+def _reporting_errors(handler: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(handler)
     def handle(*arguments: Any) -> None:
         try:
