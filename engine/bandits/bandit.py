@@ -1,7 +1,7 @@
 """What the rest of the engine asks of any bandit."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -12,17 +12,31 @@ from ..core.problem import ProblemSpec, default_arm_names
 from ..core.random_source import Numbers, RandomSource, Stream
 from .environment import Environment
 
+if TYPE_CHECKING:
+    from .formula import Formula
+    from .samples import Samples
+    from .table import Table
+    from .tabular import Tabular
+
 Spec = dict[str, Any]
 
 
 class Bandit(CopiedWhenPickled, ABC):
-    """An outcome is whatever settles all arms' rewards in a round; only its bandit reads it."""
+    """An outcome is whatever settles all arms' rewards in a round; only its bandit reads it.
+
+    Other code never asks for a bandit's class. It asks for what the bandit can show, such as its
+    `state_list`, and does without if that is None. A wrapper can return the bandit that it wraps.
+    """
 
     problem: ProblemSpec
     correlated: ClassVar[bool] = True
     slow_to_build: ClassVar[bool] = False
     per_run = False
     """Each run has means of its own."""
+    drawn_once = False
+    """The means are drawn from the seed, and all runs share them."""
+    set_by_win_chances: ClassVar[bool] = False
+    """Each arm's chance of winning is all that there is to set."""
     unit = ""
     link: Spec | None = None
     """The keys that it was read from, if they name a file."""
@@ -30,6 +44,26 @@ class Bandit(CopiedWhenPickled, ABC):
     """One line on how its data file was read, if it came from one."""
     too_close: tuple[int, ...] = ()
     """Worse arms for which the sign of the pseudo-gap to the first best arm is not known."""
+
+    @property
+    def state_list(self) -> "Tabular | None":
+        """Its hidden states, with the range that each arm pays in each."""
+        return None
+
+    @property
+    def reward_table(self) -> "Table | None":
+        """Its hidden states, if each settles every arm's reward exactly."""
+        return None
+
+    @property
+    def observed_values(self) -> "Samples | None":
+        """The values that each arm's rewards are drawn from."""
+        return None
+
+    @property
+    def reward_formulas(self) -> "Formula | None":
+        """Its hidden components, with each arm's reward as a function of them."""
+        return None
 
     def spec(self) -> Spec:
         """The `[bandit]` keys that give this very bandit."""

@@ -96,6 +96,10 @@ class Formula(Bandit):
                 grid, evaluate_all(self._trees, grid.centres()), Cover(cell, lower, upper)
             )
 
+    @property
+    def reward_formulas(self) -> "Formula":
+        return self
+
     def hidden(self, outcome: Numbers) -> dict[str, Floats]:
         return dict(zip(self.components, outcome[self.problem.arms :], strict=True))
 

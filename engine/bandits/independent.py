@@ -26,6 +26,7 @@ class Independent(Bandit):
         self.problem = problem
         self.fixed_means = means
         self.per_run = per_run
+        self.drawn_once = means is None and not per_run
 
     @staticmethod
     @abstractmethod
@@ -62,6 +63,7 @@ class Bernoulli(Independent):
     """Each pays 0 or 1. Drawn means are uniform."""
 
     kind = "bernoulli"
+    set_by_win_chances = True
     _highest = 1.0
 
     @staticmethod

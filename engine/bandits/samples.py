@@ -57,6 +57,10 @@ class Samples(Bandit):
         totals = np.split(self._centred * seen, self._edges[1:-1])
         self._means = np.array([math.fsum(row.tolist()) for row in totals]) / self.observations
 
+    @property
+    def observed_values(self) -> "Samples":
+        return self
+
     def distribution(self, arm: int) -> tuple[Floats, Ints]:
         """The arm's distinct values in order, and how many observations are below each.
 

@@ -43,6 +43,10 @@ class Table(Tabular):
         if sample:
             self._loosen_rare_levels()
 
+    @property
+    def reward_table(self) -> "Table":
+        return self
+
     def state(self, outcome: Numbers) -> Ints:
         return outcome
 

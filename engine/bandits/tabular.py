@@ -36,6 +36,10 @@ class Tabular(Bandit):
         cumulative = np.cumsum(self.probabilities)
         self._thresholds = cumulative / cumulative[-1]
 
+    @property
+    def state_list(self) -> "Tabular":
+        return self
+
     @abstractmethod
     def state(self, outcome: Numbers) -> Ints: ...
 

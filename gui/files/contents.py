@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from banditorium.engine.bandits import Independent
 from banditorium.engine.io.reading.bandit import read_bandit
 from banditorium.engine.study import user_policies
 from banditorium.engine.study.study import Study
@@ -24,7 +23,7 @@ def with_moment(session: Session) -> Study:
     """The study, to open again exactly here."""
     study, stage = _with_plot(session), session.stage
     bandit = stage.scenario.bandit
-    if isinstance(bandit, Independent) and bandit.fixed_means is None and not bandit.per_run:
+    if bandit.drawn_once:
         # Drawn means come from the random streams too.
         keys = {k: v for k, v in bandit.spec().items() if k not in ("arms", "draw", "around")}
         means = bandit.means(stage.scenario.random_source())[:, 0] + bandit.problem.origin

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from banditorium.engine.bandits import Table
 from banditorium.engine.core.arrays import Floats
 from banditorium.engine.experiment import Result, Trend, trends_of
 from banditorium.engine.simulation.scenario import Scenario
@@ -63,7 +62,7 @@ class Findings:
                 player.policy.narrows_candidates for player in self.scenario.players
             ),
             "functions": all(
-                isinstance(b, Table) and b.states <= _MOST_STATES_DRAWN for b in bandits
+                b.reward_table and b.reward_table.states <= _MOST_STATES_DRAWN for b in bandits
             ),
         } | dict.fromkeys(SWEEP_PLOTS, bool(self.study.sweeps))
         return tuple(plot for plot in PLOTS if useful.get(plot, True))
