@@ -8,7 +8,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..bandits import Tabular
 from ..core import limits
 from ..core.number_format import NumberFormat, counted
 from ..errors import InputError, PolicyError, collect_errors, raise_collected
@@ -79,10 +78,8 @@ def print_preview(scenario: Scenario, run: int, why_no_window: str) -> None:
 def _simulations(
     scenario: Scenario, run: int, dictated: Sequence[int] = ()
 ) -> dict[str, Simulation]:
-    bandit, random_source = scenario.bandit, scenario.random_source(run)
-    script = (
-        Script.of_states(bandit, random_source, dictated) if isinstance(bandit, Tabular) else None
-    )
+    table, random_source = scenario.bandit.state_list, scenario.random_source(run)
+    script = Script.of_states(table, random_source, dictated) if table else None
     return {
         name: Simulation(scenario, player, random_source, script)
         for name, player in zip(scenario.names, scenario.players, strict=True)
@@ -92,10 +89,10 @@ def _simulations(
 def _check_states(scenario: Scenario, dictated: Sequence[int]) -> None:
     if not dictated:
         return
-    if not isinstance(scenario.bandit, Tabular):
+    if not (table := scenario.bandit.state_list):
         raise InputError("--outcomes: only a table has states to dictate")
-    if max(dictated) >= scenario.bandit.states:
-        states = counted(scenario.bandit.states, "state")
+    if max(dictated) >= table.states:
+        states = counted(table.states, "state")
         raise InputError(
             f"--outcomes: there is no state {max(dictated) + 1} in a table of {states}"
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..bandits import Bandit, Table
+from ..bandits import Bandit
 from ..core.number_format import reward_text
 from ..core.random_source import Numbers, RandomSource
 from ..simulation.script import Script
@@ -33,13 +33,13 @@ def with_outcome(
 def other_outcomes(
     bandit: Bandit, random_source: RandomSource, report: RoundReport
 ) -> dict[str, Numbers]:
-    """A few that the round could have had instead, in words."""
+    """A few outcomes that the round could have had instead, each under its description."""
     arm, name = report.arm, bandit.problem.names[report.arm]
-    if isinstance(bandit, Table) and bandit.states <= _MOST_STATES:
-        paid = (reward_text(reward, bandit.problem) for reward in bandit.rewards[arm])
-        words = [f"X had been {bandit.state_name(s)}: {name} pays {r}" for s, r in enumerate(paid)]
-        others = (state for state in range(bandit.states) if state != report.outcome[0])
-        return {words[state]: bandit.in_state(report.outcome, state) for state in others}
+    if (table := bandit.reward_table) and table.states <= _MOST_STATES:
+        paid = (reward_text(reward, bandit.problem) for reward in table.rewards[arm])
+        words = [f"X had been {table.state_name(s)}: {name} pays {r}" for s, r in enumerate(paid)]
+        others = (state for state in range(table.states) if state != report.outcome[0])
+        return {words[state]: table.in_state(report.outcome, state) for state in others}
     stream = bandit.outcomes(random_source)
     draws = sorted(
         (stream[t] for t in range(1, _DRAWS + 1)), key=lambda drawn: bandit.payouts(drawn)[arm, 0]

@@ -104,7 +104,7 @@ def test_typing_renames_and_the_stage_follows(user):
     assert column(user, "mean")[0] == "2.95"
     assert not user.window.appearance.dark
     user.click("Stage")
-    assert {"Tea =1+1", "dry", "3.5"} <= set(user.read(user.screen.inspector.pages["Table"]))
+    assert {"Tea =1+1", "dry", "3.5"} <= set(user.read(user.screen.inspector.pages["table"]))
 
 
 def test_probabilities_may_be_wrong_while_they_are_typed(user):
@@ -252,7 +252,7 @@ def test_bounds_and_gaussian_arms(user):
 def test_the_stages_picture_gives_the_engines_limits(launch, name):
     user = launch(name)
     user.go_to(7)
-    report, picture = user.screen.frame.report, user.screen.inspector.pages["Picture"]
+    report, picture = user.screen.frame.report, user.screen.inspector.pages["picture"]
     for arm, label in enumerate(user.stage.scenario.bandit.problem.names):
         sign, value = user.beside(picture, label, -1).split()
         assert sign == ("=" if arm == report.arm else "≤")

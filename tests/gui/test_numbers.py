@@ -62,7 +62,7 @@ def test_c_ucbs_round_is_the_engines(user, t):
     assert f"Arm {reference + 1} is the most pulled ({len(rewards[reference]):,})" in user.prose()
     assert f"Pull Arm {pulled + 1}" in user.prose()
     heading = f"Arm {pulled + 1} paid {payouts[pulled]:g}."
-    assert user.read(user.screen.inspector.pages["Table"])[0].startswith(heading)
+    assert user.read(user.screen.inspector.pages["table"])[0].startswith(heading)
 
 
 def test_both_regrets_are_the_engines(user):
@@ -80,7 +80,7 @@ def test_both_regrets_are_the_engines(user):
 def test_the_matrix_is_one_click_away_and_is_the_engines(user):
     user.go_to(300)
     user.click("Matrix")
-    cells = [word for word in user.read(user.screen.inspector.pages["Matrix"]) if "." in word]
+    cells = [word for word in user.read(user.screen.inspector.pages["matrix"]) if "." in word]
     rounds = history(300)
     assert len(cells) == 9
     for source in range(3):
@@ -94,7 +94,7 @@ def test_independent_arms_get_the_ledger(launch):
     user = launch("two-coins")
     user.go_to(90)
     rounds = history(90, scenario=library.load("two-coins"))
-    words = user.read(user.screen.inspector.pages["Pulls"])
+    words = user.read(user.screen.inspector.pages["pulls"])
     for arm in range(2):
         rewards = [paid[arm] for chosen, paid in rounds if chosen == arm]
         row = words.index(f"Coin {arm + 1}")
@@ -109,7 +109,7 @@ def test_the_truth_is_hidden_until_revealed(user):
     machines = user.read(user.screen.machines)
     assert labelled(machines, "true mean") == ["2.98", "3.00", "3.34"]
     assert labelled(machines, "Truly") == ["non-competitive", "competitive", "the best"]
-    assert {"P(x)", "0.25", "0.17", "0.16"} <= set(user.read(user.screen.inspector.pages["Table"]))
+    assert {"P(x)", "0.25", "0.17", "0.16"} <= set(user.read(user.screen.inspector.pages["table"]))
 
 
 @pytest.mark.parametrize(

@@ -54,11 +54,11 @@ def test_rewards_that_differ_only_in_their_last_digits_show_those(odd):
     user = odd("huge-and-close-table", "c-ucb")
     payouts = {"Arm 1": (0.125, 0.25), "Arm 2": (0.5, 0.25), "Arm 3": (0.375, 0.625)}
     for arm, rewards in payouts.items():
-        table = user.screen.inspector.pages["Table"]
+        table = user.screen.inspector.pages["table"]
         assert [user.beside(table, arm, n) for n in (1, 2)] == [f"…{r}" for r in rewards]
     assert {"…0.375", "…0.625"} & set(user.read(user.screen.machines))
     user.press("M")
-    matrix = user.read(user.screen.inspector.pages["Matrix"])
+    matrix = user.read(user.screen.inspector.pages["matrix"])
     assert sum(words.startswith("…0.") for words in matrix) == 9
 
 
@@ -78,7 +78,7 @@ def test_the_truth_is_told_truly(odd, name, expected):
 
 def test_one_arm_has_no_others(odd):
     user = odd("one-arm-table", "c-ucb")
-    assert "others" not in user.prose(user.screen.inspector.pages["Table"])
+    assert "others" not in user.prose(user.screen.inspector.pages["table"])
     assert "pseudo-reward" not in user.prose(user.screen.evidence)
 
 
@@ -86,7 +86,7 @@ def test_a_picture_of_many_arms_labels_the_one_that_was_pulled(odd):
     user = odd("hundred-formula", "c-ucb", t=110)
     name = f"Arm {user.screen.frame.pulled + 1}"
     assert user.screen.frame.pulled >= 10
-    assert user.beside(user.screen.inspector.pages["Picture"], name, -1).startswith("= ")
+    assert user.beside(user.screen.inspector.pages["picture"], name, -1).startswith("= ")
 
 
 def test_a_timeline_with_more_arms_than_pixels_loses_no_pull(odd):

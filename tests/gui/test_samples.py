@@ -174,7 +174,7 @@ def test_many_values_and_arms_are_drawn_whole(showing, size):
 def test_the_stage_draws_the_values_only_once_the_truth_is_revealed(showing, size):
     user = showing(SAMPLES, "Stage", size)
     user.go_to(9)
-    picture = user.screen.inspector.pages["Picture"]
+    picture = user.screen.inspector.pages["picture"]
     assert not picture.isVisible()
     user.press("T")
     assert {"mean 2.50", "mean 3.00"} <= set(user.read(picture))
@@ -228,7 +228,7 @@ def test_samples_are_swept_and_exported(showing, tmp_path):
 
 def test_a_rare_reward_rules_out_no_state_on_the_stage(showing):
     user = showing(OBSERVED | {"sample": True}, "Stage")
-    table, found = user.screen.inspector.pages["Table"], set()
+    table, found = user.screen.inspector.pages["table"], set()
     for t in range(1, 16):
         user.go_to(t)
         report = user.screen.frame.report

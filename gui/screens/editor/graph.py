@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
-from banditorium.engine.bandits import Bandit, Samples
+from banditorium.engine.bandits import Bandit
 from banditorium.engine.bandits.bandit import Spec
 from banditorium.engine.core.number_format import NumberFormat
 
@@ -96,7 +96,7 @@ class Graph(Canvas):
             return
         spec, bandit, arm = self._shown
         if spec["kind"] in ("formula", "samples"):
-            if bandit.correlated or isinstance(bandit, Samples):
+            if bandit.correlated or bandit.observed_values:
                 draw_picture(
                     pen, draw_heading(pen, area, (subject(bandit, arm),)), bandit, None, arm
                 )

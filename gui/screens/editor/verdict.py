@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QRectF, QSize, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from banditorium.engine.bandits import Bandit, Table
+from banditorium.engine.bandits import Bandit
 from banditorium.engine.bandits.analysis import Analysis
 from banditorium.engine.simulation.scenario import Scenario
 from banditorium.engine.sweep import Sweep
@@ -16,6 +16,7 @@ from ...widgets.canvas import Canvas
 from ...widgets.controls import Label, MenuButton, Tabs, menu_text
 from ...widgets.layout import ACROSS, DOWN, Stack, arrange
 from ...widgets.pen import Pen
+from ...widgets.pictures.choice import has_picture
 from ...widgets.pictures.pseudo_rewards import draw_pseudo_rewards
 from .fitted_card import FittedCard
 from .sheet_view import SheetView
@@ -66,7 +67,7 @@ class VerdictCard(FittedCard):
         self.conclusion.setText(verdict.conclusion)
         own = {
             f"The verdict is still by the pulls of {names[best]}.": source != best,
-            f"Only {MOST_REWARDS} of its rewards are listed.": isinstance(bandit, Table)
+            f"Only {MOST_REWARDS} of its rewards are listed.": bandit.reward_table
             and len(bandit.pseudo_reward_profile(source)[0]) > MOST_REWARDS,
             "Independent arms say nothing of each other.": not bandit.correlated and len(names) > 1,
         }
@@ -76,17 +77,16 @@ class VerdictCard(FittedCard):
             AnalysisSheet(scenario, scenario.random_source(run), truth, source)
         )
         self.source.set_words(names[source] + ", the best" * (source in truth.best))
-        if isinstance(bandit, Table):
-            self.pseudo_rewards.show_sheet(PseudoRewardSheet(bandit, source))
-        self._picture.shown = bandit, source
-        self._picture.update()
+        if table := bandit.reward_table:
+            self.pseudo_rewards.show_sheet(PseudoRewardSheet(table, source))
+        self._picture.show_bandit(bandit, source)
         self._turn_to(self.page)
 
     def _turn_to(self, page: int) -> None:
         self.page, bandit = page, self._bandit
         if not bandit:
             return
-        related = bandit.correlated and bandit.problem.arms > 1
+        related = bandit.correlated and bandit.problem.arms > 1 and has_picture(bandit)
         paged = related and bandit.problem.arms > _MOST_ARMS_ON_ONE_PAGE
         second = page == 1 if paged else related
         self._pages.show_chosen(page)
@@ -94,8 +94,8 @@ class VerdictCard(FittedCard):
         self._from.setText("from" if paged else "Pseudo-rewards from")
         self._chooser.setVisible(related)
         self.analysis.setVisible(not (paged and second))
-        self.pseudo_rewards.setVisible(second and isinstance(bandit, Table))
-        self._picture.setVisible(second and not isinstance(bandit, Table))
+        self.pseudo_rewards.setVisible(second and bandit.reward_table is not None)
+        self._picture.setVisible(second and bandit.reward_table is None)
         box, place = self._parts.box, 2 if paged else 3  # before the analysis, or after it
         if box.indexOf(self._chooser) != place:
             box.removeWidget(self._chooser)
@@ -108,11 +108,15 @@ class VerdictCard(FittedCard):
 
 
 class _PseudoRewardPicture(Canvas):
-    shown: tuple[Bandit, int] | None = None
+    _shown: tuple[Bandit, int] | None = None
+
+    def show_bandit(self, bandit: Bandit, source: int) -> None:
+        self._shown = bandit, source
+        self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(0, self.look.px(_PICTURE_EMS))
 
     def draw(self, pen: Pen, area: QRectF) -> None:
-        if self.shown:
-            draw_pseudo_rewards(pen, area, self.shown[0], None, self.shown[1])
+        if self._shown:
+            draw_pseudo_rewards(pen, area, self._shown[0], None, self._shown[1])

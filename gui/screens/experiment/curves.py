@@ -6,7 +6,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from banditorium.engine.bandits import Table
 from banditorium.engine.bandits.analysis import Analysis, analyze
 from banditorium.engine.core import limits
 from banditorium.engine.experiment import Measure, Result
@@ -55,7 +54,7 @@ def plots_of(findings: Findings, look: Look) -> list[Plot]:
         )
         if options.show == "reward" and scaled:
             plot = replace(plot, y_range=extent(scaled))
-        if options.show == "functions" and isinstance(table := scenario.bandit, Table):
+        if options.show == "functions" and (table := scenario.bandit.reward_table):
             plot = replace(plot, x_range=(1, table.states), y_range=extent(curves), x_name="state")
         plots.append(plot)
     return plots
@@ -161,7 +160,7 @@ def truth_of(scenario: Scenario) -> Analysis | None:
 
 def _functions(findings: Findings, look: Look) -> Iterator[Titled]:
     for scenario in findings.study.panels:
-        if isinstance(table := scenario.bandit, Table):
+        if table := scenario.bandit.reward_table:
             states = np.arange(1.0, table.states + 1)
             curves = [
                 Curve((name,), look.arm_text(arm), states, table.rewards[arm], None, dotted=True)

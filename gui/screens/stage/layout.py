@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from banditorium.engine.bandits import Table
 from banditorium.engine.study.view_state import PANES
 
 from ...widgets.canvas import Card
@@ -52,8 +51,7 @@ class StageLayout:
         self._machines_card.setMinimumHeight(
             self._machines_card.minimumSizeHint().height() if narrow else 0
         )
-        screen.transport.in_one_row = "timeline" in hidden
-        screen.transport.restyle()
+        screen.transport.set_one_row("timeline" in hidden)
         self._footer.setFixedHeight(
             screen.height() if alone == "timeline" else self._footer_height("timeline" in hidden)
         )
@@ -118,7 +116,7 @@ class StageLayout:
         self._machines_box.setStretchFactor(
             screen.machines, (46 if many else 42) + (10 if many else 15) * stage.truth_shown
         )
-        pictured = correlated and not isinstance(bandit, Table)
+        pictured = correlated and not bandit.reward_table
         rows = min(arms, MOST_MACHINES) if correlated or not many else 6
         self._side.box.setStretchFactor(
             screen.inspector, round(1.4 * rows) + (9 if correlated else 6) + 4 * pictured

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRectF
 
-from banditorium.engine.bandits import Bandit, Formula, Samples, Tabular
+from banditorium.engine.bandits import Bandit
 
 from ..pen import Pen
 from .common import MOST_ARMS, Observation
@@ -13,28 +13,40 @@ from .samples import draw_samples
 from .states import draw_states
 
 
+def has_picture(bandit: Bandit) -> bool:
+    return bool(
+        bandit.state_list
+        or bandit.observed_values
+        or bandit.reward_formulas
+        or len(bandit.pseudo_reward_profile(0)[0])
+    )
+
+
 def subject(bandit: Bandit, arm: int) -> str:
     """What the picture shows before any pull."""
     unit = f", in {bandit.unit}" if bandit.unit else ""
-    if isinstance(bandit, Formula) and len(bandit.components) > 2:
-        return f"The most each arm can pay, given {bandit.problem.names[arm]}{unit}"
     who = "each arm" if bandit.problem.arms <= MOST_ARMS else f"each of the first {MOST_ARMS} arms"
-    if isinstance(bandit, Samples):
+    if bandit.state_list:
+        return f"What {who} can pay{unit}"
+    if bandit.observed_values:
         return f"The values that {who} pays{unit}"
-    return f"What {who} {'can pay' if isinstance(bandit, Tabular) else 'pays'}{unit}"
+    if (formulas := bandit.reward_formulas) and len(formulas.components) <= 2:
+        return f"What {who} pays{unit}"
+    return f"The most each arm can pay, given {bandit.problem.names[arm]}{unit}"
 
 
 def draw_picture(
     pen: Pen, area: QRectF, bandit: Bandit, observation: Observation | None, arm: int = 0
 ) -> None:
     """Some pictures are about one arm: the one that was pulled, or else `arm`."""
-    if isinstance(bandit, Tabular):
-        draw_states(pen, area, bandit, observation)
-    elif isinstance(bandit, Samples):
-        draw_samples(pen, area, bandit, observation)
-    elif isinstance(bandit, Formula) and len(bandit.components) == 1:
-        draw_curves(pen, area, bandit, observation)
-    elif isinstance(bandit, Formula) and len(bandit.components) == 2:
-        draw_map(pen, area, bandit, observation, arm)
+    formulas = bandit.reward_formulas
+    if table := bandit.state_list:
+        draw_states(pen, area, table, observation)
+    elif samples := bandit.observed_values:
+        draw_samples(pen, area, samples, observation)
+    elif formulas and len(formulas.components) == 1:
+        draw_curves(pen, area, formulas, observation)
+    elif formulas and len(formulas.components) == 2:
+        draw_map(pen, area, formulas, observation, arm)
     else:
         draw_pseudo_rewards(pen, area, bandit, observation, arm)

@@ -1,6 +1,6 @@
 """A data file's first rows, and the arms that it gives, as grids of text."""
 
-from banditorium.engine.bandits import Bandit, Samples
+from banditorium.engine.bandits import Bandit
 from banditorium.engine.bandits.analysis import Analysis
 from banditorium.engine.core.number_format import NumberFormat
 from banditorium.engine.io.data import OWN_ARM, Reading
@@ -48,8 +48,8 @@ class MeansSheet(Sheet):
             NumberFormat.for_rewards(bandit.problem).decimals + 1,
         )
         self._columns = {"arm": self._names, "mean": [*map(fmt, truth.means)]}
-        if isinstance(bandit, Samples):
-            self._columns["values"] = [f"{count:,}" for count in bandit.observations]
+        if samples := bandit.observed_values:
+            self._columns["values"] = [f"{count:,}" for count in samples.observations]
         self.wide_column = len(self._columns)
         self.shape = 1 + len(self._names), 1 + self.wide_column
 

@@ -3,12 +3,11 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from banditorium.engine.bandits import Samples, Table
-
 from ....models.frame import Frame
 from ....widgets.canvas import Card
 from ....widgets.controls import Tabs
 from ....widgets.layout import ACROSS, DOWN, Stack, arrange
+from ....widgets.pictures.choice import has_picture
 from .matrix import Matrix
 from .pane import Pane
 from .picture import Picture
@@ -16,6 +15,7 @@ from .pull_stats import PullStats
 from .reward_table import RewardTable
 
 _LEAST_EMS = 10
+_TITLES = {"table": "Table", "picture": "Picture", "matrix": "Matrix", "pulls": "Pulls"}
 
 
 class Inspector(Card):
@@ -24,10 +24,10 @@ class Inspector(Card):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.pages: dict[str, Pane] = {
-            "Table": RewardTable(self),
-            "Picture": Picture(self),
-            "Matrix": Matrix(self),
-            "Pulls": PullStats(self),
+            "table": RewardTable(self),
+            "picture": Picture(self),
+            "matrix": Matrix(self),
+            "pulls": PullStats(self),
         }
         self.tabs = Tabs(self)
         self.tabs.chosen.connect(self._choose)
@@ -42,20 +42,19 @@ class Inspector(Card):
         return self.look.px(_LEAST_EMS)
 
     def show_frame(self, frame: Frame) -> None:
-        correlated = frame.scenario.bandit.correlated
+        bandit, revealed = frame.scenario.bandit, frame.truth is not None
         withheld = frame.racer.index is None and not frame.shows_pseudo_rewards
-        explained = correlated and (not withheld or frame.truth is not None)
-        values_shown = isinstance(frame.scenario.bandit, Samples) and frame.truth is not None
+        explained = bandit.correlated and (not withheld or revealed)
+        pictured = explained or (bandit.observed_values and revealed)
         offers = {
-            "Table": explained and isinstance(frame.scenario.bandit, Table),
-            "Picture": values_shown or (explained and not isinstance(frame.scenario.bandit, Table)),
-            "Matrix": correlated and frame.shows_pseudo_rewards,
-            "Pulls": True,
+            "table": explained and bandit.reward_table,
+            "picture": pictured and not bandit.reward_table and has_picture(bandit),
+            "matrix": bandit.correlated and frame.shows_pseudo_rewards,
+            "pulls": True,
         }
         self._offered = [name for name, offered in offers.items() if offered]
-        wanted = frame.page.capitalize()
-        name = wanted if wanted in self._offered else self._offered[0]
-        self.tabs.set_names(self._offered)
+        name = frame.page if frame.page in self._offered else self._offered[0]
+        self.tabs.set_names([_TITLES[page] for page in self._offered])
         self.tabs.show_chosen(self._offered.index(name))
         self._footer.setVisible(len(self._offered) > 1)
         self._stack.setCurrentWidget(self.pages[name])
@@ -66,4 +65,6 @@ class Inspector(Card):
         self._choose((self._offered.index(shown) + 1) % len(self._offered))
 
     def _choose(self, index: int) -> None:
-        self.page_chosen.emit(self._offered[index].lower().replace("picture", "table"))
+        # A bandit has a table or a picture, so a view state has one name for both.
+        page = self._offered[index]
+        self.page_chosen.emit("table" if page == "picture" else page)

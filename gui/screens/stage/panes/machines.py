@@ -7,7 +7,6 @@ from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from banditorium.engine.bandits import Samples, Table
 from banditorium.engine.core.problem import ProblemSpec
 from banditorium.engine.playback.playhead import PULL
 
@@ -207,10 +206,10 @@ def _draw_keys(pen: Pen, frame: Frame, x: float, y: float, room: float, marks: s
 def _symbols(frame: Frame) -> list[str]:
     """Rewards like the pulled arm's, in an order that depends only on the round."""
     bandit, turns = frame.scenario.bandit, np.arange(_SYMBOLS) + frame.round
-    if isinstance(bandit, Table):
-        rewards = bandit.rewards[frame.pulled or 0, turns % bandit.states]
-    elif isinstance(bandit, Samples):
-        values, _ = bandit.distribution(frame.pulled or 0)
+    if table := bandit.reward_table:
+        rewards = table.rewards[frame.pulled or 0, turns % table.states]
+    elif samples := bandit.observed_values:
+        values, _ = samples.distribution(frame.pulled or 0)
         rewards = values[(len(values) * (turns * 0.618 % 1)).astype(np.intp)]
     elif bandit.problem.binary:
         rewards = turns % 2

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
-from banditorium.engine.bandits import Table
 from banditorium.engine.bandits.table import LEAST_ROWS
 from banditorium.engine.playback.playhead import LEARN, PULL
 
@@ -33,8 +32,8 @@ class PseudoRewardPane(Pane):
         paid = f"{frame.names[frame.pulled]} paid {frame.plain(frame.report.reward)}."
         if len(frame.names) == 1:
             return f"{paid} There is no other arm.", paid
-        bandit = frame.scenario.bandit
-        if isinstance(bandit, Table) and bandit.is_rare(frame.report.outcome, frame.pulled):
+        table = frame.scenario.bandit.reward_table
+        if table and table.is_rare(frame.report.outcome, frame.pulled):
             rare = f"{paid} Under {LEAST_ROWS} rows have that, so it rules out no state."
             return rare, f"{paid} Too rare to rule out a state.", f"{paid} Too rare to tell.", paid
         if frame.shows_pseudo_rewards:

@@ -55,8 +55,8 @@ class RewardTable(PseudoRewardPane):
         self.update()
 
     def draw_frame(self, pen: Pen, area: QRectF, frame: Frame) -> None:
-        table = frame.scenario.bandit
-        if not isinstance(table, Table):
+        table = frame.scenario.bandit.reward_table
+        if not table:
             return
         heading = self.heading(frame, "What each arm pays in each hidden state")
         area = draw_heading(pen, area, heading)

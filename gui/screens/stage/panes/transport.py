@@ -52,7 +52,7 @@ class IconButton(Button):
 
 class Transport(Stack):
     speed_chosen = Signal(float)
-    in_one_row = False
+    _in_one_row = False
 
     def __init__(self, parent: QWidget, command: Callable[[str], Command]) -> None:
         super().__init__(parent, DOWN, gap=0.35)
@@ -85,13 +85,17 @@ class Transport(Stack):
         self.box.addWidget(Stack(self, ACROSS, *others, (self.speed, 1), self.rate))
         self.box.addStretch(1)
 
+    def set_one_row(self, in_one_row: bool) -> None:
+        self._in_one_row = in_one_row
+        self.restyle()
+
     def least_height(self, in_one_row: bool) -> int:
         return self.look.px(3.7 if in_one_row else 6.7)
 
     def restyle(self) -> None:
         super().restyle()
-        self.setFixedWidth(self.look.px(43 if self.in_one_row else 21.6))
-        self.box.setDirection(ACROSS if self.in_one_row else DOWN)
+        self.setFixedWidth(self.look.px(43 if self._in_one_row else 21.6))
+        self.box.setDirection(ACROSS if self._in_one_row else DOWN)
         self.rate.setFixedSize(self.look.px(4.4), self.look.px(1.5))
 
     def show_playhead(self, playhead: Playhead, frame: Frame) -> None:
