@@ -241,7 +241,7 @@ class Session:
     def close(self) -> None:
         self.stage.close()
         self.editor.close()
-        self.pool.dismiss()
+        self.pool.shut_down()
         self.experiment.close()
         self.preview.close()
         watchdog.wait_until_idle()

@@ -42,7 +42,7 @@ class ErrorHandler(QObject):
         place = kind, *((frame.f_code, line) for frame, line in traceback.walk_tb(trace))
         before, now = self._last_seen.get(place), time.monotonic()
         self._last_seen[place] = now
-        # An error in painting comes with every frame, and its message must stay closed.
+        # An error in painting comes with every frame, and its message must not reopen each time.
         if before is None or now - before > _QUIET_SECONDS:
             details = "".join(traceback.format_exception(kind, error, trace))
             self._caught.emit(f"{kind.__name__}: {error}"[:_LONGEST_SUMMARY], details)

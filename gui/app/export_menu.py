@@ -89,7 +89,7 @@ class Exports:
 
         stage = self._session.stage
         first = max(min(stage.playhead.round, stage.track.last - _ROUNDS_IN_A_GIF + 1), 1)
-        write = partial(save_animation, stage.twin(), self._window.appearance.palette)
+        write = partial(save_animation, stage.detached_copy(), self._window.appearance.palette)
         self._ask_for_range(first, first + _ROUNDS_IN_A_GIF - 1, "GIF (*.gif)", write)
 
     def _ask_for_rounds(self) -> None:
@@ -98,7 +98,7 @@ class Exports:
             1,
             stage.playhead.round or stage.track.last,
             "CSV (*.csv)",
-            partial(save_rounds, stage.twin()),
+            partial(save_rounds, stage.detached_copy()),
         )
 
     def _ask_for_range(

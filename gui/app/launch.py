@@ -62,7 +62,7 @@ def warm_up(window: Window) -> None:
 
 
 def _start_qt(without_display: Callable[[str], None]) -> QApplication:
-    """Qt aborts the process when it finds no display, so the last word is had in its handler."""
+    """Qt aborts the process when it finds no display, so the fallback runs in its handler."""
     warnings: list[str] = []
 
     def listen(kind: QtMsgType, context: object, message: str) -> None:

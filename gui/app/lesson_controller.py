@@ -62,7 +62,7 @@ class LessonController:
             window.changing(self._go_to)(max(number, 0))
 
     def bring_back(self, edits: Edits | None = None) -> None:
-        """By default, the newest."""
+        """Put a set of kept edits in view: by default, the newest."""
         window, session = self._window, self._session
 
         def swap(edits: Edits) -> None:

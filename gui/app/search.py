@@ -57,7 +57,7 @@ def _search(
             if session.stage.scenario is not scenario:
                 raise InputError("The scenario changed during the search.")
     except WorkerLostError:
-        session.pool.dismiss()
+        session.pool.shut_down()
         raise
     finally:
         for task in tasks.values():

@@ -47,7 +47,7 @@ class Termination(QObject):
             window.finish_typing()
             window.file_controller.autosave.keep()
             window.file_controller.tasks.close()
-            window.session.pool.dismiss()
+            window.session.pool.shut_down()
         finally:
             signal.signal(number, signal.SIG_DFL)
             signal.raise_signal(number)

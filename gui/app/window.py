@@ -56,7 +56,7 @@ if TYPE_CHECKING:
 
 S = TypeVar("S", bound=Screen)
 _SMALLEST = (960, 640)
-_PATIENCE_SECONDS = 0.025
+_WAIT_SECONDS = 0.025
 
 
 class Window(ReportsEventErrors, QWidget):
@@ -241,7 +241,7 @@ class Window(ReportsEventErrors, QWidget):
         """A bandit that is slow to build is not waited for: see `FileController.when_built`."""
         self.setFocus()  # a field or a cell that is being typed in reports now
         if self.session.editor.busy:
-            self.editor_screen.collect(_PATIENCE_SECONDS)
+            self.editor_screen.collect(_WAIT_SECONDS)
 
     def switch(self, screen: str) -> None:
         self.finish_typing()

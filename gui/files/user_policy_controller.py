@@ -29,7 +29,7 @@ class UserPolicyController(QObject):
     def __init__(self, file_controller: FileController, session: Session, banner: Banner) -> None:
         super().__init__(file_controller)
         self._file_controller, self._session, self._banner = file_controller, session, banner
-        self._tasks = BackgroundTasks(self)  # not the desk's: a stuck file must not hold up Save
+        self._tasks = BackgroundTasks(self)  # its own thread: a stuck file must not hold up Save
         self._tasks.failed.connect(banner.error)
         self._timer = QTimer(self, interval=_MILLISECONDS_BETWEEN_LOOKS)
         self._timer.timeout.connect(self._reload_if_saved)

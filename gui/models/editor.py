@@ -74,7 +74,7 @@ class Editor:
             self._build(state.spec)
 
     def follow(self, bandit: Bandit) -> None:
-        """The scenario's bandit, which may have been changed from elsewhere."""
+        """Take the scenario's bandit as an undoable edit, if another screen has changed it."""
         if bandit is not self.bandit:
             self.past.append(self.spec)
             self.future.clear()
@@ -98,20 +98,20 @@ class Editor:
             self._build(self.future.pop())
 
     def prepare_again(self) -> None:
-        """For when what `prepare` does has changed."""
+        """Restart a build in progress, because `prepare` now has other work to do."""
         if self.busy:
             self._build(self.spec)
 
     def wait(self) -> None:
-        """Until the present build has ended. This is for another thread than the window's."""
+        """Block until the present build has ended. Never call it on the window's thread."""
         if building := self._building:
             with suppress(CancelledError):
                 building.exception()
 
-    def collect(self, patience: float | None) -> Bandit | None:
-        """The bandit for the newest keys, once, if they are valid and it is ready in time."""
+    def collect(self, timeout: float | None) -> Bandit | None:
+        """Wait up to `timeout` seconds for the build. Returns its bandit, if valid, only once."""
         building = self._building
-        if not building or not wait([building], patience).done:
+        if not building or not wait([building], timeout).done:
             return None
         self._building = None
         try:

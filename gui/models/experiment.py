@@ -73,7 +73,7 @@ class ExperimentModel:
         self.set_options(**{option: not getattr(self.options, option)})
 
     def new_failure(self) -> str:
-        """What kept the experiment from its end, the first time that it is asked."""
+        """Why the experiment stopped early, if it did. Each reason is returned only once."""
         if self.job and isinstance(failure := self.job.error, PolicyError):
             self.job = Job(
                 user_policies.without(self.job.study, failure.path), self._pool.workers()
@@ -83,7 +83,7 @@ class ExperimentModel:
             lost = isinstance(error, WorkerLostError)
             self.failure = f"The experiment stopped: {error if lost else repr(error)}"
             if lost:
-                self._pool.dismiss()
+                self._pool.shut_down()
             else:  # unforeseen, so its details are offered like any other's
                 sys.excepthook(type(error), error, error.__traceback__)
         is_new, self._reported = self.failure != self._reported, self.failure

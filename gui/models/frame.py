@@ -40,7 +40,7 @@ class Frame:
     stepping: bool
     """The round is being taken one step at a time."""
     asking: bool
-    """The room is guessing the pull."""
+    """The audience is guessing the pull."""
     fast: bool
     standings: tuple[Status | None, ...]
     truth: Analysis | None
@@ -70,7 +70,7 @@ class Frame:
         return reward_text(reward, self.scenario.bandit.problem)
 
     def brief(self, reward: float) -> tuple[str, str]:
-        """A reward where room is short, and where it is shorter still."""
+        """Two abbreviations of a reward, the longer first."""
         return abridge(self.plain(reward), reward, self.scenario.bandit.problem)
 
     @cached_property
@@ -111,7 +111,7 @@ class Frame:
     def scene(self) -> Scene:
         if not self.asking:
             return scene_of(self.report, self.steps_left, len(self.names))
-        # All the evidence, but not who won, nor the luck that would tell.
+        # Show the evidence, but not the winner or the random draws that give it away.
         scene = replace(self.last_scene, statuses=self.statuses, samples=None)
         if self.hides_leader and scene.ceilings:
             return replace(scene, ceilings=None, caption="")
@@ -119,12 +119,12 @@ class Frame:
 
     @property
     def hides_leader(self) -> bool:
-        """Whether the room is guessing the pull of a policy that has only its means to go by."""
+        """Whether the audience is guessing the pull of a policy that chooses by its means alone."""
         return self.asking and not (self.last_scene.upper or self.last_scene.beliefs)
 
     @property
     def hides_luck(self) -> bool:
-        """Whether the room is guessing a pull that chance decides."""
+        """Whether the audience is guessing a pull that chance decides."""
         scene = self.last_scene
         return self.asking and bool(scene.samples or (scene.gauge and scene.gauge.by_chance))
 
@@ -142,7 +142,7 @@ class Frame:
 
     @property
     def learnt(self) -> RoundReport | None:
-        """The moment, once its last step is reached and there is time to read it."""
+        """The round's report, once its last step is reached and there is time to read it."""
         return self.report if self.steps_left == LEARN and not self.fast else None
 
     @property

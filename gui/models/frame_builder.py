@@ -17,10 +17,10 @@ _STATUS_SECONDS = 0.5
 
 
 class FrameBuilder:
-    """It keeps the last moment, which is dear to rebuild, and the statuses that it last showed."""
+    """It caches the last round's report, which is slow to rebuild, and the statuses last shown."""
 
     def __init__(self) -> None:
-        self._told: tuple[Racer, RoundReport] | None = None
+        self._cached: tuple[Racer, RoundReport] | None = None
         self._statuses: tuple[Racer, tuple[Status | None, ...]] | None = None
         self._status_age = 0.0
 
@@ -63,20 +63,20 @@ class FrameBuilder:
     def _report(self, stage: "Stage", t: int) -> RoundReport | None:
         if not t:
             return None
-        if not self._told or self._told[0] is not stage.racer or self._told[1].round != t:
+        if not self._cached or self._cached[0] is not stage.racer or self._cached[1].round != t:
             try:
-                self._told = stage.racer, stage.racer.recording.report(t)
+                self._cached = stage.racer, stage.racer.recording.report(t)
             except PolicyError as error:  # a student's code that does not do the same thing twice
                 stage.recorder.failures.setdefault(stage.racer.recording, str(error))
                 stage.playhead.jump(0)
                 return None
-        return self._told[1]
+        return self._cached[1]
 
     def _steady_statuses(
         self, stage: "Stage", report: RoundReport | None, steps_left: int, fast: bool
     ) -> tuple[Status | None, ...]:
         """At speed, statuses are held for a while, so that the badges never flicker."""
-        if fast:  # and who won a single round is no news
+        if fast:  # show the standing before the pull, as the winner changes every round
             steps_left = min(BEFORE_PULL, stage.track.steps - 1)
         held = self._statuses
         if not (fast and held and held[0] is stage.racer and self._status_age < _STATUS_SECONDS):

@@ -8,12 +8,12 @@ class Pool:
         self._workers: Workers | None = None
 
     def workers(self) -> Workers:
-        """They are started on first use, and again after `dismiss`."""
+        """They are started on first use, and again after `shut_down`."""
         if not self._workers:
             self._workers = Workers(low_priority=True)
         return self._workers
 
-    def dismiss(self) -> None:
+    def shut_down(self) -> None:
         if self._workers:
             self._workers.shutdown()
         self._workers = None

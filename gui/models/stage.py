@@ -83,18 +83,18 @@ class Stage:
             self._upcoming = Race(scenario, run)
             self.recorder.side_job = self._upcoming.recordings, rounds
 
-    def twin(self) -> "Stage":
+    def detached_copy(self) -> "Stage":
         """The same run with a playhead of its own, paused where this one is."""
-        twin = copy.copy(self)
-        twin.playhead, twin._frame_builder = Playhead(), FrameBuilder()
-        twin.playhead.jump(self.playhead.round, self.playhead.steps_left)
-        return twin
+        other = copy.copy(self)
+        other.playhead, other._frame_builder = Playhead(), FrameBuilder()
+        other.playhead.jump(self.playhead.round, self.playhead.steps_left)
+        return other
 
     def close(self) -> None:
         self.recorder.close()
 
     def view(self, racer: Racer) -> None:
-        """A person's game has its own round. The lecturer's place, if any, is kept beside it."""
+        """Show `racer`. A person's game has its own round, so leaving it restores the earlier."""
         if racer is self.person and self.racer is not self.person:
             self._round_left = self.playhead.round
             self.playhead.jump(self.person.recording.length)
@@ -119,7 +119,7 @@ class Stage:
 
     @property
     def game_length(self) -> int:
-        """The round at which a person's game ends and the rivals come out."""
+        """The round at which a person's game ends and the policies' results are shown."""
         return self.scenario.rounds if self.scenario.rounds <= LONGEST_GAME else SHORT_GAME
 
     def is_secret(self, rounds_done: int) -> bool:
@@ -184,7 +184,7 @@ class Stage:
         self.branch(what_if.with_outcome(race.script, race.recordings, t, outcome))
 
     def branch(self, script: Script, anew: bool = False) -> None:
-        """`anew` if it has more than one what-if that the run in view lacks."""
+        """Follow a what-if. `anew` replays from round 1, as several new what-ifs need."""
         original = self.original or self.race
         self._follow(
             Race(self.scenario, self.run, script) if anew else self.race.branch(script), original

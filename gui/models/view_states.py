@@ -1,4 +1,4 @@
-"""Between the Stage and a Pose or a saved moment."""
+"""Reading a view state or a saved moment from the Stage, and applying one to it."""
 
 from banditorium.engine.core import limits
 from banditorium.engine.simulation.script import Script
@@ -27,7 +27,7 @@ def view_state_of(stage: Stage, screen: str, panel: int) -> ViewState:
 
 
 def apply_view_state(stage: Stage, view_state: ViewState) -> None:
-    """The Stage must have the pose's run open."""
+    """The Stage must have the view state's run open."""
     person = view_state.policy is None
     stage.view(stage.person if view_state.policy is None else stage.policies[view_state.policy])
     stage.hidden_panes = frozenset(PANES) - set(view_state.show)

@@ -17,7 +17,7 @@ class BackgroundTasks(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="errands")
+        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="background-tasks")
         self._pending: deque[tuple[Future[Any], Callable[[Any], object]]] = deque()
         self._timer = QTimer(self, interval=5)
         self._timer.timeout.connect(self._collect)

@@ -31,9 +31,9 @@ def on_a_thread(encode: Callable[[], bytes], share_done: float) -> Generator[flo
     return encoding.result()
 
 
-def recorded_to(twin: Stage, t: int, share_done: float) -> Generator[float, None, None]:
+def recorded_to(stage: Stage, t: int, share_done: float) -> Generator[float, None, None]:
     """The recorder and the window take turns, as they do in a frame."""
-    while twin.recorder.behind(twin.recordings, t):
-        twin.recorder.allow(twin.recordings, t, 0, time.perf_counter() + _RECORDING_SECONDS)
+    while stage.recorder.behind(stage.recordings, t):
+        stage.recorder.allow(stage.recordings, t, 0, time.perf_counter() + _RECORDING_SECONDS)
         time.sleep(_RECORDING_SECONDS)
         yield share_done

@@ -26,11 +26,11 @@ def stage_slide(
     stage: Stage, palette: Palette, panel: str = "", size: tuple[int, int] = SLIDE
 ) -> Iterator[StageScreen]:
     """Of one `panel`, or else of those in view. It has a playhead of its own."""
-    twin = stage.twin()
-    twin.enlarged = panel or stage.enlarged
-    look = Look(palette, round(size[1] / _ROWS_OF_TEXT)).enlarged(bool(twin.enlarged))
+    detached = stage.detached_copy()
+    detached.enlarged = panel or stage.enlarged
+    look = Look(palette, round(size[1] / _ROWS_OF_TEXT)).enlarged(bool(detached.enlarged))
     with _holder(look, size) as holder:
-        screen = StageScreen(holder, twin)
+        screen = StageScreen(holder, detached)
         _show(holder, screen, look)
         screen.refresh()
         _remove_controls(screen)

@@ -21,20 +21,20 @@ from .files import on_a_thread, recorded_to, saved, write_whole
 _ROUNDS_AT_A_TIME = 500
 
 
-def save_rounds(twin: Stage, rounds: range, path: Path) -> Steps:
+def save_rounds(stage: Stage, rounds: range, path: Path) -> Steps:
     """Of the players that are in view: a person's hidden rivals stay hidden."""
-    frame = twin.frame()
+    frame = stage.frame()
     racers = sorted((frame.racer, *frame.rivals), key=lambda racer: racer.index or 0)
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(HEADER)
         for start in range(0, len(rounds), _ROUNDS_AT_A_TIME):
             part, share_done = rounds[start : start + _ROUNDS_AT_A_TIME], start / len(rounds)
-            yield from recorded_to(twin, part[-1], share_done)
+            yield from recorded_to(stage, part[-1], share_done)
             for racer in racers:
                 if own := range(part.start, min(part.stop, racer.recording.length + 1)):
                     writer.writerows(
-                        round_rows(twin.scenario.bandit, racer.name, racer.recording, own)
+                        round_rows(stage.scenario.bandit, racer.name, racer.recording, own)
                     )
                 yield share_done
     return saved(path)

@@ -23,7 +23,7 @@ from banditorium.engine.io.reading.bandit import read_bandit
 
 @dataclass(frozen=True)
 class ImportResult:
-    """It has a bandit or a problem."""
+    """The outcome of reading: a bandit, or else a failure."""
 
     complete: bool = True
     """It is from all rows, not only the first."""
@@ -63,7 +63,7 @@ class DataSource:
         return ImportResult(*known, bandit, analyze(bandit, RandomSource(0, range(1))))
 
     def _own_keys(self, options: DataOptions) -> Spec:
-        """What a scenario said beside `file`. Its names last while the arms are the same."""
+        """The unit that a scenario gave beside `file`, and its names if the arms are the same."""
         old = DataOptions.from_keys(self._link)
         same_arms = replace(options, missing=old.missing, sample=old.sample) == old
         kept = ("unit", "names") if same_arms else ("unit",)
@@ -103,13 +103,13 @@ class DataImport:
             self.options = options
             self._pending = self._head.submit(self.source.result, options, head=True)
 
-    def collect(self, patience: float) -> bool:
+    def collect(self, timeout: float) -> bool:
         """Whether there is a new result."""
         if self.source and self.busy and not self._pending:
             # Only now, so that it does not slow the painting of the first rows.
             self._pending = self._whole.submit(self.source.result, self.options, head=False)
         pending = self._pending
-        if not (pending and wait([pending], patience).done):
+        if not (pending and wait([pending], timeout).done):
             return False
         self._pending = None
         self.result = pending.result()

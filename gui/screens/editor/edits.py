@@ -69,7 +69,7 @@ def with_arms(spec: Spec, kept: Sequence[int]) -> Spec:
 
 
 def with_states(spec: Spec, kept: Sequence[int]) -> Spec:
-    """Likewise. A new state has probability 0, and the others share a removed one's."""
+    """The states `kept`. A new one has probability 0, and the rest share a removed one's."""
     if not kept:
         raise InputError("A table needs at least one state.")
     limits.require_at_most(len(kept), limits.STATES, "states")
@@ -109,7 +109,7 @@ def starter(distribution: str) -> Spec:
 
 
 def with_probability(spec: Spec, state: int, probability: float, pinned: Collection[int]) -> Spec:
-    """The other states keep their proportions. The `pinned` ones stay, while any other can give."""
+    """Set one probability and rescale the others, sparing the `pinned` ones if possible."""
     old = spec["probabilities"]
     if len(old) == 1:
         return spec | {"probabilities": np.ones(1)}

@@ -27,7 +27,7 @@ from .verdict import VerdictCard
 
 _LEAST_EMS_FOR_TWO_COLUMNS, _LEAST_EMS_FOR_A_WIDE_SHEET, _MANY_ARMS = 54, 78, 7
 _LEAST_SHARE_FOR_GRAPH, _LEAST_SHARE_FOR_PREVIEW, _EMS_WITHOUT_GRAPH = 0.4, 0.24, 5
-_PATIENCE_SECONDS, _POLL_MILLISECONDS = 0.025, 16
+_WAIT_SECONDS, _POLL_MILLISECONDS = 0.025, 16
 
 
 class EditorScreen(Screen):
@@ -58,9 +58,9 @@ class EditorScreen(Screen):
         """Take a whole table from elsewhere."""
         self._edit(spec)
 
-    def collect(self, patience: float | None) -> None:
+    def collect(self, timeout: float | None) -> None:
         """Pass the edited bandit on, if it is ready."""
-        if bandit := self.editor.collect(patience):
+        if bandit := self.editor.collect(timeout):
             self.revised.emit(replace(self.session.stage.scenario, bandit=bandit))
 
     def refresh(self) -> None:
@@ -136,7 +136,7 @@ class EditorScreen(Screen):
 
     def _apply(self, change: Callable[[], None]) -> None:
         change()
-        self.collect(_PATIENCE_SECONDS)
+        self.collect(_WAIT_SECONDS)
         self.drafted.emit()
 
     def _start_anew(self) -> None:

@@ -119,6 +119,6 @@ class Tools(Stack):
 
 
 def _unselected(count: int, selected: range, offset: int) -> list[int]:
-    """If none is selected, all but the last."""
+    """The indices to keep: those not selected, or with no selection, all but the last."""
     kept = [index for index in range(count) if index + offset not in selected]
     return kept[:-1] if len(kept) == count else kept

@@ -37,7 +37,7 @@ _LEAST_WORK_SECONDS, _SPARE_SECONDS, _LONGEST_FRAME_SECONDS = 0.002, 0.0015, 0.1
 
 class StageScreen(Screen):
     wants_run = Signal(object)
-    """A quest."""
+    """A RunQuery."""
     resized_type = Signal()
 
     def __init__(self, parent: QWidget, stage: Stage) -> None:
