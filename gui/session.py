@@ -17,12 +17,14 @@ from banditorium.engine.study.view_state import PANES, ViewState
 from banditorium.engine.sweep import Sweep, build_ahead
 
 from . import beats
+from .document import Document
 from .models import titles, view_states
 from .models.editor import Editor
 from .models.experiment import ExperimentModel
-from .models.kept_edits import Edits, differs
+from .models.kept_edits import Edits
 from .models.pool import Pool
 from .models.stage import Stage
+from .signals import batch
 
 if TYPE_CHECKING:
     from banditorium.engine.lessons.lesson import Beat, Lesson
@@ -36,14 +38,14 @@ class Session:
     def __init__(self, study: Study, panel: int = 0, run: int = 1) -> None:
         self.stage = Stage(study.panels[panel], run)
         self.pool = Pool()
-        self.experiment = ExperimentModel(study, self.pool, panel)
-        self.preview = ExperimentModel(study, self.pool)
+        self.document = Document(study, panel)
+        self.experiment = ExperimentModel(self.document, self.pool)
+        self.preview = ExperimentModel(Document(study), self.pool)
         self.editor = Editor(self.stage.scenario.bandit, self._prepare)
         self.screen = EXPERIMENT if study.plot else STAGE
-        self.saved: Study | None = study
         self.lesson: Lesson | None = None
-        self.beat_number = self.openings = 0
-        self.is_moment = self.lesson_paused = False
+        self.beat_number = 0
+        self.lesson_paused = False
         self.kept: tuple[Edits, ...] = ()
         """Edits that have made way for a beat or another scenario, from the oldest."""
         self._edited_beat: int | None = None
@@ -55,12 +57,12 @@ class Session:
 
     @property
     def study(self) -> Study:
-        return self.experiment.study
+        return self.document.study
 
     @property
     def unsaved(self) -> bool:
         """Of the study in view. Some of `kept` may be unsaved too."""
-        return bool(self.editor.error) or self.editor.busy or differs(self.study, self.saved)
+        return bool(self.editor.error) or self.editor.busy or self.document.modified
 
     @property
     def edited(self) -> bool:
@@ -76,6 +78,7 @@ class Session:
         lesson = None if self.lesson_paused else self.lesson
         return lesson.beats[self.beat_number] if lesson else None
 
+    @batch()
     def open(self, shown: "Study | Lesson") -> None:
         """During a lesson, edits are kept. At other times, the user has agreed to lose them."""
         if not isinstance(shown, Study):
@@ -95,14 +98,16 @@ class Session:
         study, saved = self._outside_lesson()
         beat = self.beat_number if self.beat else self._edited_beat
         view = self.current_view_state(), self.experiment.options
-        return Edits(study, saved, self.editor.state(), *view, self.is_moment, beat)
+        return Edits(study, saved, self.editor.state(), *view, self.document.is_moment, beat)
 
+    @batch()
     def bring_back(self, edits: Edits, keep: bool = True) -> None:
         """With `keep`, the edits in view become the oldest, so that each set gets its turn."""
         present = (self.edits(),) if keep and self.edited else ()
         self._take(edits.study, edits.view_state, edits.moment.original if edits.moment else None)
         self.kept = (*present, *(other for other in self.kept if other is not edits))
-        self.saved, self.is_moment, self._edited_beat = edits.saved, edits.is_moment, edits.beat
+        self.document.set_saved(edits.saved, edits.is_moment)
+        self._edited_beat = edits.beat
         self.editor.restore(edits.editor)
         self._pause_lesson()
         if edits.moment:
@@ -112,23 +117,26 @@ class Session:
         )
         self.experiment.options = edits.options
 
+    @batch()
     def go_to_beat(self, number: int) -> None:
         if self.lesson:
             self._set_beat(self.lesson, number)
 
     def leave_lesson(self) -> None:
         """What is in view stays, with any edits."""
-        study, self.saved = self._outside_lesson()
+        study, saved = self._outside_lesson()
+        self.document.set_saved(saved, self.document.is_moment)
         if study is not self.study:
-            self.stage.revise(study.panels[self.experiment.panel])
-            self.experiment.revise(study)
+            self.stage.revise(study.panels[self.document.panel])
+            self.document.revise(study)
         self._pause_lesson()
         self.lesson, self.lesson_paused = None, False
 
     def current_view_state(self) -> ViewState:
         screen = STAGE if self.screen == LESSONS else self.screen
-        return view_states.view_state_of(self.stage, screen.lower(), self.experiment.panel)
+        return view_states.view_state_of(self.stage, screen.lower(), self.document.panel)
 
+    @batch()
     def apply_view_state(self, view_state: ViewState) -> None:
         self.choose_panel(view_state.panel, view_state.run)
         view_states.apply_view_state(self.stage, view_state)
@@ -140,17 +148,15 @@ class Session:
     ) -> None:
         present = (self.edits(),) if keep and self.edited else ()
         self.stage.open(study.panels[view_state.panel], view_state.run, script)
-        self.experiment.open(study, view_state.panel)
+        self.document.open(study, view_state.panel)
         self.editor.open(self.stage.scenario.bandit)
-        self.openings += 1
-        self.saved, self.is_moment = study, study.moment is not None
         self.kept, self._edited_beat = (*self.kept, *present), None
 
     def _outside_lesson(self) -> tuple[Study, Study | None]:
         """The study and its saved state, with the titles that they need once the beat is gone."""
         if not (beat := self.beat):
-            return self.study, self.saved
-        saved = self.saved and titles.outside_lesson(self.saved, beat.study)
+            return self.study, self.document.saved
+        saved = self.document.saved and titles.outside_lesson(self.document.saved, beat.study)
         return titles.outside_lesson(self.study, beat.study), saved
 
     def _pause_lesson(self) -> None:
@@ -174,18 +180,18 @@ class Session:
         study = self.study
         if all(map(user_policies.path_of, scenario.players)):
             raise InputError("Keep one built-in policy, as a scenario cannot be saved without any.")
-        scenario = titles.after_edit(scenario, study, self.experiment.panel, self.saved)
+        scenario = titles.after_edit(scenario, study, self.document.panel, self.document.saved)
         try:
             self.stage.revise(scenario)
-            self.experiment.revise(self.study.revised(self.experiment.panel, scenario))
+            self.document.revise(self.study.revised(self.document.panel, scenario))
         finally:
             self.editor.follow(self.stage.scenario.bandit)
         return self.study.sweeps_lost_since(study)
 
     def set_policies(self, study: Study) -> None:
         """Take the same study with a student's policy added, reloaded or removed."""
-        self.stage.set_policies(study.panels[self.experiment.panel])
-        self.experiment.revise(study)
+        self.stage.set_policies(study.panels[self.document.panel])
+        self.document.revise(study)
 
     def view_policy(self, path: Path) -> None:
         paths = [*map(user_policies.path_of, self.stage.scenario.players)]
@@ -193,31 +199,26 @@ class Session:
         self.stage.view(self.stage.policies[self.experiment.policy])
 
     def sweep(self, sweeps: tuple[Sweep, ...]) -> None:
-        self.experiment.sweep(sweeps)
+        self.document.revise(self.study.swept(sweeps))
         self.editor.prepare_again()
         if sweeps:
+            self.experiment.show_sweep()
             self.switch(EXPERIMENT)
-
-    def mark_saved(self, study: Study, path: Path, text: str) -> None:
-        self.experiment.study = replace(
-            self.study, plot=study.plot, path=path, text=text, moment=study.moment
-        )
-        self.saved = study
 
     def new_seed(self) -> None:
         scenario = self.stage.scenario
         self.revise(replace(scenario, seed=(scenario.seed + 1) % (limits.SEED + 1)))
 
     def choose_panel(self, panel: int, run: int = 1) -> None:
-        if panel != self.experiment.panel and self.editor.error:
+        if panel != self.document.panel and self.editor.error:
             raise InputError(f"Mend or undo this panel’s bandit first: {self.editor.error}")
-        if panel != self.experiment.panel and self.editor.busy:
+        if panel != self.document.panel and self.editor.busy:
             raise InputError("This panel’s bandit is still being built. Try again in a moment.")
-        if panel != self.experiment.panel or run != self.stage.run:
+        if panel != self.document.panel or run != self.stage.run:
             self.stage.open(self.study.panels[panel], run)
-        if panel != self.experiment.panel:
+        if panel != self.document.panel:
             self.editor.open(self.stage.scenario.bandit)
-        self.experiment.panel = panel
+        self.document.choose_panel(panel)
 
     def switch(self, screen: str) -> None:
         self.screen = screen

@@ -28,7 +28,8 @@ from banditorium.gui.app import termination
 
 def export_and_signal(window):
     window.session.revise(replace(window.stage.scenario, rounds=2_000_000))
-    steps = save_rounds(window.stage.detached_copy(), range(1, 2_000_000), Path(sys.argv[1], "a.csv"))
+    stage = window.stage.detached_copy()
+    steps = save_rounds(stage, range(1, 2_000_000), Path(sys.argv[1], "a.csv"))
     next(steps)
     window.progress_task.start("Writing", steps)
     assert os.listdir(sys.argv[1])

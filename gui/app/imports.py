@@ -53,7 +53,7 @@ class Imports:
         def opened() -> None:
             session.editor.past.append(before)  # so that Undo brings it back
             if options.keys():  # the file alone would not give these roles again
-                session.saved = None
+                session.document.set_saved(None, is_moment=False)
 
         self._window.file_controller.show(path, library.study_of_data(path, bandit), opened)
 

@@ -26,6 +26,7 @@ from ..files.user_policy_controller import UserPolicyController
 from ..screens.settings.sidebar import Settings
 from ..screens.stage.screen import StageScreen
 from ..session import BANDIT, EXPERIMENT, LESSONS, SCREENS, STAGE, Session
+from ..signals import batch
 from ..widgets.banner import Banner
 from ..widgets.canvas import apply_look
 from ..widgets.controls import Entry
@@ -34,6 +35,7 @@ from ..widgets.layout import ACROSS, DOWN, Stack, arrange
 from ..widgets.progress_task import ProgressTask
 from ..widgets.screen import Screen
 from ..widgets.style_sheet import style_sheet
+from ..widgets.subscription import Subscription
 from ..widgets.theme import Look
 from .about import About
 from .appearance import Appearance
@@ -93,7 +95,7 @@ class Window(ReportsEventErrors, QWidget):
 
             typeset_ahead(shown)
             session.open(shown)
-        self.mirror()
+        Subscription(self, self.mirror, session.document.changed)
         self.setFocus()
 
     # The other screens are imported and built on first use, so that the Stage shows sooner.
@@ -157,7 +159,6 @@ class Window(ReportsEventErrors, QWidget):
             self.editor_screen.refresh()  # even out of view, it passes the new bandit on
         self.lesson_controller.mirror()
         self.file_controller.autosave.keep()
-        self.user_policy_controller.mirror()
 
     def go_blank(self) -> None:
         self.stage.playhead.pause()
@@ -294,6 +295,7 @@ class Window(ReportsEventErrors, QWidget):
     def changing(self, change: Callable[..., str | None]) -> Callable[..., None]:
         """`change` may refuse, or return news for the user."""
 
+        @batch()
         def attempt(*arguments: object) -> None:
             try:
                 self.banner.hide()
@@ -319,12 +321,12 @@ class Window(ReportsEventErrors, QWidget):
             )
 
     def _sweep(self, make: Callable[[], tuple[Sweep, ...]]) -> None:
-        session, study, opening = self.session, self.session.study, self.session.openings
+        session, study, opening = self.session, self.session.study, self.session.document.openings
 
         def take(sweeps: tuple[Sweep, ...]) -> None:
             if session.study is study:
                 self.changing(session.sweep)(sweeps)
-            elif session.openings == opening:  # it was edited meanwhile
+            elif session.document.openings == opening:  # it was edited meanwhile
                 self._sweep(lambda: sweeps)
 
         if any(panel.bandit.slow_to_build for panel in study.panels):  # one for each value

@@ -12,7 +12,7 @@ from ..session import EXPERIMENT, Session
 
 def to_save(session: Session) -> Study:
     """A file that was opened as a moment stays one: the present one."""
-    if not session.is_moment:
+    if not session.document.is_moment:
         return user_policies.without(_with_plot(session))
     for panel in session.study.panels:
         panel.bandit.link = None  # as in its file from now on, or it would still count as unsaved
@@ -28,7 +28,7 @@ def with_moment(session: Session) -> Study:
         keys = {k: v for k, v in bandit.spec().items() if k not in ("arms", "draw", "around")}
         means = bandit.means(stage.scenario.random_source())[:, 0] + bandit.problem.origin
         fixed = read_bandit(keys | {"means": means})
-        study = study.revised(session.experiment.panel, replace(stage.scenario, bandit=fixed))
+        study = study.revised(session.document.panel, replace(stage.scenario, bandit=fixed))
     study = study.unlinked()  # saved pulls are right only for today's numbers
     moment = view_states.moment_of(stage, session.current_view_state())
     return replace(

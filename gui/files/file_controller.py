@@ -18,6 +18,7 @@ from banditorium.engine.study.study import Study
 
 from ..models.kept_edits import Edits
 from ..session import Session
+from ..signals import batch
 from ..widgets.background_tasks import BackgroundTasks
 from ..widgets.banner import Answers, Banner
 from .autosave import Autosave
@@ -81,6 +82,7 @@ class FileController(QObject):
     ) -> None:
         """Open what was read from `source`, once unsaved work is safe."""
 
+        @batch()
         def take() -> None:
             unloaded = " and ".join(own.name for own in user_policies.programs(self._session.study))
             self._session.open(study)
@@ -190,10 +192,10 @@ class FileController(QObject):
         self.dialogs.ask_where("Save this moment", _SCENARIOS, write, ending)
 
     def _if_valid(self, action: Callable[[], object]) -> None:
-        opening = self._session.openings
+        opening = self._session.document.openings
 
         def check() -> None:
-            if opening != self._session.openings:
+            if opening != self._session.document.openings:
                 self._banner.error("Not saved, as the scenario was left before its edit was built.")
             elif error := self._session.editor.error:
                 self._banner.error(f"Not saved, as the bandit has an error: {error}")
@@ -216,12 +218,14 @@ class FileController(QObject):
         except InputError as error:
             self._banner.error(f"Not saved: {error}")
             return
-        opening, source, keys = session.openings, session.study, session.editor.spec
+        opening, source, keys = session.document.openings, session.study, session.editor.spec
 
         def done(text: str) -> None:
             edited_meanwhile = session.study is not source or session.editor.spec is not keys
-            if opening == session.openings:  # or Save would put another scenario in this file
-                session.mark_saved(study, path, text)
+            if (
+                opening == session.document.openings
+            ):  # or Save would put another scenario in this file
+                session.document.mark_saved(study, path, text)
             self._tell_saved(path)
             self.changed.emit()
             if not edited_meanwhile:

@@ -15,9 +15,11 @@ from banditorium.engine.policies.user.program import Program, load, read
 from banditorium.engine.study import user_policies
 
 from ..session import Session
+from ..signals import batch
 from ..widgets.background_tasks import BackgroundTasks
 from ..widgets.banner import Banner
 from ..widgets.controls import menu_text
+from ..widgets.subscription import Subscription
 from .file_controller import FileController
 
 _PYTHON = "Python files (*.py)"
@@ -33,12 +35,7 @@ class UserPolicyController(QObject):
         self._tasks.failed.connect(banner.error)
         self._timer = QTimer(self, interval=_MILLISECONDS_BETWEEN_LOOKS)
         self._timer.timeout.connect(self._reload_if_saved)
-
-    def mirror(self) -> None:
-        if not self._loaded:
-            self._timer.stop()
-        elif not self._timer.isActive():
-            self._timer.start()
+        Subscription(self, self._poll_while_loaded, session.document.changed)
 
     def fill(self, menu: QMenu) -> None:
         menu.addAction("New policy…", self._ask_for_new)
@@ -52,6 +49,12 @@ class UserPolicyController(QObject):
     @property
     def _loaded(self) -> dict[Path, Program]:
         return user_policies.programs(self._session.study)
+
+    def _poll_while_loaded(self) -> None:
+        if not self._loaded:
+            self._timer.stop()
+        elif not self._timer.isActive():
+            self._timer.start()
 
     def _ask_for_new(self) -> None:
         def write(path: Path) -> Program:
@@ -68,10 +71,10 @@ class UserPolicyController(QObject):
         self._file_controller.dialogs.ask_for_file(title, _PYTHON, partial(self._start, load))
 
     def _start(self, make: Callable[[Path], Program], path: Path) -> None:
+        @batch()
         def take(program: Program) -> None:
             self._take(program, f"Edit {path} in any editor. Each time you save it, it runs again.")
             self._session.view_policy(program.path)
-            self._file_controller.changed.emit()
 
         self._banner.hint(f"Loading {path.name}…")
         self._tasks.run(partial(make, path), take)
@@ -87,8 +90,8 @@ class UserPolicyController(QObject):
     def _retake(self, program: Program) -> None:
         if program.path in self._loaded:  # or it was removed, or a scenario opened, meanwhile
             self._take(program, f"Reloaded {program.path.name}.")
-            self._file_controller.changed.emit()
 
+    @batch()
     def _take(self, program: Program, news: str) -> None:
         self._session.set_policies(user_policies.joined(self._session.study, program))
         if program.failure:
@@ -96,7 +99,7 @@ class UserPolicyController(QObject):
         else:
             self._banner.hint(news)
 
+    @batch()
     def _remove(self, path: Path) -> None:
         self._session.set_policies(user_policies.without(self._session.study, path))
         self._banner.hide()
-        self._file_controller.changed.emit()

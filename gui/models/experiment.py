@@ -4,60 +4,54 @@ import sys
 from dataclasses import replace
 from typing import Any
 
+from psygnal import Signal
+
 from banditorium.engine.errors import InputError, PolicyError, WorkerLostError
 from banditorium.engine.study import user_policies
-from banditorium.engine.study.study import FOR_A_SWEEP, SWEEP_PLOTS, PlotOptions, Study
-from banditorium.engine.sweep import Sweep
+from banditorium.engine.study.study import FOR_A_SWEEP, SWEEP_PLOTS, PlotOptions
 
+from ..document import Document
+from ..signals import emits
 from .findings import Findings
 from .job import Job
 from .pool import Pool
 
 
 class ExperimentModel:
+    """It runs the document's study. A job's progress is not signalled: its screen polls that."""
+
+    changed = Signal()
     failure: str
     _reported: str
 
-    def __init__(self, study: Study, pool: Pool, panel: int = 0) -> None:
+    def __init__(self, document: Document, pool: Pool) -> None:
+        self.document, self._pool = document, pool
         self.job: Job | None = None
         self.table_shown = True
-        self._pool = pool
         self._abandoned: list[Job] = []
-        self.open(study, panel)
+        self._reset()
+        document.opened.connect(self._reset)
+        document.revised.connect(self._clear)
 
     @property
     def running(self) -> bool:
         """Its job has not ended, though it may be stopped."""
         return self.job is not None and not self.job.ended
 
-    def open(self, study: Study, panel: int = 0) -> None:
-        self.options = study.plot or PlotOptions()
-        self.policy = study.panels[panel].featured
-        self.panel = panel
-        self.revise(study)
-
-    def revise(self, study: Study) -> None:
-        self._abandon()
-        self.study = study
-        self.failure = self._reported = ""
-
-    def sweep(self, sweeps: tuple[Sweep, ...]) -> None:
-        self.revise(self.study.swept(sweeps))
-        if sweeps and self.options.show not in SWEEP_PLOTS:
-            self.set_options(show=FOR_A_SWEEP.show, spread=FOR_A_SWEEP.spread)
-
+    @emits("changed")
     def start(self) -> None:
         """Run the study from the beginning."""
-        self.revise(self.study)
-        try:
-            self.job = Job(self.study, self._pool.workers())
-        except InputError as error:
-            self.failure = f"This experiment is too large: {error}"
+        self._clear()
+        self.start_if_new()
 
     def start_if_new(self) -> None:
         if not self.job and not self.failure:
-            self.start()
+            try:
+                self.job = Job(self.document.study, self._pool.workers())
+            except InputError as error:
+                self.failure = f"This experiment is too large: {error}"
 
+    @emits("changed")
     def stop_or_go(self) -> None:
         if not self.job or self.job.ended:
             self.start()
@@ -66,8 +60,29 @@ class ExperimentModel:
         else:
             self.job.stop()
 
+    @emits("changed")
+    def resume(self) -> None:
+        if self.job and self.job.stopped:
+            self.job.go_on()
+
+    @emits("changed")
+    def choose_policy(self, policy: int) -> None:
+        self.policy = policy
+
+    @emits("changed")
+    def show_table(self, shown: bool) -> None:
+        self.table_shown = shown
+
+    def show_sweep(self) -> None:
+        if self.options.show not in SWEEP_PLOTS:
+            self.set_options(show=FOR_A_SWEEP.show, spread=FOR_A_SWEEP.spread)
+
+    @emits("changed")
+    def take_options(self, options: PlotOptions) -> None:
+        self.options = options
+
     def set_options(self, **options: Any) -> None:
-        self.options = replace(self.options, **options)
+        self.take_options(replace(self.options, **options))
 
     def toggle(self, option: str) -> None:
         self.set_options(**{option: not getattr(self.options, option)})
@@ -90,22 +105,32 @@ class ExperimentModel:
         return self.failure if is_new else ""
 
     def findings(self) -> Findings:
-        job = self.job
-        study = self.study if not job or job.study.panels is self.study.panels else job.study
+        job, study, panel = self.job, self.document.study, self.document.panel
+        if job and job.study.panels is not study.panels:  # it has left out a policy that failed
+            study = job.study
         panels = study.panels
         return Findings(
             study=study,
             every_result=tuple(job.experiment.results) if job else (None,) * len(panels),
             theories=tuple(job.theories) if job else (),
             wanted=self.options,
-            panel=self.panel,
-            policy=min(self.policy, len(panels[self.panel].players) - 1),
+            panel=panel,
+            policy=min(self.policy, len(panels[panel].players) - 1),
         )
 
     def close(self) -> None:
         self._abandon()
         for job in self._abandoned:
             job.join()
+
+    def _reset(self) -> None:
+        self.options = self.document.study.plot or PlotOptions()
+        self.policy = self.document.scenario.featured
+        self._clear()
+
+    def _clear(self) -> None:
+        self._abandon()
+        self.failure = self._reported = ""
 
     def _abandon(self) -> None:
         self._abandoned = [job for job in self._abandoned if not job.ended]

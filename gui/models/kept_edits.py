@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from banditorium.engine.study import user_policies
 from banditorium.engine.study.study import PlotOptions, Study
 from banditorium.engine.study.view_state import SavedMoment, ViewState
 
+from ..document import differs
 from .editor import EditorState
 
 
@@ -31,12 +31,3 @@ class Edits:
     def label(self) -> str:
         place = "" if self.beat is None else f"Beat {self.beat + 1}: "
         return "• " * self.unsaved + place + self.study.title
-
-
-def differs(study: Study, saved: Study | None) -> bool:
-    """A new seed alone is not worth a question in front of a class, and code is never saved."""
-
-    def compared(one: Study) -> Study:
-        return user_policies.without(one).overridden(seed=0)
-
-    return saved is None or compared(study) != compared(saved)

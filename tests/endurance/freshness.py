@@ -18,7 +18,7 @@ MOST_ROUNDS_REPLAYED, MOST_PULLS_AVERAGED = 2000, 2_000_000
 def check(window):
     """Fails on a stale number. Returns what was compared with the engine, if anything."""
     session = window.session
-    assert session.study.panels[session.experiment.panel] == session.stage.scenario
+    assert session.study.panels[session.document.panel] == session.stage.scenario
     if window.childAt(window.rect().center()) in (window.key_sheet, window.about, window.blank):
         return None
     if window.imports.preview and window.imports.preview.isVisible():
@@ -56,7 +56,7 @@ def check_stage(window):
     if racer.index is None or racer.recording in stage.recorder.failures:
         return None
     script, done = stage.race.script, screen.frame.rounds_done
-    player = window.session.study.panels[window.session.experiment.panel].players[racer.index]
+    player = window.session.study.panels[window.session.document.panel].players[racer.index]
     fresh = Recording(stage.scenario, player, stage.run, script, script.choices.get(racer.index))
     fresh.complete(t)
     problem = stage.scenario.bandit.problem
@@ -74,9 +74,9 @@ def check_experiment(window):
     findings = screen.findings
     assert (
         experiment.failure
-        or findings.study.panels[experiment.panel].bandit is window.stage.scenario.bandit
+        or findings.study.panels[findings.panel].bandit is window.stage.scenario.bandit
     )
-    scenario, result = window.stage.scenario, findings.results[experiment.panel]
+    scenario, result = window.stage.scenario, findings.results[findings.panel]
     small = scenario.runs * scenario.rounds * len(scenario.players) <= MOST_PULLS_AVERAGED
     built_ins = all(
         player.policy.__module__.startswith("banditorium.engine.p") for player in scenario.players

@@ -41,7 +41,7 @@ class Watcher:
         self.seen = seen
         self._out_of_view, self._returned, self._dropped_drafts = [], [], []
         self._discarding, self._buttons = "", []
-        self._before(self.session.experiment, "open", self._study_replaced)
+        self._before(self.session.document, "open", self._study_replaced)
         self._before(self.session.editor, "open", self._editor_reset)
         window.closing.connect(self._study_replaced)
 

@@ -41,7 +41,7 @@ class Preview(Card):
         if not running and scenario is not self._started_for:
             self._started_for, running = scenario, True
             rounds, runs = min(scenario.rounds, _ROUNDS), min(scenario.runs, _RUNS)
-            experiment.open(Study.of(replace(scenario, rounds=rounds, runs=runs)))
+            experiment.document.open(Study.of(replace(scenario, rounds=rounds, runs=runs)))
             experiment.start()
         self.show_findings(findings or experiment.findings(), running, experiment.failure)
         return running

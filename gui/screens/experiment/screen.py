@@ -151,7 +151,7 @@ class ExperimentScreen(Screen):
 
     def _set_runs(self, typed: str) -> None:
         with located("Runs"):
-            scenario = self.experiment.study.panels[self.experiment.panel]
+            scenario = self.experiment.document.scenario
             self.revised.emit(replace(scenario, runs=int(RUNS.parse(typed))))
 
     def _choose(self, panel: int, policy: int) -> None:
