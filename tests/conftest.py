@@ -9,8 +9,16 @@ from pathlib import Path
 import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# OpenBLAS's threads spin for a while in each new process, on cores that other tests need.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-ROOT = Path(__file__).parent.parent
+TESTS = Path(__file__).parent
+ROOT = TESTS.parent
+
+
+def pytest_collection_modifyitems(items):
+    """The tests of the whole project are few and long. Left to the end, one core would wait."""
+    items.sort(key=lambda item: item.path.parent != TESTS)
 
 
 class Installation:

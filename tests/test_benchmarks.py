@@ -14,6 +14,7 @@ from tests.benchmarks.report import Table, at_least, at_most
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc, and picks its cores")
 @pytest.mark.parametrize("group", GROUPS)
+@pytest.mark.slow
 def test_every_part_gives_a_table_of_figures(group):
     printed = subprocess.check_output(
         [sys.executable, "-m", "tests.benchmarks", group, "--quick", "--seed", "5"],

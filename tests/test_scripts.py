@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -28,13 +29,12 @@ import pathlib, sys, needed
 print(needed.VERSION, pathlib.Path(sys.argv[1]).read_text())
 sys.exit(7)
 """
-# Each stands in for a tool: it prints how it was called, and fails when $FAIL names it.
-TOOL = """
+# It stands in for pytest: it prints how it was called, and ends with $CODE.
+PYTEST = """
 import os, sys
-print({name!r}, *sys.argv[1:], os.environ["QT_QPA_PLATFORM"])
-sys.exit(5 if os.environ.get("FAIL") == {name!r} else 0)
+print(*sys.argv[1:], os.environ["QT_QPA_PLATFORM"], sep="|")
+sys.exit(int(os.environ.get("CODE", 0)))
 """
-TOOLS = ["ruff", "mypy", "importlinter", "pytest"]
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and file locks")
 
@@ -58,16 +58,13 @@ class Project:
         shutil.copytree(SCRIPTS, self.root / "scripts")
         (self.root / "pyproject.toml").write_text(PYPROJECT)
         (self.root / "main.py").write_text(MAIN)
-        for folder in ("engine", "gui"):
-            (self.root / folder).mkdir()
         self.pin(1)
         self.caller.mkdir()
         (self.caller / "my note").write_text("hello")
         self.wheels.mkdir()
         for version in (1, 2):
             write_wheel(self.wheels, "needed", version, {"needed.py": f"VERSION = {version}"})
-        tools = {f"{name}.py": TOOL.format(name=name) for name in TOOLS}
-        write_wheel(self.wheels, "tools", 1, tools)
+        write_wheel(self.wheels, "tools", 1, {"pytest.py": PYTEST})
 
     def pin(self, version):
         (self.root / "constraints.txt").write_text(f"needed=={version}")
@@ -181,20 +178,27 @@ def test_a_folder_that_cannot_be_set_up_is_named(tmp_path):
     assert str(project.root) in stderr
 
 
-@pytest.mark.parametrize(
-    ("failing", "expected"), [("", 0), ("ruff", 1), ("mypy", 1), ("importlinter", 1), ("pytest", 5)]
-)
-def test_every_check_runs_and_any_failure_fails(project, failing, expected):
-    code, stdout, _ = project.run("test.py", "-k", "quick", FAIL=failing)
-    lines = stdout.splitlines()
+@pytest.mark.parametrize("expected", [0, 5])
+def test_the_quick_tier_runs_in_parallel_and_any_failure_fails(project, expected):
+    code, stdout, _ = project.run("test.py", "-k", "some", CODE=str(expected))
     assert code == expected
-    assert [line.split()[0] for line in lines] == ["ruff", *TOOLS]
-    assert lines[-1].endswith(f"{project.root / 'tests'} -k quick offscreen")
+    assert stdout.startswith("--numprocesses=auto|")
+    assert stdout.endswith(f"|-m|not slow|{project.root / 'tests'}|-k|some|offscreen\n")
 
 
-def test_named_tests_run_alone(project):
+def test_an_option_adds_the_slow_tier(project):
+    stdout = project.run("test.py", "--slow", "-x")[1]
+    assert stdout.endswith(f"pyproject.toml|{project.root / 'tests'}|-x|offscreen\n")
+
+
+@pytest.mark.parametrize("file", [".ci/run", ".github/workflows/checks.yml"])
+def test_continuous_integration_runs_both_tiers(file):
+    assert re.search(r'scripts/test\.py"? --slow', (SCRIPTS.parent / file).read_text("utf-8"))
+
+
+def test_named_tests_run_alone_whatever_their_tier(project):
     stdout = project.run("test.py", "test_one.py::test_it")[1]
-    assert stdout.endswith("pyproject.toml test_one.py::test_it offscreen\n")
+    assert stdout.endswith("pyproject.toml|test_one.py::test_it|offscreen\n")
 
 
 @pytest.mark.parametrize("script", ["run.py", "test.py"])

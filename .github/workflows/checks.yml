@@ -34,7 +34,7 @@ jobs:
       - name: Show Qt's offscreen platform where the fonts are
         if: runner.os == 'Windows'
         run: printf 'QT_QPA_FONTDIR=%s\n' "$WINDIR/Fonts" >> "$GITHUB_ENV"
-      - run: python scripts/test.py
+      - run: python scripts/test.py --slow
       - name: Install as a tool, with the newest dependencies allowed
         run: |
           python -m pip install uv

@@ -27,6 +27,7 @@ def test_a_random_user_breaks_nothing():
     assert "Edits followed: {'" in result.stdout
 
 
+@pytest.mark.slow
 def test_the_soak_counts_its_laps():
     """Memory takes minutes to level off, so two short laps are judged by their objects."""
     _, first, second, verdict = run("soak", "--minutes", "0", "case-2").stdout.splitlines()
