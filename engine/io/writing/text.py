@@ -1,4 +1,9 @@
-"""A study's text. What has not changed stays as its author typed it, and no comment is lost."""
+"""A study's text. What has not changed stays as its author typed it, and no comment is lost.
+
+tomlkit cannot do this job. It counts a comment above a header as part of the table before, and
+one above a row as a row of its own, so both end up at the wrong policy or row after an edit. Even
+with no edit, it moves a [[policy]] that is typed apart from the others, and leaves its comment.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
