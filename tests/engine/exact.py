@@ -32,14 +32,13 @@ def mean(values):
 def analysis(g, p):
     """The gaps and the pseudo-gaps."""
     means = [
-        sum(random_source * reward for random_source, reward in zip(p, row, strict=True))
-        for row in g
+        sum(probability * reward for probability, reward in zip(p, row, strict=True)) for row in g
     ]
     best = means.index(max(means))
     expected = [
         sum(
-            random_source * pseudo_reward(g, other, best, g[best][x])
-            for x, random_source in enumerate(p)
+            probability * pseudo_reward(g, other, best, g[best][x])
+            for x, probability in enumerate(p)
         )
         for other in range(len(g))
     ]

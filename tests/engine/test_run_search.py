@@ -22,10 +22,10 @@ def test_a_late_commitment_is_found_as_often_as_it_happens():
     each = scenario.parameters(scenario.players[0])["pulls"]
     scores = np.arange(each + 1)
     beaten = binom.cdf(scores - 1, each, 0.502) + binom.pmf(scores, each, 0.502) / 2
-    random_source = binom.pmf(scores, each, 0.5) @ beaten
+    probability = binom.pmf(scores, each, 0.5) @ beaten
     found = search(scenario, query, range(512))
-    assert random_source == pytest.approx(0.36, abs=0.01)
-    assert found.happened.mean() == pytest.approx(random_source, abs=0.07)
+    assert probability == pytest.approx(0.36, abs=0.01)
+    assert found.happened.mean() == pytest.approx(probability, abs=0.07)
     assert (found.round == 2 * each + 1).all()
 
 

@@ -189,12 +189,12 @@ def enumerated_regret(means, each, ties, rounds):
     arms, gaps = len(means), [max(means) - mean for mean in means]
     turns, committed_gap = list(range(arms)) * each, 0
     for rewards in itertools.product((0, 1), repeat=len(turns)):
-        random_source = math.prod(
+        probability = math.prod(
             means[k] if r else 1 - means[k] for k, r in zip(turns, rewards, strict=True)
         )
         wins = [sum(rewards[arm::arms]) for arm in range(arms)]
         tied = [gaps[arm] for arm in range(arms) if wins[arm] == max(wins)]
-        committed_gap += random_source * (tied[0] if ties == "first" else sum(tied) / len(tied))
+        committed_gap += probability * (tied[0] if ties == "first" else sum(tied) / len(tied))
     steps = [gaps[arm] for arm in turns] + [committed_gap] * rounds
     return np.cumsum(steps[:rounds])
 

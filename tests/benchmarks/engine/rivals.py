@@ -36,8 +36,8 @@ def reward_chances(bandit):
     arms = []
     for rewards in (bandit.rewards - bandit.rewards.min()) / np.ptp(bandit.rewards):
         chances = Counter()
-        for reward, random_source in zip(rewards, bandit.probabilities, strict=True):
-            chances[reward] += random_source
+        for reward, probability in zip(rewards, bandit.probabilities, strict=True):
+            chances[reward] += probability
         arms.append(list(chances.items()))
     return arms
 
