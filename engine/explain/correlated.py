@@ -13,7 +13,7 @@ from ..core.number_format import NumberFormat, counted
 from ..policies.correlated import MOST_PULLED, SIGNIFICANT
 from .index import IndexExplainer
 from .ranking import Ranking, list_arms
-from .scene import Line, Marks, Rule, Status, Step, Tone
+from .scene import Line, Marks, OutlineStep, Status, Step, Tone
 from .thompson import ThompsonExplainer
 from .ucb1 import Ucb1Explainer
 
@@ -27,18 +27,18 @@ class CorrelatedExplainer(IndexExplainer):
     """It goes before the explainer of the index policy, which tells the pull."""
 
     candidate_words = "looked competitive"
-    outline: ClassVar[tuple[Rule, ...]] = (
-        Rule("Reference", "Take the arm that was pulled most."),
-        Rule("Rule out", "Set aside arms that at best average less than it."),
-        Rule("Pull", "Of the arms left, pull the one with the highest index."),
-        Rule("Learn", "Update its mean, and the most the others could have paid."),
+    outline: ClassVar[tuple[OutlineStep, ...]] = (
+        OutlineStep("Reference", "Take the arm that was pulled most."),
+        OutlineStep("Rule out", "Set aside arms that at best average less than it."),
+        OutlineStep("Pull", "Of the arms left, pull the one with the highest index."),
+        OutlineStep("Learn", "Update its mean, and the most the others could have paid."),
     )
 
     @classmethod
-    def outline_for(cls, parameters: Mapping[str, Value]) -> tuple[Rule, ...]:
+    def outline_for(cls, parameters: Mapping[str, Value]) -> tuple[OutlineStep, ...]:
         if parameters["reference"] == MOST_PULLED:
             return cls.outline
-        lead = Rule("Reference", "Of the arms with an even share of pulls, take the best.")
+        lead = OutlineStep("Reference", "Of the arms with an even share of pulls, take the best.")
         return lead, *cls.outline[1:]
 
     @property
@@ -81,7 +81,10 @@ class CorrelatedExplainer(IndexExplainer):
             caption=f"mean pseudo-reward φ̂: the most it can average, by {whose}’s pulls",
         )
         scored = replace(
-            judged, upper=pull.scene.upper, samples=pull.scene.samples, beliefs=pull.scene.beliefs
+            judged,
+            upper=pull.scene.upper,
+            samples=pull.scene.samples,
+            posteriors=pull.scene.posteriors,
         )
         return [
             Step("Reference", self._why_the_reference(fmt(mean)), chosen),
@@ -136,6 +139,6 @@ class CUcbExplainer(CorrelatedExplainer, Ucb1Explainer):
 class CThompsonExplainer(CorrelatedExplainer, ThompsonExplainer):
     outline = (
         *CorrelatedExplainer.outline[:2],
-        Rule("Pull", "Sample the posteriors of the arms left, and pull the highest."),
+        OutlineStep("Pull", "Sample the posteriors of the arms left, and pull the highest."),
         CorrelatedExplainer.outline[-1],
     )

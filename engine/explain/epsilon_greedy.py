@@ -7,15 +7,15 @@ from ..core.number_format import NumberFormat, plain
 from ..policies.epsilon_greedy import DECAYING, SAMPLE_MEAN
 from .explainer import Explainer
 from .ranking import Ranking
-from .scene import Gauge, Marks, Rule, Status, Step, Tone
+from .scene import Gauge, Marks, OutlineStep, Status, Step, Tone
 
 
 class EpsilonGreedyExplainer(Explainer):
     outline = (
-        Rule("Estimate", "Find the arm with the best estimate."),
-        Rule("Toss the coin", "With chance ε explore, otherwise exploit."),
-        Rule("Pull", "Explore: any arm, by lot. Exploit: the best estimate."),
-        Rule("Learn", "Update the estimate of the arm that was pulled."),
+        OutlineStep("Estimate", "Find the arm with the best estimate."),
+        OutlineStep("Toss the coin", "With chance ε explore, otherwise exploit."),
+        OutlineStep("Pull", "Explore: any arm, by lot. Exploit: the best estimate."),
+        OutlineStep("Learn", "Update the estimate of the arm that was pulled."),
     )
 
     def comparisons(self) -> Iterable[tuple[float, float]]:

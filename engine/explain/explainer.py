@@ -11,15 +11,15 @@ from ..core.fields import Value
 from ..core.number_format import NumberFormat, counted
 from ..policies.decision import Decision
 from .ranking import Ranking
-from .scene import UNTRIED, Marks, Rule, Scene, Status, Step, Tone
+from .scene import UNTRIED, Marks, OutlineStep, Scene, Status, Step, Tone
 
-LEARN = Rule("Learn", "Update the mean of the arm that was pulled.")
+LEARN = OutlineStep("Learn", "Update the mean of the arm that was pulled.")
 
 
 class Explainer:
-    outline: ClassVar[tuple[Rule, ...]] = (
-        Rule("Look", "The policy looks at what has happened so far."),
-        Rule("Pull", "Pull the arm that it chooses."),
+    outline: ClassVar[tuple[OutlineStep, ...]] = (
+        OutlineStep("Look", "The policy looks at what has happened so far."),
+        OutlineStep("Pull", "Pull the arm that it chooses."),
         LEARN,
     )
     """The algorithm's steps. The last two are the pull and the learning."""
@@ -33,7 +33,7 @@ class Explainer:
         self.means = self.shown(decision.means)
 
     @classmethod
-    def outline_for(cls, parameters: Mapping[str, Value]) -> tuple[Rule, ...]:
+    def outline_for(cls, parameters: Mapping[str, Value]) -> tuple[OutlineStep, ...]:
         """`outline`, reworded where a parameter changes what a step does."""
         return cls.outline
 

@@ -8,14 +8,14 @@ import numpy as np
 from ..core.number_format import NumberFormat, counted
 from .explainer import LEARN, Explainer
 from .ranking import Ranking
-from .scene import Gauge, Marks, Rule, Status, Step, Tone
+from .scene import Gauge, Marks, OutlineStep, Status, Step, Tone
 
 
 class ExploreThenCommitExplainer(Explainer):
     candidate_words = "was still in play"
     outline = (
-        Rule("Phase", "Explore until every arm has N pulls, then commit."),
-        Rule("Pull", "Take the arms in turn; once committed, only the best mean."),
+        OutlineStep("Phase", "Explore until every arm has N pulls, then commit."),
+        OutlineStep("Pull", "Take the arms in turn; once committed, only the best mean."),
         LEARN,
     )
 

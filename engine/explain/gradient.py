@@ -7,17 +7,17 @@ import numpy as np
 from ..core.number_format import NumberFormat
 from .explainer import Explainer
 from .ranking import list_arms
-from .scene import Gauge, Marks, Rule, Scene, Status, Step, Tone
+from .scene import Gauge, Marks, OutlineStep, Scene, Status, Step, Tone
 
 _FMT = NumberFormat(3)
 
 
 class GradientExplainer(Explainer):
     outline = (
-        Rule("Prefer", "Each arm has a preference H, at first 0."),
-        Rule("Softmax", "Give each arm a chance in proportion to exp(H)."),
-        Rule("Pull", "Draw an arm by those chances."),
-        Rule("Learn", "Prefer it more if it beat the baseline, less if it fell short."),
+        OutlineStep("Prefer", "Each arm has a preference H, at first 0."),
+        OutlineStep("Softmax", "Give each arm a chance in proportion to exp(H)."),
+        OutlineStep("Pull", "Draw an arm by those chances."),
+        OutlineStep("Learn", "Prefer it more if it beat the baseline, less if it fell short."),
     )
 
     def knowledge(self, arm: int, fmt: NumberFormat) -> tuple[str, str]:

@@ -2,13 +2,13 @@
 
 from ..core.number_format import NumberFormat, counted
 from .explainer import Explainer
-from .scene import Rule, Scene, Step
+from .scene import OutlineStep, Scene, Step
 
 
 class HumanExplainer(Explainer):
     outline = (
-        Rule("Choose", "Click a machine, or press its number."),
-        Rule("Learn", "See what it paid. The policies face the very same outcomes."),
+        OutlineStep("Choose", "Click a machine, or press its number."),
+        OutlineStep("Learn", "See what it paid. The policies face the very same outcomes."),
     )
 
     def steps(self, fmt: NumberFormat) -> list[Step]:

@@ -2,15 +2,15 @@
 
 from ..core.number_format import NumberFormat, counted, plain
 from .explainer import LEARN
-from .scene import Rule
+from .scene import OutlineStep
 from .upper_bound import UpperBoundExplainer
 
 
 class KlUcbExplainer(UpperBoundExplainer):
     outline = (
-        Rule("Estimate", "Take each arm's mean so far."),
-        Rule("Add a bonus", "Go up to the highest mean that its pulls leave plausible."),
-        Rule("Pull", "Pull the highest index: mean plus bonus."),
+        OutlineStep("Estimate", "Take each arm's mean so far."),
+        OutlineStep("Add a bonus", "Go up to the highest mean that its pulls leave plausible."),
+        OutlineStep("Pull", "Pull the highest index: mean plus bonus."),
         LEARN,
     )
 

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from ..core.number_format import NumberFormat
 from .explainer import Explainer
-from .scene import Gauge, Rule, Status, Step, Tone
+from .scene import Gauge, OutlineStep, Status, Step, Tone
 
 
 class RandomExplainer(Explainer):
     outline = (
-        Rule("Draw", "Draw a number from 0 to 1. Each arm owns an equal part."),
-        Rule("Pull", "Pull the arm whose part it fell in."),
-        Rule("Learn", "The mean is kept, but never used."),
+        OutlineStep("Draw", "Draw a number from 0 to 1. Each arm owns an equal part."),
+        OutlineStep("Pull", "Pull the arm whose part it fell in."),
+        OutlineStep("Learn", "The mean is kept, but never used."),
     )
 
     def steps(self, fmt: NumberFormat) -> list[Step]:

@@ -44,7 +44,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Beliefs:
+class Densities:
     """A density per arm, (arms, points); `heights` peak at 1."""
 
     values: Floats
@@ -73,7 +73,7 @@ class Scene:
     lower: Marks | None = None
     ceilings: Marks | None = None
     samples: Marks | None = None
-    beliefs: Beliefs | None = None
+    posteriors: Densities | None = None
     line: Line | None = None
     gauge: Gauge | None = None
     caption: str = ""
@@ -82,7 +82,7 @@ class Scene:
 
 
 @dataclass(frozen=True)
-class Rule:
+class OutlineStep:
     """One step of an algorithm in general terms."""
 
     title: str

@@ -12,15 +12,15 @@ from ..core.number_format import NumberFormat, as_read, counted, plain
 from ..policies.decision import Decision
 from .explainer import LEARN, Explainer
 from .ranking import list_arms
-from .scene import Line, Marks, Rule, Status, Step, Tone
+from .scene import Line, Marks, OutlineStep, Status, Step, Tone
 
 
 class EliminationExplainer(Explainer):
     candidate_words = "was active"
     outline = (
-        Rule("Intervals", "Put a confidence interval around each mean."),
-        Rule("Drop", "After a sweep, drop any arm wholly below another."),
-        Rule("Pull", "Take the active arms in turn."),
+        OutlineStep("Intervals", "Put a confidence interval around each mean."),
+        OutlineStep("Drop", "After a sweep, drop any arm wholly below another."),
+        OutlineStep("Pull", "Take the active arms in turn."),
         LEARN,
     )
 

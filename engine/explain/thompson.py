@@ -8,17 +8,17 @@ import numpy as np
 from ..core.arrays import Floats
 from ..core.number_format import NumberFormat, plain
 from .index import IndexExplainer
-from .scene import Beliefs, Marks, Rule, Status, Step, Tone
+from .scene import Densities, Marks, OutlineStep, Status, Step, Tone
 
 _DEVIATIONS = np.linspace(-3.5, 3.5, 41)
 
 
 class ThompsonExplainer(IndexExplainer):
-    outline: ClassVar[tuple[Rule, ...]] = (
-        Rule("Believe", "Each arm has a posterior: where its mean may lie."),
-        Rule("Sample", "Draw one value from each posterior."),
-        Rule("Pull", "Pull the arm with the highest sample."),
-        Rule("Learn", "Update the posterior of the arm that was pulled."),
+    outline: ClassVar[tuple[OutlineStep, ...]] = (
+        OutlineStep("Believe", "Each arm has a posterior: where its mean may lie."),
+        OutlineStep("Sample", "Draw one value from each posterior."),
+        OutlineStep("Pull", "Pull the arm with the highest sample."),
+        OutlineStep("Learn", "Update the posterior of the arm that was pulled."),
     )
 
     def knowledge(self, arm: int, fmt: NumberFormat) -> tuple[str, str]:
@@ -33,7 +33,7 @@ class ThompsonExplainer(IndexExplainer):
         arm, samples = self.arm, self.shown(self.decision["index"])
         believed = replace(
             self.scene(fmt, self.highest_means()),
-            beliefs=self._densities(),
+            posteriors=self._densities(),
             caption="shape: the posterior, wide where the mean is likely",
         )
         sampled = replace(believed, samples=Marks("sample", samples))
@@ -69,14 +69,14 @@ class ThompsonExplainer(IndexExplainer):
             return "Each arm’s posterior is\nBeta(1 + wins, 1 + losses)."
         return f"Each posterior is normal:\nthe mean ± {plain(self.problem.spread / 2)} / √pulls."
 
-    def _densities(self) -> Beliefs:
+    def _densities(self) -> Densities:
         if not self.problem.binary:
             values = self.means[:, None] + self._deviations()[:, None] * _DEVIATIONS
-            return Beliefs(values, np.tile(np.exp(-(_DEVIATIONS**2) / 2), (self.arms, 1)))
+            return Densities(values, np.tile(np.exp(-(_DEVIATIONS**2) / 2), (self.arms, 1)))
         a, b = (shape[:, None] for shape in self._beta_shapes())
         mean = a / (a + b)
         reach = 4 * np.sqrt(mean * (1 - mean) / (a + b + 1))
         low, high = np.maximum(mean - reach, 1e-12), np.minimum(mean + reach, 1 - 1e-12)
         values = np.linspace(low[:, 0], high[:, 0], len(_DEVIATIONS), axis=1)
         log_density = (a - 1) * np.log(values) + (b - 1) * np.log1p(-values)
-        return Beliefs(values, np.exp(log_density - log_density.max(axis=1, keepdims=True)))
+        return Densities(values, np.exp(log_density - log_density.max(axis=1, keepdims=True)))

@@ -6,15 +6,15 @@ from typing import ClassVar
 from ..core.number_format import NumberFormat, as_read, counted, plain
 from ..policies.ucb1 import default_c
 from .explainer import LEARN
-from .scene import Rule
+from .scene import OutlineStep
 from .upper_bound import UpperBoundExplainer
 
 
 class Ucb1Explainer(UpperBoundExplainer):
-    outline: ClassVar[tuple[Rule, ...]] = (
-        Rule("Estimate", "Take each arm's mean so far."),
-        Rule("Add a bonus", "The fewer its pulls, the larger an arm's bonus."),
-        Rule("Pull", "Pull the highest index: mean plus bonus."),
+    outline: ClassVar[tuple[OutlineStep, ...]] = (
+        OutlineStep("Estimate", "Take each arm's mean so far."),
+        OutlineStep("Add a bonus", "The fewer its pulls, the larger an arm's bonus."),
+        OutlineStep("Pull", "Pull the highest index: mean plus bonus."),
         LEARN,
     )
 

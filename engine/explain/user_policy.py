@@ -7,7 +7,7 @@ import numpy as np
 from ..core.limits import MAGNITUDE
 from ..core.number_format import NumberFormat, counted
 from .explainer import LEARN, Explainer
-from .scene import Marks, Rule, Status, Step, Tone
+from .scene import Marks, OutlineStep, Status, Step, Tone
 
 _CHOSEN = Status(Tone.LEAD, "Your code’s choice", "Chosen")
 _CAPTION = "bar: from the mean to your score"
@@ -15,8 +15,8 @@ _CAPTION = "bar: from the mean to your score"
 
 class UserPolicyExplainer(Explainer):
     outline = (
-        Rule("Look", "Your function is given what has happened so far."),
-        Rule("Pull", "Pull the arm that it returns."),
+        OutlineStep("Look", "Your function is given what has happened so far."),
+        OutlineStep("Pull", "Pull the arm that it returns."),
         LEARN,
     )
 

@@ -41,14 +41,14 @@ class Expression:
 
 
 class BeatText:
-    def __init__(self, text: str, study: Study, view_state: ViewState) -> None:
-        self.text = text
-        if re.search(r"[{}]", _BRACES.sub("", text)):
+    def __init__(self, template: str, study: Study, view_state: ViewState) -> None:
+        self.template = template
+        if re.search(r"[{}]", _BRACES.sub("", template)):
             raise InputError(
                 "braces hold a fact and perhaps a style, as in {mean_1}, {gap_2:1}, {best:arm}"
             )
         self._expressions = {}
-        for found in _BRACES.finditer(text):
+        for found in _BRACES.finditer(template):
             with located(found[0]):
                 self._expressions[found[1]] = Expression(found[1], study, view_state)
 
@@ -65,7 +65,7 @@ class BeatText:
             except TooCloseError:
                 return "too close to call"
 
-        return _BRACES.sub(fill, self.text), not waiting
+        return _BRACES.sub(fill, self.template), not waiting
 
 
 def first_false(claims: Iterable[Expression], source: FactSource) -> tuple[str, bool]:

@@ -97,5 +97,5 @@ class FactSource:
         return float((np.flatnonzero(arms == arm) + 1).max(initial=0))
 
     def was_candidate(self, arm: int) -> float:
-        tally, t = self.recording(self.view_state.policy or 0).candidate, self.view_state.round
-        return float(np.diff(tally.upto(np.array([t - 1, t]))[arm])[0])
+        counter, t = self.recording(self.view_state.policy or 0).candidate, self.view_state.round
+        return float(np.diff(counter.upto(np.array([t - 1, t]))[arm])[0])

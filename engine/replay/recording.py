@@ -11,8 +11,8 @@ from ..simulation.log import Scoring
 from ..simulation.loop import Simulation
 from ..simulation.scenario import Player, Scenario
 from ..simulation.script import Script
+from .flag_counter import BYTES_PER_ARM_AND_ROUND, WORD, FlagCounter
 from .round_report import ArmStats, RoundReport, report_round
-from .tally import BYTES_PER_ARM_AND_ROUND, WORD, Tally
 
 _CHECKPOINT_BUDGET_BYTES = 60_000_000
 _ARRAY_OVERHEAD_BYTES = 200
@@ -39,8 +39,8 @@ class Recording:
         self._replay = Simulation(scenario, player, scenario.random_source(run), script)
         arms = scenario.bandit.problem.arms
         self.arms = np.zeros(self.rounds, np.uint8)
-        self.pulled = Tally(arms, self.rounds)
-        self.candidate = Tally(arms, self.rounds)
+        self.pulled = FlagCounter(arms, self.rounds)
+        self.candidate = FlagCounter(arms, self.rounds)
         self.is_event = np.zeros(self.rounds + 1, bool)
         """The rounds in which some arm's standing changed."""
         self._standing = self._simulation.policy.standing()

@@ -9,7 +9,7 @@ from banditorium.engine.bandits.analysis import Analysis
 from banditorium.engine.core.number_format import NumberFormat, reward_text
 from banditorium.engine.explain import explainer_of
 from banditorium.engine.explain.explainer import Explainer
-from banditorium.engine.explain.scene import UNTRIED, Marks, Rule, Scene, Status
+from banditorium.engine.explain.scene import UNTRIED, Marks, OutlineStep, Scene, Status
 from banditorium.engine.playback.playhead import LEARN, PULL
 from banditorium.engine.playback.race import Racer
 from banditorium.engine.policies.policy import Policy
@@ -59,7 +59,7 @@ class Frame:
         return explainer_of(self.policy)
 
     @property
-    def outline(self) -> tuple[Rule, ...]:
+    def outline(self) -> tuple[OutlineStep, ...]:
         return self.explainer.outline_for(self.scenario.parameters(self.racer.recording.player))
 
     @property
@@ -120,7 +120,7 @@ class Frame:
     @property
     def hides_leader(self) -> bool:
         """Whether the audience is guessing the pull of a policy that chooses by its means alone."""
-        return self.asking and not (self.last_scene.upper or self.last_scene.beliefs)
+        return self.asking and not (self.last_scene.upper or self.last_scene.posteriors)
 
     @property
     def hides_luck(self) -> bool:

@@ -51,7 +51,7 @@ def test_a_beat_says_what_is_true_and_fits(name, number):
     assert complete
     assert false_claims(beat, source) == []
     assert len(words) <= 260
-    for braces in re.findall(r"\{.*?\}", beat.text.text):
+    for braces in re.findall(r"\{.*?\}", beat.text.template):
         written, _ = BeatText(braces, beat.study, beat.view_state).words(source)
         assert re.search(r"\w", written)
         assert written not in ("none", WAITING, "inf", "∞")
@@ -65,21 +65,21 @@ def test_a_beat_that_compares_numbers_has_claims(name):
         worded = re.search(r"\b(than|against|below|above|beat|worst|lower|higher)\b", text)
         return quoted and (several or worded)
 
-    comparing = [beat for beat in lesson(name).beats if compares(beat.text.text)]
+    comparing = [beat for beat in lesson(name).beats if compares(beat.text.template)]
     assert comparing
-    assert [beat.text.text for beat in comparing if not beat.claims] == []
+    assert [beat.text.template for beat in comparing if not beat.claims] == []
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_lesson_asks_first_answers_its_predictions_and_ends_with_an_exercise(name):
     beats = lesson(name).beats
-    assert "?" in beats[0].text.text
-    assert beats[-1].text.text.startswith("Exercise:")
+    assert "?" in beats[0].text.template
+    assert beats[-1].text.template.startswith("Exercise:")
     for number, beat in enumerate(beats[:-1]):
         if beat.view_state.predict:
             answer = beats[number + 1]
-            assert "{pulled" not in beat.text.text
-            assert "{pulled:arm}" in answer.text.text
+            assert "{pulled" not in beat.text.template
+            assert "{pulled:arm}" in answer.text.template
             assert (
                 replace(answer.view_state, predict=True, step=0, show=beat.view_state.show)
                 == beat.view_state
@@ -262,8 +262,8 @@ def test_list_gives_the_ten_lessons_in_order(cli):
 def test_a_copy_opens_from_another_folder(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     mine = library.load_any(shutil.copy(library.RESOURCES / "lessons" / f"{name}.toml", "my.toml"))
-    assert [(beat.text.text, beat.view_state) for beat in mine.beats] == [
-        (beat.text.text, beat.view_state) for beat in lesson(name).beats
+    assert [(beat.text.template, beat.view_state) for beat in mine.beats] == [
+        (beat.text.template, beat.view_state) for beat in lesson(name).beats
     ]
 
 

@@ -5,8 +5,8 @@ from banditorium.engine.errors import InputError
 from banditorium.engine.explain import explainer_of
 from banditorium.engine.policies.human import Human
 from banditorium.engine.replay import recording as recording_module
+from banditorium.engine.replay.flag_counter import WORD, FlagCounter
 from banditorium.engine.replay.recording import Recording, require_room_to_record
-from banditorium.engine.replay.tally import WORD, Tally
 from banditorium.engine.simulation.scenario import Player, Scenario
 from banditorium.engine.simulation.script import Script
 
@@ -18,12 +18,12 @@ def test_a_tally_is_a_cumulative_sum_at_every_stage_of_writing(rounds):
     rng = np.random.default_rng(rounds)
     flags = rng.random((rounds, 4)) < [0, 0.3, 0.9, 1]
     sums = np.vstack([np.zeros(4), flags.cumsum(axis=0)]).T
-    tally, done = Tally(4, rounds), 0
+    counter, done = FlagCounter(4, rounds), 0
     while done < rounds:
         count = min(int(rng.integers(1, 80)), WORD - done % WORD, rounds - done)
-        tally.write(done, flags[done : done + count])
+        counter.write(done, flags[done : done + count])
         done += count
-        assert np.array_equal(tally.upto(np.arange(done + 1)), sums[:, : done + 1])
+        assert np.array_equal(counter.upto(np.arange(done + 1)), sums[:, : done + 1])
 
 
 def test_only_recorded_rounds_can_be_shown():

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from banditorium.engine.explain.scene import Beliefs, Marks, Tone
+from banditorium.engine.explain.scene import Densities, Marks, Tone
 
 from ....axis_scale import Scale, abridge, labelled
 from ....models.frame import Frame
@@ -51,10 +51,10 @@ class Chart:
             3 * em, (0.17 if self.wordy else 0.3 if self.few else 0.46) * self.column
         )
         # Diamonds stand beside the bar where there is room, and across from any sample.
-        beside = -self._half_posterior if last.beliefs else min(2.3 * em, 0.42 * self.column)
+        beside = -self._half_posterior if last.posteriors else min(2.3 * em, 0.42 * self.column)
         self._diamond_aside, self._sample_aside = beside * self.few, self._half_posterior * self.few
         self._middle = 0.3 if last.ceilings and self._diamond_aside > 0 and not self.wordy else 0.5
-        self._only_means = not (last.upper or last.beliefs)
+        self._only_means = not (last.upper or last.posteriors)
 
     def draw(self) -> None:
         self._draw_axis()
@@ -107,8 +107,8 @@ class Chart:
     def _draw_spread(self, arm: int) -> None:
         """The confidence bar, or the posterior."""
         pen, scene, x, half = self.pen, self.scene, self.x(arm), self.half_bar
-        if scene.beliefs:
-            self._draw_posterior(arm, scene.beliefs)
+        if scene.posteriors:
+            self._draw_posterior(arm, scene.posteriors)
         if self._only_means and (mean := self._at(scene.means, arm)):
             stem = QRectF(x - half, mean[1], 2 * half, self.y(0) - mean[1]).normalized()
             pen.fill(stem, self._tint(arm, 0.3))
@@ -132,14 +132,14 @@ class Chart:
             pen.fill(QRectF(x - reach, y - 0.11 * pen.em, 2 * reach, 0.22 * pen.em), colour)
             self.labels.keep_clear((x, y), reach, 0.1 * pen.em)
 
-    def _draw_posterior(self, arm: int, beliefs: Beliefs) -> None:
-        values = beliefs.values[arm]
+    def _draw_posterior(self, arm: int, posteriors: Densities) -> None:
+        values = posteriors.values[arm]
         if np.isnan(values[0]):
             return
         scale, area = self.scale, self.area
         shares = np.clip((values - scale.low) / (scale.high - scale.low), 0, 1)
         ys = area.bottom() - shares * area.height()
-        widths = beliefs.heights[arm] * self._half_posterior
+        widths = posteriors.heights[arm] * self._half_posterior
         outline = polygon(self.x(arm) + np.append(widths, -widths[::-1]), np.append(ys, ys[::-1]))
         self.pen.shape(outline, self._tint(arm, 0.38))
 
@@ -209,9 +209,9 @@ class Chart:
             self._label_marks(
                 scene.means, arms, (ABOVE, BELOW, *left, *right, FAR_ABOVE), decides=True
             )
-        elif not (self.cramped or (scene.beliefs and scene.ceilings)):
+        elif not (self.cramped or (scene.posteriors and scene.ceilings)):
             beside = ((-self._half_posterior / self.pen.em - 0.3, 0, RIGHT),) * (
-                self.wordy and scene.beliefs is not None
+                self.wordy and scene.posteriors is not None
             )
             past_the_line = ((-0.95, 1.15, RIGHT), (-0.95, -1.15, RIGHT)) * self.wordy
             spots = *beside, *left, *past_the_line, BELOW, ABOVE, *TO_THE_LEFT, FAR_BELOW

@@ -149,12 +149,12 @@ def _extent(frame: Frame) -> tuple[float, float]:
         values.append(frame.truth.means)
     if scene.upper:
         values.append(scene.upper.values[~out])
-    if scene.beliefs:
-        values.append(scene.beliefs.values[~out][scene.beliefs.heights[~out] > _THIN_TAIL])
+    if scene.posteriors:
+        values.append(scene.posteriors.values[~out][scene.posteriors.heights[~out] > _THIN_TAIL])
     if scene.samples and not frame.fast:
         values.append(scene.samples.values[~out])
     untried = np.isnan(scene.means.values)
-    if not (scene.upper or scene.beliefs or close) or untried[~out].any() or untried.all():
+    if not (scene.upper or scene.posteriors or close) or untried[~out].any() or untried.all():
         values.append(np.array([problem.low, problem.high]) + problem.origin)
     finite = np.concatenate(values)
     finite = finite[np.isfinite(finite)]

@@ -8,7 +8,7 @@ WORD = 64
 BYTES_PER_ARM_AND_ROUND = (8 + 4) / WORD
 
 
-class Tally:
+class FlagCounter:
     """Each word holds 64 rounds of one arm as bits, beside the count of all words before it."""
 
     def __init__(self, arms: int, rounds: int) -> None:
@@ -23,7 +23,7 @@ class Tally:
         self._bits[word] |= np.bitwise_or.reduce(flags.astype(np.uint64) << places)
         self._before[word + 1] = self._before[word] + np.bitwise_count(self._bits[word])
 
-    def copy_from(self, other: "Tally", rounds: int) -> None:
+    def copy_from(self, other: "FlagCounter", rounds: int) -> None:
         """Its first `rounds`, which must fill whole words."""
         words = rounds // WORD
         self._bits[:words], self._before[: words + 1] = (
