@@ -38,9 +38,9 @@ class Search:
     """How far the search of one cohort has come."""
 
     runs: range
-    rounds_out: Floats
-    """In how many rounds each run had no best arm among its candidates."""
-    last_out: Ints
+    flagged_rounds: Floats
+    """How many of each run's rounds the query's `flag_round` has flagged."""
+    last_flagged: Ints
     """The latest of those rounds."""
     checkpoints: tuple[Checkpoint, ...] = ()
     result: SearchResult | None = None
@@ -61,11 +61,13 @@ class RunQuery:
     """It follows "a run where"."""
     players: tuple[int, ...]
     """The first is the one to watch."""
-    measure: Callable[[list[Simulation], Search], SearchResult]
+    evaluate: Callable[[list[Simulation], Search], SearchResult]
     rounds: int
     """After this many, no run's answer can change."""
     impossible: str = ""
     """Why it cannot happen in any run, if that is known without a search."""
+    flag_round: Callable[[Simulation], Flags] | None = None
+    """Asked after each choice. `Search` counts the rounds in which it is true of a run."""
 
 
 def queries(scenario: Scenario) -> list[RunQuery]:
@@ -76,10 +78,12 @@ def queries(scenario: Scenario) -> list[RunQuery]:
             found.append(_commitment_query(scenario, index))
         elif scenario.players[index].policy.narrows_candidates:
             words = f"{name} rules out the best arm for over {_LONG_SHARE:.0%} of the rounds"
-            found.append(RunQuery(words, (index,), _best_arm_ruled_out, rounds))
+            found.append(
+                RunQuery(words, (index,), _best_arm_ruled_out, rounds, flag_round=_best_is_out)
+            )
         elif kind != "random":
             words = f"{name} pulls a worse arm most"
-            found.append(RunQuery(words, (index,), _wrong_favourite, rounds))
+            found.append(RunQuery(words, (index,), _worse_arm_pulled_most, rounds))
         if kind == "c-ucb" and "ucb1" in kinds:
             rival = kinds.index("ucb1")
             found.append(
@@ -106,23 +110,26 @@ def advance(
     ]
     for simulation, checkpoint in zip(simulations, search.checkpoints, strict=False):
         simulation.restore(checkpoint)
-    rounds_out, last_out = search.rounds_out.copy(), search.last_out.copy()
+    flagged_rounds, last_flagged = search.flagged_rounds.copy(), search.last_flagged.copy()
     deadline = time.monotonic() + seconds
     for t in range(search.round + 1, query.rounds + 1):
         for simulation in simulations:
             arm = simulation.choose()
-            if query.measure is _best_arm_ruled_out:
-                out = _best_is_out(simulation)
-                rounds_out += out
-                last_out[out] = t
+            if query.flag_round:
+                flagged = query.flag_round(simulation)
+                flagged_rounds += flagged
+                last_flagged[flagged] = t
             simulation.play(arm)
         if time.monotonic() >= deadline:
             break
     search = Search(
-        search.runs, rounds_out, last_out, tuple(simulation.save() for simulation in simulations)
+        search.runs,
+        flagged_rounds,
+        last_flagged,
+        tuple(simulation.save() for simulation in simulations),
     )
     ended = search.round == query.rounds
-    return replace(search, result=query.measure(simulations, search)) if ended else search
+    return replace(search, result=query.evaluate(simulations, search)) if ended else search
 
 
 def _commitment_query(scenario: Scenario, index: int) -> RunQuery:
@@ -153,11 +160,11 @@ def _wrong_commitment(simulations: list[Simulation], search: Search) -> SearchRe
 
 
 def _best_arm_ruled_out(simulations: list[Simulation], search: Search) -> SearchResult:
-    count = search.rounds_out
-    return SearchResult(count > _LONG_SHARE * search.round, count, search.last_out)
+    count = search.flagged_rounds
+    return SearchResult(count > _LONG_SHARE * search.round, count, search.last_flagged)
 
 
-def _wrong_favourite(simulations: list[Simulation], search: Search) -> SearchResult:
+def _worse_arm_pulled_most(simulations: list[Simulation], search: Search) -> SearchResult:
     (simulation,) = simulations
     pulls, best = simulation.log.pulls, simulation.log.scoring.gaps == 0
     wrong = (pulls * ~best).max(axis=0) > (pulls * best).max(axis=0)
@@ -165,8 +172,6 @@ def _wrong_favourite(simulations: list[Simulation], search: Search) -> SearchRes
 
 
 def _loses(simulations: list[Simulation], search: Search) -> SearchResult:
-    excess, margin = (
-        simulations[0].log.regret - simulations[1].log.regret,
-        _ROUND_OFF * simulations[1].log.regret,
-    )
+    own, rival = (simulation.log.regret for simulation in simulations)
+    excess, margin = own - rival, _ROUND_OFF * rival
     return SearchResult(excess > margin, excess, np.full(len(excess), search.round))
