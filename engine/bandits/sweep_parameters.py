@@ -13,7 +13,7 @@ from .specs.kinds import ARMS, build_bandit
 
 _GAP = Number("gap", low=0)
 _BY_ARM = ("means", "rewards", "lower", "upper", "values", "counts", "names")
-_TURNED: WeakKeyDictionary[Bandit, dict[tuple[str, float], Bandit | str]] = WeakKeyDictionary()
+_BUILT: WeakKeyDictionary[Bandit, dict[tuple[str, float], Bandit | str]] = WeakKeyDictionary()
 """Each result or refusal, for as long as its bandit lives: a formula bandit is slow to build."""
 
 
@@ -32,7 +32,7 @@ def sweep_parameters(bandit: Bandit) -> dict[str, str]:
 
 
 def with_parameter(bandit: Bandit, parameter: str, value: float) -> Bandit:
-    known = _TURNED.setdefault(bandit, {})
+    known = _BUILT.setdefault(bandit, {})
     if (parameter, value) not in known:
         try:
             known[parameter, value] = _build(bandit, parameter, value)

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from .random_source import Numbers
 
-_GRAIN = np.float32(2.0**-32 * (1 - 2.0**-24))
+_UNIFORM_SCALE = np.float32(2.0**-32 * (1 - 2.0**-24))
 """A hair below 2⁻³², as the greatest words round up to 2³²."""
 
 
@@ -21,7 +21,7 @@ def single_uniforms(generator: Generator, shape: tuple[int, ...]) -> Numbers:
     """Strictly between 0 and 1, in single precision, and as fine as 2⁻³² near 0."""
     uniforms = words(generator, shape).astype(np.float32)
     uniforms += 0.5
-    uniforms *= _GRAIN
+    uniforms *= _UNIFORM_SCALE
     return uniforms
 
 

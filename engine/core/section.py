@@ -14,7 +14,7 @@ from .number_format import counted, plain
 LONGEST_TEXT = 200
 PROBABILITY = Number("probabilities", low=0)
 _SUM_TOLERANCE = 0.01 + 1e-12
-_HOMES = {
+_WHERE_KEYS_BELONG = {
     **dict.fromkeys(("title", "rounds", "runs", "seed", "ties"), "at the top, above any [table]"),
     "kind": "under [bandit] or [[policy]]",
 }
@@ -44,8 +44,8 @@ class Section:
 
     def allow_only(self, keys: Collection[str]) -> None:
         for key in self.values:
-            if key in _HOMES and key not in keys:
-                raise InputError(f'unknown key "{key}" here; it belongs {_HOMES[key]}')
+            if key in _WHERE_KEYS_BELONG and key not in keys:
+                raise InputError(f'unknown key "{key}" here; it belongs {_WHERE_KEYS_BELONG[key]}')
             one_of(key, keys, "key")
 
     def refuse_beside(self, key: str, *others: str) -> None:

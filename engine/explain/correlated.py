@@ -87,8 +87,8 @@ class CorrelatedExplainer(IndexExplainer):
             posteriors=pull.scene.posteriors,
         )
         return [
-            Step("Reference", self._why_the_reference(fmt(mean)), chosen),
-            Step("Rule out", self._who_is_out(at_best, fmt(mean), fmt), judged),
+            Step("Reference", self._reference_text(fmt(mean)), chosen),
+            Step("Rule out", self._rule_out_text(at_best, fmt(mean), fmt), judged),
             Step(f"{pull.title} left", pull.text, scored),
         ]
 
@@ -102,7 +102,7 @@ class CorrelatedExplainer(IndexExplainer):
         means[sources] = self.decision.means[sources]
         return self.ranking_by(means, self.reference, self.problem.round_off(self.t))
 
-    def _why_the_reference(self, mean: str) -> str:
+    def _reference_text(self, mean: str) -> str:
         name = self.names[self.reference]
         if not self.uses_significant:
             tie = self.ranking_by(self.pulls, self.reference, 0).tie()
@@ -113,7 +113,7 @@ class CorrelatedExplainer(IndexExplainer):
         lead = self._significant_ranking().tie() or f"{name} leads with {mean}."
         return f"Significant ({share:,}+ pulls): {significant}.\n{lead}"
 
-    def _who_is_out(self, at_best: Floats, mean: str, fmt: NumberFormat) -> str:
+    def _rule_out_text(self, at_best: Floats, mean: str, fmt: NumberFormat) -> str:
         sources = self.decision["sources"][self.decision["pseudo_means"].argmin(axis=0)]
         others = np.argsort(at_best, kind="stable")[:-1].tolist()
         out = [arm for arm in others if not self.decision["candidates"][arm]]

@@ -51,8 +51,8 @@ class EpsilonGreedyExplainer(Explainer):
         best = f"{self.names[greedy]} leads with {fmt(estimates[greedy])}."
         if coin < epsilon:
             toss, is_leader = f"{reading} < ε = {bar}, so explore.", self.arm == greedy
-            luck = "It happens to be the leader." if is_leader else "The estimates play no part."
-            pull = Step("drawn by lot", f"Each arm had 1 chance in {self.arms}.\n{luck}", tossed)
+            remark = "It happens to be the leader." if is_leader else "The estimates play no part."
+            pull = Step("drawn by lot", f"Each arm had 1 chance in {self.arms}.\n{remark}", tossed)
         else:
             toss = f"{reading} ≥ ε = {bar}, so exploit."
             pull = Step("the best estimate", f"Its estimate is {fmt(estimates[self.arm])}.", tossed)

@@ -72,9 +72,9 @@ class Explainer:
 
     def scene(self, fmt: NumberFormat, statuses: Mapping[int, Status] | None = None) -> Scene:
         """The observed means, with `statuses` on some arms and the untried ones marked."""
-        standing = dict.fromkeys(np.flatnonzero(self.pulls == 0).tolist(), UNTRIED)
-        standing.update(statuses or {})
-        return Scene(fmt, Marks("mean", self.means), tuple(map(standing.get, range(self.arms))))
+        by_arm = dict.fromkeys(np.flatnonzero(self.pulls == 0).tolist(), UNTRIED)
+        by_arm.update(statuses or {})
+        return Scene(fmt, Marks("mean", self.means), tuple(map(by_arm.get, range(self.arms))))
 
     def ranking_by(self, values: Floats, winner: int, tolerance: float) -> Ranking:
         return Ranking(self.problem, self.decision.random_ties, values, winner, tolerance)

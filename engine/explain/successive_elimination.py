@@ -63,15 +63,15 @@ class EliminationExplainer(Explainer):
             sweep = f"Sweep {self.pulls[arm] + 1:,.0f}.\n{active.sum()} arms are active."
             pull = Step("next in turn", sweep, judged)
         return [
-            Step("Intervals", self._radius(fmt), measured),
-            Step("Drop", self._who_is_dropped(lower, upper, fmt), judged),
+            Step("Intervals", self._radius_text(fmt), measured),
+            Step("Drop", self._drop_text(lower, upper, fmt), judged),
             pull,
         ]
 
     def _leader(self) -> int:
         return int(np.nanargmax(np.where(self.active, self.lower, np.nan)))
 
-    def _radius(self, fmt: NumberFormat) -> str:
+    def _radius_text(self, fmt: NumberFormat) -> str:
         pulls = int(self.pulls[self.arm])
         if not pulls:
             return f"{self.names[self.arm]} has no interval until it is pulled."
@@ -83,7 +83,7 @@ class EliminationExplainer(Explainer):
         formula = f"{plain(spread, terms.decimals)}·√(2 ln {rounds} / {pulls})"
         return f"After {counted(pulls, 'pull')}: the mean ±\n{formula} = {radius}."
 
-    def _who_is_dropped(self, lower: Floats, upper: Floats, fmt: NumberFormat) -> str:
+    def _drop_text(self, lower: Floats, upper: Floats, fmt: NumberFormat) -> str:
         if dropped := self.just_dropped:
             gap = f"{fmt(upper[dropped].max())} < lower {fmt(lower[self._leader()])}"
             return f"Drop {list_arms(self.names, dropped)}:\nupper {gap}."

@@ -31,13 +31,13 @@ class ThompsonExplainer(IndexExplainer):
 
     def steps(self, fmt: NumberFormat) -> list[Step]:
         arm, samples = self.arm, self.shown(self.decision["index"])
-        believed = replace(
+        with_posteriors = replace(
             self.scene(fmt, self.highest_means()),
             posteriors=self._densities(),
             caption="shape: the posterior, wide where the mean is likely",
         )
-        sampled = replace(believed, samples=Marks("sample", samples))
-        statuses = list(believed.statuses)
+        sampled = replace(with_posteriors, samples=Marks("sample", samples))
+        statuses = list(with_posteriors.statuses)
         statuses[arm] = Status(Tone.LEAD, "Highest sample", "Top")
         if np.isinf(samples[arm]):
             draw = "An arm that was never pulled has no posterior, and counts as ∞."
@@ -47,7 +47,7 @@ class ThompsonExplainer(IndexExplainer):
             draw = f"{self.names[arm]} draws {fmt(samples[arm])}\nfrom {source}."
             pull = f"Its sample is {fmt(samples[arm])}."
         return [
-            Step("Believe", self._model(), believed),
+            Step("Believe", self._posterior_text(), with_posteriors),
             Step("Sample", draw, sampled),
             Step(
                 "the highest sample",
@@ -64,7 +64,7 @@ class ThompsonExplainer(IndexExplainer):
         deviations: Floats = self.problem.spread / 2 * self.decision["inverse_root"]
         return deviations
 
-    def _model(self) -> str:
+    def _posterior_text(self) -> str:
         if self.problem.binary:
             return "Each arm’s posterior is\nBeta(1 + wins, 1 + losses)."
         return f"Each posterior is normal:\nthe mean ± {plain(self.problem.spread / 2)} / √pulls."
@@ -75,8 +75,8 @@ class ThompsonExplainer(IndexExplainer):
             return Densities(values, np.tile(np.exp(-(_DEVIATIONS**2) / 2), (self.arms, 1)))
         a, b = (shape[:, None] for shape in self._beta_shapes())
         mean = a / (a + b)
-        reach = 4 * np.sqrt(mean * (1 - mean) / (a + b + 1))
-        low, high = np.maximum(mean - reach, 1e-12), np.minimum(mean + reach, 1 - 1e-12)
+        half_width = 4 * np.sqrt(mean * (1 - mean) / (a + b + 1))
+        low, high = np.maximum(mean - half_width, 1e-12), np.minimum(mean + half_width, 1 - 1e-12)
         values = np.linspace(low[:, 0], high[:, 0], len(_DEVIATIONS), axis=1)
         log_density = (a - 1) * np.log(values) + (b - 1) * np.log1p(-values)
         return Densities(values, np.exp(log_density - log_density.max(axis=1, keepdims=True)))

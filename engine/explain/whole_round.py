@@ -26,18 +26,20 @@ def explain_round(
         pull = replace(pull, title="as a what-if", text=instead)
     pull = replace(pull, title=f"Pull {names[arm]}, {pull.title}")
 
-    finer = _showing_change(fmt, before, arm, reward)
+    finer = _format_showing_change(fmt, before, arm, reward)
     (_, old), (what, new) = before.knowledge(arm, finer), after.knowledge(arm, finer)
     whose = "Its" if pseudo_rewards is None else f"{names[arm]}’s"
     change = f"{whose} {what}: {old} → {new}."
     paid = f"It paid {reward_text(reward, problem)}{after.after_reward(fmt)}"
     if pseudo_rewards is not None:
-        paid += _limits(problem, arm, pseudo_rewards)
+        paid += _pseudo_reward_text(problem, arm, pseudo_rewards)
     learn = Step("Learn", f"{paid}.\n{change}", after.learning_scene(pull.scene))
     return (*reasons, pull, learn), change
 
 
-def _showing_change(fmt: NumberFormat, before: Explainer, arm: int, reward: float) -> NumberFormat:
+def _format_showing_change(
+    fmt: NumberFormat, before: Explainer, arm: int, reward: float
+) -> NumberFormat:
     """Enough digits to see the arm's mean move, if the reward moves it."""
     mean, pulls = before.means[arm], before.pulls[arm]
     if not abs(reward - mean) > before.problem.round_off(int(pulls)):
@@ -45,7 +47,7 @@ def _showing_change(fmt: NumberFormat, before: Explainer, arm: int, reward: floa
     return NumberFormat.telling_apart([(mean, mean + (reward - mean) / (pulls + 1))], fmt.decimals)
 
 
-def _limits(problem: ProblemSpec, arm: int, pseudo_rewards: Floats) -> str:
+def _pseudo_reward_text(problem: ProblemSpec, arm: int, pseudo_rewards: Floats) -> str:
     names = problem.names
     others = [other for other in range(len(names)) if other != arm]
     if not others:

@@ -45,7 +45,7 @@ def read_bytes(path: Path, limit: int, most: int | None = None) -> bytes:
         with path.open("rb") as file:
             data = file.read(most or limit + 1)  # A pipe has no size to ask for.
     except FileNotFoundError:
-        raise InputError(f"there is no such file{_guess(path)}") from None
+        raise InputError(f"there is no such file{_suggest_file(path)}") from None
     except OSError as error:
         raise InputError(f"the file cannot be read: {error.strerror}") from None
     if len(data) > limit:
@@ -53,7 +53,7 @@ def read_bytes(path: Path, limit: int, most: int | None = None) -> bytes:
     return data
 
 
-def _guess(absent: Path) -> str:
+def _suggest_file(absent: Path) -> str:
     """A file of a like name in its folder. Windows hides the ending of lab.toml.txt."""
     try:
         return did_you_mean(absent.name, [path.name for path in absent.parent.iterdir()], 0.75)

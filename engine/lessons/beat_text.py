@@ -58,7 +58,7 @@ class BeatText:
 
         def fill(found: re.Match[str]) -> str:
             try:
-                return _written(self._expressions[found[1]].value(source), found[2], source)
+                return _format_value(self._expressions[found[1]].value(source), found[2], source)
             except NotReadyError:
                 waiting.append(found)
                 return WAITING
@@ -76,7 +76,7 @@ def first_false(claims: Iterable[Expression], source: FactSource) -> tuple[str, 
         return "", False
 
 
-def _written(value: float, style: str | None, source: FactSource) -> str:
+def _format_value(value: float, style: str | None, source: FactSource) -> str:
     problem = source.scenario.bandit.problem
     if not math.isfinite(value):
         return "none" if math.isnan(value) else plain(value)

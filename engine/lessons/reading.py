@@ -16,7 +16,7 @@ from ..study.view_state import ViewState
 from .beat_text import BeatText, Expression
 from .lesson import TARGETS, Beat, Lesson
 
-_LONGEST_SPEECH = 600
+_LONGEST_BEAT_TEXT = 600
 _PLAY = Number("play", low=0.1, high=10_000)
 _OVERRIDES = (ROUNDS, RUNS, SEED)
 _KEYS = (
@@ -65,9 +65,9 @@ def _read_beat(section: Section, study: Study) -> Beat:
         )
     say, claims = section["say"], section.items("claims") if "claims" in section else ()
     with located("say"):
-        if not isinstance(say, str) or not 0 < len(say) <= _LONGEST_SPEECH:
+        if not isinstance(say, str) or not 0 < len(say) <= _LONGEST_BEAT_TEXT:
             raise InputError(
-                f"must be text of up to {_LONGEST_SPEECH} characters, not {describe(say)}"
+                f"must be text of up to {_LONGEST_BEAT_TEXT} characters, not {describe(say)}"
             )
         text = BeatText(" ".join(say.split()), study, view_state)
     with located("claims"):

@@ -27,13 +27,13 @@ _ADVICE = {
 }
 
 
-def as_typed(text: str) -> str:
+def normalised_text(text: str) -> str:
     # Text copied from slides and web pages brings no-break spaces, which nobody can see.
     return re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def parse_toml(text: str) -> dict[str, object]:
-    text = as_typed(text) + "\n"  # so that a mistake in the last line has a line number too
+    text = normalised_text(text) + "\n"  # so that a mistake in the last line has a line number too
     with located("not valid TOML"):
         try:
             return tomllib.loads(text)

@@ -86,11 +86,11 @@ def read_moment(section: Section, panels: tuple[Scenario, ...]) -> SavedMoment:
     moment = SavedMoment(view_state, original, branch, own_pulls, section.flag("rivals_revealed"))
     # Earlier releases saved a moment with only a link to its table, which may have been edited.
     if scenario.bandit.link and not is_reproduced(moment, scenario):
-        raise _misfit(scenario)
+        raise _mismatch_error(scenario)
     return moment
 
 
-def _misfit(scenario: Scenario) -> InputError:
+def _mismatch_error(scenario: Scenario) -> InputError:
     if not (link := scenario.bandit.link):
         return InputError("they do not fit this bandit")
     return InputError(
@@ -127,7 +127,7 @@ def _outcomes(section: Section, key: str, scenario: Scenario) -> Numbers:
             section[key], like, min(scenario.rounds, limits.SAVED_NUMBERS // like.size)
         )
         if len(outcomes) and not bandit.could_give(np.concatenate(outcomes, axis=-1)):
-            raise _misfit(scenario)
+            raise _mismatch_error(scenario)
     return outcomes
 
 
@@ -142,5 +142,5 @@ def _choices(section: Section, scenario: Scenario) -> dict[int, Numbers]:
 def _arms(text: object, scenario: Scenario) -> Numbers:
     arms = unpack(text, np.zeros((), np.uint8), scenario.rounds)
     if (arms >= scenario.bandit.problem.arms).any():
-        raise _misfit(scenario)
+        raise _mismatch_error(scenario)
     return arms

@@ -30,11 +30,11 @@ def document_of(study: Study, folder: Path, typed: Container[Address] = ()) -> K
         key: shared[key] for key in ("rounds", "runs", "seed", "ties") if key in shared
     }
     if study.plot:
-        usual = asdict(PlotOptions())
+        defaults = asdict(PlotOptions())
         document["plot"] = {
             key: value
             for key, value in asdict(study.plot).items()
-            if value != usual[key] or key == "show" or ("plot", key) in typed
+            if value != defaults[key] or key == "show" or ("plot", key) in typed
         }
     document["bandit"] = _shared(alike, ("bandit",), typed)
     if "policy" in shared:

@@ -12,13 +12,13 @@ from ..packing import pack
 
 def moment_keys(moment: SavedMoment) -> dict[str, Any]:
     view_state = moment.view_state
-    counted = {
+    one_based = {
         "panel": view_state.panel + 1,
         "policy": PERSON if view_state.policy is None else view_state.policy + 1,
     }
     keys: dict[str, Any] = (
         asdict(view_state)
-        | counted
+        | one_based
         | {"show": list(view_state.show), "rivals_revealed": moment.rivals_revealed}
     )
     for key in ("step", "enlarged"):

@@ -15,8 +15,8 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _DEPTH = {"[": 1, "{": 1, "]": -1, "}": -1}
-_LISTS = ("policy", "panel", "sweep")
-_WORDS = ("kind", "distribution", "draw", "ties", "show", "spread", "over")
+_TABLE_ARRAYS = ("policy", "panel", "sweep")
+_CASELESS_KEYS = ("kind", "distribution", "draw", "ties", "show", "spread", "over")
 _LONGEST_WORTH_PARSING = 100_000
 
 
@@ -39,7 +39,7 @@ class TomlSource:
         self.spellings: dict[Address, str] = {}
         """Of every key and table, in the file's order."""
         self.dotted: set[Address] = set()
-        self.opening = above = ""
+        self.leading_comments = above = ""
         table: Address = ()
         for tokens in _lines(text):
             line = "".join(tokens)
@@ -47,14 +47,14 @@ class TomlSource:
                 above += line
                 continue
             if not self.statements and "\n\n" in above:
-                opening, blank, above = above.rpartition("\n\n")
-                self.opening = opening + blank
+                leading_comments, blank, above = above.rpartition("\n\n")
+                self.leading_comments = leading_comments + blank
             if line.lstrip().startswith("["):
                 table = self._add_header(above, tokens)
             else:
                 self._add_key(table, above, tokens)
             above = ""
-        self.closing = above
+        self.trailing_comments = above
 
     def tables(self, address: Address) -> list[dict[str | int, Any]]:
         """The plain keys of each table in a list of them."""
@@ -64,14 +64,14 @@ class TomlSource:
         ]
 
     def _add_header(self, above: str, tokens: list[str]) -> Address:
-        header, end = _without_end(tokens)
+        header, end = _split_line_end(tokens)
         address = self._address((), _keys(header), new=header.lstrip().startswith("[["))
         self.statements[address] = Statement(above, header, end=end)
         return address
 
     def _add_key(self, table: Address, above: str, tokens: list[str]) -> None:
         split = tokens.index("=") + 1
-        start, (code, end) = "".join(tokens[:split]), _without_end(tokens[split:])
+        start, (code, end) = "".join(tokens[:split]), _split_line_end(tokens[split:])
         *parents, key = _keys(start + "0")
         parent = self._address(table, parents)
         self.dotted |= {parent[:length] for length in range(len(table) + 1, len(parent) + 1)}
@@ -79,7 +79,7 @@ class TomlSource:
         self.spellings[address] = key
         value = None
         if len(code) <= _LONGEST_WORTH_PARSING:
-            (value,) = _as_read({key: tomllib.loads(f"value ={code}")["value"]}).values()
+            (value,) = _normalised({key: tomllib.loads(f"value ={code}")["value"]}).values()
         if isinstance(value, dict):
             self.spellings |= {(*address, inner): inner for inner in value}
         self.statements[address] = Statement(above, start, code, end, len(parents), value)
@@ -88,7 +88,7 @@ class TomlSource:
         for number, key in enumerate(keys, start=1):
             address = (*address, key.strip().lower())
             self.spellings[address] = key
-            if address[-1] in _LISTS and "latent" not in address:
+            if address[-1] in _TABLE_ARRAYS and "latent" not in address:
                 count = self._count(address)
                 address = (*address, count if new and number == len(keys) else max(count - 1, 0))
                 self.spellings[address] = key
@@ -131,7 +131,7 @@ def _lines(text: str) -> Iterator[list[str]]:
             tokens = []
 
 
-def _without_end(tokens: list[str]) -> tuple[str, str]:
+def _split_line_end(tokens: list[str]) -> tuple[str, str]:
     line = "".join(tokens)
     code = "".join(tokens[: -2 if tokens[-2][0] == "#" else -1]).rstrip()
     return code, line[len(code) :]
@@ -145,9 +145,11 @@ def _keys(statement: str) -> list[str]:
     return keys
 
 
-def _as_read(value: Any, key: str = "") -> Any:
+def _normalised(value: Any, key: str = "") -> Any:
     if isinstance(value, dict):
-        return {k.strip().lower(): _as_read(item, k.strip().lower()) for k, item in value.items()}
+        return {
+            k.strip().lower(): _normalised(item, k.strip().lower()) for k, item in value.items()
+        }
     if isinstance(value, list):
-        return [*map(_as_read, value)]
-    return value.strip().lower() if key in _WORDS and isinstance(value, str) else value
+        return [*map(_normalised, value)]
+    return value.strip().lower() if key in _CASELESS_KEYS and isinstance(value, str) else value

@@ -14,10 +14,10 @@ from ...core import limits
 from ...errors import located
 from ...study.study import Study
 from ..atomic import replacing
-from ..reading.toml import as_typed
+from ..reading.toml import normalised_text
 from .document import Keys, document_of
 from .source import Address, Statement, TomlSource, comments
-from .values import content, key_text, matched, statement_text
+from .values import content_key, key_text, match_items, statement_text
 
 _NEW = Statement()
 
@@ -34,10 +34,10 @@ def save(study: Study, path: Path) -> str:
 
 
 def text_of(study: Study, folder: Path) -> str:
-    original = as_typed(study.text)
+    original = normalised_text(study.text)
     source = TomlSource(original)
     keys, tables = _body(source, (), document_of(study, folder, source.spellings), (), ())
-    text = source.opening + keys.lstrip("\n") + tables + source.closing
+    text = source.leading_comments + keys.lstrip("\n") + tables + source.trailing_comments
     if lost := Counter(comments(original)) - Counter(comments(text)):
         text = "\n".join((text.rstrip("\n"), "", *lost.elements(), ""))
     return text.replace("\n", "\r\n") if "\r\n" in study.text else text
@@ -62,7 +62,7 @@ def _body(
             start = old.start if old.code and old.dots == len(dots) else f"{'.'.join(names)} ="
             lines += statement_text(start, key, value, old)
         elif isinstance(value, list):
-            tables += "".join(_listed(source, at, value, (*header, *names)))
+            tables += "".join(_table_array(source, at, value, (*header, *names)))
         elif value and (at in source.dotted or (dots and at not in source.spellings)):
             own, under = _body(source, at, value, header, names)
             lines, tables = lines + own, tables + under
@@ -75,29 +75,33 @@ def _is_tables(value: Any) -> bool:
     return isinstance(value[0] if value and isinstance(value, list) else value, dict)
 
 
-def _listed(
+def _table_array(
     source: TomlSource, address: Address, tables: list[Keys], header: tuple[str, ...]
 ) -> Iterator[str]:
     """A policy keeps its comments if it keeps its kind, and a panel even if it is renamed."""
-    was = matched(
+    old_index = match_items(
         source.tables(address),
         tables,
-        content,
+        content_key,
         lambda keys: keys.get("title") or keys.get("kind"),
         lambda keys: keys.get("kind"),
     )
     for index, keys in enumerate(tables):
-        listed = len(tables) > 1 or address != ("sweep",)
-        yield _table(source, (*address, was.get(index, -1)), keys, header, listed)
+        in_array = len(tables) > 1 or address != ("sweep",)
+        yield _table(source, (*address, old_index.get(index, -1)), keys, header, in_array)
 
 
 def _table(
-    source: TomlSource, address: Address, keys: Keys, header: tuple[str, ...], listed: bool = False
+    source: TomlSource,
+    address: Address,
+    keys: Keys,
+    header: tuple[str, ...],
+    in_array: bool = False,
 ) -> str:
     lines, tables = _body(source, address, keys, header, ())
     old, name = source.statements.get(address, _NEW), ".".join(header)
     if old is _NEW and tables and not lines:
         return tables
-    brackets = f"[[{name}]]" if listed else f"[{name}]"
+    brackets = f"[[{name}]]" if in_array else f"[{name}]"
     blank = "" if old.above.startswith("\n") else "\n"
     return blank + old.above + brackets + old.end + lines + tables

@@ -9,7 +9,7 @@ from typing import Any
 from .source import Statement, comments, comments_by_item
 
 _INDENT = "    "
-_ROWS = ("rewards", "lower", "upper")
+_MATRIX_KEYS = ("rewards", "lower", "upper")
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t"}
 
 
@@ -37,32 +37,34 @@ def statement_text(start: str, key: str, value: Any, old: Statement) -> str:
     if old.value == value:
         return old.above + start + old.code + old.end
     inner = comments(old.code)
-    if isinstance(value, list) and (inner or "\n" in old.code or (key in _ROWS and not old.code)):
+    if isinstance(value, list) and (
+        inner or "\n" in old.code or (key in _MATRIX_KEYS and not old.code)
+    ):
         return f"{old.above}{start} [\n{_item_lines(value, old)}]{old.end}"
     return "".join((old.above, *(f"{c}\n" for c in inner), f"{start} {literal(value)}{old.end}"))
 
 
-def matched(
+def match_items(
     old: Sequence[Any], new: Sequence[Any], *features: Callable[[Any], Hashable]
 ) -> dict[int, int]:
     """Which old item each new one was: the first that is left with the same feature."""
-    was: dict[int, int] = {}
+    old_index: dict[int, int] = {}
     for feature in features:
-        left, taken = defaultdict[Hashable, deque[int]](deque), set(was.values())
+        unmatched, taken = defaultdict[Hashable, deque[int]](deque), set(old_index.values())
         for index, item in enumerate(old):
             if index not in taken:
-                left[feature(item)].append(index)
+                unmatched[feature(item)].append(index)
         for index, item in enumerate(new):
-            if index not in was and (alike := left[feature(item)]):
-                was[index] = alike.popleft()
-    return was
+            if index not in old_index and (alike := unmatched[feature(item)]):
+                old_index[index] = alike.popleft()
+    return old_index
 
 
-def content(item: Any) -> Hashable:
+def content_key(item: Any) -> Hashable:
     """The same for equal values, such as 4 and 4.0, whatever the order of their keys."""
     if isinstance(item, dict):
-        return frozenset((key, content(value)) for key, value in item.items())
-    return tuple(map(content, item)) if isinstance(item, list) else item
+        return frozenset((key, content_key(value)) for key, value in item.items())
+    return tuple(map(content_key, item)) if isinstance(item, list) else item
 
 
 def _item_lines(items: list[Any], old: Statement) -> str:
@@ -72,11 +74,11 @@ def _item_lines(items: list[Any], old: Statement) -> str:
             beside[index] = f" {comment}"
         else:
             above[index] += f"{_INDENT}{comment}\n"
-    was = {index: index for index in range(len(items))}
+    old_index = {index: index for index in range(len(items))}
     if isinstance(old.value, list) and len(old.value) != len(items):
-        was = matched(old.value, items, content, lambda item: None)
+        old_index = match_items(old.value, items, content_key, lambda item: None)
     lines = []
     for index, item in enumerate(items):
-        own = was.get(index, -1)
+        own = old_index.get(index, -1)
         lines.append(f"{above.pop(own, '')}{_INDENT}{literal(item)},{beside[own]}\n")
     return "".join(lines) + "".join(above.values())
