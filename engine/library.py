@@ -99,7 +99,7 @@ def _load(
 def _load_data(path: Path, options: DataOptions) -> Study:
     bandit = read_data_file(path, options)
     if bandit.link and bandit.link.keys() == {"kind", "file"}:
-        bandit.link = None  # with no roles to keep, a save holds the numbers themselves
+        bandit.link = None  # no options were needed to read it, so a save holds the numbers
     return study_of_data(path, bandit)
 
 

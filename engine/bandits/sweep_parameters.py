@@ -1,4 +1,4 @@
-"""The numbers of a bandit that a sweep can turn. The file reader builds and checks the result."""
+"""The numbers of a bandit that a sweep can vary. The file reader builds and checks the result."""
 
 from copy import deepcopy
 from weakref import WeakKeyDictionary
@@ -14,11 +14,11 @@ from .specs.kinds import ARMS, build_bandit
 _GAP = Number("gap", low=0)
 _BY_ARM = ("means", "rewards", "lower", "upper", "values", "counts", "names")
 _BUILT: WeakKeyDictionary[Bandit, dict[tuple[str, float], Bandit | str]] = WeakKeyDictionary()
-"""Each result or refusal, for as long as its bandit lives: a formula bandit is slow to build."""
+"""Caches each swept bandit, or its error message, as a formula bandit is slow to build."""
 
 
 def sweep_parameters(bandit: Bandit) -> dict[str, str]:
-    """Each one's key, and its name on an axis."""
+    """The key of each number that can be swept, and its name on an axis."""
     spec = bandit.spec()
     found = {"arms": "arms"} if bandit.problem.arms > 1 or "arms" in spec else {}
     if "means" in spec:
@@ -62,7 +62,7 @@ def _build(bandit: Bandit, parameter: str, value: float) -> Bandit:
 
 
 def _with_arms(spec: Spec, count: int, present: int) -> Spec:
-    """Drawn arms come in any number. Of listed arms, the first are kept."""
+    """The keys for `count` arms. If the arms are listed one by one, the first are kept."""
     if "arms" in spec:
         return {key: spec[key] for key in spec if key != "names"} | {"arms": count}
     if count > present:

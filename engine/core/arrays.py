@@ -13,5 +13,5 @@ FlatIndex = NDArray[np.intp]
 
 
 def constant(number: float | np.number[Any]) -> NDArray[Any]:
-    """For use in every round: numpy takes longer to read a Python number than to add 500."""
+    """A 0-d array for the loop: converting a Python number costs as much as 500 sums."""
     return np.array(number)

@@ -36,7 +36,7 @@ class Number:
         return int(value) if self.whole else float(value)
 
     def parse(self, typed: str) -> float:
-        """A typed number. Whole ones may group their digits; others may have a decimal comma."""
+        """Read a typed number. A whole one may group its digits; others may use a decimal comma."""
         text = typed.strip().replace("−", "-")
         if self.whole and re.fullmatch(r"[1-9]\d{0,2}([\s,.]\d{3})+", text):
             text = re.sub(r"\D", "", text)
@@ -81,11 +81,12 @@ def _is_quoted_number(value: object) -> bool:
 
 
 def as_typed(value: Value) -> str:
+    """The text that a field's `parse` reads as `value`."""
     return str(value).lower() if isinstance(value, str | bool) else plain(value)
 
 
 def one_of(value: object, known: Collection[str], what: str) -> str:
-    """`value` among `known`, whatever its letter case."""
+    """The word in `known` that `value` is, in any letter case, or an InputError that lists them."""
     word = str(value).strip().lower() if isinstance(value, str) else ""
     if word in known:
         return word

@@ -38,6 +38,7 @@ def require_at_most(amount: float, limit: float, what: str) -> None:
 
 
 def require_sizeable(largest_reward: float) -> None:
+    """Refuse rewards that are all too near 0 to compute with, unless they are exactly 0."""
     if 0 < largest_reward < LEAST_MAGNITUDE:
         raise InputError(
             f"all are nearer to 0 than the limit of {LEAST_MAGNITUDE:g}".replace("e-", "e−")

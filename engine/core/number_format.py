@@ -23,7 +23,7 @@ def plain(value: float, decimals: int = 0) -> str:
 
 
 def as_read(text: str) -> float:
-    """What a reader takes a printed number to be."""
+    """The value of a printed number, whose minus may be the typographic one."""
     return float(text.replace("−", "-"))
 
 
@@ -43,7 +43,7 @@ class NumberFormat:
 
     @classmethod
     def for_size(cls, size: float) -> "NumberFormat":
-        """Three significant digits of `size`."""
+        """The format that shows three significant digits of `size`."""
         decimals = 2 - math.floor(math.log10(size or 1) + 1e-9)
         return cls(max(0, decimals) if size < _WHOLE_NUMBERS_BELOW else decimals)
 
@@ -63,12 +63,12 @@ class NumberFormat:
     def refined(
         self, is_enough: Callable[["NumberFormat"], bool], most: int = _MOST_EXTRA_DIGITS
     ) -> "NumberFormat":
-        """These figures with as few more decimals as `is_enough` asks for, if any will do."""
+        """The format with the fewest extra decimals that passes `is_enough`, or else this one."""
         finer = (NumberFormat(self.decimals + extra) for extra in range(most + 1))
         return next(filter(is_enough, finer), self)
 
     def showing(self, value: float) -> "NumberFormat":
-        """These figures, or finer ones if they would write a small `value` as 0."""
+        """This format, or a finer one if this would write a small `value` as 0."""
         if self.round(value):
             return self
         return self.refined(lambda finer: abs(finer.round(value)) > 9.5 * 10.0**-finer.decimals)
@@ -106,13 +106,12 @@ def with_error(mean: float, error: float, usual: NumberFormat) -> str:
 
 def regret_text(regret: float, problem: ProblemSpec) -> str:
     """About four digits, as one run's regret is written on every screen."""
-    return NumberFormat.for_size(max(problem.high - problem.low, abs(regret) / 10)).showing(regret)(
-        regret
-    )
+    fmt = NumberFormat.for_size(max(problem.high - problem.low, abs(regret) / 10))
+    return fmt.showing(regret)(regret)
 
 
 def reward_text(reward: float, problem: ProblemSpec) -> str:
-    """A listed reward in full, and a measured one to the usual digits."""
+    """A discrete reward in full, and a continuous one rounded like the bandit's other numbers."""
     usual = NumberFormat.for_rewards(problem)
     return (
         usual(reward) if problem.continuous or math.isinf(reward) else plain(reward, usual.decimals)

@@ -1,9 +1,9 @@
-"""For what one thread sends to a worker while another draws it."""
+"""Safe pickling of an object that another thread is using."""
 
 from typing import Any
 
 
 class CopiedWhenPickled:
     def __getstate__(self) -> dict[str, Any]:
-        """A copy, as a `cached_property` that is filled meanwhile would break the pickling."""
+        """Copy the attributes, as another thread may add a `cached_property` during pickling."""
         return vars(self).copy()

@@ -16,7 +16,10 @@ _TINY = 1e-290
 
 @dataclass(frozen=True)
 class ProblemSpec(CopiedWhenPickled):
-    """Inside the engine a reward counts from `origin`, which is added back for people to read."""
+    """The arms and the range of their rewards.
+
+    Inside the engine a reward counts from `origin`, which is added back for display.
+    """
 
     names: tuple[str, ...]
     low: float
@@ -25,7 +28,7 @@ class ProblemSpec(CopiedWhenPickled):
     """B, the largest range of any one arm."""
     binary: bool = False
     continuous: bool = False
-    """Rewards are measured, not listed, so they have no natural last digit."""
+    """Rewards come from a continuous range, so they are rounded for display."""
     origin: float = 0.0
     noise: float = 0.0
     """How far a stored reward can be from the one that was meant."""
@@ -38,6 +41,7 @@ class ProblemSpec(CopiedWhenPickled):
 
     @cached_property
     def reach(self) -> float:
+        """The largest absolute value of a reward."""
         return max(abs(self.low), abs(self.high))
 
     def round_off(self, terms: int = 0) -> float:
@@ -45,7 +49,7 @@ class ProblemSpec(CopiedWhenPickled):
         return (terms / 2 + 16) * EPSILON * self.reach + 2 * self.noise
 
     def rounded(self, values: Floats, sizes: Floats) -> Floats:
-        """Sums of terms of those `sizes`, without round-off: 2.9800000000000004 is 2.98."""
+        """Remove the round-off from sums of terms of those `sizes`: 2.9800000000000004 is 2.98."""
         sizes = np.where(np.isfinite(sizes), sizes, 1)
         digits = 13 - np.floor(np.log10(np.maximum(sizes, _TINY))).astype(int)
         rounded = np.zeros(values.shape)
@@ -55,7 +59,7 @@ class ProblemSpec(CopiedWhenPickled):
 
 
 def centre(names: tuple[str, ...], rewards: Floats) -> tuple[ProblemSpec, Floats]:
-    """The rules for `rewards` (a row per arm), and the rewards counted from their origin."""
+    """The problem for `rewards` (a row per arm), and the rewards counted from their origin."""
     low, high = float(rewards.min()), float(rewards.max())
     binary = bool(((rewards == 0) | (rewards == 1)).all())
     origin = noise = 0.0

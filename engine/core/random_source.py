@@ -1,6 +1,6 @@
 """Random numbers that depend only on the seed, the purpose, the run and the round.
 
-Picture an endless sheet with a column per run and a row per round. It is cut into tiles, and
+The numbers form an endless grid, a column per run and a row per round. It is cut into tiles, and
 each tile has a generator of its own. So any round of any cohort can be read at once, and there
 is no generator state to save in a checkpoint or to send to another process.
 """
@@ -29,7 +29,7 @@ Convert = Callable[[Numbers, slice], Numbers]
 
 @dataclass(frozen=True)
 class RandomSource:
-    """The luck of a cohort: consecutive runs, counted from 0."""
+    """Addresses the random numbers of a cohort: a seed, and consecutive runs counted from 0."""
 
     seed: int
     runs: range
@@ -46,7 +46,7 @@ class Stream:
         draw: Draw = Generator.random,
         convert: Convert = lambda numbers, runs: numbers,
     ) -> None:
-        # The words that SeedSequence makes, more slowly, of a seed and the start of a spawn key.
+        # The entropy that SeedSequence would build, more slowly, from a seed and a spawn key.
         self._key = (
             random_source.seed % 2**32,
             random_source.seed >> 32,
@@ -60,10 +60,8 @@ class Stream:
         self._convert = convert
         # A group is the runs of one column of tiles.
         first, last = random_source.runs[0], random_source.runs[-1]
-        self._runs, self._groups = (
-            random_source.runs,
-            range(first // TILE_RUNS, last // TILE_RUNS + 1),
-        )
+        self._runs = random_source.runs
+        self._groups = range(first // TILE_RUNS, last // TILE_RUNS + 1)
         self._starts = np.maximum(np.array(self._groups) * TILE_RUNS - first, 0)
         # A block is the cohort's tiles for some rounds, side by side.
         self._block_number = -1
@@ -71,7 +69,7 @@ class Stream:
         self._undrawn: set[int] = set()
 
     def read(self, t: int, wanted: Flags | None = None) -> Numbers:
-        """With `wanted`, only those runs' numbers mean anything, and fewer tiles are drawn."""
+        """Round t's numbers. With `wanted`, only those runs are valid, and less is drawn."""
         number, row = divmod(t - 1, self._rounds)
         if number != self._block_number:
             self._block_number, self._block, self._undrawn = number, None, set(self._groups)

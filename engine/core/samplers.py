@@ -8,7 +8,7 @@ from numpy.random import Generator
 from .random_source import Numbers
 
 _UNIFORM_SCALE = np.float32(2.0**-32 * (1 - 2.0**-24))
-"""A hair below 2⁻³², as the greatest words round up to 2³²."""
+"""Just below 2⁻³², as the largest 32-bit numbers round up to 2³² in single precision."""
 
 
 def words(generator: Generator, shape: tuple[int, ...]) -> Numbers:

@@ -20,10 +20,12 @@ _WHERE_KEYS_BELONG = {
 }
 
 Items = Sequence[object] | Floats
-_JOINERS = "\u200c\u200d"  # unseen, but part of emoji and of Persian words
+_JOINERS = "\u200c\u200d"  # invisible, but part of emoji and of Persian words
 
 
 class Section:
+    """The keys under one header of a file. It is not called a table, as that is a bandit."""
+
     def __init__(self, table: object) -> None:
         if not isinstance(table, dict):
             raise InputError(f"must be a table of keys, not {describe(table)}")
@@ -79,7 +81,7 @@ class Section:
         return value
 
     def probabilities(self, item_name: str) -> Floats:
-        """As written. They sum to 1, or near enough."""
+        """The probabilities as written, which must sum to within 0.01 of 1."""
         items = self.items("probabilities")
         with located("probabilities"):
             limits.require_at_most(len(items), limits.STATES, f"{item_name}s")

@@ -31,5 +31,5 @@ EXPLAINERS: dict[str, type[Explainer]] = {
 
 
 def explainer_of(policy: type[Policy]) -> type[Explainer]:
-    """A policy that has none of its own gets the general one."""
+    """The policy's own explainer, or the general one if it has none."""
     return EXPLAINERS.get(policy.kind, Explainer)

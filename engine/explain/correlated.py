@@ -24,7 +24,7 @@ RULED_OUT = Status(Tone.OUT, "Ruled out for now", "Out")
 
 
 class CorrelatedExplainer(IndexExplainer):
-    """It goes before the explainer of the index policy, which tells the pull."""
+    """A mixin. List it before the index policy's explainer, which explains the pull itself."""
 
     candidate_words = "looked competitive"
     outline: ClassVar[tuple[OutlineStep, ...]] = (

@@ -1,4 +1,4 @@
-"""What every explainer is. By itself, it explains any policy in general terms."""
+"""The base class of explainers. By itself, it explains any policy in general terms."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -24,7 +24,7 @@ class Explainer:
     )
     """The algorithm's steps. The last two are the pull and the learning."""
     candidate_words: ClassVar[str] = "was a candidate"
-    """For a policy that narrows its candidates."""
+    """What to say of an arm that was not ruled out, if the policy rules arms out."""
 
     def __init__(self, decision: Decision) -> None:
         self.decision, self.problem = decision, decision.problem
@@ -38,7 +38,7 @@ class Explainer:
         return cls.outline
 
     def steps(self, fmt: NumberFormat) -> list[Step]:
-        """Those of `outline` up to the pull, with the numbers from before it."""
+        """The steps of `outline` up to the pull, with the numbers from before the pull."""
         scene, pull = self.scene(fmt), f"It chose {self.names[self.arm]}."
         if "index" in self.decision.values:
             index = self.shown(self.decision["index"])
@@ -63,11 +63,11 @@ class Explainer:
         return ""
 
     def learning_scene(self, before: Scene) -> Scene:
-        """Once the policy is updated. By default it keeps the numbers that decided the pull."""
+        """The scene of the learning step. By default it keeps the numbers that decided the pull."""
         return before
 
     def shown(self, rewards: Floats) -> Floats:
-        """As people read them."""
+        """Rewards for display, with the problem's origin added back."""
         return rewards + self.problem.origin
 
     def scene(self, fmt: NumberFormat, statuses: Mapping[int, Status] | None = None) -> Scene:

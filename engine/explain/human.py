@@ -1,4 +1,4 @@
-"""Tells a person's own pull."""
+"""Describes a person's own pull."""
 
 from ..core.number_format import NumberFormat, counted
 from .explainer import Explainer
@@ -17,5 +17,5 @@ class HumanExplainer(Explainer):
         return [Step("your choice", record if pulls else "You had not tried it.", self.scene(fmt))]
 
     def learning_scene(self, before: Scene) -> Scene:
-        """The next choice needs the newest means."""
+        """Show the updated means, which the person needs for the next choice."""
         return self.scene(before.fmt)

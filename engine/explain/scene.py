@@ -11,6 +11,8 @@ from ..core.number_format import NumberFormat
 
 
 class Tone(Enum):
+    """How a status is styled: leading, still a candidate, ruled out, or neutral."""
+
     LEAD = auto()
     IN = auto()
     OUT = auto()
@@ -22,7 +24,7 @@ class Status:
     tone: Tone
     words: str
     short: str
-    """For when arms are many and narrow."""
+    """A shorter wording, for when arms are many and narrow."""
 
 
 UNTRIED = Status(Tone.PLAIN, "Not tried yet", "New")
@@ -30,6 +32,8 @@ UNTRIED = Status(Tone.PLAIN, "Not tried yet", "New")
 
 @dataclass(frozen=True)
 class Marks:
+    """A value to plot for each arm, such as its mean or its index."""
+
     label: str
     values: Floats
 
@@ -53,7 +57,7 @@ class Densities:
 
 @dataclass(frozen=True)
 class Gauge:
-    """The stretch from 0 to 1, cut into named parts, and where this round fell on it."""
+    """The interval from 0 to 1, cut into named parts, and where this round fell on it."""
 
     parts: tuple[tuple[str, float], ...]
     needle: float | None
@@ -64,7 +68,7 @@ class Gauge:
 
 @dataclass(frozen=True)
 class Scene:
-    """The evidence on one axis, and each arm's standing."""
+    """What a step shows: each arm's numbers on one axis, and its status."""
 
     fmt: NumberFormat
     means: Marks

@@ -16,7 +16,8 @@ def explain_round(
 ) -> tuple[tuple[Step, ...], str]:
     """The steps, and a sentence on what changed.
 
-    `before` has the arm that the policy called `title` chose, and `after` the one that was pulled.
+    `before` has the arm that the policy chose, and `after` the one that was pulled. They differ in
+    a what-if, whose text names the policy by `title`.
     """
     problem, names, arm = before.problem, before.names, after.arm
     fmt = NumberFormat.for_rewards(problem, before.comparisons())

@@ -21,7 +21,7 @@ _CAUSES = {
 
 
 def require_writable(path: Path) -> None:
-    """To refuse before long work, not after it."""
+    """Raise an InputError if `path` cannot be written, so that long work is not wasted."""
     with _termination_deferred(), _draft_of(path) as draft:
         draft.write_bytes(b"?")  # an empty file fits even on a full disk
 
@@ -44,9 +44,9 @@ def why_unwritten(error: OSError) -> str:
 
 @contextmanager
 def _termination_deferred() -> Iterator[None]:
-    """A signal that would end the process, and so leave a draft behind, takes effect on leaving.
+    """Delay terminating signals until the block ends, so that no draft is left behind.
 
-    At other times it keeps its default, which can end even code that is stuck inside one call.
+    Outside the block they keep their default action, which ends even code that is stuck in a call.
     """
     in_main_thread = threading.current_thread() is threading.main_thread()
     deferred = [

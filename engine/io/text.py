@@ -35,7 +35,7 @@ def decoded(data: bytes, encoding: str) -> str:
 
 
 def read_bytes(path: Path, limit: int, most: int | None = None) -> bytes:
-    """With `most`, only the start of the file."""
+    """A file's bytes, or only its first `most`. A file larger than `limit` is refused."""
     too_large = InputError(f"the file is past the limit of {limit:,} bytes")
     try:
         if path.is_dir():
@@ -54,7 +54,7 @@ def read_bytes(path: Path, limit: int, most: int | None = None) -> bytes:
 
 
 def _suggest_file(absent: Path) -> str:
-    """A file of a like name in its folder. Windows hides the ending of lab.toml.txt."""
+    """Suggest a similar name from the same folder. Windows hides the ending of lab.toml.txt."""
     try:
         return did_you_mean(absent.name, [path.name for path in absent.parent.iterdir()], 0.75)
     except OSError:

@@ -53,7 +53,7 @@ class BeatText:
                 self._expressions[found[1]] = Expression(found[1], study, view_state)
 
     def words(self, source: FactSource) -> tuple[str, bool]:
-        """And whether all their numbers are known yet."""
+        """The text with its numbers filled in, and whether all of them are known yet."""
         waiting = []
 
         def fill(found: re.Match[str]) -> str:
@@ -69,7 +69,7 @@ class BeatText:
 
 
 def first_false(claims: Iterable[Expression], source: FactSource) -> tuple[str, bool]:
-    """The claim's text, if any is false, and whether that is known yet."""
+    """The text of the first false claim or "", and whether the claims can be judged yet."""
     try:
         return next((claim.text for claim in claims if not claim.holds(source)), ""), True
     except NotReadyError:

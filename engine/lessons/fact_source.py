@@ -31,7 +31,7 @@ class TooCloseError(Exception):
 
 @dataclass(frozen=True)
 class FactSource:
-    """`recordings` are those of the pose's panel and run. Results count once they are whole."""
+    """`recordings` are those of the panel and run in view. A result is used once it is complete."""
 
     study: Study
     view_state: ViewState
@@ -79,6 +79,7 @@ class FactSource:
         return result.policies[player]
 
     def partway(self, curve: Floats, share: float = 0.5) -> float:
+        """An experiment's curve after that share of the rounds."""
         rounds = measured_rounds(self.scenario.rounds)
         return float(np.interp(rounds[-1] * share, rounds, curve))
 

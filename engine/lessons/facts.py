@@ -95,7 +95,7 @@ _OF_AN_EXPERIMENT: dict[str, dict[str, Getter]] = {
 
 
 def fact(name: str, study: Study, view_state: ViewState) -> Callable[[FactSource], float]:
-    """How to find a name such as mean_2, or panel3_average_1."""
+    """The function that works out a fact such as mean_2 or panel3_average_1."""
     parts = re.fullmatch(r"(?:panel(\d)_)?(.*?)((?:_\d{1,3})*)", name)
     assert parts
     panel = int(parts[1]) - 1 if parts[1] else view_state.panel

@@ -16,16 +16,18 @@ TARGETS = {
 
 @dataclass(frozen=True, eq=False)
 class Beat:
+    """One page of a lesson: what the window shows, and what is said about it."""
+
     study: Study
     view_state: ViewState
     text: BeatText
     formula: str = ""
-    """LaTeX."""
+    """A formula to show with the text, in LaTeX."""
     point: str | int = ""
     play: float = 0
     """Rounds a second, if the run plays by itself."""
     claims: tuple[Expression, ...] = ()
-    """What the words assume of the run. Each must be true."""
+    """What the text assumes of the run. Each must be true."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,7 +24,7 @@ class FlagCounter:
         self._before[word + 1] = self._before[word] + np.bitwise_count(self._bits[word])
 
     def copy_from(self, other: "FlagCounter", rounds: int) -> None:
-        """Its first `rounds`, which must fill whole words."""
+        """Copy the first `rounds` of `other`, which must fill whole words."""
         words = rounds // WORD
         self._bits[:words], self._before[: words + 1] = (
             other._bits[:words],

@@ -27,11 +27,11 @@ class ArmStats:
     pseudo_means: Floats | None
     """`[k, l]` is arm l's mean pseudo-reward from arm k's pulls."""
     falls_short: Flags
-    """`[k, l]`: that is strictly below arm k's mean."""
+    """`[k, l]` is whether that mean pseudo-reward is strictly below arm k's mean."""
 
     @classmethod
     def of(cls, history: History, problem: ProblemSpec) -> "ArmStats":
-        """From a single run."""
+        """`history` is that of a single run."""
         pulls, totals, origin = history.pulls[:, 0].copy(), history.totals[:, 0], problem.origin
         counts = np.where(pulls > 0, pulls, np.nan)
         means, pseudo_means = totals / counts + origin, None

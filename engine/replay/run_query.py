@@ -25,11 +25,11 @@ _ROUND_OFF = 1e-9
 
 
 class SearchResult(NamedTuple):
-    """For each run of a cohort."""
+    """What a search found, with an entry for each run of a cohort."""
 
     happened: Flags
     extent: Floats
-    """The run with the most is the one to show."""
+    """How strongly it happened. The run with the largest is the one to show."""
     round: Ints
 
 
@@ -44,7 +44,7 @@ class Search:
     """The latest of those rounds."""
     checkpoints: tuple[Checkpoint, ...] = ()
     result: SearchResult | None = None
-    """They are known once the search has ended."""
+    """None until the search has ended."""
 
     @classmethod
     def of(cls, runs: range) -> "Search":
@@ -58,9 +58,9 @@ class Search:
 @dataclass(frozen=True)
 class RunQuery:
     words: str
-    """It follows "a run where"."""
+    """What happens, worded to follow "a run where"."""
     players: tuple[int, ...]
-    """The first is the one to watch."""
+    """The indices of the policies to play. The first is the one to show."""
     evaluate: Callable[[list[Simulation], Search], SearchResult]
     rounds: int
     """After this many, no run's answer can change."""
@@ -103,7 +103,7 @@ def cohorts(scenario: Scenario) -> list[range]:
 def advance(
     scenario: Scenario, query: RunQuery, search: Search, seconds: float = _TASK_SECONDS
 ) -> Search:
-    """Play on for about `seconds`, and at least one round. Where it pauses changes no result."""
+    """Play on for about `seconds`, and at least one round. The pauses do not affect the result."""
     random_source = RandomSource(scenario.seed, search.runs)
     simulations = [
         Simulation(scenario, scenario.players[index], random_source) for index in query.players

@@ -47,7 +47,7 @@ class Study:
     path: Path | None = field(default=None, compare=False)
     """Where Save writes."""
     moment: SavedMoment | None = field(default=None, compare=False)
-    """Where it opens, if it was saved in mid-run."""
+    """The point of the run to open at, if it was saved in mid-run."""
     sweeps: tuple[Sweep, ...] = ()
 
     @classmethod
@@ -66,7 +66,10 @@ class Study:
         return replace(self, sweeps=sweeps, caption=self.caption if self.path else "")
 
     def overridden(self, **settings: Any) -> "Study":
-        """With these settings in every panel. A built-in loses the words that they could belie."""
+        """The study with these settings in every panel.
+
+        A built-in loses its caption, and its panels' titles, where they might no longer be true.
+        """
         if not settings:
             return self
         panels, caption = [replace(panel, **settings) for panel in self.panels], self.caption
@@ -82,7 +85,7 @@ class Study:
         return replace(self, panels=tuple(panels), caption=caption, moment=None)
 
     def unlinked(self) -> "Study":
-        """To be saved with its bandits' numbers, as a linked file can change or be lost."""
+        """A copy that saves its bandits' numbers, as a linked data file can change or be lost."""
 
         def without_link(panel: Scenario) -> Scenario:
             bandit = copy(panel.bandit)
@@ -93,7 +96,7 @@ class Study:
         return replace(self, panels=tuple(panels))
 
     def revised(self, index: int, revision: Scenario) -> "Study":
-        """With one panel edited. The other panels follow in whatever they had in common with it.
+        """Replace one panel. Other panels take each new setting whose old value they shared.
 
         A sweep that no longer fits is dropped, and `sweeps_lost_since` says so.
         """

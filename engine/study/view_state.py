@@ -19,13 +19,13 @@ class ViewState:
     panel: int = 0
     run: int = 1
     policy: int | None = 0
-    """None is the person."""
+    """The index of the player in view, or None for the person."""
     round: int = 0
     step: int = 0
-    """From 1; with 0, the round's last."""
+    """Counted from 1, with 0 for the round's last step."""
     show: tuple[str, ...] = PANES
     enlarged: str = ""
-    """The panel that fills the window, if one does."""
+    """The pane that fills the window, if one does."""
     page: str = PAGES[0]
     truth: bool = False
     realised: bool = False
@@ -35,6 +35,8 @@ class ViewState:
 
 @dataclass(frozen=True, eq=False)
 class SavedMoment:
+    """A view of a run, with the outcomes and pulls that led up to it."""
+
     view_state: ViewState
     original: Script
     branch: Script | None = None

@@ -19,7 +19,7 @@ COMMON_KEYS = ("names", "unit")
 
 
 def build_bandit(spec: object) -> Bandit:
-    """From keys that hold its numbers themselves."""
+    """Build a bandit from keys that hold its numbers, and name no data file."""
     section = Section(spec)
     if "kind" not in section:
         # A misspelt "kind" gets its suggestion.

@@ -13,13 +13,13 @@ from ..data.options import KEYS as DATA_KEYS
 
 
 def read_bandit(table: object, folder: Path = Path()) -> Bandit:
-    """From a file's keys, or from a bandit's own `spec()`."""
+    """Build a bandit from a file's keys, or from a bandit's own `spec()`."""
     section = Section(table)
     return _read_linked(section, folder) if "file" in section else build_bandit(section.values)
 
 
 def read_data_file(path: Path, options: DataOptions, own: Spec | None = None) -> Bandit:
-    """Linked to its file. `own` has the keys, such as names, that replace the file's."""
+    """A bandit linked to the data file. The keys in `own`, such as names, replace the file's."""
     reading = interpret(read_cells(path, options.sheet), options)
     if reading.spec is None:
         raise reading.error or DataError("the file has no arms")

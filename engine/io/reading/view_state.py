@@ -57,7 +57,7 @@ def _read_shown(section: Section) -> tuple[str, ...]:
 
 
 def find_policy(scenario: Scenario, wanted: object, what: str) -> int | None:
-    """By number, name or kind. None is the person."""
+    """The index of the player with that number, name or kind, or None for the person."""
     known: dict[str, int | None] = {str(index + 1): index for index in range(len(scenario.players))}
     for index, player in enumerate(scenario.players):
         for word in (scenario.names[index].lower(), player.policy.kind):

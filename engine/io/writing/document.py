@@ -20,7 +20,7 @@ Keys = dict[str, Any]
 
 
 def document_of(study: Study, folder: Path, typed: Container[Address] = ()) -> Keys:
-    """What panels agree on is written once. A key that was `typed` stays, even if it is idle."""
+    """What the panels share is written once. One that was `typed` stays, even if redundant."""
     panels = [_panel_keys(panel, folder) for panel in study.panels]
     caption = {"caption": study.caption} if study.caption else {}
     shared = _shared(panels, (), typed)
@@ -57,7 +57,7 @@ def document_of(study: Study, folder: Path, typed: Container[Address] = ()) -> K
 
 
 def plain_data(value: Any) -> Any:
-    """Whole numbers lose their point, as people would type them."""
+    """Convert arrays and tuples to lists, and whole floats to ints, as people would type them."""
     match value:
         case dict():
             return {key: plain_data(item) for key, item in value.items()}
@@ -94,7 +94,7 @@ def _player_keys(player: Player) -> Keys:
 
 
 def _shared(tables: list[Keys], address: Address, typed: Container[Address]) -> Keys:
-    """Of the keys that all have, those that agree or were typed, with their commonest value."""
+    """The keys in all `tables` whose values agree or that were typed, with the commonest value."""
     shared = {}
     for key in tables[0]:
         values = [table.get(key) for table in tables]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 Address = tuple[str | int, ...]
-"""Keys in lower case, and an index after "policy", "panel" or "sweep"."""
+"""A key's path: names in lower case, and an index after "policy", "panel" or "sweep"."""
 
 _TOKEN = re.compile(
     r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?\'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|#[^\n]*'''
@@ -22,7 +22,10 @@ _LONGEST_WORTH_PARSING = 100_000
 
 @dataclass(frozen=True)
 class Statement:
-    """`above + start + code + end` is its text. A header has no `code`."""
+    """A key with its value, or a header. Its text is `above + start + code + end`.
+
+    Those are the comments above it, `key =` or the header, the value, and the rest of the line.
+    """
 
     above: str = ""
     start: str = ""
@@ -30,14 +33,14 @@ class Statement:
     end: str = "\n"
     dots: int = 0
     value: Any = None
-    """As the reader takes it, or None if writing it anew is quicker than reading it."""
+    """The parsed value, or None if it is so long that writing it anew is quicker."""
 
 
 class TomlSource:
     def __init__(self, text: str) -> None:
         self.statements: dict[Address, Statement] = {}
         self.spellings: dict[Address, str] = {}
-        """Of every key and table, in the file's order."""
+        """How each key and table was spelt, in the file's order."""
         self.dotted: set[Address] = set()
         self.leading_comments = above = ""
         table: Address = ()
@@ -103,7 +106,7 @@ def comments(text: str) -> list[str]:
 
 
 def comments_by_item(code: str) -> Iterator[tuple[int, bool, str]]:
-    """Of a list: the item that each comment is about, and whether it follows it on one line."""
+    """For each comment in a list: its item's index, whether it is on that item's line, its text."""
     depth = commas = 0
     on_line: int | None = None
     for token in _TOKEN.findall(code):

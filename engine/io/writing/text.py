@@ -23,7 +23,7 @@ _NEW = Statement()
 
 
 def save(study: Study, path: Path) -> str:
-    """Atomically. Returns the text."""
+    """Write the study atomically, and return its text."""
     text = text_of(study, path.parent)
     data = text.encode()
     with located(f"{path}: cannot be written"):
@@ -78,7 +78,7 @@ def _is_tables(value: Any) -> bool:
 def _table_array(
     source: TomlSource, address: Address, tables: list[Keys], header: tuple[str, ...]
 ) -> Iterator[str]:
-    """A policy keeps its comments if it keeps its kind, and a panel even if it is renamed."""
+    """Each [[table]], with the comments of the old one that has its contents, title or kind."""
     old_index = match_items(
         source.tables(address),
         tables,

@@ -33,7 +33,7 @@ def literal(value: Any) -> str:
 
 
 def statement_text(start: str, key: str, value: Any, old: Statement) -> str:
-    """As it was typed if the value is the same, and otherwise with its comments still in place."""
+    """A key's lines: as typed if the value is unchanged, or else rewritten with its comments."""
     if old.value == value:
         return old.above + start + old.code + old.end
     inner = comments(old.code)
@@ -47,7 +47,7 @@ def statement_text(start: str, key: str, value: Any, old: Statement) -> str:
 def match_items(
     old: Sequence[Any], new: Sequence[Any], *features: Callable[[Any], Hashable]
 ) -> dict[int, int]:
-    """Which old item each new one was: the first that is left with the same feature."""
+    """Map indices of `new` to those of `old`, pairing items by each of `features` in turn."""
     old_index: dict[int, int] = {}
     for feature in features:
         unmatched, taken = defaultdict[Hashable, deque[int]](deque), set(old_index.values())
@@ -61,7 +61,7 @@ def match_items(
 
 
 def content_key(item: Any) -> Hashable:
-    """The same for equal values, such as 4 and 4.0, whatever the order of their keys."""
+    """A hashable key that is the same for equal values, whatever the order of their keys."""
     if isinstance(item, dict):
         return frozenset((key, content_key(value)) for key, value in item.items())
     return tuple(map(content_key, item)) if isinstance(item, list) else item
