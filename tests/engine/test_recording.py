@@ -14,7 +14,7 @@ from .builders import PAPER_REWARDS, drawn_coins, paper_case, solo, story
 
 
 @pytest.mark.parametrize("rounds", [1, 63, 64, 65, 128, 1000])
-def test_a_tally_is_a_cumulative_sum_at_every_stage_of_writing(rounds):
+def test_a_flag_counter_is_a_cumulative_sum_at_every_stage_of_writing(rounds):
     rng = np.random.default_rng(rounds)
     flags = rng.random((rounds, 4)) < [0, 0.3, 0.9, 1]
     sums = np.vstack([np.zeros(4), flags.cumsum(axis=0)]).T

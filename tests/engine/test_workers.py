@@ -10,7 +10,7 @@ from banditorium.engine.errors import WorkerLostError
 from banditorium.engine.experiment import Workers
 
 from .test_commands import ROOT
-from .test_stopping import is_running, wait_until
+from .test_interrupts import is_running, wait_until
 
 PARENT = """
 from banditorium.engine.experiment import Workers
