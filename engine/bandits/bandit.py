@@ -7,9 +7,11 @@ import numpy as np
 
 from ..core import limits
 from ..core.arrays import FlatIndex, Floats, Ints
+from ..core.number_format import counted, plain
 from ..core.pickling import CopiedWhenPickled
 from ..core.problem import ProblemSpec, default_arm_names
 from ..core.random_source import Numbers, RandomSource, Stream
+from ..core.text_table import text_table
 from .environment import Environment
 
 if TYPE_CHECKING:
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from .tabular import Tabular
 
 Spec = dict[str, Any]
+
+_FIRST_RUN, _MOST_ARMS_SHOWN = RandomSource(1, range(1)), 10
 
 
 class Bandit(CopiedWhenPickled, ABC):
@@ -64,6 +68,16 @@ class Bandit(CopiedWhenPickled, ABC):
     def reward_formulas(self) -> "Formula | None":
         """Its hidden components, with each arm's reward as a function of them."""
         return None
+
+    def __repr__(self) -> str:
+        keys, problem = self._own_keys(), self.problem
+        heading = f"{keys['kind']} bandit of {counted(problem.arms, 'arm')}"
+        if "draw" in keys:
+            return f"{heading}, with means drawn {'for each run' if self.per_run else 'once'}"
+        means = map(plain, self.shown_means(self.means(_FIRST_RUN)))
+        rows = [*zip(problem.names, means, strict=True)]
+        rows[_MOST_ARMS_SHOWN:] = [("…", "")] * (problem.arms > _MOST_ARMS_SHOWN)
+        return f"{heading}\n{text_table([('arm', 'mean'), *rows])}"
 
     def spec(self) -> Spec:
         """The `[bandit]` keys that give this very bandit."""

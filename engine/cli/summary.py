@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from ..core.number_format import NumberFormat, counted, plain, with_error
+from ..core.number_format import NumberFormat, plain, with_error
 from ..experiment import PolicyResult, Result, Trend
+from ..experiment.summary import heading, summary_rows
 from .output import print_json, print_table, printing
 
 
@@ -21,34 +22,13 @@ def print_summary(results: Sequence[Result], trends: Sequence[Trend], as_json: b
         print_json(first | ({"panels": panels} if panels[1:] else {}))
         return
     for index, result in enumerate(results):
-        scenario = result.scenario
-        size = f"{counted(scenario.runs, 'run')} of {counted(scenario.rounds, 'round')}"
+        number_format = NumberFormat.for_rewards(result.scenario.bandit.problem)
         print(end="\n" * bool(index))
-        print(f"{scenario.title}: {size}{', mean ± standard error' * (scenario.runs > 1)}\n")
-        _print_panel(result)
+        print(f"{heading(result)}\n")
+        print_table(summary_rows(result.policies, number_format))
         if by_panel[index]:
             print()
-            _print_trends(by_panel[index], NumberFormat.for_rewards(scenario.bandit.problem))
-
-
-def _print_panel(result: Result) -> None:
-    first, number_format = (
-        result.policies[0],
-        NumberFormat.for_rewards(result.scenario.bandit.problem),
-    )
-    rows = [("policy", "pseudo-regret", f"minus {first.name}'s", "realised regret", "pulls")]
-    for policy in result.policies:
-        regret, realised = policy.regret, policy.realised_regret
-        rows.append(
-            (
-                policy.name,
-                with_error(regret.mean[-1], regret.se[-1], number_format),
-                "" if policy is first else with_error(*regret.minus(first.regret), number_format),
-                with_error(realised.mean[-1], realised.se[-1], number_format),
-                ", ".join(map(NumberFormat(1), policy.pulls.mean[:, -1])),
-            )
-        )
-    print_table(rows)
+            _print_trends(by_panel[index], number_format)
 
 
 def _print_trends(trends: Sequence[Trend], number_format: NumberFormat) -> None:

@@ -2,11 +2,20 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..core.arrays import Floats, Ints
+from ..core.fields import describe
+from ..core.number_format import NumberFormat, counted, with_error
+from ..core.text_table import text_table
 from ..simulation.scenario import Scenario
+from .summary import heading, summary_rows
+
+_MEASURES_IN_A_TABLE = ("regret", "realised_regret", "reward", "best_arm")
+_MOST_ARMS_SHOWN = 6
 
 
 @dataclass(frozen=True)
@@ -18,13 +27,20 @@ class Measure:
     """The standard error of the mean; NaN with one run."""
     runs: int
 
+    def __repr__(self) -> str:
+        last = zip(self.mean[..., -1].ravel(), self.se[..., -1].ravel(), strict=True)
+        values = [with_error(mean, se, _four_digits(mean)) for mean, se in last]
+        shown = ", ".join(values[:_MOST_ARMS_SHOWN]) + ", …" * (len(values) > _MOST_ARMS_SHOWN)
+        size = f"{counted(self.runs, 'run')}, mean and se of shape {self.mean.shape}"
+        return f"<{type(self).__name__} over {size}, ending at {shown}>"
+
     def interval(self) -> tuple[Floats, Floats]:
         """The 95% confidence interval of the mean."""
         half_width = t_95(self.runs) * self.se
         return self.mean - half_width, self.mean + half_width
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Regret(Measure):
     singles: Floats
     """The curves of the first runs, (rounds, runs)."""
@@ -70,6 +86,10 @@ class PolicyResult:
     candidate: Measure
     """The share of runs in which the arm was a candidate in that round, (arms, rounds)."""
 
+    def __repr__(self) -> str:
+        number_format = _four_digits(self.regret.mean[-1])
+        return text_table(summary_rows([self], number_format, _MOST_ARMS_SHOWN))
+
     def regret_of_kind(self, realised: bool) -> Regret:
         return self.realised_regret if realised else self.regret
 
@@ -86,7 +106,47 @@ class Result:
         return int(self.rounds[-1])
 
     def __getitem__(self, name: str) -> PolicyResult:
-        return dict(zip(self.scenario.names, self.policies, strict=True))[name]
+        by_name = dict(zip(self.scenario.names, self.policies, strict=True))
+        if name not in by_name:
+            raise KeyError(f"no policy is named {describe(name)}. Known: {', '.join(by_name)}")
+        return by_name[name]
+
+    def table(self) -> dict[str, NDArray[Any]]:
+        """Columns by name, with a row for each policy and round. `pandas.DataFrame` takes them."""
+        parts = [*map(self._columns, self.policies)]
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+    def __repr__(self) -> str:
+        return f"{heading(self)}\n\n{text_table(self._summary_rows())}"
+
+    def _repr_html_(self) -> str:
+        from .notebook_html import Curve, figure_html  # no command needs it
+
+        curves = [Curve(p.name, p.regret.mean, *p.regret.interval()) for p in self.policies]
+        y_name = "Mean pseudo-regret" + ", with its 95% interval" * (self.scenario.runs > 1)
+        return figure_html(heading(self), self._summary_rows(), y_name, self.rounds, curves)
+
+    def _summary_rows(self) -> list[list[str]]:
+        number_format = NumberFormat.for_rewards(self.scenario.bandit.problem)
+        return summary_rows(self.policies, number_format, _MOST_ARMS_SHOWN)
+
+    def _columns(self, policy: PolicyResult) -> dict[str, NDArray[Any]]:
+        columns: dict[str, NDArray[Any]] = {
+            "panel": np.full(len(self.rounds), self.scenario.title, object),
+            "policy": np.full(len(self.rounds), policy.name, object),
+            "round": self.rounds,
+        }
+        for name in _MEASURES_IN_A_TABLE:
+            measure = getattr(policy, name)
+            columns |= {name: measure.mean, f"{name}_se": measure.se}
+        for name in ("pulls", "candidate"):
+            by_arm = enumerate(getattr(policy, name).mean, start=1)
+            columns |= {f"{name}_{arm}": means for arm, means in by_arm}
+        return columns
+
+
+def _four_digits(value: float) -> NumberFormat:
+    return NumberFormat.for_size(abs(value) / 10)
 
 
 def t_95(runs: int) -> float:

@@ -8,9 +8,13 @@ from functools import cached_property
 from ..bandits import Bandit
 from ..bandits.beliefs import PseudoRewardModel
 from ..core import limits
-from ..core.fields import Choice, Number, Value
+from ..core.fields import Choice, Number, Value, as_typed
+from ..core.number_format import counted
 from ..core.pickling import CopiedWhenPickled
+from ..core.python_values import as_toml_value
 from ..core.random_source import RandomSource
+from ..core.section import Section
+from ..core.text_table import text_table
 from ..policies.policy import Parameter, Policy
 
 ROUNDS = Number("rounds", "Rounds in a run", 1, limits.ROUNDS, whole=True)
@@ -39,6 +43,22 @@ class Scenario(CopiedWhenPickled):
     seed: int = 1
     ties: str = "random"
     beliefs: type[PseudoRewardModel] = PseudoRewardModel
+
+    def __post_init__(self) -> None:
+        """`dataclasses.replace` comes by here too, so it refuses what a file may not say."""
+        keys = {key: getattr(self, key) for key in ("rounds", "runs", "seed", "ties")}
+        section = Section(as_toml_value(keys))
+        for count in (ROUNDS, RUNS, SEED):
+            object.__setattr__(self, count.key, section.number(count))
+        object.__setattr__(self, "ties", section.choice("ties", TIES))
+
+    def __repr__(self) -> str:
+        rows = [("policy", "parameters")]
+        for name, player in zip(self.names, self.players, strict=True):
+            parameters = self.parameters(player).items()
+            rows.append((name, ", ".join(f"{key}={as_typed(value)}" for key, value in parameters)))
+        size = f"{counted(self.runs, 'run')} of {counted(self.rounds, 'round')}, seed {self.seed}"
+        return f"{self.title}: {size}\n\n{self.bandit!r}\n\n{text_table(rows)}"
 
     def random_source(self, run: int = 1) -> RandomSource:
         """The luck of one run, counted from 1."""

@@ -12,6 +12,7 @@ from ...core.fields import Number, describe
 from ...core.section import Section
 from ...errors import InputError, located
 from ...policies import KINDS
+from ...policies.policy import Policy
 from ...simulation.scenario import ROUNDS, RUNS, SEED, TIES, Player, Scenario
 from ...study.study import FOR_A_SWEEP, PLOTS, SPREADS, PlotOptions, Study
 from ...sweep import Sweep, check_sweeps
@@ -37,7 +38,7 @@ def read_study(document: Section, folder: Path, default_title: str) -> Study:
     check_format(document)
     document.allow_only(_KEYS)
     title, caption = document.text("title", default_title), document.text("caption")
-    shared = {"players": DEFAULT_PLAYERS, **_read_settings(document)}
+    shared = {"players": DEFAULT_PLAYERS, **read_settings(document)}
     plot = FOR_A_SWEEP if "sweep" in document else None
     if "plot" in document:
         with located("[plot]"):
@@ -51,7 +52,7 @@ def read_study(document: Section, folder: Path, default_title: str) -> Study:
     def read_panel(panel: Section) -> Scenario:
         panel.allow_only(_PANEL_KEYS)
         bandit = _read_bandit(document, panel, folder) if "bandit" in panel else shared_bandit()
-        return Scenario(panel.text("title"), bandit, **shared | _read_settings(panel))
+        return Scenario(panel.text("title"), bandit, **shared | read_settings(panel))
 
     if "panel" in document:
         untitled = read_each(document["panel"], "panel", limits.PANELS, "panels", read_panel)
@@ -90,7 +91,7 @@ def check_format(document: Section) -> None:
         )
 
 
-def _read_settings(section: Section) -> dict[str, Any]:
+def read_settings(section: Section) -> dict[str, Any]:
     """The fields of a Scenario that `section` sets, apart from the title and the bandit."""
     counts = (field for field in (ROUNDS, RUNS, SEED) if field.key in section)
     settings: dict[str, Any] = {field.key: section.number(field) for field in counts}
@@ -98,7 +99,7 @@ def _read_settings(section: Section) -> dict[str, Any]:
         settings["ties"] = section.choice("ties", TIES)
     if "policy" in section:
         tables = section["policy"]
-        settings["players"] = read_each(tables, "policy", limits.POLICIES, "policies", _read_player)
+        settings["players"] = read_each(tables, "policy", limits.POLICIES, "policies", read_player)
     return settings
 
 
@@ -137,12 +138,15 @@ def read_each(
     return tuple(items)
 
 
-def _read_player(section: Section) -> Player:
+def read_player(section: Section) -> Player:
     if "kind" not in section:
         # A misspelt "kind" gets its suggestion.
         keys = {parameter.field.key for kind in KINDS.values() for parameter in kind.parameters}
         section.allow_only(("kind", "name", *sorted(keys)))
-    policy = KINDS[section.choice("kind", KINDS)]
+    return read_parameters(section, KINDS[section.choice("kind", KINDS)])
+
+
+def read_parameters(section: Section, policy: type[Policy]) -> Player:
     own = [parameter.field for parameter in policy.parameters]
     section.allow_only(("kind", "name", *(field.key for field in own)))
     given = {field.key: section.value(field) for field in own if field.key in section}

@@ -11,32 +11,19 @@ from ...experiment.result import Result
 from ...experiment.trends import Trend
 from ...study.study import Study
 
-_MEASURES = ("regret", "realised_regret", "reward", "best_arm")
-
 
 def write_csv(results: Sequence[Result], file: TextIO) -> None:
-    """A row for each panel, policy and round."""
-    arms = range(1, max(result.scenario.bandit.problem.arms for result in results) + 1)
-    header = [
-        *("panel", "policy", "round"),
-        *(name + suffix for name in _MEASURES for suffix in ("", "_se")),
-        *(f"{name}_{arm}" for name in ("pulls", "candidate") for arm in arms),
-    ]
+    """A row for each panel, policy and round. A panel with fewer arms leaves their cells empty."""
+    tables = [result.table() for result in results]
+    header = [*max(tables, key=len)]
     writer = csv.writer(file)
     writer.writerow(header)
-    for result in results:
-        padding = np.full(
-            (len(arms) - result.scenario.bandit.problem.arms, len(result.rounds)), np.nan
-        )
-        for policy in result.policies:
-            measures = [getattr(policy, name) for name in _MEASURES]
-            columns = [column for measure in measures for column in (measure.mean, measure.se)]
-            table = np.vstack(
-                (*columns, policy.pulls.mean, padding, policy.candidate.mean, padding)
-            )
-            labels = as_text(result.scenario.title), as_text(policy.name)
-            for t, row in zip(result.rounds.tolist(), table.T.tolist(), strict=True):
-                writer.writerow((*labels, t, *_cells(row)))
+    for table in tables:
+        empty = np.full(len(table["round"]), np.nan)
+        numbers = np.column_stack([table.get(name, empty) for name in header[3:]])
+        labels = table["panel"], table["policy"], table["round"].tolist()
+        for panel, policy, t, row in zip(*labels, numbers, strict=True):
+            writer.writerow((as_text(panel), as_text(policy), t, *_cells(row.tolist())))
 
 
 def write_sweep_csv(study: Study, trends: Sequence[Trend], file: TextIO) -> None:

@@ -1,0 +1,42 @@
+"""A result in a few rows of text, as `run` prints it and a notebook shows it."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ..core.arrays import Floats
+from ..core.number_format import NumberFormat, counted, with_error
+
+if TYPE_CHECKING:
+    from .result import PolicyResult, Result
+
+
+def heading(result: "Result") -> str:
+    scenario = result.scenario
+    size = f"{counted(scenario.runs, 'run')} of {counted(result.reached, 'round')}"
+    so_far = " so far" * (result.reached < scenario.rounds)
+    return f"{scenario.title}: {size}{so_far}{', mean ± standard error' * (scenario.runs > 1)}"
+
+
+def summary_rows(
+    policies: "Sequence[PolicyResult]", number_format: NumberFormat, most_arms: int | None = None
+) -> list[list[str]]:
+    """A header, and each policy's averages at the last round."""
+    first = policies[0]
+    rows = [["policy", "pseudo-regret", f"minus {first.name}'s", "realised regret", "pulls"]]
+    for policy in policies:
+        regret, realised = policy.regret, policy.realised_regret
+        rows.append(
+            [
+                policy.name,
+                with_error(regret.mean[-1], regret.se[-1], number_format),
+                "" if policy is first else with_error(*regret.minus(first.regret), number_format),
+                with_error(realised.mean[-1], realised.se[-1], number_format),
+                _pulls_text(policy.pulls.mean[:, -1], most_arms),
+            ]
+        )
+    return rows if policies[1:] else [row[:2] + row[3:] for row in rows]
+
+
+def _pulls_text(pulls: Floats, most_arms: int | None) -> str:
+    shown = pulls[:most_arms]
+    return ", ".join(map(NumberFormat(1), shown)) + ", …" * (len(shown) < len(pulls))
