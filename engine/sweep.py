@@ -10,7 +10,7 @@ from .core.fields import Number, one_of
 from .core.number_format import plain
 from .errors import InputError, located
 from .policies.policy import Parameter
-from .simulation.scenario import Player, Scenario
+from .simulation.scenario import ROUNDS, Player, Scenario
 
 _BANDIT = "bandit."
 _SUGGESTED_FACTORS, _FALLBACK = (1 / 8, 1 / 4, 1 / 2, 1, 2, 4), 0.2
@@ -24,6 +24,10 @@ class Sweep:
     policy: str = ""
     """The name or the kind of the only policies to sweep."""
 
+    @property
+    def sets_rounds(self) -> bool:
+        return self.over == ROUNDS.key
+
     def players(self, scenario: Scenario) -> list[int]:
         """The indices of the players whose results the sweep changes."""
         chosen = dict(enumerate(scenario.players))
@@ -36,10 +40,11 @@ class Sweep:
             chosen = {place: chosen[place] for place in chosen if wanted in labels[place]}
         with located("over"):
             one_of(self.over, sweepable(replace(scenario, players=(*chosen.values(),))), "key")
+        changes_all = self.sets_rounds or self.over.startswith(_BANDIT)
         return [
             place
             for place, player in chosen.items()
-            if self.over.startswith(_BANDIT) or self.over in _numeric_parameters(player)
+            if changes_all or self.over in _numeric_parameters(player)
         ]
 
     def points(self, scenario: Scenario) -> list[Scenario]:
@@ -54,6 +59,8 @@ class Sweep:
     def _scenario_at(self, scenario: Scenario, value: float) -> Scenario:
         value = int(value) if value == int(value) else value  # as it was typed, for a message
         with located(f"values: {self.over} = {plain(value)}"):
+            if self.sets_rounds:
+                return replace(scenario, rounds=int(ROUNDS.check(value)))
             if self.over.startswith(_BANDIT):
                 bandit = with_parameter(scenario.bandit, self.over.removeprefix(_BANDIT), value)
                 return replace(scenario, bandit=bandit)
@@ -72,9 +79,8 @@ def sweepable(scenario: Scenario) -> dict[str, str]:
         for player in scenario.players
         for key, parameter in _numeric_parameters(player).items()
     }
-    return of_policies | {
-        _BANDIT + key: name for key, name in sweep_parameters(scenario.bandit).items()
-    }
+    of_bandit = {_BANDIT + key: name for key, name in sweep_parameters(scenario.bandit).items()}
+    return of_policies | of_bandit | {ROUNDS.key: ROUNDS.key}
 
 
 def check_sweeps(sweeps: Sequence[Sweep], panels: Sequence[Scenario]) -> None:
@@ -121,6 +127,7 @@ def suggested(over: str, scenario: Scenario) -> Sweep:
     """A sweep of values around the present one. They never give away a hidden mean."""
     present = [scenario.parameters(player).get(over) for player in scenario.players]
     present += [scenario.bandit.problem.arms] * (over == _BANDIT + "arms")
+    present += [scenario.rounds] * (over == ROUNDS.key)
     middle = next(
         (value for value in present if isinstance(value, int | float) and value), _FALLBACK
     )

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from ..core.arrays import Floats
+from ..core.arrays import Floats, Ints
 from ..study.study import Study
 from .result import Measure, Result
 
@@ -22,8 +22,11 @@ class Trend:
     name: str
     over: str
     values: Floats
-    round: int
-    """The last round that the runs of all the values have reached."""
+    rounds: Ints
+    """The round at which each value is measured.
+
+    It is the last that all values have reached, but in a sweep of the rounds each value's own last.
+    """
     regret: Measure
     realised_regret: Measure
     average_reward: Measure
@@ -48,16 +51,22 @@ def _trends(study: Study, results: list[Result]) -> Iterator[Trend]:
     point_results = iter(results[len(study.panels) :])
     for number, panel in enumerate(study.panels):
         by_sweep = [[*islice(point_results, len(sweep.values))] for sweep in study.sweeps]
-        row = min(len(point.rounds) for points in by_sweep for point in points) - 1
+        row_counts = [
+            len(point.rounds)
+            for sweep, points in zip(study.sweeps, by_sweep, strict=True)
+            for point in points
+            if not sweep.sets_rounds
+        ]
         for sweep, points in zip(study.sweeps, by_sweep, strict=True):
-            values, reached = np.sort(sweep.values), int(points[0].rounds[row])
+            row = -1 if sweep.sets_rounds else min(row_counts) - 1
+            values, rounds = np.sort(sweep.values), np.array([p.rounds[row] for p in points])
             for player in sweep.players(panel):
                 name = panel.names[player]
                 measures = (
                     _measure_by_value([getattr(point[name], measure) for point in points], row)
                     for measure in _MEASURES
                 )
-                yield Trend(number, player, name, sweep.over, values, reached, *measures)
+                yield Trend(number, player, name, sweep.over, values, rounds, *measures)
 
 
 def _measure_by_value(measures: list[Measure], row: int) -> Measure:

@@ -58,7 +58,7 @@ def test_every_repr_is_short_however_large_the_experiment():
 @pytest.mark.parametrize("runs", [1, 4])
 def test_the_table_is_the_commands_csv(cli, tmp_path, runs):
     cli.output("run", "case-2", "--rounds", 1500, "--runs", runs, "--csv", tmp_path / "out.csv")
-    saved = pd.read_csv(tmp_path / "out.csv", float_precision="round_trip")
+    saved = pd.read_csv(tmp_path / "out.csv")
     table = pd.DataFrame(simulate("case-2", rounds=1500, runs=runs).table())
     pd.testing.assert_frame_equal(table, saved, check_exact=True)
 

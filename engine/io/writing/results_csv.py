@@ -32,8 +32,8 @@ def write_sweep_csv(study: Study, trends: Sequence[Trend], file: TextIO) -> None
     writer.writerow(("panel", "policy", "round", "over", *trends[0].rows()[0]))
     for trend in trends:
         labels = as_text(study.panels[trend.panel].title), as_text(trend.name)
-        for row in trend.rows():
-            writer.writerow((*labels, trend.round, trend.over, *_cells(row.values())))
+        for t, row in zip(trend.rounds.tolist(), trend.rows(), strict=True):
+            writer.writerow((*labels, t, trend.over, *_cells(row.values())))
 
 
 def _cells(numbers: Iterable[float]) -> list[float | str]:

@@ -30,8 +30,10 @@ def heading(findings: Findings) -> str:
     show, panels = findings.options.show, findings.study.panels
     if show == "functions":
         return "What each arm pays in each state"
-    reached = {trend.round for trend in findings.trends}
+    reached = {t for trend in findings.trends for t in trend.rounds}
     rounds = counted(reached.pop(), "round") if len(reached) == 1 else "the rounds played"
+    if {sweep.sets_rounds for sweep in findings.study.sweeps} == {True}:
+        rounds = "each number of rounds"
     what = {
         "regret": f"Mean cumulative {findings.regret_name}",
         "reward": "Mean reward per round",
@@ -83,7 +85,7 @@ def _remarks(findings: Findings, plots: list[Plot]) -> list[str]:
         f"Only the {MOST_ARMS} most pulled arms are drawn.": many_arms
         and options.show in ("pulls", "competitive"),
         f"Only the first {MOST_ARMS} arms are drawn.": many_arms and options.show == "functions",
-        "Dashed: not swept.": options.show in SWEEP_PLOTS
+        f"Dashed: not swept{_unswept_rounds(findings)}.": options.show in SWEEP_PLOTS
         and any(curve.dashed for plot in plots for curve in plot.curves),
         "↑ is above the chart; Log y shows it.": leaving,
         "↓ is 0 or less, which a log axis cannot show.": sunk,
@@ -113,6 +115,14 @@ def _true_standing(scenario: Scenario) -> str:
     truth = truth_of(scenario)
     relevant = any(player.policy.uses_pseudo_rewards for player in scenario.players)
     return describe_arms(scenario, truth) if truth and relevant else ""
+
+
+def _unswept_rounds(findings: Findings) -> str:
+    """On an axis of rounds, a level line is not the result at each of them."""
+    if not any(sweep.sets_rounds for sweep in findings.study.sweeps):
+        return ""
+    first, *others = {panel.rounds for panel in findings.study.panels}
+    return ", after its panel’s rounds" if others else f", after {counted(first, 'round')}"
 
 
 def _sources(findings: Findings) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from banditorium.engine.simulation.scenario import ROUNDS
 from banditorium.engine.sweep import sweepable
 
 from ...models.findings import Findings
@@ -49,7 +50,7 @@ def _curves(findings: Findings, panel: int, look: Look) -> Iterator[Curve]:
     write = for_rewards(problem) if rewards else for_regret(problem)
     what = "average_reward" if rewards else "realised_regret" if options.realised else "regret"
     symbols, mixed = sweepable(result.scenario), len({t.over for t in trends.values()}) > 1
-    reached = next(iter(trends.values())).round
+    reached = next((t.rounds[0] for t in trends.values() if t.over != ROUNDS.key), result.reached)
     for player, slot in enumerate(colour_slots(result.scenario)):
         policy, colour = result.policies[player], look.player(slot)
         if trend := trends.get(player):
