@@ -4,6 +4,8 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from collections import defaultdict
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -16,8 +18,14 @@ TESTS = Path(__file__).parent
 ROOT = TESTS.parent
 
 
+@pytest.hookimpl(tryfirst=True)  # before -m picks a tier
 def pytest_collection_modifyitems(items):
-    """The tests of the whole project are few and long. Left to the end, one core would wait."""
+    cases = defaultdict(count)
+    for item in items:
+        marker = item.get_closest_marker("quick_every")
+        if marker and next(cases[item.function]) % marker.args[0]:
+            item.add_marker("slow")
+    # The tests of the whole project are few and long. Left to the end, one core would wait.
     items.sort(key=lambda item: item.path.parent != TESTS)
 
 
