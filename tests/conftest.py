@@ -7,6 +7,7 @@ import venv
 from collections import defaultdict
 from itertools import count
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -69,6 +70,24 @@ class Installation:
 def _pip(*words):
     offline = "--quiet", "--no-deps", "--no-index", "--disable-pip-version-check"
     subprocess.run([sys.executable, "-m", "pip", *words, *offline], check=True)
+
+
+@pytest.fixture(scope="module")
+def formulas_built_once():
+    """For tests that load the same formula bandits many times, and are not about building them."""
+    from banditorium.engine.bandits import Formula
+
+    built, build = {}, Formula.__init__
+
+    def build_or_copy(self, *arguments):
+        key = repr(arguments)
+        if key not in built:
+            build(self, *arguments)
+            built[key] = dict(vars(self))
+        vars(self).update(built[key])
+
+    with patch.object(Formula, "__init__", build_or_copy):
+        yield
 
 
 @pytest.fixture(scope="session")

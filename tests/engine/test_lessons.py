@@ -20,6 +20,7 @@ from banditorium.engine.lessons.beat_text import WAITING, BeatText, Expression
 from banditorium.engine.lessons.reading import read_lesson
 from tests.engine.rehearsal import rehearse
 
+pytestmark = pytest.mark.usefixtures("formulas_built_once")
 DOCS = Path(__file__).parents[2] / "docs"
 NAMES = list(library.lessons())
 BEATS = [(name, n + 1) for name, (*_, beats) in library.lessons().items() for n in range(beats)]

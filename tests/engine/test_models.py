@@ -13,6 +13,7 @@ from banditorium.engine.theory import Kind, theory_of
 
 from .builders import finish, gaussian, pulled_arms, race, solo, start, story
 
+pytestmark = pytest.mark.usefixtures("formulas_built_once")
 MODELS = list(library.built_in("models"))
 GAUSSIAN = '[bandit]\nkind = "gaussian"\n'
 DRAWN = GAUSSIAN + 'arms = 3\ndraw = "per-run"\n'

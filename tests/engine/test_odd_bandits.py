@@ -19,6 +19,7 @@ from .builders import coins, parse_scenario, pulled_arms, start
 from .test_run_command import read_csv
 from .test_words import check_step
 
+pytestmark = pytest.mark.usefixtures("formulas_built_once")
 CLOSE_IN_A_WIDE_RANGE = re.sub(
     r"rewards = .*", "rewards = [[0, 1e9], [0, 1000000001]]", ODD_BANDITS["huge-table"]
 )

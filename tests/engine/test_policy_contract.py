@@ -1,5 +1,6 @@
 """What every policy must do on every kind of bandit."""
 
+import pickle
 import re
 from dataclasses import asdict, replace
 
@@ -93,7 +94,8 @@ every_bandit = pytest.mark.parametrize("bandit", BANDITS.values(), ids=BANDITS)
 
 
 def assert_same_report(report, expected):
-    np.testing.assert_equal(asdict(report), asdict(expected))
+    if pickle.dumps(report) != pickle.dumps(expected):  # the same bytes settle it far sooner
+        np.testing.assert_equal(asdict(report), asdict(expected))
 
 
 @every_bandit

@@ -114,29 +114,25 @@ def test_every_figure_is_drawn_whole(launch, name, size, presenting):
 UNIFORM = {"distribution": "uniform"}
 DIE = {"distribution": "discrete", "values": [1, 2, 3, 4, 5, 6]}
 MODELS = [
-    *(library.load(name).bandit for name in library.built_in("models")),
-    *map(
-        read_bandit,
-        [
-            {"kind": "gaussian", "means": [0, 0.5, -1]},
-            {"kind": "gaussian", "arms": 10, "draw": "per-run"},
-            {"kind": "formula", "rewards": ["2"], "latent": {"x": UNIFORM}},
-            {"kind": "formula", "rewards": ["n/6", "n > 3"], "latent": {"n": DIE}},
-            {"kind": "formula", "rewards": ["n*x", "n > 3"], "latent": {"n": DIE, "x": UNIFORM}},
-            {
-                "kind": "formula",
-                "rewards": [f"sin({k}*x)" for k in range(12)],
-                "latent": {"x": UNIFORM},
-            },
-            {"kind": "table", "probabilities": [1], "lower": [[1], [0]], "upper": [[1], [3]]},
-        ],
-    ),
+    *library.built_in("models"),
+    {"kind": "gaussian", "means": [0, 0.5, -1]},
+    {"kind": "gaussian", "arms": 10, "draw": "per-run"},
+    {"kind": "formula", "rewards": ["2"], "latent": {"x": UNIFORM}},
+    {"kind": "formula", "rewards": ["n/6", "n > 3"], "latent": {"n": DIE}},
+    {"kind": "formula", "rewards": ["n*x", "n > 3"], "latent": {"n": DIE, "x": UNIFORM}},
+    {
+        "kind": "formula",
+        "rewards": [f"sin({k}*x)" for k in range(12)],
+        "latent": {"x": UNIFORM},
+    },
+    {"kind": "table", "probabilities": [1], "lower": [[1], [0]], "upper": [[1], [3]]},
 ]
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
-@pytest.mark.parametrize("bandit", MODELS)
-def test_every_model_is_drawn_whole_on_every_screen(launch, bandit, size):
+@pytest.mark.parametrize("model", MODELS)
+def test_every_model_is_drawn_whole_on_every_screen(launch, model, size):
+    bandit = library.load(model).bandit if isinstance(model, str) else read_bandit(model)
     user = launch(replace(everyone_on(bandit, rounds=30), runs=3), size)
     found = tour(user, (0, 2, 29, 30))
     user.press("Ctrl+3")
