@@ -17,6 +17,7 @@ def engine_choices(case, kind, **settings):
 
 
 @every_unit
+@pytest.mark.quick_every(4)
 def test_c_ucb(units):
     comebacks = 0
     for case in cases(units, 40):
@@ -27,6 +28,7 @@ def test_c_ucb(units):
 
 
 @every_unit
+@pytest.mark.quick_every(5)
 def test_c_ucb_with_every_significant_arm(units):
     differs = 0
     for case in cases(units, 20):

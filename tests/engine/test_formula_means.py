@@ -141,6 +141,7 @@ def assert_digits_are_right(shown, true):
 
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("family", [uniform_arms, normal_arms, beta_arms, mixed_arms])
+@pytest.mark.quick_every(6)
 def test_means_and_best_arms_match_an_independent_integration(family, seed):
     rng = random.Random(seed)
     arms, latent = family(rng)

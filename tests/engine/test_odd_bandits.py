@@ -135,6 +135,7 @@ def test_analyze(cli, name, path):
 
 
 @pytest.mark.parametrize("name", LISTED)
+@pytest.mark.quick_every(6)
 def test_trace(cli, name, path):
     truth, policies = Truth(name), cli.json("trace", path)["policies"]
     best_arms_winnings = []
@@ -150,6 +151,7 @@ def test_trace(cli, name, path):
 
 
 @pytest.mark.parametrize("name", BANDITS)
+@pytest.mark.quick_every(6)
 def test_the_words_of_a_trace(cli, name, path):
     words = ("trace", path, "--rounds", min(library.load(path).rounds, 25))
     text = cli.output(*words)
@@ -163,6 +165,7 @@ def test_the_words_of_a_trace(cli, name, path):
 
 
 @pytest.mark.parametrize("name", BANDITS)
+@pytest.mark.quick_every(6)
 def test_run(cli, name, path, tmp_path):
     scenario = library.load(path)
     policies = cli.json("run", path, "--jobs", 1, "--csv", tmp_path / "a.csv")["policies"]
@@ -185,6 +188,7 @@ def test_run(cli, name, path, tmp_path):
 
 
 @pytest.mark.parametrize("name", LISTED)
+@pytest.mark.quick_every(6)
 def test_the_librarys_averages_and_curves(name):
     truth, scenario = Truth(name), parse_scenario(BANDITS[name])
     result, arms = run(scenario), np.arange(len(truth.gaps))

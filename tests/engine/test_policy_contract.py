@@ -99,6 +99,7 @@ def assert_same_report(report, expected):
 
 
 @every_bandit
+@pytest.mark.quick_every(4)
 def test_a_run_is_the_same_alone_and_in_any_cohort(kind, given, bandit):
     scenario = solo(bandit, kind, rounds=90, **given)
     crowd = start(scenario, range(500))
@@ -111,6 +112,7 @@ def test_a_run_is_the_same_alone_and_in_any_cohort(kind, given, bandit):
 
 
 @every_bandit
+@pytest.mark.quick_every(4)
 def test_other_policies_change_neither_its_choices_nor_the_outcomes(kind, given, bandit):
     alone = solo(bandit, kind, rounds=30, **given)
     race = replace(alone, players=(*map(Player, KINDS.values()), *alone.players))
@@ -142,6 +144,7 @@ def test_a_checkpoint_can_be_played_again_here_or_in_a_new_game(kind, given, ban
 
 
 @every_bandit
+@pytest.mark.quick_every(4)
 def test_a_recording_shows_any_round_as_it_was_played(kind, given, bandit):
     scenario = solo(bandit, kind, rounds=140, **given)
     recording = Recording(scenario, scenario.players[0], run=17)
@@ -184,6 +187,7 @@ def test_both_regrets_are_plain_sums(kind, given, bandit):
     [*ODD.values(), *((bandit, 12) for bandit in BANDITS.values())],
     ids=[*ODD, *BANDITS],
 )
+@pytest.mark.quick_every(7)
 def test_every_round_is_told_in_full(kind, given, bandit, rounds, ties):
     scenario = solo(bandit, kind, rounds, ties=ties, **given)
     for report in story(scenario):

@@ -19,6 +19,12 @@ def run(module, *arguments):
     )
 
 
+def test_a_random_user_breaks_nothing_at_once():
+    result = run("monkey", "--actions", "60")
+    assert (result.returncode, "\n0 faults" in result.stdout) == (0, True), result
+
+
+@pytest.mark.slow
 def test_a_random_user_breaks_nothing():
     result = run("monkey", "--actions", "600")
     assert result.returncode == 0, result.stdout + result.stderr

@@ -47,6 +47,7 @@ def cut_cells(view):
 
 
 @pytest.mark.parametrize("name", ONE_OF_EACH_ODDITY)
+@pytest.mark.quick_every(4)
 def test_every_plot_and_the_editor_are_drawn_whole(experimenting, name):
     user = experimenting(name)
     found = experiment_tour(user)
