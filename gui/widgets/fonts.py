@@ -13,6 +13,8 @@ from banditorium.engine.library import RESOURCES
 
 FAMILY = "Inter"
 _TOOLTIP_WIDTH = 64
+ELLIPSIS = "…"
+_NUMBER = re.compile(r"[-−]?\d+(?:[.,]\d+)*(?:e[-−+]?\d+|[kMG%])?")
 HAT = "\N{COMBINING CIRCUMFLEX ACCENT}"
 # "Arm 2", "at best 3.11 < 3.38", "= 4.78", "N = 5" and what is in brackets stay on one line.
 _BREAKS = re.compile(
@@ -59,11 +61,11 @@ class Face:
         for words in [wordings] if isinstance(wordings, str) else wordings:
             if self.width(words) <= room:
                 return words
-        return self._metrics.elidedText(words, Qt.TextElideMode.ElideRight, room)
+        return self._elide(words, Qt.TextElideMode.ElideRight, room)
 
     def elide_middle(self, name: str, room: float) -> str:
         """Names often differ at their ends, so they lose their middle."""
-        return self._metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+        return self._elide(name, Qt.TextElideMode.ElideMiddle, room)
 
     def wrap(self, text: str, room: float, most_lines: int) -> list[str]:
         lines = self._break(text, room, most_lines)
@@ -73,6 +75,18 @@ class Face:
     def holds(self, text: str, room: float, most_lines: int) -> bool:
         lines = self._break(text, room, most_lines)
         return len(lines) <= most_lines and all(self.width(line) <= room for line in lines)
+
+    def _elide(self, text: str, mode: Qt.TextElideMode, room: float) -> str:
+        """A number is shown whole or not at all, as a part of one reads as another."""
+        elided = self._metrics.elidedText(text, mode, room)
+        if elided in (text, ""):
+            return elided
+        head, _, tail = elided.rpartition(ELLIPSIS)
+        start, end = len(head), len(text) - len(tail)
+        for number in _NUMBER.finditer(text):
+            start = number.start() if number.start() < start < number.end() else start
+            end = number.end() if number.start() < end < number.end() else end
+        return text[:start].rstrip() + ELLIPSIS + text[end:]
 
     def _break(self, text: str, room: float, most_lines: int) -> list[str]:
         """The best of three ways that fits: at the text's own breaks, by phrase, or by word."""

@@ -10,6 +10,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from banditorium.engine import library
+from banditorium.engine.io.data import ROLES
 from banditorium.gui.screens.editor import data_import
 from tests.gui.test_editor import column, paste
 from tests.gui.user import drop_file
@@ -49,7 +50,8 @@ def means(user):
 def choose_role(user, number, role):
     view = user.preview().rows
     user.click_at(view.viewport(), QPoint(view.columnViewportPosition(number) + 10, 10))
-    user.choose(role)
+    entries = (action.text() for action in QApplication.activePopupWidget().actions())
+    user.choose(next(entry for entry in entries if entry.startswith(f"{role}:")))
 
 
 def saved(user, path):
@@ -116,6 +118,28 @@ def test_each_way_out_of_a_doubt_is_a_button(user, previewing):
     buttons = [b for b in page.findChildren(QAbstractButton) if b.isVisible()]
     user.click(next(button.words for button in buttons if "returned" in button.words))
     assert means(user) == {"A": 0.5, "B": 0}
+
+
+def test_while_a_file_is_refused_only_the_roles_that_were_given_look_chosen(user, previewing):
+    page = previewing("version,other,clicked,bought\n" + "A,x,1,0\nB,y,1,1\nA,y,0,0\nB,x,1,0\n" * 3)
+    assert page.failure.isVisible()
+    assert {role for role in roles(user) if role != "ignore"} == {"arm’s name?", "reward?"}
+    choose_role(user, 1, "arm’s name")
+    assert roles(user)[0] == "arm’s name"
+    assert "reward?" in roles(user)
+    choose_role(user, 4, "reward")
+    assert roles(user) == ["arm’s name", "ignore", "ignore", "reward"]
+
+
+def test_the_menu_explains_every_role_and_ticks_no_guess(user, previewing):
+    previewing(THREE_REWARDS)
+    user.press("Space")
+    menu = QApplication.activePopupWidget()
+    meanings = dict(action.text().split(": ") for action in menu.actions())
+    assert {"an arm", "arm’s name", "count", "losses"} <= meanings.keys()
+    assert len(set(meanings.values())) == len(ROLES) + 1
+    assert not any(action.isChecked() for action in menu.actions())
+    menu.close()
 
 
 def test_roles_change_by_keyboard(user, previewing):
@@ -211,8 +235,10 @@ def test_a_workbooks_sheet_is_chosen_and_saved(user, tmp_path):
     assert "*.xlsx" in user.file_dialog().nameFilters()[0]
     user.name_file(tmp_path / "book.xlsx")
     assert "sheets" in user.preview().failure.text()
-    user.click("Sheet: May")
+    user.click("Choose a sheet")
     user.choose("R&&D")
+    user.preview()
+    assert user.find(QAbstractButton, "Sheet: R&D")
     assert means(user) == {"A": 3, "B": 1.5}
     user.press("Return")
     assert saved(user, tmp_path / "mine.toml")["sheet"] == "R&D"

@@ -10,7 +10,7 @@ from banditorium.engine.io.data import OWN_ARM, ROLES
 
 from ...widgets.pen import Pen
 from .sheet_view import SheetView
-from .sheets.data import DataSheet, MeansSheet, role_name
+from .sheets.data import ROLE_MEANINGS, DataSheet, MeansSheet, role_name
 from .sheets.sheet import Sheet
 
 _Key = Qt.Key
@@ -68,11 +68,12 @@ class RolesView(SheetView):
         room = box.width() - 0.6 * em
         if column and not row:
             pill = box.adjusted(1.5, 1.5, -0.2 * em, -1.5)
-            fill, outline = (palette.card, palette.border) if ignored else (palette.text, None)
+            settled = not (ignored or sheet.is_in_doubt(column))
+            fill, outline = (palette.text, None) if settled else (palette.card, palette.border)
             pen.box(pill, fill, pill.height() / 2, outline)
             if column == self._column and self.hasFocus():
                 pen.box(pill, None, pill.height() / 2, palette.gold, 3)
-            ink, x = ink if ignored else palette.card, pill.right() - 0.75 * em
+            ink, x = palette.card if settled else ink, pill.right() - 0.75 * em
             pen.arrow_down((x, y), ink)
             room -= em
         if row == 1:
@@ -89,17 +90,16 @@ class RolesView(SheetView):
         sheet, column = self.sheet, self._column
         if not isinstance(sheet, DataSheet) or column >= sheet.shape[1]:
             return
-        menu = QMenu(self)
-        for role in (OWN_ARM, *ROLES):
-            action = menu.addAction(
-                role_name(role), partial(self.role_chosen.emit, column - 1, role)
-            )
+        menu, roles, current = QMenu(self), (OWN_ARM, *ROLES), sheet.roles[column - 1]
+        for role in roles:
+            text = f"{role_name(role)}: {ROLE_MEANINGS[role]}"
+            action = menu.addAction(text, partial(self.role_chosen.emit, column - 1, role))
             action.setCheckable(True)
-            action.setChecked(role == sheet.roles[column - 1])
+            action.setChecked(role == current and not sheet.is_in_doubt(column))
         menu.aboutToHide.connect(menu.deleteLater)
         below = QPoint(self.columnViewportPosition(column), self.rowHeight(0))
         menu.popup(self.viewport().mapToGlobal(below))
-        menu.setActiveAction(next(action for action in menu.actions() if action.isChecked()))
+        menu.setActiveAction(menu.actions()[roles.index(current)])
 
 
 class MeansView(SheetView):

@@ -43,7 +43,10 @@ class ImportOptions(Stack):
     def show_options(self, options: DataOptions, result: ImportResult) -> None:
         reading, spec = result.reading, result.reading and result.reading.spec
         self._options, self._sheets = options, result.sheets or self._sheets * bool(options.sheet)
-        self._sheet.set_words(f"Sheet: {options.sheet or result.sheet}")
+        choices = reading.error.choices if reading and reading.error else ()
+        undecided = not options.sheet and any(more.sheet for _, more in choices)
+        name = options.sheet or result.sheet
+        self._sheet.set_words("Choose a sheet" if undecided else f"Sheet: {name}")
         self._sheet.setVisible(len(self._sheets) > 1)
         self._codes.show_value("; ".join(filter(None, options.missing)))
         self._empty.show_checked("" in options.missing)

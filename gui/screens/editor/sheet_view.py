@@ -2,14 +2,16 @@
 
 import math
 
+import numpy as np
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from ...widgets.arm_labels import arm_labels
 from ...widgets.canvas import show_tip
 from ...widgets.fonts import face
 from ...widgets.glossary import definitions
-from ...widgets.pen import LEFT, RIGHT, Pen
+from ...widgets.pen import LEFT, RIGHT, DrawnText, Pen
 from ...widgets.theme import Look
 from .frozen_table import FrozenTable
 from .sheet_model import SheetModel
@@ -17,7 +19,7 @@ from .sheets.sheet import Sheet
 
 _ROW_EMS, _PADDING_EMS, _SCROLL_BAR_EMS = 1.45, 0.3, 0.5
 _SAMPLED_CELLS, _SAMPLED_COLUMNS, _ROWS_ALWAYS_SHOWN, _MOST_SPARE_EMS = 400, 32, 3, 5
-_WIDEST_EMS, _WIDEST_FROZEN_EMS = 22, 10
+_WIDEST_EMS, _WIDEST_FROZEN_EMS, _NARROWEST_NAME_EMS = 22, 10, 4.5
 
 
 class SheetView(FrozenTable):
@@ -33,6 +35,9 @@ class SheetView(FrozenTable):
         self.setSelectionMode(self.SelectionMode.NoSelection)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._column_ems: list[float] = []
+        self._least_ems: list[float] = []
+        """The columns' widths if arms' names are shortened."""
+        self.drawn_texts: list[DrawnText] = []
 
     @property
     def sheet(self) -> Sheet | None:
@@ -71,8 +76,12 @@ class SheetView(FrozenTable):
                 pen = Pen(painter, self.look)
                 for row, column, box in self.cells_in_view():
                     self.draw_cell_background(pen, sheet, row, column, box)
-                    if row < sheet.shape[0]:
+                    # Text keeps to the part in view, or an edge could cut through a number.
+                    box.setLeft(max(box.left(), self.columnWidth(0) if column else 0))
+                    box.setRight(min(box.right(), self.viewport().width()))
+                    if row < sheet.shape[0] and box.width() > pen.em:
                         self.draw_words(pen, sheet, row, column, box)
+            self.drawn_texts = pen.drawn_texts
 
     def draw_cell_background(
         self, pen: Pen, sheet: Sheet, row: int, column: int, box: QRectF
@@ -85,6 +94,10 @@ class SheetView(FrozenTable):
         arm, plain = sheet.arm(row, column), pen.palette.text if row else pen.palette.quiet
         colour = plain if arm is None else pen.look.arm_text(arm)
         words, y = sheet.shown(row, column), box.center().y()
+        font = pen.face(bold=True)
+        if arm is not None and font.width(words) > inside.width():
+            rest = words.removeprefix(sheet.names[arm])
+            words = arm_labels(sheet.names, font, inside.width() - font.width(rest))[arm] + rest
         pen.text(words, x, y, side, colour, bold=arm is not None, room=inside.width())
 
     def extra_ems(self, row: int, column: int) -> float:
@@ -111,30 +124,39 @@ class SheetView(FrozenTable):
         if not sheet:
             return
 
-        def ems_of(row: int, column: int) -> float:
-            font = face(em, sheet.arm(row, column) is not None)
-            return min(font.width(sheet.shown(row, column)) / em, _WIDEST_EMS) + self.extra_ems(
-                row, column
-            )
-
         count, columns = sheet.shape
         sampled = min(columns, _SAMPLED_COLUMNS)
         every = math.ceil(count / (_SAMPLED_CELLS // sampled))
         rows = *range(0, count, every), count - 1
-        widths = [max(ems_of(row, column) for row in rows) for column in range(sampled)]
+
+        def cell_ems(row: int, column: int) -> tuple[float, float]:
+            """What the cell would like, and the least that it can do with."""
+            is_name = sheet.arm(row, column) is not None
+            text = min(face(em, is_name).width(sheet.shown(row, column)) / em, _WIDEST_EMS)
+            # Numbers in the rows that are not sampled may be wider.
+            margin = row > 0 and every > 1 and not (column and sheet.holds_words(column))
+            ems = text + self.extra_ems(row, column) + 2 * _PADDING_EMS + margin
+            return ems, min(ems, _NARROWEST_NAME_EMS) if is_name else ems
+
+        widths = [np.max([cell_ems(row, c) for row in rows], axis=0) for c in range(sampled)]
         # Far to the right, a column is as wide as its header or as the widest of the others.
-        widest = max(widths[1:], default=0)
-        widths += [max(widest, ems_of(0, column)) for column in range(sampled, columns)]
-        padding = 2 * _PADDING_EMS + (every > 1)  # rows not sampled may be wider
-        self._column_ems = [width + padding for width in widths]
-        self._column_ems[0] = min(self._column_ems[0], _WIDEST_FROZEN_EMS)
+        widest = np.max(widths[1:], axis=0, initial=0)
+        widths += [np.maximum(widest, cell_ems(0, column)) for column in range(sampled, columns)]
+        widths[0] = np.minimum(widths[0], _WIDEST_FROZEN_EMS)
+        self._column_ems, self._least_ems = np.transpose(widths).tolist()
         self._fit_columns()
         self.updateGeometry()
         self.viewport().update()
 
     def _fit_columns(self) -> None:
-        widths = [ems * self.look.em + 2 for ems in self._column_ems]
-        spare = max(self.viewport().width() - sum(widths), 0)
+        """Arms' names are shortened if that brings all columns into view."""
+        room = self.viewport().width()
+        widths, least = (
+            np.array(ems) * self.look.em + 2 for ems in (self._column_ems, self._least_ems)
+        )
+        if least.sum() <= room < widths.sum():
+            widths -= (widths - least) * (widths.sum() - room) / (widths - least).sum()
+        spare = max(room - widths.sum(), 0)
         wide = self.sheet.wide_column if self.sheet else None
         for column, width in enumerate(widths):
             equal = min(spare / len(widths), _MOST_SPARE_EMS * self.look.em)

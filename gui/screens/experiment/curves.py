@@ -25,6 +25,7 @@ from .numbers import Write, for_pulls, for_regret, for_rewards, percent
 MOST_ARMS = 10
 _BAND_POINTS, _FAINT_LINES, _MOST_CHANCES_LISTED = 90, 40, 10
 _IN_BRIEF = {Kind.BOUND: "at most", Kind.LOWER_BOUND: "at least"}
+_SIGNS = {Kind.BOUND: "≤", Kind.LOWER_BOUND: "≥", Kind.EXACT: "="}
 
 _analysis = lru_cache(maxsize=limits.PANELS)(analyze)
 
@@ -127,7 +128,11 @@ def _theory_curves(
         if prediction.kind is Kind.EXACT:  # or it would vanish in the curve that it lies on
             colour = mix(colour, look.palette.text, 0.6)
         brief = _IN_BRIEF.get(prediction.kind, kind)
-        names = f"{owner}: {kind}", f"{owner}: {brief}", kind, brief
+        names = (
+            f"{owner}: {kind}",
+            f"{owner}: {brief}",
+            f"{owner} {_SIGNS.get(prediction.kind, '≈')}",
+        )
         yield Curve(names, colour, x, prediction.values, write, dashed=True, may_leave=6)
 
 

@@ -14,6 +14,7 @@ from banditorium.engine.core.problem import ProblemSpec
 from banditorium.engine.core.random_source import Numbers
 
 from ...axis_scale import Scale, abridge
+from ..arm_labels import arm_labels
 from ..pen import RIGHT, Pen, Point, polygon
 from ..plots.axes import Axes, Axis
 from ..plots.end_labels import LABEL_EMS, spread
@@ -81,7 +82,7 @@ def make_axes(
 
 
 def room_for_labels(pen: Pen, area: QRectF, names: Sequence[str], with_values: bool) -> float:
-    widest = max(map(pen.face(bold=True).width, names[:MOST_ARMS]))
+    widest = max(map(pen.face(bold=True).width, names))
     return min(widest, 0.22 * area.width()) + (5.2 if with_values else 1.4) * pen.em
 
 
@@ -120,11 +121,12 @@ def draw_names(
     em, gap = pen.em, LABEL_EMS * pen.em
     arms = sorted(list(heights)[: int(plot.height() / gap) + 1], key=heights.__getitem__)
     places = spread([heights[arm] for arm in arms], gap, plot.top(), plot.bottom())
+    font, left = pen.face(bold=True), plot.right() + 0.8 * em
+    values = max((font.width(words.get(arm, "")) for arm in arms), default=0)
+    labels = arm_labels(tuple(names), font, right - values - left - 0.2 * em)
     for arm, y in zip(arms, places, strict=True):
-        left = plot.right() + 0.8 * em
-        end = pen.text(words.get(arm, ""), right, y, RIGHT, bold=True, room=right - left).left()
-        name = pen.face(bold=True).elide_middle(names[arm], end - left - 0.2 * em)
-        pen.text(name, left, y, colour=pen.look.arm_text(arm), bold=True)
+        pen.text(words.get(arm, ""), right, y, RIGHT, bold=True, room=right - left)
+        pen.text(labels[arm], left, y, colour=pen.look.arm_text(arm), bold=True)
 
 
 def draw_level(pen: Pen, axes: Axes, observation: Observation) -> None:

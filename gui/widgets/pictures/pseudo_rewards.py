@@ -5,6 +5,7 @@ from PySide6.QtCore import QRectF
 
 from banditorium.engine.bandits import Bandit
 
+from ..arm_labels import arm_labels
 from ..pen import Pen
 from .common import (
     Observation,
@@ -36,9 +37,8 @@ def draw_pseudo_rewards(
             QRectF(x - 0.2 * em, axes.area.top(), 0.4 * em, axes.area.height()), pen.palette.glow
         )
     room = area.right() - axes.area.right() - 2 * em
-    axes.draw(
-        pen, pen.face().elide_middle(f"{problem.names[source]} paid", room), area.right() + 0.4 * em
-    )
+    label = arm_labels(problem.names, pen.face(), room - pen.face().width(" paid"))[source]
+    axes.draw(pen, f"{label} paid".strip(), area.right() + 0.4 * em)
     rows = np.unique(np.linspace(0, len(rewards) - 1, _MOST_LEVELS).round().astype(np.intp))
     # A reward that stands alone, with none just above or below, must not be thinned away.
     breaks = np.flatnonzero(np.diff(np.isfinite(pseudo_rewards[:, 0])))[:_MOST_LEVELS]

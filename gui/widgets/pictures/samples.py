@@ -8,6 +8,8 @@ from banditorium.engine.core.arrays import Floats, Ints
 from banditorium.engine.core.number_format import NumberFormat, counted
 from banditorium.engine.core.random_source import RandomSource
 
+from ...axis_scale import abridge
+from ..arm_labels import arm_labels
 from ..pen import CENTRE, Pen
 from ..plots.axes import Axes
 from ..theme import mix
@@ -27,8 +29,8 @@ def draw_samples(pen: Pen, area: QRectF, samples: Samples, observation: Observat
     axes = make_axes(pen, above, (0, 1), span, 0.4 * em, problem)
     axes.draw_levels(pen)
     means = samples.means(RandomSource(0, range(1)))[:, 0] + problem.origin
-    fmt = NumberFormat(NumberFormat.for_rewards(problem).decimals + 1)
     plot, width = axes.area, axes.area.width() / len(arms)
+    captions = _captions(pen, samples, arms, means[arms].tolist(), width - 0.3 * em)
     for place, arm in enumerate(arms):
         x, colour = plot.left() + (place + 0.5) * width, pen.look.arm(arm)
         ys, counts = _bars(axes, *samples.distribution(arm), _BAR_EMS * em)
@@ -40,13 +42,33 @@ def draw_samples(pen: Pen, area: QRectF, samples: Samples, observation: Observat
         pen.fill(QRectF(x - 0.42 * width, y - 0.07 * em, 0.84 * width, 0.14 * em), pen.palette.text)
         if observation and observation.arm == arm:
             draw_rings(pen, {arm: (x, float(axes.down(observation.reward)))})
-        y, room, mean = plot.bottom() + 1.15 * em, width - 0.3 * em, fmt(means[arm])
-        name = pen.face(bold=True).elide_middle(problem.names[arm], room)
-        pen.text(name, x, y, CENTRE, pen.look.arm_text(arm), bold=True)
-        pen.text((f"mean {mean}", mean, ""), x, y + _LINE_EMS * em, CENTRE, room=room)
-        if lines == 3:
-            count = counted(samples.observations[arm], "value"), ""
-            pen.text(count, x, y + 2 * _LINE_EMS * em, CENTRE, pen.palette.quiet, room=room)
+        for line, texts in enumerate(captions[:lines]):
+            ink = (pen.look.arm_text(arm), pen.palette.text, pen.palette.quiet)[line]
+            y = plot.bottom() + (1.15 + line * _LINE_EMS) * em
+            pen.text(texts[place], x, y, CENTRE, ink, bold=not line)
+
+
+def _captions(
+    pen: Pen, samples: Samples, arms: list[int], means: list[float], room: float
+) -> list[list[str]]:
+    """The lines of names, means and counts. Along a line, all arms are worded alike."""
+    problem = samples.problem
+    labels = arm_labels(problem.names, pen.face(bold=True), room)
+    usual = NumberFormat.for_rewards(problem)
+    fine = NumberFormat(usual.decimals + 1)
+    mean_lines = (
+        [f"mean {fine(mean)}" for mean in means],
+        [*map(fine, means)],
+        [*map(usual, means)],
+        [abridge(usual(mean), mean, problem)[1] for mean in means],
+    )
+    counts = [counted(samples.observations[arm], "value") for arm in arms]
+
+    def first_fitting(*lines: list[str]) -> list[str]:
+        fitting = (line for line in lines if max(map(pen.face().width, line)) <= room)
+        return next(fitting, [""] * len(arms))
+
+    return [[labels[arm] for arm in arms], first_fitting(*mean_lines), first_fitting(counts)]
 
 
 def _bars(axes: Axes, values: Floats, below: Ints, thickness: float) -> tuple[Floats, Ints]:

@@ -27,13 +27,14 @@ class AnalysisSheet(Sheet):
         )
         self._fmt = NumberFormat(NumberFormat.for_rewards(self._problem).decimals + 1)
         self._unsettled = truth.too_close if source == truth.best[0] else ()
+        self.names = self._problem.names
         self.shape = 1 + self._problem.arms, 6
 
     def text(self, row: int, column: int) -> str:
         if not row:
             return ("", "is", "mean", "gap", "pseudo-gap", "at best")[column]
         if column < 2:
-            return self._truth.verdict(row - 1) if column else self._problem.names[row - 1]
+            return self._truth.verdict(row - 1) if column else self.names[row - 1]
         if column == 4 and row - 1 in self._unsettled:
             return "?"
         value = float(self._columns[column - 2][row - 1])
@@ -64,12 +65,13 @@ class PseudoRewardSheet(Sheet):
         self._values = pseudo_rewards[
             np.unique(np.linspace(0, len(rewards) - 1, MOST_REWARDS).round().astype(np.intp))
         ]
+        self.names = self._problem.names
         self.shape = len(self._arms), 1 + len(self._values)
 
     def text(self, row: int, column: int) -> str:
         arm = self._arms[row]
         if not column:
-            return f"{self._problem.names[arm]} {'≤' if row else 'paid'}"
+            return f"{self.names[arm]} {'≤' if row else 'paid'}"
         return reward_text(self._values[column - 1, arm], self._problem)
 
     def arm(self, row: int, column: int) -> int | None:

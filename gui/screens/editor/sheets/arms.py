@@ -3,7 +3,7 @@
 from banditorium.engine.bandits.bandit import Spec
 
 from .. import edits
-from .numbers import read_typed, written
+from .numbers import brief, read_typed, written
 from .sheet import InputSheet
 
 
@@ -14,18 +14,22 @@ class ArmsSheet(InputSheet):
 
     def __init__(self, spec: Spec, fault: tuple[str, ...] = ()) -> None:
         super().__init__(spec, fault)
-        self._names = edits.arm_names(spec)
-        self.shape = 1 + len(self._names), 2
+        self.names = edits.arm_names(spec)
+        self.shape = 1 + len(self.names), 2
         self.wide_column = 1 if "rewards" in spec else None
 
     def text(self, row: int, column: int) -> str:
         if not row:
             return ("arm", "formula" if "rewards" in self.spec else "mean")[column]
         if not column:
-            return self._names[row - 1]
+            return self.names[row - 1]
         if "rewards" in self.spec:
             return str(self.spec["rewards"][row - 1])
         return written(self.spec["means"][row - 1]) if "means" in self.spec else "drawn"
+
+    def shown(self, row: int, column: int) -> str:
+        is_mean = row and column and "means" in self.spec
+        return brief(self.spec["means"][row - 1]) if is_mean else self.text(row, column)
 
     def is_editable(self, row: int, column: int) -> bool:
         return row > 0 and not (column and "arms" in self.spec)

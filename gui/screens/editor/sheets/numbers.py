@@ -7,6 +7,8 @@ from banditorium.engine.core.fields import describe
 from banditorium.engine.errors import InputError
 from banditorium.engine.io.data.numbers import read_number
 
+_LONGEST_TYPED = 10
+
 
 def read_typed(text: str) -> float:
     """0.25, 0,25, 25% and 1/4 are the same, after "=" too. A point is always a decimal point."""
@@ -25,6 +27,13 @@ def read_typed(text: str) -> float:
 
 def written(value: float) -> str:
     return f"{value + 0.0:.15g}"
+
+
+def brief(value: float) -> str:
+    """A computed number such as 1/3 is rounded. One that is short enough to be typed is whole."""
+    whole, rough = written(value), f"{value:.4f}" if abs(value) >= 1 else f"{value:#.4g}"
+    needs_all_digits = abs(value) < 1 == abs(float(rough))
+    return whole if needs_all_digits or len(whole) <= max(_LONGEST_TYPED, len(rough)) else rough
 
 
 def rounded(probability: float) -> str:

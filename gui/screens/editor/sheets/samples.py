@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from banditorium.engine.core.arrays import Floats
 from banditorium.engine.errors import InputError, located
 
 from .. import edits
-from .numbers import read_typed, written
+from .numbers import brief, read_typed, written
 from .sheet import Cells, InputSheet
 
 TIMES = re.compile(r"(?i)[×x*]")
@@ -24,19 +25,25 @@ class SamplesSheet(InputSheet):
 
     def __init__(self, spec: Spec, fault: tuple[str, ...] = ()) -> None:
         super().__init__(spec, fault)
-        self._names = edits.arm_names(spec)
-        self.shape = 1 + max(map(len, spec["values"])), 1 + len(self._names)
+        self.names = edits.arm_names(spec)
+        self.shape = 1 + max(map(len, spec["values"])), 1 + len(self.names)
 
     def text(self, row: int, column: int) -> str:
+        return self._cell(row, column, written)
+
+    def shown(self, row: int, column: int) -> str:
+        return self._cell(row, column, brief)
+
+    def _cell(self, row: int, column: int, write: Callable[[float], str]) -> str:
         if not row:
-            return ("", *self._names)[column]
+            return ("", *self.names)[column]
         if not column:
             return str(row)
         values = self.spec["values"][column - 1]
         if row > len(values) or math.isnan(values[row - 1]):
             return ""
         count = self.spec["counts"][column - 1][row - 1] if "counts" in self.spec else 1
-        return written(values[row - 1]) + f" × {count:.0f}" * bool(count != 1)
+        return write(values[row - 1]) + f" × {count:.0f}" * bool(count != 1)
 
     def arm(self, row: int, column: int) -> int | None:
         return column - 1 if column and not row else None
@@ -73,7 +80,7 @@ class SamplesSheet(InputSheet):
     def grown(self, rows: int, columns: int) -> Spec:
         """Copies of the arms' lists, with a gap in each cell that has no value."""
         spec = edits.with_arms(self.spec, range(max(columns, self.shape[1]) - 1))
-        added: list[Floats] = [np.empty(0)] * (edits.arm_count(spec) - len(self._names))
+        added: list[Floats] = [np.empty(0)] * (edits.arm_count(spec) - len(self.names))
         values = [*self.spec["values"], *added]
         counts = [*self.spec["counts"], *added] if "counts" in spec else map(np.ones_like, values)
         return spec | {

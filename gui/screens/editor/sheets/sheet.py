@@ -21,6 +21,8 @@ class Sheet(ABC):
     """Row 0 is the header."""
 
     shape: tuple[int, int]
+    names: tuple[str, ...] = ()
+    """Of the arms. A cell that starts with one can be narrower than its text."""
     grows = False
     wide_column: int | None = None
     """It holds text, and takes the room that the others leave."""

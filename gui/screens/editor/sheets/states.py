@@ -1,10 +1,12 @@
 """A table of rewards, or of their bounds."""
 
+from collections.abc import Callable
+
 from banditorium.engine.bandits.bandit import Spec
 from banditorium.engine.core.section import one_line
 
 from .. import edits
-from .numbers import read_typed, rounded, written
+from .numbers import brief, read_typed, rounded, written
 from .ranges import read_range
 from .sheet import InputSheet
 
@@ -18,27 +20,32 @@ class StatesSheet(InputSheet):
 
     def __init__(self, spec: Spec, fault: tuple[str, ...] = ()) -> None:
         super().__init__(spec, fault)
-        self._names, (self._lower, self._upper) = edits.arm_names(spec), edits.bounds(spec)
-        self.shape = 1 + len(spec["probabilities"]), 2 + len(self._names)
+        self.names, (self._lower, self._upper) = edits.arm_names(spec), edits.bounds(spec)
+        self.shape = 1 + len(spec["probabilities"]), 2 + len(self.names)
 
     def text(self, row: int, column: int) -> str:
         if not row:
-            return ("state", "probability", *self._names)[column]
+            return ("state", "probability", *self.names)[column]
         if column < 2:
             return (
                 written(self.spec["probabilities"][row - 1])
                 if column
                 else edits.state_name(self.spec, row - 1)
             )
-        low, high = (written(ends[column - 2, row - 1]) for ends in (self._lower, self._upper))
+        return self._reward(row, column, written)
+
+    def _reward(self, row: int, column: int, write: Callable[[float], str]) -> str:
+        low, high = (write(ends[column - 2, row - 1]) for ends in (self._lower, self._upper))
         return low if "rewards" in self.spec else f"{low} to {high}"
 
     def shown(self, row: int, column: int) -> str:
+        if row and column > 1:
+            return self._reward(row, column, brief)
         if column != 1:
             return self.text(row, column)
         if row:
             return rounded(self.spec["probabilities"][row - 1])
-        return "P(X)" if len(self._names) > _FEW_ARMS else "probability"
+        return "P(X)" if len(self.names) > _FEW_ARMS else "probability"
 
     def arm(self, row: int, column: int) -> int | None:
         return column - 2 if not row and column >= 2 else None

@@ -9,8 +9,9 @@ from PySide6.QtCore import QRectF
 
 from banditorium.engine.explain.scene import Densities, Marks, Tone
 
-from ....axis_scale import Scale, abridge, labelled
+from ....axis_scale import Scale, abridge
 from ....models.frame import Frame
+from ....widgets.arm_labels import axis_tags
 from ....widgets.pen import CENTRE, LEFT, RIGHT, Pen, Point, polygon
 from ....widgets.theme import INK, YELLOW, mix
 from .label_layout import (
@@ -95,9 +96,10 @@ class Chart:
             x, wordings = area.left() - 0.35 * pen.em, (self._abridged(words, value)[0], "")
             pen.text(wordings, x, y, RIGHT, pen.palette.quiet, room=x)
         if not self.few:
-            for arm in labelled(self.arms, self.column, 2.4 * pen.em):
-                x = min(self.x(arm), area.right() - 0.6 * pen.em)
-                pen.text(str(arm + 1), x, area.bottom() + 1.45 * pen.em, CENTRE, pen.palette.quiet)
+            font = pen.face()
+            for arm, tag in axis_tags(self.frame.names, font, self.column, 2.4 * pen.em).items():
+                x = min(self.x(arm), area.right() + 0.3 * pen.em - font.width(tag) / 2)
+                pen.text(tag, x, area.bottom() + 1.45 * pen.em, CENTRE, pen.palette.quiet)
             if self.frame.pulled is not None:
                 left = self.x(self.frame.pulled) - self.column / 2
                 pen.fill(

@@ -4,9 +4,9 @@ from PySide6.QtCore import QRectF
 
 from banditorium.engine.explain.scene import Gauge
 
+from ....widgets.arm_labels import arm_labels
 from ....widgets.pen import CENTRE, LEFT, RIGHT, Pen
 from ....widgets.theme import INK, YELLOW, mix
-from .pane import arm_wordings
 
 GAUGE_EMS = 3.4
 
@@ -26,9 +26,10 @@ def draw_gauge(pen: Pen, area: QRectF, gauge: Gauge, names: tuple[str, ...], set
             pen.fill(part, colour if hit else mix(colour, palette.card, 0.6))
         ink, below = palette.text if hit else palette.quiet, y + 1.6 * em
         if of_arms:
-            wordings = f"{name}: {share:.0%}", *arm_wordings(names, index)
-            words = wordings if width > 2 * em else ("",)
-            pen.text(words, left + width / 2, below, CENTRE, ink, bold=hit, room=width - 0.3 * em)
+            if width > 2 * em:
+                room = width - 0.3 * em
+                words = f"{name}: {share:.0%}", name, arm_labels(names, pen.face(True), room)[index]
+                pen.text(words, left + width / 2, below, CENTRE, ink, bold=hit, room=room)
         else:
             end, align = (area.right(), RIGHT) if index else (area.left(), LEFT)
             pen.text(name, end, below, align, ink, bold=hit)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QLinearGradient, QPainter
 
+from ....widgets.arm_labels import arm_labels
 from ....widgets.pen import CENTRE, Pen
 from ....widgets.theme import INK, LIGHT, WHITE, Look, arm_colour, label_on, mix
 from .machine_state import SIGNS, MachineState, Reel
@@ -22,7 +23,14 @@ def reel_window(body: QRectF, em: float) -> QRectF:
     return body.adjusted(side, band, -side, -band)
 
 
-def draw_machine(pen: Pen, body: QRectF, state: MachineState, symbols: Sequence[str]) -> None:
+def machine_labels(pen: Pen, body: QRectF, names: tuple[str, ...], brief: bool) -> tuple[str, ...]:
+    font = pen.face(True, _name_size(pen, body))
+    return arm_labels(names, font, body.width() - 0.3 * pen.em, brief)
+
+
+def draw_machine(
+    pen: Pen, body: QRectF, state: MachineState, label: str, symbols: Sequence[str]
+) -> None:
     """`symbols` roll past while the reel spins."""
     em, window = pen.em, reel_window(body, pen.em)
     fill, ink = _colours(pen.look, state)
@@ -37,15 +45,13 @@ def draw_machine(pen: Pen, body: QRectF, state: MachineState, symbols: Sequence[
     )
     x, room = body.center().x(), body.width() - 0.3 * em
     y = (body.top() + window.top()) / 2
-    name = pen.text(
-        state.name, x, y, CENTRE, ink, bold=True, size=body.height() / em / 8, room=room
-    )
+    name = pen.text(label, x, y, CENTRE, ink, bold=True, size=_name_size(pen, body))
     _draw_lights(pen, body, name, fill, state)
     pen.text(state.pulls, x, (body.bottom() + window.bottom()) / 2, CENTRE, ink, room=room)
     _draw_reel(pen, window, state, symbols)
 
 
-def draw_tile(pen: Pen, body: QRectF, state: MachineState) -> None:
+def draw_tile(pen: Pen, body: QRectF, state: MachineState, label: str) -> None:
     em, (fill, ink) = pen.em, _colours(pen.look, state)
     if state.pulled:
         pen.box(
@@ -60,11 +66,11 @@ def draw_tile(pen: Pen, body: QRectF, state: MachineState) -> None:
     pen.painter.drawImage(
         body.topLeft(), _tile_image(body.width(), body.height(), fill, pen.look, ratio)
     )
-    number, sign = str(state.arm + 1), SIGNS[state.status.tone] if state.status else ""
+    sign = SIGNS[state.status.tone] if state.status else ""
     x, room = body.center().x(), body.width() - 2
     y = (body.top() + (window.top() if window else body.bottom())) / 2
-    if body.height() >= em:
-        wordings = (f"{sign} {number}".strip(), sign + number, number, "")
+    if label and body.height() >= em:
+        wordings = (f"{sign} {label}".strip(), sign + label, label, "")
         pen.text(wordings, x, y, CENTRE, ink, bold=True, room=room)
     if window and state.spin == 1:
         reward = state.reel is Reel.REWARD
@@ -81,6 +87,10 @@ def draw_tile(pen: Pen, body: QRectF, state: MachineState) -> None:
             bold=reward,
             room=window.width(),
         )
+
+
+def _name_size(pen: Pen, body: QRectF) -> float:
+    return body.height() / pen.em / 8
 
 
 def _colours(look: Look, state: MachineState) -> tuple[str, str]:

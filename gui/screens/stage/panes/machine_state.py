@@ -10,7 +10,6 @@ from banditorium.engine.playback.playhead import PULL
 
 from ....axis_scale import abridge, short
 from ....models.frame import Frame
-from .pane import arm_wordings
 
 SIGNS = {Tone.LEAD: "★", Tone.IN: "✓", Tone.OUT: "✗", Tone.PLAIN: "○"}
 
@@ -28,7 +27,6 @@ class Reel(Enum):
 @dataclass(frozen=True)
 class MachineState:
     arm: int
-    name: tuple[str, ...]
     reel: Reel
     reading: tuple[str, ...]
     pulls: tuple[str, ...]
@@ -46,7 +44,7 @@ class MachineState:
     def without_words(self) -> "MachineState":
         """So that narrow machines all look alike, whichever words would just fit."""
         counts = tuple(wording for wording in self.pulls if "pull" not in wording)
-        return replace(self, name=self.name[-1:], pulls=counts)
+        return replace(self, pulls=counts)
 
 
 def machine_state(frame: Frame, arm: int) -> MachineState:
@@ -74,9 +72,8 @@ def machine_state(frame: Frame, arm: int) -> MachineState:
         unseen = frame.brief(frame.learnt.payouts[arm])
         reel, reading = Reel.UNSEEN, tuple(f"({number})" for number in unseen)
     spin = frame.progress if pulled and frame.steps_left == PULL else 1.0
-    name = arm_wordings(frame.names, arm)
     return MachineState(
-        arm, name, reel, reading, counts, share, int(pulls), frame.statuses[arm], pulled, spin
+        arm, reel, reading, counts, share, int(pulls), frame.statuses[arm], pulled, spin
     )
 
 

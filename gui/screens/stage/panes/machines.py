@@ -11,9 +11,10 @@ from banditorium.engine.core.problem import ProblemSpec
 from banditorium.engine.playback.playhead import PULL
 
 from ....models.frame import Frame
+from ....widgets.arm_labels import arm_labels, arm_tags
 from ....widgets.pen import CENTRE, RIGHT, Pen
 from .badges import Badges, draw_key
-from .machine_drawing import LEVER_SHARE, draw_machine, draw_tile, reel_window
+from .machine_drawing import LEVER_SHARE, draw_machine, draw_tile, machine_labels, reel_window
 from .machine_state import at_most, describe, machine_state, truth_of
 from .pane import Pane, axis_ems
 
@@ -102,11 +103,13 @@ class Machines(Pane):
         under = _room_around(em, badges, truth) - badges.room + badges.height - 0.55 * em
         self.outlines = [body.adjusted(-beside, -0.65 * em, lever, under) for body in self.bodies]
         symbols = _symbols(frame) if frame.progress < 1 else ()
+        narrow = width < _WORDY_MACHINE_EMS * em
+        labels = machine_labels(pen, self.bodies[0], frame.names, narrow)
         for arm, body in enumerate(self.bodies):
             state = machine_state(frame, arm)
-            if width < _WORDY_MACHINE_EMS * em:
+            if narrow:
                 state = state.without_words()
-            draw_machine(pen, body, state, symbols)
+            draw_machine(pen, body, state, labels[arm], symbols)
             if state.status:
                 badges.draw(pen, state.status, body.center().x(), body.bottom() + 0.55 * em)
         _write_truth(pen, frame, self.bodies, top + height + 0.55 * em + badges.height, column)
@@ -155,8 +158,7 @@ class Machines(Pane):
             for arm in range(arms)
         ]
         self.outlines = [tile.adjusted(-2, -0.4 * em, 2, 0.4 * em) for tile in self.bodies]
-        for arm in sorted(range(arms), key=lambda arm: arm == frame.pulled):
-            draw_tile(pen, self.bodies[arm], machine_state(frame, arm))
+        _draw_labelled_tiles(pen, area, frame, self.bodies)
         if frame.truth:
             self._mark_truth(pen, frame)
         y = self.bodies[-1].bottom() + em
@@ -174,6 +176,25 @@ class Machines(Pane):
             pen.dot(corner, 0.28 * em, colour, pen.palette.card)
             if arm in frame.truth.too_close:
                 pen.dot(corner, 0.15 * em, pen.palette.card)
+
+
+def _draw_labelled_tiles(pen: Pen, area: QRectF, frame: Frame, tiles: list[QRectF]) -> None:
+    """The pulled arm's tile is drawn last, and grows over its neighbours if its label needs it."""
+    font, pulled, top = pen.face(bold=True), frame.pulled, QRectF()
+    labels = list(arm_labels(frame.names, font, tiles[0].width() - 2, brief=True))
+    if pulled is not None:
+        labels[pulled] = labels[pulled] or arm_tags(frame.names)[pulled]
+        tile = tiles[pulled]
+        top.setWidth(max(tile.width(), math.ceil(font.width(labels[pulled])) + 2))
+        top.setHeight(max(tile.height(), pen.em))
+        top.moveCenter(tile.center())
+        top.moveLeft(max(min(top.left(), area.right() - top.width()), math.floor(area.left())))
+    for arm, tile in enumerate(tiles):
+        if arm != pulled:
+            label = "" if tile.intersects(top) else labels[arm]
+            draw_tile(pen, tile, machine_state(frame, arm), label)
+    if pulled is not None:
+        draw_tile(pen, top, machine_state(frame, pulled), labels[pulled])
 
 
 def _room_around(em: float, badges: Badges, truth_shown: bool) -> float:

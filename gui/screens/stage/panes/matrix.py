@@ -12,6 +12,7 @@ from banditorium.engine.core.number_format import NumberFormat
 
 from ....axis_scale import abridge, labelled
 from ....models.frame import Frame
+from ....widgets.arm_labels import arm_labels, axis_tags
 from ....widgets.pen import CENTRE, Pen
 from ....widgets.pictures.heading import draw_heading
 from ....widgets.theme import Palette, channels, mix
@@ -93,16 +94,20 @@ def _draw_key(pen: Pen, x: float, y: float, room: float) -> None:
 
 
 def _write_arms(pen: Pen, grid: TableGeometry, frame: Frame, top: float, roomy: bool) -> None:
-    arms = len(frame.names)
-    across, down = labelled(arms, grid.width, 2.2 * pen.em), labelled(arms, grid.height, pen.em)
-    for arm, name in enumerate(frame.names):
-        colour, number = pen.look.arm_text(arm), str(arm + 1)
+    names, font = frame.names, pen.face(bold=True)
+    across = axis_tags(names, font, grid.width, 2.2 * pen.em)
+    down = labelled(len(names), grid.height, pen.em)
+    if roomy:
+        across = dict(enumerate(arm_labels(names, font, grid.width - 3)))
+    prefix = "from " * roomy
+    rows = arm_labels(names, font, grid.label - font.width(prefix), brief=not roomy)
+    for arm in range(len(names)):
+        colour = pen.look.arm_text(arm)
         if arm in across:
-            x = min(grid.x(arm), grid.area.right() - pen.face(True).width(number) / 2)
-            words = (name, number) if roomy else (number,)
-            pen.text(words, x, top, CENTRE, colour, bold=True, room=max(grid.width, 2.2 * pen.em))
+            x = min(grid.x(arm), grid.area.right() - font.width(across[arm]) / 2)
+            pen.text(across[arm], x, top, CENTRE, colour, bold=True)
         if arm in down and grid.y(arm) < grid.area.bottom() - 0.45 * pen.em:
-            grid.write_label(pen, f"from {name}" if roomy else number, arm, colour)
+            grid.write_label(pen, prefix + rows[arm], arm, colour)
 
 
 def _write_values(pen: Pen, grid: TableGeometry, frame: Frame, values: Floats) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
 from banditorium.engine.core.number_format import NumberFormat
-from banditorium.engine.core.problem import ProblemSpec, default_arm_names
+from banditorium.engine.core.problem import ProblemSpec
 
 from ....models.frame import Frame
 from ....widgets.canvas import Canvas
@@ -52,9 +52,3 @@ def axis_ems(problem: ProblemSpec) -> float:
     """Room for the evidence's axis, which the machines leave too, to stand above their columns."""
     ends = (problem.origin + end for end in (problem.low, problem.high))
     return min(0.9 + 0.56 * max(4, *map(len, map(NumberFormat.for_rewards(problem), ends))), 5)
-
-
-def arm_wordings(names: tuple[str, ...], arm: int) -> tuple[str, ...]:
-    """An arm's name, and for less room its number: alone, or before what fits of the name."""
-    numbered = names[arm] == default_arm_names(arm + 1)[arm]
-    return (names[arm], str(arm + 1)) if numbered else (names[arm], f"{arm + 1} {names[arm]}")

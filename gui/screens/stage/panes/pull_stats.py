@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QWidget
 
 from banditorium.engine.playback.playhead import LEARN
 
-from ....axis_scale import abridge, labelled, short
+from ....axis_scale import abridge, short
 from ....models.frame import Frame
+from ....widgets.arm_labels import arm_labels, axis_tags
 from ....widgets.pen import CENTRE, RIGHT, Pen
 from ....widgets.pictures.heading import draw_heading
 from ....widgets.theme import mix
-from .pane import Pane, arm_wordings, axis_ems
+from .pane import Pane, axis_ems
 from .table_geometry import TableGeometry
 
 _NUMBER_EMS = 4.0
@@ -50,7 +51,7 @@ def _draw_rows(pen: Pen, area: QRectF, frame: Frame) -> None:
     xs = [grid.area.right() - place * number for place in (2, 1, 0)]
     for x, title in zip(xs, ("pulls", "wins" if problem.binary else "total", "mean"), strict=True):
         pen.text(title, x, grid.y(0), RIGHT, quiet)
-    fmt = frame.fmt
+    fmt, labels = frame.fmt, arm_labels(frame.names, pen.face(bold=True), label)
     for arm in range(problem.arms):
         row, pulls, total, mean = arm + 1, stats.pulls[arm], stats.totals[arm], stats.means[arm]
         y, fresh = grid.y(row), bool(frame.learnt and arm == frame.pulled)
@@ -59,7 +60,7 @@ def _draw_rows(pen: Pen, area: QRectF, frame: Frame) -> None:
                 area.left() - 0.3 * em, y - grid.height / 2, area.width() + 0.45 * em, grid.height
             )
             pen.box(strip, pen.palette.glow, 0.35 * em)
-        grid.write_label(pen, arm_wordings(frame.names, arm), row, pen.look.arm_text(arm))
+        grid.write_label(pen, labels[arm], row, pen.look.arm_text(arm))
         thickness, length = (
             min(0.6 * grid.height, em),
             grid.width * pulls / max(stats.pulls.max(), 1),
@@ -91,7 +92,7 @@ def _draw_columns(pen: Pen, area: QRectF, frame: Frame) -> None:
         )
     plot = area.adjusted(0, 1.5 * em, -0.5 * em, -1.4 * em)
     width = plot.width() / arms
-    numbered = labelled(arms, width, 2.4 * em)
+    tags = axis_tags(frame.names, pen.face(), width, 2.4 * em)
     pen.fill(QRectF(plot.left(), plot.bottom(), plot.width(), 1), pen.palette.border)
     for arm in range(arms):
         left, height = plot.left() + arm * width, plot.height() * pulls[arm] / max(pulls[most], 1)
@@ -102,8 +103,9 @@ def _draw_columns(pen: Pen, area: QRectF, frame: Frame) -> None:
             QRectF(left, plot.bottom() - height, max(0.8 * width, 1), height),
             across=False,
         )
-        if arm in numbered:
-            pen.text(str(arm + 1), left + 0.4 * width, plot.bottom() + 0.85 * em, CENTRE, quiet)
+        if arm in tags:
+            x = min(left + 0.4 * width, area.right() + 0.3 * em - pen.face().width(tags[arm]) / 2)
+            pen.text(tags[arm], x, plot.bottom() + 0.85 * em, CENTRE, quiet)
 
 
 def _draw_bar(pen: Pen, frame: Frame, arm: int, bar: QRectF, across: bool) -> None:

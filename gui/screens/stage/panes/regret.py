@@ -89,7 +89,7 @@ class RegretPlot(Card):
         for racer in frame.originals:
             curve = self._curve(frame, racer, min(frame.rounds_done, racer.recording.length))
             if not np.array_equal(changed.get(curve.names, ()), curve.y):
-                names = f"{racer.name}, original", "original"
+                names = f"{racer.name}, original", f"{racer.name} was"
                 faint = readable(mix(curve.colour, card, 0.55), card, 2.5)
                 yield replace(curve, names=names, colour=faint, dashed=True)
 

@@ -12,10 +12,10 @@ from banditorium.engine.core.arrays import Flags
 from banditorium.engine.core.number_format import plain
 
 from ....models.frame import Frame
+from ....widgets.arm_labels import arm_labels
 from ....widgets.pen import CENTRE, Pen
 from ....widgets.pictures.heading import draw_heading
 from ....widgets.pictures.states import states_to_show
-from .pane import arm_wordings
 from .picture import PseudoRewardPane
 from .table_geometry import LOOSEST_ROW_EMS, TableGeometry
 
@@ -76,7 +76,7 @@ class RewardTable(PseudoRewardPane):
         em, width, extra_rows = pen.em, pen.face(bold=True).width, 1 + bool(frame.truth)
         rows = TableGeometry.rows_in(area, em) - extra_rows
         arms = self._arms(frame, rows)
-        label = min(max(width(frame.names[arm]) for arm in arms), 6 * em) + 0.4 * em
+        label = min(max(map(width, frame.names)), 6 * em) + 0.4 * em
         cell = max(
             (2.6 if frame.truth else 1.9) * em,
             max(map(width, _samples(frame, table, arms))) + 0.7 * em,
@@ -147,7 +147,8 @@ def _draw_arm(
     pen: Pen, grid: TableGeometry, frame: Frame, visible: _VisiblePart, place: int
 ) -> None:
     em, palette, arm, row = pen.em, pen.palette, visible.arms[place], place + 1
-    grid.write_label(pen, arm_wordings(frame.names, arm), row, pen.look.arm_text(arm))
+    label = arm_labels(frame.names, pen.face(bold=True), grid.label)[arm]
+    grid.write_label(pen, label, row, pen.look.arm_text(arm))
     for column, state in enumerate(visible.states):
         wordings, fits = frame.brief(visible.table.rewards[arm, state]), bool(visible.fits[state])
         if ringed := visible.sources.get(arm) == state:

@@ -11,9 +11,10 @@ from banditorium.engine.core.arrays import Floats, Ints
 
 from ....axis_scale import labelled
 from ....models.frame import Frame
+from ....widgets.arm_labels import arm_labels
 from ....widgets.pen import RIGHT, Pen
 from ....widgets.theme import channels
-from .pane import Pane, arm_wordings
+from .pane import Pane
 
 _CANDIDATE_TINT = 0.3
 _MOST_CELLS = 12_000
@@ -61,7 +62,7 @@ class Timeline(Pane):
         # The axis holds still under the pointer.
         held = self._dragging and self._dragging[0] is self.rows
         horizon = self._dragging[1] if self._dragging and held else frame.horizon
-        label = min(max(map(pen.face(bold=True).width, frame.names[:12])), 5.5 * em) + 0.5 * em
+        label = min(max(map(pen.face(bold=True).width, frame.names)), 5.5 * em) + 0.5 * em
         left, width = round(max(label, 3.6 * em)), area.width() - max(label, 3.6 * em) - 0.4 * em
         self.rows.setRect(left, round(1.5 * em), round(width), round(area.height() - 2.85 * em))
         rows = self.rows
@@ -71,11 +72,10 @@ class Timeline(Pane):
         self._draw_rows(pen, frame, horizon)
         pitch = rows.height() / arms
         named = labelled(arms, pitch, em - 0.01)
+        labels = arm_labels(frame.names, pen.face(bold=True), left - 0.4 * em, named.step > 1)
         for arm in named:
             y = rows.top() + (arm + 0.5) * pitch
-            words, colour = arm_wordings(frame.names, arm), pen.look.arm_text(arm)
-            words = (str(arm + 1),) if named.step > 1 else words
-            pen.text(words, left - 0.4 * em, y, RIGHT, colour, bold=True, room=left - 0.4 * em)
+            pen.text(labels[arm], left - 0.4 * em, y, RIGHT, pen.look.arm_text(arm), bold=True)
         x = left + rows.width() * min(frame.round / horizon, 1)
         pen.fill(
             QRectF(x - 0.06 * em, rows.top() - 0.15 * em, 0.12 * em, rows.height() + 0.3 * em),
