@@ -11,7 +11,7 @@ _LONGEST = 8
 
 
 def round_up(value: float, steps: tuple[int, ...] = (1, 2, 5, 10)) -> float:
-    """The next of `steps` at any power of ten."""
+    """The least number from `value` up that is one of `steps` times a power of ten."""
     power = 10.0 ** math.floor(math.log10(value))
     return next(power * step for step in steps if power * step >= value * (1 - 1e-9))
 
@@ -73,7 +73,7 @@ def short(value: float) -> str:
 
 
 def abridge(words: str, value: float, problem: ProblemSpec) -> tuple[str, str]:
-    """A reward or a mean that `words` give in full, for a chart and for even less room.
+    """Two shorter forms of `words`, the full text of `value`: for a chart, and for less room.
 
     Leading digits that all rewards share say nothing, so 1000000000.625 becomes …0.625.
     """
@@ -87,7 +87,7 @@ def abridge(words: str, value: float, problem: ProblemSpec) -> tuple[str, str]:
 
 
 def _last_digits(words: str, span: float) -> str:
-    """Those in which numbers within `span` of each other differ, if that saves some."""
+    """Only the digits in which numbers within `span` differ. Empty if that is no shorter."""
     number = re.fullmatch(r"(−?)([\d.]+)", words.replace(",", ""))
     if not (number and span):
         return ""

@@ -93,7 +93,7 @@ class Bandit(CopiedWhenPickled, ABC):
         return bool((np.abs(outcomes.astype(float)) <= 10 * limits.MAGNITUDE).all())
 
     def pseudo_reward_profile(self, arm: int) -> tuple[Floats, Floats]:
-        """Rewards of `arm` in order, and for each all arms' pseudo-rewards, as people read them."""
+        """The rewards of `arm` in order, and all arms' pseudo-rewards for each, origin added."""
         return np.empty(0), np.empty((0, self.problem.arms))
 
     def gaps(self, means: Floats) -> Floats:
@@ -103,11 +103,11 @@ class Bandit(CopiedWhenPickled, ABC):
         return self.problem.rounded(means.max(axis=0) - means, np.maximum(sizes, best))
 
     def shown_means(self, means: Floats) -> Floats:
-        """Those of a single run, as people read them."""
+        """A single run's means, with the origin added and round-off removed."""
         return self.problem.rounded(means, self._term_sizes(means))[:, 0] + self.problem.origin
 
     def against(self, means: Floats, arm: int) -> tuple[Floats, Floats]:
-        """Expected pseudo-rewards from `arm`, as people read them, and pseudo-gaps to it."""
+        """Expected pseudo-rewards from `arm` (origin added), and pseudo-gaps to it."""
         problem, expected = self.problem, self.expected_pseudo_rewards(arm)
         mean = expected[arm] = means[arm, 0]
         sizes = np.maximum(self._term_sizes(means)[:, 0], np.abs(expected))
@@ -143,4 +143,4 @@ class Bandit(CopiedWhenPickled, ABC):
 
     @abstractmethod
     def payouts(self, outcome: Numbers) -> Floats:
-        """What every arm paid, as people read it (origin included), (arms, runs)."""
+        """What every arm paid, with the origin added, (arms, runs)."""

@@ -24,7 +24,7 @@ def default_state_name(state: int) -> str:
 class Tabular(Bandit):
     lower: Floats
     upper: Floats
-    """What each arm can pay in each state, as people read it, (arms, states)."""
+    """What each arm can pay in each state, with the origin added, (arms, states)."""
     _means: Floats
 
     def __init__(self, arms: int, probabilities: Floats, state_names: tuple[str, ...]) -> None:
@@ -81,7 +81,7 @@ class Tabular(Bandit):
         return entry
 
     def _states_of(self, uniform: Floats) -> Ints:
-        """How many thresholds each number has reached."""
+        """The state that each uniform number picks."""
         if self.states > _STATES_WORTH_A_SEARCH:
             return np.searchsorted(self._thresholds, uniform, side="right")
         reached = uniform >= self._thresholds[:-1, None, None]
@@ -89,5 +89,5 @@ class Tabular(Bandit):
         return states
 
     def _expect(self, values: Floats) -> Floats:
-        """Of each row, over the states."""
+        """The expectation of each row over the states."""
         return np.array([math.fsum((self.probabilities * row).tolist()) for row in values])

@@ -31,12 +31,12 @@ class Banner(Stack):
         self.hide()
 
     def error(self, text: str, answers: Answers | None = None) -> None:
-        """It stays until it is closed."""
+        """Show an error until it is closed."""
         self._timer.stop()
         self._show(text, is_error=True, answers=answers)
 
     def tell(self, text: str) -> None:
-        """It stays until it is closed."""
+        """Show a message until it is closed."""
         self._timer.stop()
         self._show(text, is_error=False)
 

@@ -40,7 +40,7 @@ class Canvas(Styled):
         self.setAccessibleName(name)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.drawn_texts: list[DrawnText] = []
-        """The words now on screen."""
+        """The texts of the last paint, for tooltips and tests."""
 
     def background(self) -> str:
         return self.look.palette.card
@@ -77,7 +77,7 @@ class Canvas(Styled):
 
 
 class Card(Canvas):
-    """A rounded panel on the page. Its children keep clear of the corners."""
+    """A rounded box on the page. Its children keep clear of the corners."""
 
     def background(self) -> str:
         return self.look.palette.page

@@ -64,7 +64,7 @@ class Face:
         return self._elide(words, Qt.TextElideMode.ElideRight, room)
 
     def elide_middle(self, name: str, room: float) -> str:
-        """Names often differ at their ends, so they lose their middle."""
+        """Shorten a name in the middle, as names often differ at their ends."""
         return self._elide(name, Qt.TextElideMode.ElideMiddle, room)
 
     def wrap(self, text: str, room: float, most_lines: int) -> list[str]:

@@ -1,4 +1,4 @@
-"""The definitions of the terms in some words."""
+"""Looks up the glossary terms that a text contains."""
 
 import re
 import tomllib

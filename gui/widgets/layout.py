@@ -7,7 +7,7 @@ from .canvas import Canvas, Styled
 from .pen import Pen
 
 Item = QWidget | tuple[QWidget, int] | None
-"""A widget, a widget with its share of the spare room, or None for a spring."""
+"""A widget, a widget with its share of the spare room, or None for a stretch."""
 
 
 def arrange(owner: QWidget, direction: QBoxLayout.Direction, *items: Item) -> QBoxLayout:
@@ -49,7 +49,7 @@ class Stack(Styled):
         while (item := self.box.takeAt(0)) is not None:
             if (widget := item.widget()) is not None:
                 for part in (widget, *widget.findChildren(QWidget)):
-                    part.blockSignals(True)  # or a field in use would report for a row that is gone
+                    part.blockSignals(True)  # a focused field would emit for a deleted row
                 widget.hide()
                 widget.deleteLater()
 

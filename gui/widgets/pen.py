@@ -165,7 +165,7 @@ class Pen:
         self.shape(corners, fill, outline, radius / 4.5)
 
     def arrow_down(self, at: Point, colour: str) -> None:
-        """The sign that a click opens a menu."""
+        """The small triangle that marks a drop-down menu."""
         (x, y), em = at, self.em
         corners = (x - 0.3 * em, y - 0.15 * em), (x + 0.3 * em, y - 0.15 * em), (x, y + 0.25 * em)
         self.shape(corners, colour)

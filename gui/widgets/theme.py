@@ -12,7 +12,7 @@ from banditorium.engine.simulation.scenario import Scenario
 
 WHITE, INK = "#ffffff", "#1d2230"
 YELLOW = "#ffc93c"
-"""Of diamonds, coins and level sets, in either theme."""
+"""The colour of diamonds, coins and level sets, in either theme."""
 TEXT_CONTRAST = 4.5
 _ENLARGED_PANE_EMS = 28
 # Okabe and Ito's colours first, which stay apart for most kinds of colour blindness.
@@ -88,7 +88,7 @@ class Look:
         return cls(palette, max(14, round(min(height / 49, width / 70))))
 
     def enlarged(self, alone: bool, width: float = math.inf) -> "Look":
-        """For a panel that has the window to itself, as far as its `width` allows."""
+        """With larger text if a pane is `alone` in the window, as far as its `width` allows."""
         em = max(self.em, round(min(1.5 * self.em, width / _ENLARGED_PANE_EMS)))
         return Look(self.palette, em) if alone else self
 

@@ -44,7 +44,7 @@ class RolesView(SheetView):
             self._offer_roles()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """Its first click has opened the menu."""
+        """Ignored, as the first click has already opened the menu."""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         columns = self.cells.columnCount()

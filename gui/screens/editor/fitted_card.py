@@ -1,4 +1,4 @@
-"""A card that asks for the height of what it holds, and makes do with less."""
+"""A card that prefers the height of its contents, but can shrink."""
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent

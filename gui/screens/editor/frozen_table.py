@@ -23,7 +23,7 @@ class FrozenTable(ReportsEventErrors, QTableView):
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
 
     def cells_in_view(self) -> Iterator[tuple[int, int, QRectF]]:
-        """The frozen ones come after those that they cover."""
+        """Each visible cell, with the frozen ones after those that they cover."""
         room = self.viewport().size()
         columns = _sections(self.horizontalHeader(), room.width())
         for row, top, height in _sections(self.verticalHeader(), room.height()):
@@ -38,7 +38,7 @@ class FrozenTable(ReportsEventErrors, QTableView):
         )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        # Qt knows a frozen cell only in its own place.
+        # Qt finds a frozen cell only at its unscrolled position.
         bars = self.verticalScrollBar(), self.horizontalScrollBar()
         for place, bar in zip(self.cell_at(event.position().toPoint()), bars, strict=True):
             if not place:

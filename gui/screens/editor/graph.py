@@ -36,7 +36,7 @@ class Graph(Canvas):
         self.setMouseTracking(True)
         self.columns: Columns | None = None
         self.invites = True
-        """Its heading says what can be dragged."""
+        """Whether the heading says what can be dragged."""
         self.bars = QRectF()
         self.tallest = 1.0
         """The probability at the top of the bars."""

@@ -31,7 +31,7 @@ _WINDOW_KEYS = tuple(
 
 
 class ImportPreview(Canvas):
-    """It covers the window, and takes its keys."""
+    """A page that covers the window and blocks most of its shortcuts."""
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window, "Import preview")
@@ -62,7 +62,7 @@ class ImportPreview(Canvas):
         self._show()
         self.show()
         self.raise_()
-        self.window().setFocusProxy(self)  # a field gives the keys back to the window
+        self.window().setFocusProxy(self)  # a finished field returns focus to the window
         self.setFocus()
         self._collect(_PATIENCE_SECONDS)
 
@@ -181,7 +181,7 @@ class ImportPreview(Canvas):
             label.setVisible(in_use)
 
     def _offer_choices(self, result: ImportResult) -> None:
-        """The ways in which the reader's error can be settled."""
+        """Show a button for each way to settle the reader's error."""
         choices = result.reading.error.choices if result.reading and result.reading.error else ()
         if self._choices.isAncestorOf(self.focusWidget()):
             self.setFocus()
@@ -223,6 +223,6 @@ class ImportPreview(Canvas):
 
 
 def _as_sentence(words: str) -> str:
-    """The reader's words, which are written for a terminal."""
+    """Reword a message that was written for a terminal."""
     words = re.sub("`([^`]*)`", r"“\1”", words)
     return words[:1].upper() + words[1:_LONGEST_LINE] + "…" * (len(words) > _LONGEST_LINE)

@@ -1,4 +1,4 @@
-"""A Sheet as Qt's tables want it."""
+"""The Qt table model of a Sheet."""
 
 from typing import Any
 

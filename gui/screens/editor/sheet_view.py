@@ -1,4 +1,4 @@
-"""A Sheet on screen."""
+"""The table view that paints a Sheet."""
 
 import math
 

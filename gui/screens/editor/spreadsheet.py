@@ -90,7 +90,7 @@ class Spreadsheet(SheetView):
         pen.fill(inside, fill)
 
     def _go_down(self) -> None:
-        """After a row typed with Tab, back to where it began."""
+        """Move down a row, to the column where any run of Tab presses began."""
         current, column, self._first_tabbed = self.currentIndex(), self._first_tabbed, None
         self.go_to(current.row() + 1, current.column() if column is None else column)
 

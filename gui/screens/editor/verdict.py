@@ -26,7 +26,7 @@ _PICTURE_EMS, _MOST_ARMS_ON_ONE_PAGE = 14, 6
 
 
 class VerdictCard(FittedCard):
-    """With many arms, the analysis and the pseudo-rewards take turns."""
+    """With many arms, the analysis and the pseudo-rewards are on separate tabs."""
 
     source_chosen = Signal(object)
     """An arm, or None for whichever is best."""

@@ -1,4 +1,4 @@
-"""The plots of some findings, as data."""
+"""Turns an experiment's results into plots, as data."""
 
 from collections.abc import Iterator
 from dataclasses import replace

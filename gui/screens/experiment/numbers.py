@@ -1,4 +1,4 @@
-"""How the Experiment writes its numbers, in little room."""
+"""The Experiment's compact number formats."""
 
 from collections.abc import Callable
 

@@ -81,7 +81,7 @@ class ResultsTable(Canvas):
 
 
 def _widths(needed: list[float], whole: float, room: float) -> list[float]:
-    """Steady ones if there is room. A number is never cut: the last columns are left out."""
+    """Column widths, fixed if there is room. Columns are dropped before a number is cut."""
     steady = [max(width, share * whole) for width, share in zip(needed, _USUAL_SHARES, strict=True)]
     if sum(steady) <= room:
         return steady

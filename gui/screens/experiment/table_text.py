@@ -1,4 +1,4 @@
-"""What the table of results says, with no word on where."""
+"""The text in the table of results, without any layout."""
 
 from typing import NamedTuple
 
@@ -32,7 +32,7 @@ def rows_of(findings: Findings) -> list[Row]:
 
 
 def names_of(findings: Findings, rows: list[Row]) -> tuple[list[str], list[str]]:
-    """In full, and in brief."""
+    """The rows' names, in full and in brief."""
     panels = findings.study.panels
     names = [panels[row.panel].names[row.policy] for row in rows]
     if rows[0].panel == rows[-1].panel:

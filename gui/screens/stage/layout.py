@@ -1,4 +1,4 @@
-"""Where the Stage's panels stand, and which give way in a small window, as text never shrinks."""
+"""Where the Stage's panes go. Text never shrinks, so a small window hides some of them."""
 
 from typing import TYPE_CHECKING
 
@@ -57,12 +57,12 @@ class StageLayout:
         )
 
     def _panes_to_hide(self, narrow: bool) -> frozenset[str]:
-        """The panels that were hidden by hand, and those for which there is no room."""
+        """The panes that were hidden by hand, and those for which there is no room."""
         screen, px, hidden = self._screen, self._screen.look.px, self._screen.stage.hidden_panes
         width = screen.width() * (1 if narrow else _MACHINES_SHARE / 100)
         regret, transport = screen.regret.least_height(), self._footer_height(True)
         needs = {
-            # In two columns, the truth takes its room from the evidence.
+            # In two columns, the evidence shrinks to make room for the true means.
             "machines": screen.machines.least_height(width, narrow and screen.stage.truth_shown),
             "evidence": screen.evidence.least_height(),
             "regret": regret if narrow else 0,

@@ -15,7 +15,7 @@ from ..theme import Look, label_on
 
 
 class Button(ReportsEventErrors, QAbstractButton):
-    """A pill that fills with its colour when checked, and cuts its words short when squeezed."""
+    """A pill that fills with its colour when checked, and elides its text when too narrow."""
 
     look = Look()
 
@@ -51,16 +51,16 @@ class Button(ReportsEventErrors, QAbstractButton):
         self.update()
 
     def keep_whole(self) -> None:
-        """Its neighbours give way instead."""
+        """Never shrink below the full text, however tight the layout is."""
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def show_checked(self, checked: bool) -> None:
-        """Mirror a state that is kept elsewhere."""
+        """Show a checked state that a model owns."""
         self.setCheckable(True)
         self.setChecked(checked)
 
     def nextCheckState(self) -> None:
-        """A click only asks; `show_checked` answers."""
+        """A click does not toggle the button. Only `show_checked` does."""
 
     def sizeHint(self) -> QSize:
         width = face(self.look.em, bold=True).width(self.words) + 1.3 * self.look.em

@@ -1,4 +1,4 @@
-"""Text to read and text to type."""
+"""Labels and text fields."""
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent
@@ -30,7 +30,7 @@ class Label(QLabel):
 
 
 class Entry(QLineEdit):
-    """A field that reports a change once it is finished, and then gives the keys back."""
+    """A field that reports a change once it is finished, and then returns focus to the window."""
 
     entered = Signal(str)
 
@@ -46,7 +46,7 @@ class Entry(QLineEdit):
         self.setFixedSize(look.px(self._ems), look.px(0.75 + self._size))
 
     def show_value(self, text: str) -> None:
-        """Mirror a value that is kept elsewhere, unless it is being typed over."""
+        """Show a value that a model owns, unless the user is typing."""
         self._shown = text
         if not self.isModified() and text != self.text():
             self.setText(text)

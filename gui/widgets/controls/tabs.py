@@ -1,4 +1,4 @@
-"""A choice of one among a few."""
+"""A row of tabs."""
 
 import math
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ _GAP_EMS, _SPARE_PADDING_EMS, _LONG_NAME_EMS = 0.2, 0.6, 12
 
 
 class Tabs(Styled):
-    """A row of buttons, of which one is checked. When squeezed, the longest fold into a menu."""
+    """A row of buttons, of which one is checked. Those that do not fit go into a menu."""
 
     chosen = Signal(int)
 
@@ -46,11 +46,11 @@ class Tabs(Styled):
             self.set_look(self.look)
 
     def keep_whole(self) -> None:
-        """Its neighbours give way instead."""
+        """Never shrink or move tabs into the menu, however tight the layout is."""
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def become_caption(self) -> None:
-        """In a picture, only the choice matters."""
+        """Show only the chosen tab, for an exported picture."""
         self._only_chosen = True
         self.set_look(self.look)
 
@@ -79,7 +79,7 @@ class Tabs(Styled):
         return [button for button in self.buttons if button.isChecked() or not self._only_chosen]
 
     def _widths(self) -> dict[Button, int]:
-        """Of the buttons in view. Padding gives way first, then very long names, then buttons."""
+        """The visible buttons' widths. To fit, padding shrinks, then long names, then tabs go."""
         px = self.look.px
         widths = {button: button.sizeHint().width() for button in self._offered()}
 

@@ -1,1 +1,1 @@
-"""Pictures of a bandit, for the Stage and the editor: what fits a reward, and what follows."""
+"""Pictures of a bandit, for the Stage and the editor: rewards, and the pseudo-rewards they give."""

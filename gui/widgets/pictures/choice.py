@@ -1,4 +1,4 @@
-"""The picture that fits a bandit."""
+"""Chooses the picture for a bandit."""
 
 from PySide6.QtCore import QRectF
 
@@ -23,7 +23,7 @@ def has_picture(bandit: Bandit) -> bool:
 
 
 def subject(bandit: Bandit, arm: int) -> str:
-    """What the picture shows before any pull."""
+    """The picture's heading before any pull."""
     unit = f", in {bandit.unit}" if bandit.unit else ""
     who = "each arm" if bandit.problem.arms <= MOST_ARMS else f"each of the first {MOST_ARMS} arms"
     if bandit.state_list:

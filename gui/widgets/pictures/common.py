@@ -25,7 +25,7 @@ _RING_EMS, _MOST_NESTED = 0.48, 2
 
 @dataclass(frozen=True)
 class Observation:
-    """One pull, as people read it."""
+    """One pull, with rewards in the user's units."""
 
     arm: int
     reward: float
@@ -101,7 +101,7 @@ def draw_labels(
             arm: f"≤ {_brief(observation.pseudo_rewards[arm], bandit.problem)}" for arm in heights
         }
         words[observation.arm] = f"= {_brief(observation.reward, bandit.problem)}"
-        # The first are sure of a label.
+        # The pulled arm goes first, as the last labels are dropped when room is short.
         heights = dict(sorted(heights.items(), key=lambda item: item[0] != observation.arm))
     draw_names(pen, bandit.problem.names, area.right(), plot, heights, words)
 
@@ -150,7 +150,7 @@ def draw_rings(pen: Pen, places: dict[int, Point]) -> None:
 def draw_line(
     pen: Pen, x: Floats, y: Floats, colour: str, width: float, joined: np.ndarray | None = None
 ) -> None:
-    """Through pixels, broken at NaN and wherever `joined` says so."""
+    """A line through points in pixels, with gaps at NaN and wherever `joined` is false."""
     whole = np.isfinite(y[:-1] + y[1:]) & (True if joined is None else joined)
     starts = np.flatnonzero(whole)
     ends = np.stack((starts, starts + 1), axis=1).ravel()

@@ -66,7 +66,7 @@ def _stretches(cells: np.ndarray) -> list[tuple[int, int]]:
 
 
 def _unbroken(ys: Floats, em: int) -> Flags:
-    """A step much larger than its neighbours is a jump, which no line should cross."""
+    """Which points to join. A step much larger than its neighbours is a jump, left open."""
     steps = np.abs(np.diff(ys))
     beside = np.maximum(np.append(steps[1:], 0), np.append(0, steps[:-1]))
     unbroken: Flags = steps <= np.maximum(6 * beside, 0.2 * em)

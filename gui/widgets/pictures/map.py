@@ -27,7 +27,7 @@ _PIXELS = 240
 def draw_map(
     pen: Pen, area: QRectF, formula: Formula, observation: Observation | None, shaded: int = 0
 ) -> None:
-    """It is shaded by the reward of the arm that was pulled, or else of `shaded`."""
+    """The map is shaded by the reward of the arm that was pulled, or else of `shaded`."""
     sketch, problem, em, palette = formula.sketch, formula.problem, pen.em, pen.palette
     (across, up), shaded = sketch.grid.axes.values(), observation.arm if observation else shaded
     x_name, y_name = (named(name, component.unit) for name, component in formula.components.items())
@@ -75,7 +75,7 @@ def draw_map(
 
 
 def _thickened(cells: Ints, axes: tuple[Range, Range]) -> Flags:
-    """With their neighbours along each continuous axis, or a thin line could miss every pixel."""
+    """A mask of `cells` and their neighbours, as a thinner line could miss every pixel."""
     marked = np.zeros([len(axis.low) for axis in axes], bool)
     marked.ravel()[cells] = True
     for rows, axis in zip((marked, marked.T), axes, strict=True):
@@ -87,7 +87,7 @@ def _thickened(cells: Ints, axes: tuple[Range, Range]) -> Flags:
 
 
 def _span(cells: Range) -> tuple[float, float]:
-    """Single values get a margin, so that each has a strip of its own."""
+    """The axis's range, with a margin if it is discrete, so that each value gets a strip."""
     low, high = float(cells.low[0]), float(cells.high[-1])
     discrete = bool((cells.low == cells.high).all())
     margin = ((high - low) / max(len(cells.low) - 1, 1) or 1) / 2 * discrete

@@ -72,7 +72,7 @@ def _captions(
 
 
 def _bars(axes: Axes, values: Floats, below: Ints, thickness: float) -> tuple[Floats, Ints]:
-    """Each bar's height on screen and its observations. Values too close for a bar each share."""
+    """Each bar's y on screen and its count. Values that lie too close together are binned."""
     bins, scale = max(int(axes.area.height() / thickness), 1), axes.y.scale
     if len(values) <= bins and (-np.diff(axes.down(values)) >= thickness).all():
         return axes.down(values), np.diff(below)

@@ -129,7 +129,7 @@ def draw_states(pen: Pen, area: QRectF, table: Tabular, observation: Observation
 
 
 def states_to_show(states: int, needed: list[int], fitting: Ints, room: int) -> list[int]:
-    """As many as there is room for, those that explain the round first."""
+    """Up to `room` states, preferring those that explain the round."""
     room = max(room, 1)
     wanted = (*needed, *fitting[:room].tolist(), *range(min(room, states)))
     return sorted(list(dict.fromkeys(wanted))[:room])

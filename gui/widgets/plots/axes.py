@@ -1,4 +1,4 @@
-"""From values to pixels."""
+"""Axes: their ranges and ticks, and the mapping from values to pixels."""
 
 import math
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ _FAR_BELOW = 1e-300
 @dataclass(frozen=True)
 class Axis:
     scale: Scale
-    """Of the exponents, if the axis is logarithmic."""
+    """It counts exponents if the axis is logarithmic."""
     log: bool = False
     percent: bool = False
     marked: tuple[tuple[float, str], ...] = ()
@@ -40,7 +40,7 @@ class Axis:
 
     @classmethod
     def of_decades(cls, first: int, last: float, steps: int) -> "Axis":
-        """If there are few, 2 and 5 have ticks too."""
+        """A log axis between two powers of ten. With few decades, 2 and 5 have ticks too."""
         axis = cls(Scale(first, last, math.ceil((last - first) / max(steps, 2))), log=True)
         if 3 * (last - first) > steps:
             return axis
@@ -51,7 +51,7 @@ class Axis:
 
     @classmethod
     def of_counts(cls, low: float, high: float, steps: int, log: bool) -> "Axis":
-        """It ends exactly at `high`, and its ticks are whole numbers."""
+        """An axis that ends exactly at `high`, with ticks at whole numbers."""
         if log:
             return cls.of_decades(0, math.log10(max(high, 2)), steps)
         high = max(high, low + 1)
@@ -135,7 +135,7 @@ def draw_x_ticks(pen: Pen, axis: Axis, area: QRectF, right: float = math.inf) ->
 
 
 def extent(curves: Sequence[Curve]) -> tuple[float, float]:
-    """From the lowest to the highest that is drawn of them."""
+    """The lowest and highest y of the curves, with their bands and faint lines."""
     parts = [curve.y for curve in curves]
     parts += [np.ravel(curve.band[1:]) for curve in curves if curve.band]
     parts += [curve.faint.ravel() for curve in curves if curve.faint is not None]
@@ -144,7 +144,7 @@ def extent(curves: Sequence[Curve]) -> tuple[float, float]:
 
 
 def y_range(curves: Sequence[Curve], log: bool, least_top: float = 0.0) -> tuple[float, float]:
-    """A range that keeps the data readable. A log axis holds everything above them too."""
+    """A range that fits the data. Far higher bounds are included only on a log axis."""
     staying = [curve for curve in curves if not curve.may_leave] or curves
     low, high = extent(staying)
     low, high = min(low, 0), max(high, least_top)

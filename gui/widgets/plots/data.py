@@ -1,4 +1,4 @@
-"""What a plot shows, with no word on where."""
+"""A plot's curves and ranges as plain data, without any layout."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""The plot widget. pyqtgraph draws the curves; the lettering is that of every other panel."""
+"""The plot widget. pyqtgraph draws the curves; the text is drawn by Pen, as everywhere else."""
 
 import numpy as np
 import pyqtgraph as pg

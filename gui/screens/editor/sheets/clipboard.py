@@ -36,14 +36,14 @@ def pasted(sheet: Sheet, text: str) -> Cells:
 
 
 def is_whole_table(sheet: InputSheet, text: str) -> bool:
-    """A header above rows of data. What the sheet's own cells can hold is no header."""
+    """Whether `text` is a header above rows of data, and not just cells for this sheet."""
     lines = text[:_HEADER_CHARACTERS].strip().splitlines()[:_HEADER_LINES]
     separator = "\t" if "\t" in "".join(lines) else _COMMA_OR_SEMICOLON
     split = ([*filter(None, map(str.strip, re.split(separator, line)))] for line in lines)
     rows, dashed = [cells for cells in split if len(cells) > 1], "lower" in sheet.spec
 
     def is_entry(cell: str) -> bool:
-        """It is written as only the editor writes."""
+        """Whether the cell uses the editor's own notation, such as a range."""
         return is_range(cell, dashed) or (isinstance(sheet, SamplesSheet) and _is_counted(cell))
 
     if len(rows) < 2 or any(is_entry(cell) for cells in rows for cell in cells[1:]):

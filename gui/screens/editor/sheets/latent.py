@@ -44,7 +44,7 @@ class LatentSheet(InputSheet):
         return row > 0 and self.fault[:2] in (("latent",), ("latent", self._names[row - 1]))
 
     def cleared(self, row: int, column: int) -> str:
-        """None of these cells can do without its text."""
+        """These cells cannot be empty, so clearing one keeps its text."""
         return self.text(row, column)
 
     def grown(self, rows: int, columns: int) -> Spec:

@@ -37,6 +37,6 @@ def brief(value: float) -> str:
 
 
 def rounded(probability: float) -> str:
-    """1/6 is 0.1667, but nothing short of certain is 1."""
+    """To four digits, except that a probability below 1 is never shown as 1."""
     brief = f"{probability + 0.0:.4g}"
     return written(probability) if brief == "1" else brief

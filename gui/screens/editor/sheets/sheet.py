@@ -1,4 +1,4 @@
-"""What every sheet can say, and how typing in one gives new keys."""
+"""The base classes of sheets, and how typing in one changes a bandit's keys."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -25,20 +25,20 @@ class Sheet(ABC):
     """Of the arms. A cell that starts with one can be narrower than its text."""
     grows = False
     wide_column: int | None = None
-    """It holds text, and takes the room that the others leave."""
+    """A column of text that takes the room that the others leave."""
 
     @abstractmethod
     def text(self, row: int, column: int) -> str: ...
 
     def shown(self, row: int, column: int) -> str:
-        """It may be briefer than `text`, which is what is edited and copied."""
+        """The text to paint. It may be briefer than `text`, which is edited and copied."""
         return self.text(row, column)
 
     def holds_words(self, column: int) -> bool:
         return not column or self.wide_column is not None
 
     def arm(self, row: int, column: int) -> int | None:
-        """Whose colour the cell has."""
+        """The arm whose colour the cell has."""
         return row - 1 if row and not column else None
 
     def is_editable(self, row: int, column: int) -> bool:

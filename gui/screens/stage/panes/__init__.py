@@ -1,1 +1,1 @@
-"""The Stage's panels, each a function of a Frame, and the parts that they are drawn from."""
+"""The Stage's panes, each a function of a Frame, and the parts that they are drawn from."""

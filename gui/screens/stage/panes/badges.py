@@ -36,7 +36,7 @@ class Badges:
 
 
 def draw_key(pen: Pen, statuses: Sequence[Status | None], x: float, y: float, room: float) -> None:
-    """Where there is room for signs only, their words are given once, with a count."""
+    """A legend for badges that show only a sign: what each means, and how many arms have it."""
     by_tone = {tone: [s for s in statuses if s and s.tone is tone] for tone in Tone}
     parts = [
         f"{SIGNS[tone]} {same[0].words if len(set(same)) == 1 else same[0].short} ({len(same)})"

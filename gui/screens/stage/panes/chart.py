@@ -31,7 +31,7 @@ _WORDY_COLUMN_EMS, _CRAMPED_COLUMN_EMS = 11.5, 6.5
 
 class Chart:
     def __init__(self, pen: Pen, area: QRectF, scale: Scale, frame: Frame, pane: QRectF) -> None:
-        """Marks keep to `area`. Labels can reach a little past it, within the `pane`."""
+        """Marks stay inside `area`. Labels can reach a little past it, within the `pane`."""
         self.pen, self.area, self.scale, self.frame = pen, area, scale, frame
         self.scene = frame.scene
         self.arms = len(frame.names)
@@ -146,7 +146,7 @@ class Chart:
         self.pen.shape(outline, self._tint(arm, 0.38))
 
     def _draw_line(self) -> None:
-        """Dashes, which step aside for the marks and labels in their way."""
+        """The dashed reference line, with gaps where marks and labels are."""
         if line := self.scene.line:
             em, y, colour = self.pen.em, self.y(line.value), self.pen.look.arm(line.arm)
             taken = self.labels.taken_at(y)
@@ -198,7 +198,7 @@ class Chart:
             spots = (*((-0.8, 0, RIGHT),) * self.wordy, *left, ABOVE, BELOW)
         else:
             spots = (*right, *beside, ABOVE, BELOW)
-        # In narrow columns, only the diamonds that rule an arm out keep their numbers to the end.
+        # Once indices or samples crowd a narrow column, only ruled-out arms label their diamond.
         crowded = self.cramped and (self.samples or scene.upper)
         judged = [arm for arm in arms if self._faded(arm) or not crowded]
         self._label_marks(scene.ceilings, judged, spots, palette.text, self._diamond_aside)

@@ -98,7 +98,7 @@ class Evidence(Pane):
         return target
 
     def _draw_key(self, pen: Pen, frame: Frame, area: QRectF, wordy: bool) -> None:
-        """What the marks are. With room for words beside each mark, only the caption is needed."""
+        """The legend. If `wordy`, the marks have their own labels and only the caption is drawn."""
         em, scene, quiet = pen.em, frame.scene, pen.palette.quiet
         x, y = self._plot.left() if wordy else 0.6 * em, area.bottom() - 0.85 * em
         if not wordy:
@@ -134,12 +134,12 @@ class Evidence(Pane):
 
 
 def _extent(frame: Frame) -> tuple[float, float]:
-    """The values that the axis must hold. They are those of the whole round, so it keeps still."""
+    """The axis's range. It covers the whole round, so that it does not jump between steps."""
     problem, scene = frame.scenario.bandit.problem, frame.last_scene
     if not scene.of_rewards:
         reach = max(float(np.abs(scene.means.values).max()), _LEAST_REACH)
         return -reach, reach
-    # Until the indices come, the axis is close enough to tell a diamond from the line.
+    # Before the indices are shown, the axis zooms in to tell a diamond from the line.
     close = frame.stepping and scene.ceilings and scene.line and not frame.scene.upper
     scene = replace(scene, upper=None) if close else scene
     statuses = frame.statuses if frame.fast else scene.statuses

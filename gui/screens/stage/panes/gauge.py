@@ -1,4 +1,4 @@
-"""A strip from 0 to 1 in named parts, with the coin or the round on it."""
+"""A strip from 0 to 1 in named parts, with a needle for a random draw or the present round."""
 
 from PySide6.QtCore import QRectF
 

@@ -1,4 +1,4 @@
-"""The card that holds the reward table or picture, the matrix or the ledger."""
+"""The card that holds the reward table or picture, the matrix, or the pulls and rewards."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget

@@ -58,5 +58,5 @@ class LabelLayout:
         )
 
     def taken_at(self, y: float) -> list[tuple[float, float]]:
-        """The stretches across that are in use at that height."""
+        """The ranges of x that marks and labels cover at that height."""
         return [(x0, x1) for x0, y0, x1, y1 in self._taken if y0 < y < y1]

@@ -13,7 +13,7 @@ from ....widgets.theme import INK, LIGHT, WHITE, Look, arm_colour, label_on, mix
 from .machine_state import SIGNS, MachineState, Reel
 
 LEVER_SHARE = 0.22
-"""How far the lever sticks out, as a share of the cabinet's width."""
+"""How far the lever sticks out, as a share of the machine's width."""
 _LEVER_DROPS_BY = 0.3
 _STEEL, _KNOB = "#8b909c", "#cc2a2a"
 
@@ -132,7 +132,7 @@ def _body_image(width: float, height: float, fill: str, look: Look, ratio: float
     """The parts that never move. Gradients are too slow to draw in every frame."""
     image, body = _blank(width, height, ratio), QRectF(0, 0, width, height)
     window = reel_window(body, look.em)
-    # Shading only ever adds to the contrast of the words on it.
+    # The gradient moves away from the text's colour, so that contrast never falls.
     dark_ink = label_on(fill)[1] == INK
     top, bottom = (mix(fill, WHITE, 0.25), fill) if dark_ink else (fill, mix(fill, INK, 0.25))
     with QPainter(image) as painter:

@@ -1,4 +1,4 @@
-"""What one machine says, whatever size it is drawn at."""
+"""What one slot machine shows, whatever size it is drawn at."""
 
 import math
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ class Reel(Enum):
     REWARD = auto()
     AT_MOST = auto()
     UNSEEN = auto()
-    """What the arm paid to nobody, shown with the truth."""
+    """What the arm would have paid, shown once the truth is revealed."""
     SHARE = auto()
     """Its share of all pulls, shown at speed."""
 
@@ -42,7 +42,7 @@ class MachineState:
         return self.status is not None and self.status.tone is Tone.OUT
 
     def without_words(self) -> "MachineState":
-        """So that narrow machines all look alike, whichever words would just fit."""
+        """With a bare count of pulls, so that narrow machines are all worded alike."""
         counts = tuple(wording for wording in self.pulls if "pull" not in wording)
         return replace(self, pulls=counts)
 

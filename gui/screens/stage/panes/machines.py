@@ -60,7 +60,7 @@ class Machines(Pane):
         self._ask_for_height()
 
     def least_height(self, width: float, truth_shown: bool = False) -> int:
-        """At which a machine's words stay apart."""
+        """The least height at which a machine's texts do not overlap."""
         if self._arms > MOST_MACHINES:
             return self.look.px(_TILES_EMS)
         badges = Badges(self.look.em, self._column(width))
@@ -142,7 +142,7 @@ class Machines(Pane):
             return area.width() / columns, min(area.height() / math.ceil(arms / columns), 4.2 * em)
 
         def merit(columns: int) -> tuple[bool, float]:
-            """First that a sign fits beside the number, and then that the tiles are large."""
+            """Ranks layouts: first by whether a sign fits beside the label, then by tile size."""
             width, height = size(columns)
             return width >= 2.9 * em and height >= 1.4 * em, min(width / 1.15, height)
 

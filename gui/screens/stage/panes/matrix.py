@@ -52,7 +52,7 @@ class Matrix(Pane):
                 "φ̂ by each row’s pulls",
             ),
         )
-        # The key gives way if that lets the numbers in.
+        # The legend is left out if the numbers fit only without it.
         if TableGeometry.rows_in(area, em) != arms + 1:
             area.setBottom(area.bottom() - TIGHTEST_ROW_EMS * em)
             _draw_key(pen, area.left(), area.bottom() + 0.65 * em, area.width())

@@ -35,7 +35,7 @@ class Pane(Canvas):
         )
 
     def is_highlighted(self, frame: Frame) -> bool:
-        """Whether the step in progress happens in this panel."""
+        """Whether the step in progress happens in this pane."""
         return False
 
     def draw(self, pen: Pen, area: QRectF) -> None:
@@ -49,6 +49,6 @@ class Pane(Canvas):
 
 
 def axis_ems(problem: ProblemSpec) -> float:
-    """Room for the evidence's axis, which the machines leave too, to stand above their columns."""
+    """The width of the evidence's axis. The machines are indented as far, to line up with it."""
     ends = (problem.origin + end for end in (problem.low, problem.high))
     return min(0.9 + 0.56 * max(4, *map(len, map(NumberFormat.for_rewards(problem), ends))), 5)

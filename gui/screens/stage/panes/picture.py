@@ -17,7 +17,7 @@ _ROOMY_EMS = 32, 20
 
 
 class PseudoRewardPane(Pane):
-    """A panel that shows what the reward says of the other arms."""
+    """A pane that shows what the reward says of the other arms."""
 
     def depends_on(self, frame: Frame) -> tuple[object, ...]:
         return ("fast",) if frame.fast else (*super().depends_on(frame), frame.progress == 1)

@@ -1,4 +1,4 @@
-"""The race: every player's cumulative regret up to the playhead."""
+"""Every player's cumulative regret up to the playhead."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -25,7 +25,7 @@ from ....widgets.plots.view import PlotView
 from ....widgets.theme import colour_slots, mix, readable
 
 _MOST_POINTS, _POINTS_IN_ALL = 160, 640
-"""Of one curve, and of all together: thick lines are the dearest thing in a frame."""
+"""Limits for one curve and for all together, as thick lines are the slowest part of a frame."""
 
 
 class RegretPlot(Card):
@@ -84,7 +84,7 @@ class RegretPlot(Card):
         self.plot.show_plot(Plot(tuple(curves), (0, frame.horizon), values))
 
     def _originals(self, frame: Frame, curves: list[Curve]) -> Iterator[Curve]:
-        """Faint, where a what-if has changed a policy's curve."""
+        """Faint copies of the curves that a what-if has changed, as they were before it."""
         card, changed = self.look.palette.card, {curve.names: curve.y for curve in curves}
         for racer in frame.originals:
             curve = self._curve(frame, racer, min(frame.rounds_done, racer.recording.length))

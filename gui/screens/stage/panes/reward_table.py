@@ -1,4 +1,4 @@
-"""The reward table, lit to show where each pseudo-reward comes from."""
+"""The reward table, highlighted to show where each pseudo-reward comes from."""
 
 from dataclasses import dataclass
 
@@ -25,7 +25,7 @@ _WORDY_RESULT_EMS, _BRIEF_RESULT_EMS = 8.0, 4.2
 
 @dataclass(frozen=True)
 class _VisiblePart:
-    """The part of the table that is in view, and what the round lights in it."""
+    """The part of the table that is in view, and what the round highlights in it."""
 
     table: Table
     arms: list[int]
@@ -121,7 +121,7 @@ def _visible_part(frame: Frame, table: Table, arms: list[int], columns: int) -> 
 
 
 def _draw_states(pen: Pen, grid: TableGeometry, frame: Frame, visible: _VisiblePart) -> None:
-    """Each column's name, light and probability."""
+    """Each column's name, highlight and probability."""
     em, palette, table = pen.em, pen.palette, visible.table
     last_row = len(visible.arms) + bool(frame.truth)
     for column, state in enumerate(visible.states):

@@ -69,7 +69,7 @@ class Steps(Pane):
                 pen.text(line, x, y + row * _LINE_EMS * pen.em, colour=ink)
 
     def _columns(self, pen: Pen, area: QRectF, frame: Frame) -> list[QRectF]:
-        # By the whole round's words, so that no card moves from one step to the next.
+        # Widths follow the whole round's text, so that no card moves from one step to the next.
         texts = [text for _, text, _ in _cards(replace(frame, steps_left=LEARN, asking=False))]
         gap, left, places = _GAP_EMS * pen.em, 0.0, []
         for width in self._widths(pen, texts, area.width() - gap * (len(texts) - 1)):
@@ -78,7 +78,7 @@ class Steps(Pane):
         return places
 
     def _widths(self, pen: Pen, texts: list[str], total: float) -> list[float]:
-        """Nearly equal, unless a card's words do not fit: then it borrows from the others."""
+        """The cards' widths: nearly equal, but wider for a card whose text would not fit."""
         weights = np.ones(len(texts))
         weights[-2] = _PULL_WEIGHT
         for _ in range(_MOST_WIDENINGS):

@@ -88,7 +88,7 @@ class Timeline(Pane):
         bins = min(horizon, int(rows.width() / 2), _MOST_CELLS // arms)
         edges = np.minimum(np.arange(bins + 1) * horizon // bins, frame.rounds_done)
         spans = np.maximum(np.diff(edges), 1)
-        # The root keeps a rare pull visible in a bin of many rounds.
+        # The square root keeps a rare pull visible in a bin of many rounds.
         strength = np.sqrt(np.diff(recording.pulled.upto(edges)) / spans)
         if frame.policy.narrows_candidates:
             tint = _CANDIDATE_TINT * np.diff(recording.candidate.upto(edges)) / spans
@@ -122,7 +122,7 @@ class Timeline(Pane):
 
 
 def _strongest(strength: Floats, band: int) -> Ints:
-    """Where `band` arms must share a row, the one that shows in each bin. So no pull is lost."""
+    """For rows shared by `band` arms, the strongest arm in each bin, so that no pull is lost."""
     arms, bins = strength.shape
     rows = -(-arms // band)
     banded = np.pad(strength, ((0, rows * band - arms), (0, 0))).reshape(rows, band, bins)
