@@ -77,7 +77,7 @@ class CorrelatedExplainer(IndexExplainer):
         judged = replace(
             chosen,
             statuses=tuple(statuses),
-            ceilings=Marks("at best", at_best),
+            diamonds=Marks("at best", at_best),
             caption=f"mean pseudo-reward φ̂: the most it can average, by {whose}’s pulls",
         )
         scored = replace(

@@ -59,7 +59,7 @@ class ExploreThenCommitExplainer(Explainer):
         scene = replace(
             self.scene(fmt, statuses),
             gauge=gauge,
-            ceilings=Marks("then", np.where(self.decision["candidates"], then, np.nan)),
+            diamonds=Marks("then", np.where(self.decision["candidates"], then, np.nan)),
             caption=f"its mean at the decision, after round {self.exploring:,}",
         )
         phase = f"Exploring ended with round {self.exploring:,}.\nThe choice is never revisited."

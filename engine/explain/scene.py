@@ -75,7 +75,7 @@ class Scene:
     statuses: tuple[Status | None, ...]
     upper: Marks | None = None
     lower: Marks | None = None
-    ceilings: Marks | None = None
+    diamonds: Marks | None = None
     samples: Marks | None = None
     posteriors: Densities | None = None
     line: Line | None = None

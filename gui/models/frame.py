@@ -113,8 +113,8 @@ class Frame:
             return scene_of(self.report, self.steps_left, len(self.names))
         # Show the evidence, but not the winner or the random draws that give it away.
         scene = replace(self.last_scene, statuses=self.statuses, samples=None)
-        if self.hides_leader and scene.ceilings:
-            return replace(scene, ceilings=None, caption="")
+        if self.hides_leader and scene.diamonds:
+            return replace(scene, diamonds=None, caption="")
         return scene
 
     @property

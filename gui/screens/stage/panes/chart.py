@@ -54,7 +54,7 @@ class Chart:
         # Diamonds stand beside the bar where there is room, and across from any sample.
         beside = -self._half_posterior if last.posteriors else min(2.3 * em, 0.42 * self.column)
         self._diamond_aside, self._sample_aside = beside * self.few, self._half_posterior * self.few
-        self._middle = 0.3 if last.ceilings and self._diamond_aside > 0 and not self.wordy else 0.5
+        self._middle = 0.3 if last.diamonds and self._diamond_aside > 0 and not self.wordy else 0.5
         self._only_means = not (last.upper or last.posteriors)
 
     def draw(self) -> None:
@@ -168,7 +168,7 @@ class Chart:
         if at := self._at(scene.means, arm):
             pen.dot(at, radius, pen.look.arm(arm))
             self.labels.keep_clear(at, radius, radius)
-        if at := self._at(scene.ceilings, arm, self._diamond_aside):
+        if at := self._at(scene.diamonds, arm, self._diamond_aside):
             pen.diamond(at, 1.1 * radius, YELLOW, INK)
             self.labels.keep_clear(at, 0.8 * radius, 0.8 * radius)
         if at := self._at(self.samples, arm, self._sample_aside):
@@ -201,7 +201,7 @@ class Chart:
         # Once indices or samples crowd a narrow column, only ruled-out arms label their diamond.
         crowded = self.cramped and (self.samples or scene.upper)
         judged = [arm for arm in arms if self._faded(arm) or not crowded]
-        self._label_marks(scene.ceilings, judged, spots, palette.text, self._diamond_aside)
+        self._label_marks(scene.diamonds, judged, spots, palette.text, self._diamond_aside)
         self._label_marks(scene.upper, arms, (ABOVE, *left[::-1], *right, FAR_ABOVE), decides=True)
         self._label_marks(
             self.samples, arms, (*beside, *right, ABOVE, BELOW), None, self._sample_aside, True
@@ -211,7 +211,7 @@ class Chart:
             self._label_marks(
                 scene.means, arms, (ABOVE, BELOW, *left, *right, FAR_ABOVE), decides=True
             )
-        elif not (self.cramped or (scene.posteriors and scene.ceilings)):
+        elif not (self.cramped or (scene.posteriors and scene.diamonds)):
             beside = ((-self._half_posterior / self.pen.em - 0.3, 0, RIGHT),) * (
                 self.wordy and scene.posteriors is not None
             )

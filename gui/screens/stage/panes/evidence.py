@@ -119,13 +119,13 @@ class Evidence(Pane):
         if frame.truth and scene.of_rewards:
             x = pen.text("— true mean", x, y, colour=pen.palette.truth).right() + em
         wordings = [scene.caption, ""]
-        if scene.ceilings and np.isnan(scene.ceilings.values).all():
+        if scene.diamonds and np.isnan(scene.diamonds.values).all():
             wordings = [""]
-        elif scene.ceilings:
+        elif scene.diamonds:
             pen.diamond((x + 0.45 * em, y), 0.42 * em, YELLOW, INK)
             x += 1.3 * em
             brief = scene.caption.rpartition(": ")[2]
-            wordings = [scene.caption, brief, scene.ceilings.label, ""]
+            wordings = [scene.caption, brief, scene.diamonds.label, ""]
         right = area.right() - 0.3 * em
         behind = frame.report and frame.steps_left == LEARN  # the machines count this pull already
         if behind and frame.racer.index is not None and right - x > 12 * em:
@@ -140,11 +140,11 @@ def _extent(frame: Frame) -> tuple[float, float]:
         reach = max(float(np.abs(scene.means.values).max()), _LEAST_REACH)
         return -reach, reach
     # Before the indices are shown, the axis zooms in to tell a diamond from the line.
-    close = frame.stepping and scene.ceilings and scene.line and not frame.scene.upper
+    close = frame.stepping and scene.diamonds and scene.line and not frame.scene.upper
     scene = replace(scene, upper=None) if close else scene
     statuses = frame.statuses if frame.fast else scene.statuses
     out = np.array([status is not None and status.tone is Tone.OUT for status in statuses])
-    values = [marks.values for marks in (scene.means, scene.lower, scene.ceilings) if marks]
+    values = [marks.values for marks in (scene.means, scene.lower, scene.diamonds) if marks]
     if frame.truth:
         values.append(frame.truth.means)
     if scene.upper:
