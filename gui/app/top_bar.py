@@ -25,7 +25,7 @@ class TopBar(QWidget):
         super().__init__(parent)
         self._session = session
         self.title = MenuButton(self, "", fill_menu)
-        self.title.flat = True
+        self.title.set_flat()
         self.panel = MenuButton(self, "", self._offer_panels)
         self.screens = Tabs(self, SCREENS)
         self.buttons = {

@@ -152,7 +152,7 @@ class Window(ReportsEventErrors, QWidget):
             self.settings.show_scenario(stage.scenario, stage.truth, stage.truth_shown)
             self.settings.sweeps.show_sweeps(session.study.sweeps, stage.scenario)
         self._screens.setCurrentWidget(self.screen_in_view)
-        self.stage_screen.evidence.points_to_lessons = not session.lesson
+        self.stage_screen.evidence.set_lessons_hint(not session.lesson)
         self.restyle()
         self.screen_in_view.refresh()
         if session.editor.busy:

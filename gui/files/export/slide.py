@@ -58,7 +58,8 @@ def bandit_slide(original: EditorScreen, palette: Palette) -> Iterator[QWidget]:
     look = Look(palette, round(SLIDE[1] / _ROWS_OF_TEXT))
     with _holder(look, SLIDE) as holder:
         screen = EditorScreen(holder, original.session)
-        screen.verdict.page, screen.graph.invites = original.verdict.page, False
+        screen.verdict.show_page(original.verdict.page)
+        screen.graph.hide_drag_hint()
         screen.refresh()  # while it is hidden, and so starts no preview of its own
         screen.timer.stop()
         if original.preview.findings:

@@ -99,7 +99,8 @@ class Form(FittedCard):
     def _take_typed(self, view: Spreadsheet, row: int, column: int, text: str) -> None:
         if isinstance(sheet := view.sheet, InputSheet):
             taken = self._attempt(lambda: sheet.with_cells(row, column, [[text]]))
-            view.refused = not taken and view.state() == view.State.EditingState
+            if not taken:
+                view.refuse_edit()
 
     def _rescaled(self) -> Spec:
         return self.spec | {"probabilities": edits.rescaled(self.spec["probabilities"])}

@@ -35,7 +35,7 @@ class Graph(Canvas):
         super().__init__(parent, "Graph")
         self.setMouseTracking(True)
         self.columns: Columns | None = None
-        self.invites = True
+        self._drag_hint = True
         """Whether the heading says what can be dragged."""
         self.bars = QRectF()
         self.tallest = 1.0
@@ -54,6 +54,9 @@ class Graph(Canvas):
             self._pinned.clear()
         self._shown = spec, bandit, arm
         self.update()
+
+    def hide_drag_hint(self) -> None:
+        self._drag_hint = False
 
     @property
     def has_picture(self) -> bool:
@@ -106,7 +109,7 @@ class Graph(Canvas):
             draw_heading(pen, area, (f"Only tables of up to {MOST_STATES} states are drawn",))
         else:
             task = "Drag a mean" if "means" in spec else "Drag a reward, or a bar of P(X)"
-            if not self.invites:
+            if not self._drag_hint:
                 task = "Each arm’s mean" if "means" in spec else "What each arm pays in each state"
             titles: tuple[str, ...] = (task,)
             if edits.arm_count(spec) > MOST_ARMS:

@@ -17,8 +17,7 @@ class Spreadsheet(SheetView):
 
     def __init__(self, parent: QWidget, name: str) -> None:
         super().__init__(parent, name)
-        self.refused = False
-        """What was just typed was not taken, so the cursor stays on its cell."""
+        self._refused = False
         self._first_tabbed: int | None = None
         self.setSelectionMode(self.SelectionMode.ContiguousSelection)
         self.setItemDelegate(_CellEditing(self))
@@ -35,6 +34,10 @@ class Spreadsheet(SheetView):
     def go_to(self, row: int, column: int) -> None:
         last_row, last_column = self.cells.rowCount() - 1, self.cells.columnCount() - 1
         self.setCurrentIndex(self.cells.index(min(row, last_row), min(column, last_column)))
+
+    def refuse_edit(self) -> None:
+        """Keep the cursor on the cell being edited, as what was typed there was not accepted."""
+        self._refused = self.state() == self.State.EditingState
 
     def selection(self) -> tuple[range, range]:
         """Its rows and columns. Both are empty if nothing is selected."""
@@ -62,7 +65,7 @@ class Spreadsheet(SheetView):
             self._go_down()
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
-        hint, self.refused = _Hint.NoHint if self.refused else hint, False
+        hint, self._refused = _Hint.NoHint if self._refused else hint, False
         if hint == _Hint.EditNextItem and self._first_tabbed is None:
             self._first_tabbed = self.currentIndex().column()
         super().closeEditor(editor, hint)

@@ -43,7 +43,7 @@ class VerdictCard(FittedCard):
         self.pseudo_rewards = SheetView(self, "Pseudo-rewards")
         self._picture = _PseudoRewardPicture(self)
         self._pages = Tabs(self, ("Analysis", "Pseudo-rewards"))
-        self._pages.chosen.connect(self._turn_to)
+        self._pages.chosen.connect(self.show_page)
         self._from, self.source = Label(self, bold=True), MenuButton(self, "", self._offer_arms)
         self._chooser = Stack(self, ACROSS, self._pages, self._from, self.source, None)
         parts = self.analysis, self.pseudo_rewards, self._picture, self._chooser
@@ -80,9 +80,9 @@ class VerdictCard(FittedCard):
         if table := bandit.reward_table:
             self.pseudo_rewards.show_sheet(PseudoRewardSheet(table, source))
         self._picture.show_bandit(bandit, source)
-        self._turn_to(self.page)
+        self.show_page(self.page)
 
-    def _turn_to(self, page: int) -> None:
+    def show_page(self, page: int) -> None:
         self.page, bandit = page, self._bandit
         if not bandit:
             return

@@ -216,7 +216,7 @@ class StageScreen(Screen):
         for button, slot in zip(
             self.tabs.buttons, [*colour_slots(stage.scenario), None], strict=True
         ):
-            button.colour = partial(Look.player, slot=slot)
+            button.set_colour(partial(Look.player, slot=slot))
         self.tabs.show_chosen(racers.index(stage.racer))
         self.run_number.setText(f"Run {stage.run:,}")
         self.run_number.setVisible(stage.run > 1)

@@ -28,8 +28,8 @@ class Button(ReportsEventErrors, QAbstractButton):
     ) -> None:
         super().__init__(parent)
         self.words = ""
-        self.flat = False
-        self.colour: Callable[[Look], str] = lambda look: look.palette.text
+        self._flat = False
+        self._colour: Callable[[Look], str] = lambda look: look.palette.text
         self.set_words(words)
         self.setToolTip(as_tooltip(tip))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -48,6 +48,16 @@ class Button(ReportsEventErrors, QAbstractButton):
     def set_look(self, look: Look) -> None:
         self.look = look
         self.updateGeometry()
+        self.update()
+
+    def set_flat(self) -> None:
+        """Draw bold text with no outline."""
+        self._flat = True
+        self.update()
+
+    def set_colour(self, colour: Callable[[Look], str]) -> None:
+        """The fill when checked, as a function of the look."""
+        self._colour = colour
         self.update()
 
     def keep_whole(self) -> None:
@@ -95,15 +105,15 @@ class Button(ReportsEventErrors, QAbstractButton):
     def draw(self, pen: Pen, area: QRectF) -> None:
         palette = pen.palette
         fill = palette.track if self.underMouse() or self.isDown() else palette.card
-        ink, outline = palette.text, None if self.flat else palette.border
+        ink, outline = palette.text, None if self._flat else palette.border
         if self.isChecked():
-            (fill, ink), outline = label_on(self.colour(self.look)), None
+            (fill, ink), outline = label_on(self._colour(self.look)), None
         pen.box(area, fill, self.corner(area), outline)
         self.draw_words(pen, area, ink)
 
     def draw_words(self, pen: Pen, area: QRectF, ink: str) -> None:
         centre, room = area.center(), area.width() - 0.5 * pen.em
-        bold = self.isChecked() or self.flat
+        bold = self.isChecked() or self._flat
         words = pen.face(bold).elide_middle(self.words, room)
         pen.text(words, centre.x(), centre.y(), CENTRE, ink, bold=bold)
 

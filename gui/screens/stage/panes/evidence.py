@@ -31,7 +31,11 @@ class Evidence(Pane):
         super().__init__(parent, "Evidence")
         self._eased: tuple[object, float, float] | None = None
         self._plot = QRectF()
-        self.points_to_lessons = True
+        self._lessons_hint = True
+
+    def set_lessons_hint(self, shown: bool) -> None:
+        """Whether the empty chart points newcomers to the Lessons tab."""
+        self._lessons_hint = shown
 
     def depends_on(self, frame: Frame) -> tuple[object, ...]:
         return *super().depends_on(frame), frame.statuses
@@ -77,7 +81,7 @@ class Evidence(Pane):
         em, x, y = pen.em, plot.center().x(), plot.center().y()
         keys = "Space plays  ·  → takes one step  ·  ? lists the keys"
         lines = [("Click a machine, or press its number" if person else keys, 1.15)]
-        if self.points_to_lessons and not person and plot.height() > 5 * em:
+        if self._lessons_hint and not person and plot.height() > 5 * em:
             lines.append(("New here? The Lessons tab tells the whole story.", 1))
         behind = QRectF(plot.left(), y - em, plot.width(), 1.8 * em * len(lines))
         pen.fill(behind, pen.palette.card)

@@ -1,7 +1,7 @@
 """What one slot machine shows, whatever size it is drawn at."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 
 from banditorium.engine.core.number_format import counted
@@ -41,30 +41,24 @@ class MachineState:
     def faded(self) -> bool:
         return self.status is not None and self.status.tone is Tone.OUT
 
-    def without_words(self) -> "MachineState":
-        """With a bare count of pulls, so that narrow machines are all worded alike."""
-        counts = tuple(wording for wording in self.pulls if "pull" not in wording)
-        return replace(self, pulls=counts)
 
-
-def machine_state(frame: Frame, arm: int) -> MachineState:
+def machine_state(frame: Frame, arm: int, narrow: bool = False) -> MachineState:
+    """If `narrow`, pulls are a bare count, so that all machines are worded alike."""
     report, pulled, pulls = frame.report, frame.pulled == arm, frame.stats.pulls[arm]
     share = pulls / max(frame.rounds_done, 1)
-    counts: tuple[str, ...] = (
-        counted(pulls, "pull"),
-        f"{pulls:,.0f}",
-        short(float(f"{pulls:.2g}")),
-    )
+    worded = () if narrow else (counted(pulls, "pull"),)
+    counts: tuple[str, ...] = *worded, f"{pulls:,.0f}", short(float(f"{pulls:.2g}"))
     reel = Reel.BLANK
     reading: tuple[str, ...] = ("",)
     if report and frame.fast:
         reel, reading = Reel.SHARE, (f"{share:.0%}", "")
-        counts = (f"{pulls:,.0f} of {counted(frame.rounds_done, 'pull')}", *counts)
+        if not narrow:
+            counts = (f"{pulls:,.0f} of {counted(frame.rounds_done, 'pull')}", *counts)
     elif report and pulled:
         reel, reading = Reel.REWARD, frame.brief(report.reward)
         if frame.learnt:
             change = f"{pulls - 1:,.0f} → "
-            counts = (change + counts[0], change + counts[1], *counts)
+            counts = (*(change + count for count in counts[:-1]), *counts)
     elif frame.learnt and frame.shows_pseudo_rewards:
         if frame.progress == 1:
             reel, reading = Reel.AT_MOST, at_most(frame, frame.learnt.pseudo_rewards[arm])

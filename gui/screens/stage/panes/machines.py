@@ -106,9 +106,7 @@ class Machines(Pane):
         narrow = width < _WORDY_MACHINE_EMS * em
         labels = machine_labels(pen, self.bodies[0], frame.names, narrow)
         for arm, body in enumerate(self.bodies):
-            state = machine_state(frame, arm)
-            if narrow:
-                state = state.without_words()
+            state = machine_state(frame, arm, narrow)
             draw_machine(pen, body, state, labels[arm], symbols)
             if state.status:
                 badges.draw(pen, state.status, body.center().x(), body.bottom() + 0.55 * em)
