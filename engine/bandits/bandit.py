@@ -120,8 +120,9 @@ class Bandit(CopiedWhenPickled, ABC):
         """The size of the terms that add up to each mean, which sets its round-off."""
         return np.abs(means)
 
-    @abstractmethod
-    def _own_keys(self) -> Spec: ...
+    def _own_keys(self) -> Spec:
+        """A new kind adds its keys to these, from which the editor can list the arms."""
+        return {"kind": type(self).__name__.lower(), "arms": self.problem.arms}
 
     @abstractmethod
     def means(self, random_source: RandomSource) -> Floats:

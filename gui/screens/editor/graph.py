@@ -14,7 +14,7 @@ from banditorium.engine.core.number_format import NumberFormat
 from ...axis_scale import round_up
 from ...widgets.canvas import Canvas
 from ...widgets.pen import CENTRE, RIGHT, Pen
-from ...widgets.pictures.choice import draw_picture, subject
+from ...widgets.pictures.choice import draw_picture, has_picture, subject
 from ...widgets.pictures.common import MOST_ARMS, arms_shown, draw_names, make_axes, room_for_labels
 from ...widgets.pictures.heading import draw_heading
 from ...widgets.pictures.states import Columns
@@ -60,8 +60,12 @@ class Graph(Canvas):
 
     @property
     def has_picture(self) -> bool:
-        spec = self._shown[0] if self._shown else {}
-        return "arms" not in spec and len(spec.get("probabilities", ())) <= MOST_STATES
+        if not self._shown:
+            return True
+        spec, bandit, _ = self._shown
+        if "arms" in spec:
+            return "draw" not in spec and has_picture(bandit)
+        return len(spec.get("probabilities", ())) <= MOST_STATES
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._drag, self._last = self._handle_at(event.position()), None
@@ -98,13 +102,14 @@ class Graph(Canvas):
         if not self._shown:
             return
         spec, bandit, arm = self._shown
-        if spec["kind"] in ("formula", "samples"):
-            if bandit.correlated or bandit.observed_values:
-                draw_picture(
-                    pen, draw_heading(pen, area, (subject(bandit, arm),)), bandit, None, arm
-                )
-        elif "arms" in spec:
+        if "draw" in spec:
             draw_heading(pen, area, ("The means are drawn, so there is nothing to drag",))
+        elif "means" not in spec and "probabilities" not in spec:
+            if has_picture(bandit):
+                area = draw_heading(pen, area, (subject(bandit, arm),))
+                draw_picture(pen, area, bandit, None, arm)
+            else:
+                draw_heading(pen, area, ("There is no picture of this bandit",))
         elif edits.bounds(spec)[0].shape[1] > MOST_STATES:
             draw_heading(pen, area, (f"Only tables of up to {MOST_STATES} states are drawn",))
         else:

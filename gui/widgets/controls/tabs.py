@@ -39,8 +39,8 @@ class Tabs(Styled):
         ]
         self.set_look(self.look)
 
-    def show_chosen(self, chosen: int) -> None:
-        if not self.buttons[chosen].isChecked():
+    def show_chosen(self, chosen: int | None) -> None:
+        if chosen is None or not self.buttons[chosen].isChecked():
             for index, button in enumerate(self.buttons):
                 button.show_checked(index == chosen)
             self.set_look(self.look)

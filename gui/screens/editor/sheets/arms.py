@@ -8,14 +8,13 @@ from .sheet import InputSheet
 
 
 class ArmsSheet(InputSheet):
-    """A row for each arm, with its mean or its formula."""
-
-    grows = True
+    """A row for each arm, with its mean or its formula. Other kinds only list their arms."""
 
     def __init__(self, spec: Spec, fault: tuple[str, ...] = ()) -> None:
         super().__init__(spec, fault)
         self.names = edits.arm_names(spec)
-        self.shape = 1 + len(self.names), 2
+        self.grows = not spec.keys().isdisjoint(("means", "draw", "rewards"))
+        self.shape = 1 + len(self.names), 1 + self.grows
         self.wide_column = 1 if "rewards" in spec else None
 
     def text(self, row: int, column: int) -> str:
@@ -32,7 +31,7 @@ class ArmsSheet(InputSheet):
         return brief(self.spec["means"][row - 1]) if is_mean else self.text(row, column)
 
     def is_editable(self, row: int, column: int) -> bool:
-        return row > 0 and not (column and "arms" in self.spec)
+        return self.grows and row > 0 and not (column and "arms" in self.spec)
 
     def is_marked(self, row: int, column: int) -> bool:
         return column == 1 and self.fault[1:2] == (f"arm {row}",)
