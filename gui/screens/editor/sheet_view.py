@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -76,11 +76,8 @@ class SheetView(FrozenTable):
                 pen = Pen(painter, self.look)
                 for row, column, box in self.cells_in_view():
                     self.draw_cell_background(pen, sheet, row, column, box)
-                    # Text keeps to the part in view, or an edge could cut through a number.
-                    box.setLeft(max(box.left(), self.columnWidth(0) if column else 0))
-                    box.setRight(min(box.right(), self.viewport().width()))
-                    if row < sheet.shape[0] and box.width() > pen.em:
-                        self.draw_words(pen, sheet, row, column, box)
+                    if row < sheet.shape[0] and (text_box := self._text_box(row, column, box)):
+                        self.draw_words(pen, sheet, row, column, text_box)
             self.drawn_texts = pen.drawn_texts
 
     def draw_cell_background(
@@ -103,6 +100,15 @@ class SheetView(FrozenTable):
     def extra_ems(self, row: int, column: int) -> float:
         """The room that a cell needs beside its text."""
         return 0
+
+    def _text_box(self, row: int, column: int, cell: QRectF) -> QRectF | None:
+        """The cell's width in view, so that no edge cuts through a number. None if too little."""
+        view, em = QRectF(self.viewport().rect()), self.look.em
+        view.setTopLeft(QPointF(self.columnWidth(0) * (column > 0), self.rowHeight(0) * (row > 0)))
+        shown = cell & view
+        if shown.width() <= em or shown.height() < (cell.height() + em) / 2:
+            return None
+        return QRectF(shown.left(), cell.top(), shown.width(), cell.height())
 
     def _tip(self, row: int, column: int) -> str:
         """What a term means, or else the whole of a cell that shows less."""
