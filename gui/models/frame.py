@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from banditorium.engine.bandits.analysis import Analysis
+from banditorium.engine.core.axis_scale import round_up
 from banditorium.engine.core.number_format import NumberFormat, reward_text
 from banditorium.engine.explain import explainer_of
 from banditorium.engine.explain.explainer import Explainer
@@ -16,7 +17,7 @@ from banditorium.engine.policies.policy import Policy
 from banditorium.engine.replay.round_report import ArmStats, RoundReport
 from banditorium.engine.simulation.scenario import Scenario
 
-from ..axis_scale import abridge, round_up
+from ..axis_scale import abridge
 
 FIRST_HORIZON = 50
 _HORIZON_STEPS = (1, 2, 3, 5, 10)

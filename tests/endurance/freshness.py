@@ -4,12 +4,12 @@ import numpy as np
 from PySide6.QtWidgets import QApplication, QWidget
 
 from banditorium.engine.bandits.analysis import analyze
+from banditorium.engine.core.axis_scale import short
 from banditorium.engine.core.number_format import NumberFormat, regret_text, with_error
 from banditorium.engine.experiment import run
 from banditorium.engine.io.reading.bandit import read_bandit
 from banditorium.engine.replay.recording import Recording
 from banditorium.engine.theory import verdict_of
-from banditorium.gui.axis_scale import short
 from banditorium.gui.session import BANDIT, EXPERIMENT, STAGE
 
 MOST_ROUNDS_REPLAYED, MOST_PULLS_AVERAGED = 2000, 2_000_000

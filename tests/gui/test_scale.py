@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
+from banditorium.engine.core.axis_scale import Scale
 from banditorium.engine.core.number_format import as_read
-from banditorium.gui.axis_scale import Scale, abridge, labelled
+from banditorium.gui.axis_scale import abridge, labelled
 from tests.engine.builders import table
 
 SUFFIXES = {"k": "e3", "M": "e6", "G": "e9"}

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from banditorium.engine.bandits.bandit import Spec
+from banditorium.engine.core.axis_scale import round_up
 
-from ...axis_scale import round_up
 from . import edits
 
 

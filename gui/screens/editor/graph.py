@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from banditorium.engine.bandits import Bandit
 from banditorium.engine.bandits.bandit import Spec
+from banditorium.engine.core.axis_scale import round_up
 from banditorium.engine.core.number_format import NumberFormat
 
-from ...axis_scale import round_up
 from ...widgets.canvas import Canvas
 from ...widgets.pen import CENTRE, RIGHT, Pen
 from ...widgets.pictures.choice import draw_picture, has_picture, subject

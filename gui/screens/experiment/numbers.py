@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
+from banditorium.engine.core.axis_scale import short
 from banditorium.engine.core.number_format import NumberFormat, regret_text
 from banditorium.engine.core.problem import ProblemSpec
 from banditorium.engine.simulation.scenario import Scenario
-
-from ...axis_scale import short
 
 Write = Callable[[float], str]
 

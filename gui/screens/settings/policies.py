@@ -8,13 +8,13 @@ from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QMenu, QWidget
 
 from banditorium.engine.core import limits
+from banditorium.engine.core.axis_scale import short
 from banditorium.engine.core.fields import Choice, Value, as_typed
 from banditorium.engine.core.section import LONGEST_TEXT, one_line
 from banditorium.engine.policies import KINDS
 from banditorium.engine.policies.policy import Parameter
 from banditorium.engine.simulation.scenario import Player, Scenario
 
-from ...axis_scale import short
 from ...widgets.canvas import Canvas, apply_look
 from ...widgets.controls import Button, Entry, MenuButton, Tabs, menu_text
 from ...widgets.pen import Pen

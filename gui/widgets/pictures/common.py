@@ -9,15 +9,16 @@ from PySide6.QtCore import QRectF
 
 from banditorium.engine.bandits import Bandit
 from banditorium.engine.core.arrays import Floats
+from banditorium.engine.core.axis_scale import Scale, spread
 from banditorium.engine.core.number_format import reward_text
 from banditorium.engine.core.problem import ProblemSpec
 from banditorium.engine.core.random_source import Numbers
 
-from ...axis_scale import Scale, abridge
+from ...axis_scale import abridge
 from ..arm_labels import arm_labels
 from ..pen import RIGHT, Pen, Point, polygon
 from ..plots.axes import Axes, Axis
-from ..plots.end_labels import LABEL_EMS, spread
+from ..plots.end_labels import LABEL_EMS
 
 MOST_ARMS = 10
 _RING_EMS, _MOST_NESTED = 0.48, 2

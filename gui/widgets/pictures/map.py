@@ -6,8 +6,8 @@ from PySide6.QtCore import QRectF
 from banditorium.engine.bandits import Formula
 from banditorium.engine.bandits.formulas.operations import Range
 from banditorium.engine.core.arrays import Flags, Floats, Ints
+from banditorium.engine.core.axis_scale import Scale
 
-from ...axis_scale import Scale
 from ..pen import Pen
 from ..plots.axes import Axes, Axis
 from ..theme import YELLOW, channels

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF
 
 from banditorium.engine.core.arrays import Floats
+from banditorium.engine.core.axis_scale import Scale, short
 from banditorium.engine.core.number_format import plain
 
-from ...axis_scale import Scale, short
 from ..pen import CENTRE, RIGHT, Pen
 from .data import Curve
 

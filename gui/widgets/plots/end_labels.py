@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from banditorium.engine.core.axis_scale import spread
+
 from ..fonts import face
 from ..pen import Pen
 from ..theme import mix, readable
@@ -60,12 +62,3 @@ def _write(pen: Pen, curve: Curve, prefix: str, x: float, y: float, whole: float
     )
     end = pen.text(name, x, y, colour=readable(curve.colour, pen.palette.card), bold=True).right()
     pen.text(value, end + _BETWEEN_EMS * em, y, room=whole)
-
-
-def spread(wanted: Sequence[float], gap: float, least: float, most: float) -> list[float]:
-    """Heights close to `wanted`, which ascend, and at least `gap` apart."""
-    offsets = gap * np.arange(len(wanted))
-    packed = np.asarray(wanted) - offsets
-    pushed = (np.maximum.accumulate(packed) + np.minimum.accumulate(packed[::-1])[::-1]) / 2
-    heights: list[float] = (np.clip(pushed, least, most - offsets[-1]) + offsets).tolist()
-    return heights

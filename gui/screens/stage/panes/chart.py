@@ -7,9 +7,10 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from banditorium.engine.core.axis_scale import Scale
 from banditorium.engine.explain.scene import Densities, Marks, Tone
 
-from ....axis_scale import Scale, abridge
+from ....axis_scale import abridge
 from ....models.frame import Frame
 from ....widgets.arm_labels import axis_tags
 from ....widgets.pen import CENTRE, LEFT, RIGHT, Pen, Point, polygon

@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QWidget
 
+from banditorium.engine.core.axis_scale import Scale
 from banditorium.engine.explain.scene import Tone
 from banditorium.engine.playback.playhead import LEARN, PULL
 
-from ....axis_scale import Scale
 from ....models.frame import Frame
 from ....widgets.pen import CENTRE, RIGHT, Pen
 from ....widgets.theme import INK, YELLOW

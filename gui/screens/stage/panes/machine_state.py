@@ -4,11 +4,12 @@ import math
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from banditorium.engine.core.axis_scale import short
 from banditorium.engine.core.number_format import counted
 from banditorium.engine.explain.scene import Status, Tone
 from banditorium.engine.playback.playhead import PULL
 
-from ....axis_scale import abridge, short
+from ....axis_scale import abridge
 from ....models.frame import Frame
 
 SIGNS = {Tone.LEAD: "★", Tone.IN: "✓", Tone.OUT: "✗", Tone.PLAIN: "○"}

@@ -5,9 +5,10 @@ import math
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
+from banditorium.engine.core.axis_scale import short
 from banditorium.engine.playback.playhead import LEARN
 
-from ....axis_scale import abridge, short
+from ....axis_scale import abridge
 from ....models.frame import Frame
 from ....widgets.arm_labels import arm_labels, axis_tags
 from ....widgets.pen import CENTRE, RIGHT, Pen

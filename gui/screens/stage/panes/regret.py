@@ -9,11 +9,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from banditorium.engine.core.axis_scale import short
 from banditorium.engine.core.number_format import regret_text
 from banditorium.engine.core.problem import ProblemSpec
 from banditorium.engine.playback.race import Racer
 
-from ....axis_scale import short
 from ....models.frame import Frame
 from ....widgets.canvas import Card
 from ....widgets.controls import Button, Label, Tabs
