@@ -1,62 +1,82 @@
 """The keys that work on every screen."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from ..session import EXPERIMENT, SCREENS, STAGE
+from ..files.file_controller import FileController
+from ..models.appearance import Appearance
+from ..models.screen_key import SCREEN_TITLES, ScreenKey
+from ..session import Session
 from ..widgets.keys import Command, native
+from .full_screen import FullScreen
+from .lesson_controller import BRING_BACK_KEY, LessonController
+from .overlays import Overlays
+from .screens import Screens
 
-if TYPE_CHECKING:
-    from .window import Window
 
+def window_commands(
+    session: Session,
+    appearance: Appearance,
+    screens: Screens,
+    overlays: Overlays,
+    full_screen: FullScreen,
+    file_controller: FileController,
+    lessons: LessonController,
+    *,
+    open_menu: Callable[[], object],
+    save_picture: Callable[[], object],
+    close: Callable[[], object],
+) -> dict[str, dict[str, Command]]:
+    stage, turn = session.stage, lessons.turn_page
 
-def window_commands(window: "Window") -> dict[str, dict[str, Command]]:
-    session, file_controller, appearance = window.session, window.file_controller, window.appearance
-    switch = window.changing(window.switch)
+    def other_screen() -> None:
+        on_stage = session.screen is ScreenKey.STAGE
+        screens.switch(ScreenKey.EXPERIMENT if on_stage else ScreenKey.STAGE)
 
-    def turn(by: int) -> None:
-        window.lesson_controller.turn_page(by)
+    def toggle_key_sheet() -> None:
+        overlays.toggle_key_sheet(screens.current.commands | commands)
 
-    def bring_back() -> None:
-        window.lesson_controller.bring_back()
-
-    screens = {
-        name: Command(name, (f"Ctrl+{number}",), partial(switch, name))
-        for number, name in enumerate(SCREENS, start=1)
+    switches = {
+        key.value: Command(SCREEN_TITLES[key], (f"Ctrl+{number}",), partial(screens.switch, key))
+        for number, key in enumerate(ScreenKey, start=1)
     }
-    return {
+    commands = {
         "Presenting": {
             "forward": Command(
                 "Next beat, step or plot", ("PgDown",), partial(turn, 1), repeats=True
             ),
             "back": Command("Back again", ("PgUp",), partial(turn, -1), repeats=True),
-            "edits": Command("Bring back my edits", ("Z",), bring_back),
+            "edits": Command("Bring back my edits", (BRING_BACK_KEY,), lessons.bring_back),
             "present": Command(
-                "Present", ("F", "F5", "Shift+F5", "F11"), appearance.toggle_presenting, "F, F5"
+                "Present", ("F", "F5", "Shift+F5", "F11"), full_screen.toggle, "F, F5"
             ),
-            "blank": Command("Blank the screen", ("B", "."), window.go_blank, "B"),
+            "blank": Command("Blank the screen", ("B", "."), overlays.go_blank, "B"),
             "larger": Command(
                 "Larger text", ("Ctrl++", "Ctrl+="), partial(appearance.zoom, 1), native("Ctrl++")
             ),
             "smaller": Command("Smaller text", ("Ctrl+-",), partial(appearance.zoom, -1)),
             "usual": Command("Usual text", ("Ctrl+0",), partial(appearance.zoom, 0)),
-            "theme": Command("Dark theme", ("D",), appearance.toggle_theme),
-            "motion": Command("Reduce motion", ("Shift+M",), window.toggle_motion),
+            "theme": Command(
+                "Dark theme", ("D",), lambda: appearance.set_dark(not appearance.dark)
+            ),
+            "motion": Command(
+                "Reduce motion",
+                ("Shift+M",),
+                lambda: appearance.set_animated(not appearance.animated),
+            ),
         },
         "The window": {
-            **screens,
-            "screen": Command(
-                "Stage or Experiment",
-                ("X",),
-                lambda: switch(EXPERIMENT if session.screen == STAGE else STAGE),
+            **switches,
+            "screen": Command("Stage or Experiment", ("X",), other_screen),
+            "truth": Command(
+                "Reveal truth", ("T",), lambda: stage.show_truth(not stage.truth_shown)
             ),
-            "truth": Command("Reveal truth", ("T",), window.toggle_truth),
-            "settings": Command("Settings", ("S", "Ctrl+,"), window.toggle_settings, "S"),
-            "menu": Command("The menu", ("F10",), lambda: window.top_bar.title.click()),  # noqa: PLW0108
-            "keys": Command("Keys", ("?", "F1"), window.toggle_key_sheet),
-            "escape": Command("Close what is open", ("Esc",), window.escape),
-            "quit": Command("Quit", ("Ctrl+Q", "Ctrl+W"), window.close, native("Ctrl+Q")),
-            "about": Command("About Banditorium", (), window.about.toggle),
+            "settings": Command("Settings", ("S", "Ctrl+,"), overlays.toggle_settings, "S"),
+            "menu": Command("The menu", ("F10",), open_menu),
+            "keys": Command("Keys", ("?", "F1"), toggle_key_sheet),
+            "escape": Command("Close what is open", ("Esc",), overlays.escape),
+            "quit": Command("Quit", ("Ctrl+Q", "Ctrl+W"), close, native("Ctrl+Q")),
+            "about": Command("About Banditorium", (), overlays.about.toggle),
         },
         "Files": {
             "open": Command("Open a file…", ("Ctrl+O",), file_controller.ask_to_open),
@@ -64,8 +84,7 @@ def window_commands(window: "Window") -> dict[str, dict[str, Command]]:
             "save as": Command("Save as…", ("Ctrl+Shift+S",), file_controller.save_as),
             "moment": Command("Save this moment…", ("Ctrl+Shift+M",), file_controller.save_moment),
             "import": Command("Import data…", ("Ctrl+I",), file_controller.ask_to_import),
-            "picture": Command(
-                "Save a picture…", ("Ctrl+E",), lambda: window.exports.save_picture("")
-            ),
+            "picture": Command("Save a picture…", ("Ctrl+E",), save_picture),
         },
     }
+    return commands

@@ -4,20 +4,20 @@ import sys
 import threading
 import time
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from types import TracebackType
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
 from banditorium.engine import __version__
 
+from ..models.screen_key import SCREEN_TITLES
+from ..session import Session
+from ..widgets.banner import Banner
 from .about import versions
-
-if TYPE_CHECKING:
-    from .window import Window
 
 _QUIET_SECONDS, _LONGEST_SUMMARY = 5, 200
 
@@ -25,9 +25,9 @@ _QUIET_SECONDS, _LONGEST_SUMMARY = 5, 200
 class ErrorHandler(QObject):
     _caught = Signal(str, str)
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window = window
+    def __init__(self, session: Session, banner: Banner, keep_work: Callable[[], None]) -> None:
+        super().__init__(banner)
+        self._session, self._banner, self._keep_work = session, banner, keep_work
         self._last_seen: dict[object, float] = {}
         # Queued, as an error can come from another thread or from the middle of a paint.
         self._caught.connect(self._tell, Qt.ConnectionType.QueuedConnection)
@@ -50,23 +50,23 @@ class ErrorHandler(QObject):
                 print(details, file=sys.stderr)
 
     def _tell(self, summary: str, details: str) -> None:
-        window = self._window
         with suppress(Exception):  # this may be the very thing that failed
-            window.file_controller.autosave.keep()
-        window.banner.error(
+            self._keep_work()
+        self._banner.error(
             f"Something went wrong. Your work is still here, and you can carry on.\n{summary}",
             {"Copy the details": partial(self._copy, self._report(details)), "Close": lambda: None},
         )
 
     def _report(self, details: str) -> str:
-        session, stage, where = self._window.session, self._window.stage, ""
+        session, stage, where = self._session, self._session.stage, ""
         with suppress(Exception):
             where = (
-                f"{session.screen} of “{session.study.title}”, seed {stage.scenario.seed}, "
+                f"{SCREEN_TITLES[session.screen]} of “{session.study.title}”, "
+                f"seed {stage.scenario.seed}, "
                 f"run {stage.run}, round {stage.playhead.round}, {stage.racer.name}"
             )
         return "\n".join((f"Banditorium {__version__}", *versions(), where, "", details))
 
     def _copy(self, report: str) -> None:
         QGuiApplication.clipboard().setText(report)
-        self._window.banner.hint("The details are on the clipboard.")
+        self._banner.hint("The details are on the clipboard.")

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
@@ -14,27 +13,38 @@ from banditorium.engine.errors import InputError
 from banditorium.engine.io.atomic import require_writable
 from banditorium.engine.study.view_state import PANES
 
+from ..files.dialogs import Dialogs
 from ..files.export.files import on_a_thread, saved, write_whole
 from ..files.export.picture import PICTURES, encoder_of, image_of
 from ..files.export.slide import bandit_slide, figure_slide, stage_slide
 from ..files.export.tables import save_curves, save_rounds, save_sweep
-from ..session import BANDIT, EXPERIMENT, STAGE
+from ..models.screen_key import ScreenKey
+from ..session import Session
+from ..widgets.banner import Banner
 from ..widgets.controls import Entry
-from ..widgets.progress_task import Steps
+from ..widgets.progress_task import ProgressTask, Steps
 from ..widgets.theme import Look
-
-if TYPE_CHECKING:
-    from .window import Window
+from .screens import Screens
+from .styling import Styling
 
 _FIGURE_EM, _ROUNDS_IN_A_GIF = 26, 10
 
 
 class Exports:
-    def __init__(self, window: "Window") -> None:
-        self._window, self._session = window, window.session
+    def __init__(
+        self,
+        session: Session,
+        screens: Screens,
+        styling: Styling,
+        banner: Banner,
+        dialogs: Dialogs,
+        progress_task: ProgressTask,
+    ) -> None:
+        self._session, self._screens, self._styling = session, screens, styling
+        self._banner, self._dialogs, self._progress_task = banner, dialogs, progress_task
 
     def fill(self, menu: QMenu) -> None:
-        on_stage = self._session.screen == STAGE
+        on_stage = self._session.screen is ScreenKey.STAGE
         for words, action in (
             ("Save a picture", self.save_picture),
             ("Copy a picture", self.copy_picture),
@@ -49,7 +59,7 @@ class Exports:
         if on_stage:
             menu.addAction("Rounds as an animated GIF…", self._ask_for_animation)
             menu.addAction("Rounds as CSV…", self._ask_for_rounds)
-        elif self._session.screen == EXPERIMENT:
+        elif self._session.screen is ScreenKey.EXPERIMENT:
             findings = self._session.experiment.findings()
             tables = {"Curves as CSV…": partial(save_curves, findings.results)}
             if findings.study.sweeps:
@@ -71,25 +81,24 @@ class Exports:
     def copy_picture(self, panel: str) -> None:
         with self._slide(panel) as slide:
             QApplication.clipboard().setImage(image_of(slide))
-        self._window.banner.hint("The picture is on the clipboard.")
+        self._banner.hint("The picture is on the clipboard.")
 
     def _slide(self, panel: str) -> AbstractContextManager[QWidget]:
-        window, session = self._window, self._session
-        palette = window.appearance.palette
-        if session.screen == STAGE:
+        session, palette = self._session, self._styling.look.palette
+        if session.screen is ScreenKey.STAGE:
             return stage_slide(session.stage, palette, panel)
-        if session.screen == EXPERIMENT:
+        if session.screen is ScreenKey.EXPERIMENT:
             return figure_slide(session.experiment.findings(), Look(palette, _FIGURE_EM))
-        if session.screen == BANDIT:
-            return bandit_slide(window.editor_screen, palette)
-        return nullcontext(window.screen_in_view)
+        if session.screen is ScreenKey.BANDIT:
+            return bandit_slide(self._screens.editor, palette)
+        return nullcontext(self._screens.current)
 
     def _ask_for_animation(self) -> None:
         from ..files.export.animation import save_animation  # Pillow is slow to import
 
         stage = self._session.stage
         first = max(min(stage.playhead.round, stage.track.last - _ROUNDS_IN_A_GIF + 1), 1)
-        write = partial(save_animation, stage.detached_copy(), self._window.appearance.palette)
+        write = partial(save_animation, stage.detached_copy(), self._styling.look.palette)
         self._ask_for_range(first, first + _ROUNDS_IN_A_GIF - 1, "GIF (*.gif)", write)
 
     def _ask_for_rounds(self) -> None:
@@ -104,7 +113,7 @@ class Exports:
     def _ask_for_range(
         self, first: int, last: int, kinds: str, write: Callable[[range, Path], Steps]
     ) -> None:
-        banner, most = self._window.banner, self._session.stage.track.last
+        banner, most = self._banner, self._session.stage.track.last
         entry, typed = Entry(banner, "Rounds to export", ems=11), [f"{first} to {min(last, most)}"]
         entry.show_value(typed[0])
         entry.textEdited.connect(typed.append)
@@ -123,8 +132,8 @@ class Exports:
             require_writable(path)
             return (yield from write(path))
 
-        start = self._window.progress_task.start
-        self._window.file_controller.dialogs.ask_where(
+        start = self._progress_task.start
+        self._dialogs.ask_where(
             "Export", kinds, lambda path: start(f"Writing {path.name}", steps(path))
         )
 

@@ -8,17 +8,28 @@ from banditorium.engine import library
 from banditorium.engine.bandits import Bandit
 from banditorium.engine.io.data import DataOptions
 
+from ..files.file_controller import FileController
 from ..models.editor import BuiltSpec
-from ..widgets.canvas import apply_look
+from ..session import Session
+from ..widgets.banner import Banner
+from .screens import Screens
+from .styling import Styling
 
 if TYPE_CHECKING:
     from ..screens.editor.import_preview import ImportPreview
-    from .window import Window
 
 
 class Imports:
-    def __init__(self, window: "Window") -> None:
-        self._window = window
+    def __init__(
+        self,
+        session: Session,
+        screens: Screens,
+        styling: Styling,
+        banner: Banner,
+        file_controller: FileController,
+    ) -> None:
+        self._session, self._screens, self._styling = session, screens, styling
+        self._banner, self._file_controller = banner, file_controller
         self.preview: ImportPreview | None = None
         """It is built on first use, so that the Stage shows sooner."""
 
@@ -28,7 +39,7 @@ class Imports:
 
     def change_roles(self) -> None:
         """Read the linked file again, starting from the roles that it has."""
-        if link := self._window.session.editor.bandit.link:
+        if link := self._session.editor.bandit.link:
             self._prepared().open(link["file"], self._edit, link)
 
     def open(self, path: Path) -> None:
@@ -44,27 +55,26 @@ class Imports:
             self.preview.model.close()
 
     def _edit(self, bandit: Bandit, options: DataOptions) -> None:
-        self._window.file_controller.drafted.emit(BuiltSpec(bandit))
+        self._screens.edit(BuiltSpec(bandit))
 
     def _open(self, path: Path, bandit: Bandit, options: DataOptions) -> None:
-        session = self._window.session
+        session = self._session
         before = session.editor.spec
 
         def opened() -> None:
-            session.editor.past.append(before)  # so that Undo brings it back
+            session.editor.add_undo_step(before)
             if options.keys():  # the file alone would not give these roles again
                 session.document.set_saved(None, is_moment=False)
 
-        self._window.file_controller.show(path, library.study_of_data(path, bandit), opened)
+        self._file_controller.show(path, library.study_of_data(path, bandit), opened)
 
     def _prepared(self) -> "ImportPreview":
         from ..screens.editor.import_preview import ImportPreview
 
-        window = self._window
-        window.finish_typing()
-        window.stage.playhead.pause()
-        window.banner.drop_hint()
+        self._screens.finish_typing()
+        self._session.stage.pause()
+        self._banner.drop_hint()
         if not self.preview:
-            self.preview = ImportPreview(window)
-            apply_look(self.preview, window.appearance.look)
+            self.preview = ImportPreview(self._screens.window())
+            self._styling.add_page(self.preview)
         return self.preview

@@ -16,6 +16,9 @@ class KeySheet(Overlay):
         super().__init__(parent, "Keys")
         self.groups: Mapping[str, Sequence[Command]] = {}
 
+    def set_groups(self, groups: Mapping[str, Sequence[Command]]) -> None:
+        self.groups = groups
+
     def draw(self, pen: Pen, area: QRectF) -> None:
         em, palette = pen.em, pen.palette
         groups = [

@@ -6,6 +6,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,14 +36,25 @@ def open_window(
     application = _start_qt(without_display)
     folder = Path(QStandardPaths.writableLocation(_DATA))
     window = Window(shown, panel, run, folder)
-    Preferences(window, folder).restore()
-    ErrorHandler(window).listen()
-    Termination(window).listen()
+    restore_preferences(window, folder)
+    handle_errors(window)
+    Termination(window, partial(_secure_work, window)).listen()
     window.show()
     window.file_controller.autosave.offer()
     keep_responsive()
     QTimer.singleShot(_WARM_UP_MILLISECONDS, window, lambda: warm_up(window))
     application.exec()
+
+
+def restore_preferences(window: Window, folder: Path) -> None:
+    preferences = Preferences(window, window.appearance, folder)
+    preferences.restore()
+    window.full_screen.entering.connect(preferences.keep_place_before_presenting)
+    window.closing.connect(preferences.keep_place)
+
+
+def handle_errors(window: Window) -> None:
+    ErrorHandler(window.session, window.banner, window.file_controller.autosave.keep).listen()
 
 
 def keep_responsive() -> None:
@@ -57,8 +69,16 @@ def warm_up(window: Window) -> None:
     for _ in range(workers.count):
         workers.submit(preload)
     threading.Thread(target=preload, name="preload", daemon=True).start()
-    QTimer.singleShot(0, window, lambda: window.experiment_screen)
-    QTimer.singleShot(_WARM_UP_MILLISECONDS, window, lambda: window.editor_screen)
+    QTimer.singleShot(0, window, lambda: window.screens.experiment)
+    QTimer.singleShot(_WARM_UP_MILLISECONDS, window, lambda: window.screens.editor)
+
+
+def _secure_work(window: Window) -> None:
+    """The window is not closed, as that would delete the copy of its unsaved work."""
+    window.progress_task.cancel()
+    window.screens.finish_typing()
+    window.file_controller.tasks.close()
+    window.session.pool.shut_down()
 
 
 def _start_qt(without_display: Callable[[str], None]) -> QApplication:

@@ -7,116 +7,143 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QBoxLayout
 
+from .. import opening
 from ..models.kept_edits import Edits
+from ..models.screen_key import ScreenKey
 from ..screens.lessons.bookmarks import Bookmarks
 from ..screens.lessons.pointer import Pointer
-from ..session import LESSONS
+from ..session import Session
+from ..signals import batch
+from ..widgets.background_tasks import BackgroundTasks
+from ..widgets.banner import Banner
 from ..widgets.canvas import apply_look
+from ..widgets.subscription import Subscription
+from .dispatcher import Dispatcher
+from .screens import Screens
+from .styling import Styling
 
 if TYPE_CHECKING:
     from banditorium.engine.lessons.lesson import Lesson
 
     from ..screens.lessons.strip import Strip
-    from .window import Window
+
+BRING_BACK_KEY = "Z"
 
 
 class LessonController:
-    def __init__(self, window: "Window", rows: QBoxLayout, data: Path | None) -> None:
-        self._window, self._session, self._rows = window, window.session, rows
+    def __init__(
+        self,
+        session: Session,
+        screens: Screens,
+        styling: Styling,
+        banner: Banner,
+        dispatcher: Dispatcher,
+        tasks: BackgroundTasks,
+        rows: QBoxLayout,
+        data: Path | None,
+    ) -> None:
+        """The strip is added to `rows`. Bookmarks are kept in the folder `data`."""
+        self._session, self._progress = session, session.progress
+        self._screens, self._styling, self._banner = screens, styling, banner
+        self._dispatcher, self._tasks, self._rows = dispatcher, tasks, rows
+        self._window = window = screens.window()
         self.pointer = Pointer(window, self._pointed_at)
         self._bookmarks = Bookmarks(data)
         self._lesson: Lesson | None = None
-        self._kept = self._session.kept
+        self._kept = session.kept.sets
+        changes = session.progress.changed, session.screen_changed, session.stage.changed
+        Subscription(window, self._show_lesson, *changes, late=True)
+        Subscription(window, self._tell_of_kept_edits, session.kept.changed, late=True)
+        Subscription(window, self._offer_bookmark, session.progress.changed, late=True)
 
     @cached_property
     def strip(self) -> "Strip":
         from ..screens.lessons.strip import Strip
 
-        strip = Strip(self._window, self._session)
-        self._rows.addWidget(strip)
-        strip.lower()
-        apply_look(strip, self._window.appearance.look)
+        session = self._session
+        with batch():
+            strip = Strip(self._window, session.progress, session.stage, session.experiment)
+            self._rows.addWidget(strip)
+            strip.lower()
+            apply_look(strip, self._styling.look)
         strip.turned.connect(self.turn_page)
-        strip.left.connect(self._window.changing(self._session.leave_lesson))
+        strip.left.connect(partial(self._dispatcher.run, opening.leave_lesson, session))
         return strip
-
-    def mirror(self) -> None:
-        in_lesson = self._session.lesson is not None
-        if in_lesson or "strip" in vars(self):
-            self._window.stage_screen.refresh()  # which also records the next beat ahead
-            self.strip.refresh()
-        self.pointer.set_active(in_lesson)
-        self._tell_news()
 
     def turn_page(self, by: int) -> None:
         """The clicker drives the lesson if there is one, and otherwise the screen."""
-        window, session, lesson = self._window, self._session, self._session.lesson
-        number = session.beat_number + (0 if session.lesson_paused else by)
-        if not lesson or (session.screen == LESSONS and not session.lesson_paused):
-            window.screen_in_view.perform(window.screen_in_view.turn_page, by)
+        session, progress, lesson = self._session, self._progress, self._progress.lesson
+        number = progress.beat_number + (0 if progress.paused else by)
+        if not lesson or (session.screen is ScreenKey.LESSONS and not progress.paused):
+            self._screens.current.perform(self._screens.current.turn_page, by)
             return
-        window.finish_typing()
+        self._screens.finish_typing()
         if number == len(lesson.beats):
-            window.changing(self._finish)(lesson)
+            self._dispatcher.run(self._finish, lesson)
         elif number >= 0 or not session.edited:
-            window.changing(self._go_to)(max(number, 0))
+            self._dispatcher.run(self._go_to, max(number, 0))
 
     def bring_back(self, edits: Edits | None = None) -> None:
         """Put a set of kept edits in view: by default, the newest."""
-        window, session = self._window, self._session
+        kept = self._session.kept
 
         def swap(edits: Edits) -> None:
-            session.bring_back(edits)
-            self._kept = session.kept
-            more = f" {self._key} brings back the next set." * bool(session.kept)
+            opening.bring_back(self._session, edits)
+            self._kept = kept.sets
+            more = f" {BRING_BACK_KEY} brings back the next set." * bool(kept.sets)
             source = "" if edits.beat is None else f" from beat {edits.beat + 1}"
-            window.banner.hint(f"These are your edits{source}.{more}")
+            self._banner.hint(f"These are your edits{source}.{more}")
 
-        window.finish_typing()
-        if session.kept:
-            window.changing(swap)(edits or session.kept[-1])
+        self._screens.finish_typing()
+        if kept.sets:
+            self._dispatcher.run(swap, edits or kept.sets[-1])
         else:
-            window.banner.hint("No other edits are kept.")
-
-    @property
-    def _key(self) -> str:
-        return self._window.named["edits"].key_names
+            self._banner.hint("No other edits are kept.")
 
     def _go_to(self, number: int) -> None:
-        self._session.go_to_beat(number)
-        self._remember(number)
+        if lesson := self._progress.lesson:
+            opening.go_to_beat(self._session, lesson, number)
+            self._remember(number)
 
     def _finish(self, lesson: "Lesson") -> None:
         """Edits are kept as at any other turn, so that the next lesson starts with no question."""
-        self._session.go_to_beat(self._session.beat_number)
+        opening.go_to_beat(self._session, lesson, self._progress.beat_number)
         self._remember(0)
-        self._session.leave_lesson()
-        self._window.lessons_screen.follow(lesson.title)
-        self._session.switch(LESSONS)
+        opening.leave_lesson(self._session)
+        self._screens.lessons.offer_next(lesson.title)
+        self._session.switch(ScreenKey.LESSONS)
 
     def _remember(self, number: int) -> None:
-        if lesson := self._session.lesson:
-            write = partial(self._bookmarks.remember, lesson, number)
-            self._window.file_controller.tasks.run(write, lambda _: None)
+        if lesson := self._progress.lesson:
+            self._tasks.run(partial(self._bookmarks.remember, lesson, number), lambda _: None)
 
-    def _tell_news(self) -> None:
-        window, lesson, kept = self._window, self._session.lesson, self._session.kept
-        if set(kept) - set(self._kept):
-            window.banner.hint(f"Your edits are kept. {self._key} brings them back.")
+    def _show_lesson(self) -> None:
+        in_lesson = self._progress.lesson is not None
+        if in_lesson:
+            _ = self.strip  # once built, it follows the lesson by itself
+        self.pointer.set_active(in_lesson)
+
+    def _tell_of_kept_edits(self) -> None:
+        known, self._kept = self._kept, self._session.kept.sets
+        if set(self._kept) - set(known):
+            self._banner.hint(f"Your edits are kept. {BRING_BACK_KEY} brings them back.")
+
+    def _offer_bookmark(self) -> None:
+        lesson = self._progress.lesson
         if lesson and lesson is not self._lesson and (left := self._bookmarks.beat_of(lesson)):
-            window.banner.ask(
+            self._banner.ask(
                 f"You left this lesson at beat {left + 1} of {len(lesson.beats)}.",
                 {
-                    f"Go to beat {left + 1}": partial(window.changing(self._go_to), left),
+                    f"Go to beat {left + 1}": partial(self._dispatcher.run, self._go_to, left),
                     "Start again": partial(self._remember, 0),
                 },
             )
-        self._lesson, self._kept = lesson, kept
+        self._lesson = lesson
 
     def _pointed_at(self) -> QRect | None:
-        beat = self._session.beat
-        on_screen = beat and beat.view_state.screen == self._session.screen.lower()
-        found = self._window.screen_in_view.target(beat.point) if beat and on_screen else None
+        beat = self._progress.beat
+        on_screen = beat and beat.view_state.screen == self._session.screen
+        found = self._screens.current.target(beat.point) if beat and on_screen else None
         if not found or not found[0].isVisible():
             return None
         return found[1].translated(found[0].mapTo(self._window, QPoint()))

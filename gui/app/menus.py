@@ -1,62 +1,70 @@
 """The menu bar, and the title's menu, which stands in for it in full screen."""
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QGuiApplication
-from PySide6.QtWidgets import QApplication, QMenu, QMenuBar
+from PySide6.QtGui import QAction, QGuiApplication, QScreen
+from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QWidget
 
 from banditorium.engine import library
 
-from ..session import SCREENS
+from ..files.file_controller import FileController
+from ..models.appearance import Appearance
+from ..models.kept_edits import Edits
+from ..models.screen_key import ScreenKey
+from ..session import Session
 from ..widgets.controls import menu_text
 from ..widgets.fonts import FAMILY
 from ..widgets.keys import Command
+from ..widgets.subscription import Subscription
 from ..widgets.theme import Look
-
-if TYPE_CHECKING:
-    from .window import Window
+from .screens import Screens
 
 _FOLDER_NAMES = {"models": "More bandits", "figures": "Figures"}
 _ROLES = {"about": QAction.MenuRole.AboutRole, "quit": QAction.MenuRole.QuitRole}
 
 
 class Menus(QMenuBar):
-    def __init__(self, window: "Window") -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        session: Session,
+        appearance: Appearance,
+        commands: Mapping[str, Command],
+        screens: Screens,
+        file_controller: FileController,
+        *,
+        fill_user_policies: Callable[[QMenu], None],
+        fill_exports: Callable[[QMenu], None],
+        bring_back: Callable[[Edits], None],
+        present_on: Callable[[QScreen], None],
+    ) -> None:
         super().__init__(window)
-        self._window = window
+        self._session, self._appearance, self._screens = session, appearance, screens
+        self._file_controller = file_controller
+        self._fill_user_policies, self._fill_exports = fill_user_policies, fill_exports
+        self._bring_back, self._present_on = bring_back, present_on
         self._subject: tuple[object, ...] = ()
-        self._actions = {name: command.bind(window) for name, command in window.named.items()}
+        self._actions = {name: command.bind(window) for name, command in commands.items()}
         for name, action in self._actions.items():
             # Left to itself, macOS moves entries about by their words.
             action.setMenuRole(_ROLES.get(name, QAction.MenuRole.NoRole))
         file = self.addMenu("&File")
         _add_page(file, "Open a built-in", self._offer_built_ins)
         self._offer_files(file)
-        _add_page(file, "Your own policy", window.user_policy_controller.fill)
+        _add_page(file, "Your own policy", fill_user_policies)
         self._add(file, "", "quit")
-        self._add(view := self.addMenu("&View"), *SCREENS, "", "truth", "settings", "", "present")
+        self._add(view := self.addMenu("&View"), *ScreenKey, "", "truth", "settings", "", "present")
         _add_page(view, "Present on", self._offer_displays)
         self._add(view, "blank", "", "larger", "smaller", "usual", "", "theme", "motion")
         _add_page(self, "&Controls", self._offer_controls)
         self._add(self.addMenu("&Help"), "keys", "about")
-
-    def mirror(self) -> None:
-        window = self._window
-        self._close_outdated()
-        self.setVisible(self.isNativeMenuBar() or not window.appearance.presenting)
-        states = {screen: screen == window.session.screen for screen in SCREENS} | {
-            "truth": window.stage.truth_shown,
-            "settings": not window.settings.isHidden(),
-            "present": window.appearance.presenting,
-            "theme": window.appearance.dark,
-            "motion": not window.stage.playhead.animated,
-        }
-        for name, checked in states.items():
-            self._actions[name].setCheckable(True)
-            self._actions[name].setChecked(checked)
+        stage = session.stage
+        Subscription(self, self._close_outdated, session.document.changed, stage.changed)
+        Subscription(
+            self, self._show_states, session.screen_changed, stage.changed, appearance.changed
+        )
 
     def set_look(self, look: Look) -> None:
         palette, small = look.palette, max(13, look.px(0.75))
@@ -71,14 +79,28 @@ class Menus(QMenuBar):
         self._offer_built_ins(menu)
         menu.addSeparator()
         self._offer_files(menu)
-        self._window.user_policy_controller.fill(menu)
+        self._fill_user_policies(menu)
         menu.addSeparator()
         _add_page(menu, "Present on", self._offer_displays)
         self._add(menu, "theme", "motion", "keys", "", "quit")
 
+    def _show_states(self) -> None:
+        session, appearance = self._session, self._appearance
+        self.setVisible(self.isNativeMenuBar() or not appearance.presenting)
+        states = {key.value: key is session.screen for key in ScreenKey} | {
+            "truth": session.stage.truth_shown,
+            "settings": appearance.settings_open,
+            "present": appearance.presenting,
+            "theme": appearance.dark,
+            "motion": not appearance.animated,
+        }
+        for name, checked in states.items():
+            self._actions[name].setCheckable(True)
+            self._actions[name].setChecked(checked)
+
     def _close_outdated(self) -> None:
         """A file or a search can arrive while a menu of the scenario before it is open."""
-        subject = self._window.session.study, self._window.stage.race
+        subject = self._session.study, self._session.stage.race
         if any(map(operator.is_not, subject, self._subject)):
             while isinstance(menu := QApplication.activePopupWidget(), QMenu):
                 menu.close()
@@ -92,7 +114,7 @@ class Menus(QMenuBar):
     def _offer_built_ins(self, menu: QMenu) -> None:
         def offer(folder: str, page: QMenu) -> None:
             for name, title in library.built_in(folder).items():
-                page.addAction(menu_text(title), partial(self._window.file_controller.open, name))
+                page.addAction(menu_text(title), partial(self._file_controller.open, name))
 
         for folder in library.FOLDERS:
             if folder in _FOLDER_NAMES:
@@ -105,32 +127,30 @@ class Menus(QMenuBar):
         _add_page(menu, "Recent files", self._offer_recent)
         _add_page(menu, "Kept edits", self._offer_edits)
         self._add(menu, "save", "save as", "moment", "import")
-        _add_page(menu, "Export", lambda page: self._window.exports.fill(page))  # noqa: PLW0108
+        _add_page(menu, "Export", self._fill_exports)
         menu.addSeparator()
 
     def _offer_recent(self, menu: QMenu) -> None:
-        file_controller = self._window.file_controller
+        file_controller = self._file_controller
         for path in file_controller.recent.paths():
             words = menu_text(f"{path.name}, in {path.parent.name}")
             menu.addAction(words, partial(file_controller.open, path))
 
     def _offer_edits(self, menu: QMenu) -> None:
-        window = self._window
-        if window.session.kept:
+        kept = self._session.kept.sets
+        if kept:
             self._add(menu, "edits", "")
-        for edits in reversed(window.session.kept):
-            menu.addAction(
-                menu_text(edits.label), partial(window.lesson_controller.bring_back, edits)
-            )
+        for edits in reversed(kept):
+            menu.addAction(menu_text(edits.label), partial(self._bring_back, edits))
 
     def _offer_displays(self, menu: QMenu) -> None:
         for number, display in enumerate(QGuiApplication.screens(), start=1):
             width, height = display.size().width(), display.size().height()
             words = menu_text(f"{display.name() or number}, {width} × {height}")
-            menu.addAction(words, partial(self._window.appearance.present_on, display))
+            menu.addAction(words, partial(self._present_on, display))
 
     def _offer_controls(self, menu: QMenu) -> None:
-        groups = self._window.screen_in_view.commands
+        groups = self._screens.current.commands
         for title, group in groups.items():
             _offer_commands(menu.addMenu(title) if len(groups) > 1 else menu, group.values())
         self._add(menu, "", "forward", "back", "edits")
@@ -138,7 +158,7 @@ class Menus(QMenuBar):
 
 def _offer_commands(menu: QMenu, commands: Iterable[Command]) -> None:
     for command in commands:
-        if command.label and "…" not in command.shown_keys:  # not a range of keys
+        if command.label and command.in_menu:
             menu.addAction(f"{command.label}\t{command.key_names}", command.run)
 
 

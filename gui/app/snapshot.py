@@ -23,7 +23,10 @@ from ..files.export.picture import save_picture
 from ..files.export.slide import figure_slide
 from ..models.experiment import ExperimentModel
 from ..models.findings import Findings
-from ..session import BANDIT, EXPERIMENT, Session
+from ..models.screen_key import ScreenKey
+from ..opening import go_to_beat
+from ..session import Session
+from ..signals import batch
 from ..widgets.theme import Look
 from .window import Window
 
@@ -37,19 +40,21 @@ def save_snapshot(shown: Study | Lesson, panel: int, arguments: argparse.Namespa
     try:
         session = window.session
         _view_state(session, arguments)
-        failures = _finish(session.experiment) if session.screen == EXPERIMENT else []
+        failures = _finish(session.experiment) if session.screen is ScreenKey.EXPERIMENT else []
         for recording in session.stage.recordings:
             try:
                 recording.complete(max(session.stage.playhead.round, 1))
             except PolicyError as error:
-                session.stage.recorder.failures[recording] = str(error)
+                session.stage.note_failure(recording, str(error))
                 failures.append(str(error))
-        window.appearance.dark = arguments.theme == "dark"
-        window.appearance.presenting = arguments.present
+        window.appearance.set_dark(arguments.theme == "dark")
+        window.appearance.set_presenting(arguments.present)
         window.menus.setFixedHeight(0)  # like the title bar, it is no part of the picture
         window.resize(*arguments.size)
         window.show()
-        while session.screen == BANDIT and window.editor_screen.timer.isActive():  # for the preview
+        while (
+            session.screen is ScreenKey.BANDIT and window.screens.editor.timer.isActive()
+        ):  # preview
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         for _ in range(2):  # the pointer needs its target to have been drawn
             QApplication.processEvents()
@@ -88,15 +93,17 @@ def _finish(experiment: ExperimentModel) -> list[str]:
         failures.append(failure)
 
 
+@batch()
 def _view_state(session: Session, arguments: argparse.Namespace) -> None:
     """The lesson's beat or the file's own moment, and then whatever the arguments change."""
-    beats = len(session.lesson.beats) if session.lesson else 0
+    lesson = session.progress.lesson
+    beats = len(lesson.beats) if lesson else 0
     if (arguments.beat or 0) > beats:
         raise InputError(
             f"--beat: the lesson has {beats} beats" if beats else "--beat: needs a lesson"
         )
-    if session.lesson:
-        session.go_to_beat((arguments.beat or 1) - 1)
+    if lesson:
+        go_to_beat(session, lesson, (arguments.beat or 1) - 1)
     view_state, scenario = session.current_view_state(), session.stage.scenario
     if arguments.round is not None:
         if arguments.round > scenario.rounds:

@@ -5,12 +5,11 @@ import signal
 import socket
 import threading
 import time
+from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from banditorium.engine.io.atomic import TERMINATING_SIGNALS
-
-from .window import Window
 
 _GRACE_SECONDS = 10
 
@@ -18,9 +17,9 @@ _GRACE_SECONDS = 10
 class Termination(QObject):
     _requested = Signal(int)
 
-    def __init__(self, window: Window) -> None:
-        super().__init__(window)
-        self._window = window
+    def __init__(self, parent: QObject, secure_work: Callable[[], None]) -> None:
+        super().__init__(parent)
+        self._secure_work = secure_work
         self._requested.connect(self._terminate, Qt.ConnectionType.QueuedConnection)
 
     def listen(self) -> None:
@@ -40,14 +39,8 @@ class Termination(QObject):
             os._exit(128 + number)  # the window is stuck
 
     def _terminate(self, number: int) -> None:
-        """The window is not closed, as that would delete the copy of its unsaved work."""
-        window = self._window
         try:
-            window.progress_task.cancel()
-            window.finish_typing()
-            window.file_controller.autosave.keep()
-            window.file_controller.tasks.close()
-            window.session.pool.shut_down()
+            self._secure_work()
         finally:
             signal.signal(number, signal.SIG_DFL)
             signal.raise_signal(number)

@@ -6,28 +6,33 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from ..session import SCREENS, STAGE, Session
+from ..models.appearance import Appearance
+from ..models.screen_key import SCREEN_TITLES, ScreenKey
+from ..session import Session
 from ..widgets.controls import Button, MenuButton, Tabs, menu_text
 from ..widgets.keys import Command
 from ..widgets.layout import ACROSS, DOWN, Bar, Stack, arrange
+from ..widgets.subscription import Subscription
 
 
 class TopBar(QWidget):
     panel_chosen = Signal(int)
+    screen_chosen = Signal(object)
 
     def __init__(
         self,
         parent: QWidget,
         session: Session,
+        appearance: Appearance,
         commands: Mapping[str, Command],
         fill_menu: Callable[[QMenu], None],
     ) -> None:
         super().__init__(parent)
-        self._session = session
+        self._session, self._appearance = session, appearance
         self.title = MenuButton(self, "", fill_menu)
         self.title.set_flat()
         self.panel = MenuButton(self, "", self._offer_panels)
-        self.screens = Tabs(self, SCREENS)
+        self.screens = Tabs(self, [SCREEN_TITLES[key] for key in ScreenKey])
         self.buttons = {
             name: Button(self, commands[name].label, commands[name].run, commands[name].tip)
             for name in ("truth", "present", "settings", "keys")
@@ -38,17 +43,24 @@ class TopBar(QWidget):
         left = Stack(self, ACROSS, self.title, self.panel, None)
         right = Stack(self, ACROSS, None, *self.buttons.values(), gap=0.3)
         arrange(self, DOWN, Bar(self, (left, 1), self.screens, (right, 1)))
+        self.screens.chosen.connect(lambda index: self.screen_chosen.emit([*ScreenKey][index]))
+        Subscription(self, self._show_title, session.document.changed, session.editor.changed)
+        signals = session.screen_changed, session.stage.changed, appearance.changed
+        Subscription(self, self._show_states, *signals)
 
-    def mirror(self, presenting: bool, settings_open: bool) -> None:
+    def _show_title(self) -> None:
         session = self._session
         self.title.set_words("• " * session.unsaved + session.study.title)
-        self.panel.set_words(session.stage.scenario.title.partition(":")[0])
+        self.panel.set_words(session.document.scenario.title.partition(":")[0])
         self.panel.setVisible(len(session.study.panels) > 1)
-        self.screens.show_chosen(SCREENS.index(session.screen))
+
+    def _show_states(self) -> None:
+        session = self._session
+        self.screens.show_chosen([*ScreenKey].index(session.screen))
         self.buttons["truth"].show_checked(session.stage.truth_shown)
-        self.buttons["truth"].setVisible(session.screen == STAGE)
-        self.buttons["present"].show_checked(presenting)
-        self.buttons["settings"].show_checked(settings_open)
+        self.buttons["truth"].setVisible(session.screen is ScreenKey.STAGE)
+        self.buttons["present"].show_checked(self._appearance.presenting)
+        self.buttons["settings"].show_checked(self._appearance.settings_open)
 
     def _offer_panels(self, menu: QMenu) -> None:
         for index, panel in enumerate(self._session.study.panels):

@@ -1,43 +1,54 @@
 """Keeping the copies of unsaved work up to date, and offering them after a crash."""
 
 import operator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
 
 from banditorium.engine.errors import InputError
 
+from .. import opening
 from ..models.kept_edits import Edits
 from ..session import Session
+from ..signals import batch
+from ..widgets.background_tasks import BackgroundTasks
 from ..widgets.banner import Answers, Banner
+from ..widgets.subscription import Subscription
 from .recovery import Orphans, Recovery
 
-if TYPE_CHECKING:
-    from .file_controller import FileController
 
-
-class Autosave:
+class Autosave(QObject):
     def __init__(
         self,
-        file_controller: "FileController",
+        parent: QObject,
         session: Session,
         banner: Banner,
+        tasks: BackgroundTasks,
         folder: Path | None,
+        finish_typing: Callable[[], None],
     ) -> None:
         """With no folder, nothing is kept."""
-        self._file_controller, self._session, self._banner = file_controller, session, banner
+        super().__init__(parent)
+        self._session, self._banner, self._tasks = session, banner, tasks
+        self._finish_typing = finish_typing
         self._recovery = Recovery(folder / "unsaved") if folder else None
         self._orphans: Orphans | None = None
         self._newest: list[Edits] = []
         self._copied = self._state
         self._warned = False
+        signals = session.document.changed, session.editor.changed, session.kept.changed
+        Subscription(self, self.keep, *signals, late=True)
 
     def keep(self) -> None:
         session, recovery = self._session, self._recovery
         if not recovery or all(map(operator.is_, self._state, self._copied)):
             return
         self._copied = self._state
-        unsaved = self._newest = [e for e in (*session.kept, session.edits()) if e.unsaved]
+        unsaved = self._newest = [
+            e for e in (*session.kept.sets, opening.edits_in_view(session)) if e.unsaved
+        ]
 
         def write() -> str:
             try:
@@ -47,7 +58,7 @@ class Autosave:
                 return str(error)
             return ""
 
-        self._file_controller.tasks.run(write, self._warn)
+        self._tasks.run(write, self._warn)
 
     def offer(self) -> None:
         if not self._recovery:
@@ -55,7 +66,7 @@ class Autosave:
         self._release()
         orphans = self._orphans = Orphans(self._recovery.folder)
         answers: Answers = {
-            "Restore": lambda: self._file_controller.tasks.run(
+            "Restore": lambda: self._tasks.run(
                 orphans.read, lambda read: self._restore(orphans, *read)
             ),
             "Discard": partial(orphans.discard, orphans.files),
@@ -73,18 +84,18 @@ class Autosave:
 
     @property
     def _state(self) -> tuple[object, ...]:
-        return self._session.study, self._session.editor.spec, self._session.kept
+        return self._session.study, self._session.editor.spec, self._session.kept.sets
 
     def _restore(self, orphans: Orphans, found: dict[Path, Edits], problems: list[str]) -> None:
-        file_controller, session, recovery = self._file_controller, self._session, self._recovery
+        session, recovery = self._session, self._recovery
         if found and recovery:
-            file_controller.finish_typing()
+            self._finish_typing()
             *older, newest = found.values()
-            session.bring_back(newest)
-            session.kept = (*session.kept, *older)
-            file_controller.changed.emit()
+            with batch():
+                opening.bring_back(session, newest)
+                session.kept.add(*older)
             # The old copies go only once this window has its own.
-            file_controller.tasks.run(
+            self._tasks.run(
                 lambda: recovery.keep(self._newest), lambda _: orphans.discard([*found])
             )
         if problems:

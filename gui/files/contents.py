@@ -7,7 +7,8 @@ from banditorium.engine.study import user_policies
 from banditorium.engine.study.study import Study
 
 from ..models import view_states
-from ..session import EXPERIMENT, Session
+from ..models.screen_key import ScreenKey
+from ..session import Session
 
 
 def to_save(session: Session) -> Study:
@@ -39,5 +40,5 @@ def with_moment(session: Session) -> Study:
 def _with_plot(session: Session) -> Study:
     """Saved from the Experiment, a study opens there again, with the same plot."""
     study = session.study
-    with_plot = study.plot or session.screen == EXPERIMENT
+    with_plot = study.plot or session.screen is ScreenKey.EXPERIMENT
     return replace(study, plot=session.experiment.options) if with_plot else study

@@ -16,7 +16,7 @@ from banditorium.engine.io.writing.text import save
 from banditorium.engine.study import user_policies
 from banditorium.engine.study.study import Study
 
-from ..models.kept_edits import Edits
+from .. import opening
 from ..session import Session
 from ..signals import batch
 from ..widgets.background_tasks import BackgroundTasks
@@ -34,9 +34,6 @@ _SCENARIOS = "Scenarios (*.toml)"
 
 
 class FileController(QObject):
-    changed = Signal()
-    drafted = Signal(object)
-    """Keys for the editor."""
     data_imported = Signal(object)
     data_opened = Signal(object)
     """Both give the path of a data file, to preview."""
@@ -56,8 +53,8 @@ class FileController(QObject):
         self.tasks.failed.connect(banner.error)
         self.recent = Recent(self, folder)
         self.dialogs = Dialogs(window, session, self.recent)
-        self.autosave = Autosave(self, session, banner, folder)
-        self.recent.remember(session.study.path)
+        self.autosave = Autosave(self, session, banner, self.tasks, folder, finish_typing)
+        self.recent.remember(session.document.path)
 
     def ask_to_open(self) -> None:
         self.dialogs.ask_for_file(
@@ -85,22 +82,23 @@ class FileController(QObject):
         @batch()
         def take() -> None:
             unloaded = " and ".join(own.name for own in user_policies.programs(self._session.study))
-            self._session.open(study)
+            opening.open_any(self._session, study)
             then()
             self.recent.remember(source if isinstance(source, Path) else None)
             self._banner.hide()
             if unloaded:
                 self._banner.hint(f"Opening never runs code, so load {unloaded} again to use it.")
-            self.changed.emit()
 
-        if self._session.lesson:  # no question in front of a class: the session keeps the edits
+        if (
+            self._session.progress.lesson
+        ):  # no question in front of a class: the session keeps the edits
             self.finish_typing()
             take()
         else:
             self.confirm_discard(take)
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
-        path = self._session.study.path
+        path = self._session.document.path
         if path and _changed_on_disk(self._session.study):
             answers: Answers = {
                 "Overwrite": partial(self._write, then, path),
@@ -124,13 +122,7 @@ class FileController(QObject):
     def when_built(self, action: Callable[[], object]) -> None:
         """Do something once what has been typed is part of the scenario, or has failed to be."""
         self.finish_typing()
-        self.after_build(action)
-
-    def after_build(self, action: Callable[[], object]) -> None:
-        if self._session.editor.busy:
-            self.tasks.run(self._session.editor.wait, lambda _: self.after_build(action))
-        else:
-            action()
+        self._after_build(action)
 
     def confirm_discard(self, action: Callable[[], object], more: Answers | None = None) -> None:
         """Do something that would lose unsaved changes, once the user has said what to do."""
@@ -155,26 +147,27 @@ class FileController(QObject):
 
     def confirm_discard_all(self, action: Callable[[], object]) -> None:
         """Like `confirm_discard`, and then it shows and asks about each set of kept edits."""
-        session = self._session
-
-        def unsaved() -> list[Edits]:
-            return [edits for edits in session.kept if edits.unsaved]
+        kept = self._session.kept
 
         def go_on() -> None:
-            if not unsaved():
+            if not kept.unsaved:
                 action()
                 return
-            session.bring_back(unsaved()[-1], keep=False)
-            self.changed.emit()
+            opening.bring_back(self._session, kept.unsaved[-1], keep=False)
             self.confirm_discard_all(action)
 
-        self.confirm_discard(
-            go_on, {f"Discard all {len(unsaved()) + 1}": action} if unsaved() else None
-        )
+        sets = len(kept.unsaved)
+        self.confirm_discard(go_on, {f"Discard all {sets + 1}": action} if sets else None)
 
     def close(self) -> None:
         self.tasks.close()
         self.autosave.close()
+
+    def _after_build(self, action: Callable[[], object]) -> None:
+        if self._session.editor.busy:
+            self.tasks.run(self._session.editor.wait, lambda _: self._after_build(action))
+        else:
+            action()
 
     def _save_moment(self) -> None:
         try:
@@ -192,10 +185,10 @@ class FileController(QObject):
         self.dialogs.ask_where("Save this moment", _SCENARIOS, write, ending)
 
     def _if_valid(self, action: Callable[[], object]) -> None:
-        opening = self._session.document.openings
+        openings = self._session.document.openings
 
         def check() -> None:
-            if opening != self._session.document.openings:
+            if openings != self._session.document.openings:
                 self._banner.error("Not saved, as the scenario was left before its edit was built.")
             elif error := self._session.editor.error:
                 self._banner.error(f"Not saved, as the bandit has an error: {error}")
@@ -218,16 +211,15 @@ class FileController(QObject):
         except InputError as error:
             self._banner.error(f"Not saved: {error}")
             return
-        opening, source, keys = session.document.openings, session.study, session.editor.spec
+        openings, source, keys = session.document.openings, session.study, session.editor.spec
 
         def done(text: str) -> None:
             edited_meanwhile = session.study is not source or session.editor.spec is not keys
             if (
-                opening == session.document.openings
+                openings == session.document.openings
             ):  # or Save would put another scenario in this file
                 session.document.mark_saved(study, path, text)
             self._tell_saved(path)
-            self.changed.emit()
             if not edited_meanwhile:
                 then()
 

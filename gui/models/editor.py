@@ -7,10 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from threading import Event
 
+from psygnal import Signal
+
 from banditorium.engine.bandits import Bandit
 from banditorium.engine.bandits.bandit import Spec
 from banditorium.engine.errors import InputError
 from banditorium.engine.io.reading.bandit import read_bandit
+
+from ..signals import emits
 
 _MOST_UNDOS = 200
 
@@ -37,6 +41,7 @@ class EditorState:
 class Editor:
     """Bandits are built on a thread, as formulas and large tables take a moment."""
 
+    changed = Signal()
     spec: Spec
     error: InputError | None
     bandit: Bandit
@@ -53,6 +58,7 @@ class Editor:
     def busy(self) -> bool:
         return self._building is not None
 
+    @emits("changed")
     def open(self, bandit: Bandit) -> None:
         self.past: deque[Spec] = deque(maxlen=_MOST_UNDOS)
         self.source: int | None = None
@@ -65,6 +71,7 @@ class Editor:
         is_draft, error = self.busy or self.error is not None, None if self.busy else self.error
         return EditorState(self.bandit, self.spec, *history, is_draft, error)
 
+    @emits("changed")
     def restore(self, state: EditorState) -> None:
         self.open(state.bandit)
         self.past.extend(state.past)
@@ -86,6 +93,14 @@ class Editor:
             self.past.append(self.spec)
         self.future.clear()
         self._build(spec)
+
+    @emits("changed")
+    def add_undo_step(self, spec: Spec) -> None:
+        self.past.append(spec)
+
+    @emits("changed")
+    def choose_source(self, arm: int | None) -> None:
+        self.source = arm
 
     def undo(self) -> None:
         if self.past:
@@ -113,6 +128,14 @@ class Editor:
         building = self._building
         if not building or not wait([building], timeout).done:
             return None
+        return self._finish(building)
+
+    def close(self) -> None:
+        self._abandon()
+        self._builder.shutdown()
+
+    @emits("changed")
+    def _finish(self, building: Future[Bandit]) -> Bandit | None:
         self._building = None
         try:
             self.bandit, self.error = building.result(), None
@@ -121,16 +144,14 @@ class Editor:
             return None
         return self.bandit
 
-    def close(self) -> None:
-        self._abandon()
-        self._builder.shutdown()
-
+    @emits("changed")
     def _take(self, bandit: Bandit) -> None:
         self._abandon()
         self.bandit = bandit
         self.spec = BuiltSpec(bandit) if bandit.link else bandit.spec()
         self.error = None
 
+    @emits("changed")
     def _build(self, spec: Spec) -> None:
         def build(outdated: Event) -> Bandit:
             bandit = spec.bandit if isinstance(spec, BuiltSpec) else read_bandit(spec)

@@ -1,4 +1,4 @@
-"""Everything that the Stage shows at one instant. Each panel is a function of this."""
+"""Everything that the Stage shows of one racer at one instant. Each pane draws only this."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -50,6 +50,7 @@ class Frame:
     game_length: int
     secret: bool
     page: str
+    in_lesson: bool
 
     @property
     def policy(self) -> type[Policy]:

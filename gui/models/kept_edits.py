@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
+from psygnal import Signal
+
 from banditorium.engine.study.study import PlotOptions, Study
 from banditorium.engine.study.view_state import SavedMoment, ViewState
 
 from ..document import differs
+from ..signals import emits
 from .editor import EditorState
 
 
@@ -31,3 +34,32 @@ class Edits:
     def label(self) -> str:
         place = "" if self.beat is None else f"Beat {self.beat + 1}: "
         return "• " * self.unsaved + place + self.study.title
+
+
+class KeptEdits:
+    """Edits that were set aside for a beat or another scenario."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        self.sets: tuple[Edits, ...] = ()
+        """From the oldest."""
+        self.beat_in_view: int | None = None
+        """If the study in view was brought back, the beat in which it was edited."""
+
+    @property
+    def unsaved(self) -> list[Edits]:
+        return [edits for edits in self.sets if edits.unsaved]
+
+    @emits("changed")
+    def add(self, *sets: Edits) -> None:
+        self.sets = (*self.sets, *sets)
+
+    @emits("changed")
+    def exchange(self, taken: Edits, *left: Edits) -> None:
+        """Those `left` become the oldest, so that each set gets its turn."""
+        self.sets = (*left, *(other for other in self.sets if other is not taken))
+        self.beat_in_view = taken.beat
+
+    def forget_beat_in_view(self) -> None:
+        self.beat_in_view = None

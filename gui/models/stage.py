@@ -1,43 +1,43 @@
-"""The Stage's state, and everything that the user can ask of it."""
+"""Everything that the user can ask of the Stage."""
 
 import copy
+from collections import defaultdict
 from dataclasses import replace
+
+from psygnal import Signal
 
 from banditorium.engine.bandits.analysis import analyze
 from banditorium.engine.core.random_source import Numbers
-from banditorium.engine.explain import explainer_of
-from banditorium.engine.playback.playhead import BEFORE_PULL, LEARN, Playhead, Track
+from banditorium.engine.errors import PolicyError
+from banditorium.engine.playback.playhead import BEFORE_PULL, LEARN, Playhead
 from banditorium.engine.playback.race import Race, Racer
-from banditorium.engine.playback.recorder import Recorder
 from banditorium.engine.policies.human import Human
 from banditorium.engine.replay import what_if
 from banditorium.engine.replay.recording import Recording
 from banditorium.engine.simulation.scenario import Player, Scenario
 from banditorium.engine.simulation.script import Script
 from banditorium.engine.study.user_policies import path_of
-from banditorium.engine.study.view_state import PAGES
+from banditorium.engine.study.view_state import PANES, ViewState
 
+from ..signals import emits
 from .frame import Frame
 from .frame_builder import FrameBuilder
-
-LOOK_AHEAD = 50_000
-LONGEST_GAME, SHORT_GAME = 100, 50
+from .stage_state import LOOK_AHEAD, StageState
 
 
-class Stage:
-    scenario: Scenario
-    run: int
-    racer: Racer
-    person: Racer
-    rivals_revealed: bool
+class Stage(StageState):
+    """Playing is not signalled: the screen's frame timer calls `advance`, and then draws."""
+
+    changed = Signal()
+    """Anything but the playhead."""
+    moved = Signal()
+    """The playhead's place or speed."""
     _round_left: int
+    _frame_builders: defaultdict[int | None, FrameBuilder]
+    """By the racer's index."""
 
     def __init__(self, scenario: Scenario, run: int = 1) -> None:
-        self.playhead = Playhead()
-        self.truth_shown = self.hints = self.realised = False
-        self.hidden_panes: frozenset[str] = frozenset()
-        self.enlarged, self.page = "", PAGES[0]
-        self.recorder = Recorder()
+        super().__init__()
         self._upcoming: Race | None = None
         try:
             self.open(scenario, run)
@@ -45,12 +45,14 @@ class Stage:
             self.close()
             raise
 
+    @emits("changed")
     def open(self, scenario: Scenario, run: int = 1, script: Script | None = None) -> None:
         self._set_up(scenario, run, script)
         self.racer = self.policies[scenario.featured]
         self.truth_shown = False
         self.playhead.jump(0)
 
+    @emits("changed")
     def revise(self, scenario: Scenario, script: Script | None = None) -> None:
         """Take an edited scenario. On the same outcomes, the round and a person's game are kept."""
         old, person, index = self.scenario, self.person, self.racer.index
@@ -69,6 +71,7 @@ class Stage:
             self.replay_person(person.recording.arms[: person.recording.length], revealed)
         self.jump(self.playhead.round if same_outcomes else 0)
 
+    @emits("changed")
     def set_policies(self, scenario: Scenario) -> None:
         """Take other policies. A saved moment and what-ifs still hold for those that stay."""
         original, race, t = self.original, self.race, self.playhead.round
@@ -77,6 +80,7 @@ class Stage:
             self.branch(race.script_for(scenario), anew=True)
             self.jump(t)
 
+    @emits("changed")
     def prepare(self, scenario: Scenario, run: int, rounds: int) -> None:
         """Record another run in spare time, so that `open` has it at once."""
         if not self.race.is_plain(scenario, run):
@@ -86,13 +90,16 @@ class Stage:
     def detached_copy(self) -> "Stage":
         """The same run with a playhead of its own, paused where this one is."""
         other = copy.copy(self)
-        other.playhead, other._frame_builder = Playhead(), FrameBuilder()
+        for signal in ("changed", "moved"):  # psygnal makes new ones, with no subscribers
+            vars(other).pop(signal, None)
+        other.playhead, other._frame_builders = Playhead(), defaultdict(FrameBuilder)
         other.playhead.jump(self.playhead.round, self.playhead.steps_left)
         return other
 
     def close(self) -> None:
         self.recorder.close()
 
+    @emits("changed")
     def view(self, racer: Racer) -> None:
         """Show `racer`. A person's game has its own round, so leaving it restores the earlier."""
         if racer is self.person and self.racer is not self.person:
@@ -100,47 +107,110 @@ class Stage:
             self.playhead.jump(self.person.recording.length)
         elif racer is not self.person and self.racer is self.person and self._round_left:
             self.playhead.jump(self._round_left)
+        if racer is not self.racer:  # its held statuses may be from long ago
+            self._frame_builders.pop(racer.index, None)
         self.racer = racer
         self.playhead.steps_left = min(self.playhead.steps_left, self.track.steps - 1)
 
-    @property
-    def policies(self) -> list[Racer]:
-        return self.race.racers
+    @emits("changed")
+    def apply_view_state(self, view_state: ViewState) -> None:
+        """The view state's run must be open."""
+        policy = view_state.policy
+        self.view(self.person if policy is None else self.policies[policy])
+        self.hidden_panes = frozenset(PANES) - set(view_state.show)
+        self.enlarged, self.page, self.asked = view_state.enlarged, view_state.page, 0
+        self.truth_shown, self.realised = view_state.truth, view_state.realised
+        self.hints = view_state.hints
+        steps, last = self.track.steps, self.track.last
+        self.jump(view_state.round or last * (policy is None), steps - (view_state.step or steps))
+        if view_state.predict and view_state.round:
+            self.ask(view_state.round)
 
-    @property
-    def next_policy(self) -> Racer:
-        index = 0 if self.racer.index is None else self.racer.index + 1
-        return self.policies[index % len(self.policies)]
+    @emits("changed")
+    def show_truth(self, shown: bool) -> None:
+        self.truth_shown = shown
 
-    @property
-    def in_secret_game(self) -> bool:
-        pulls = self.person.recording.length
-        return self.racer is self.person and pulls > 0 and self.is_secret(pulls)
-
-    @property
-    def game_length(self) -> int:
-        """The round at which a person's game ends and the policies' results are shown."""
-        return self.scenario.rounds if self.scenario.rounds <= LONGEST_GAME else SHORT_GAME
-
-    def is_secret(self, rounds_done: int) -> bool:
-        over = rounds_done >= self.game_length or self.person.recording.length > self.game_length
-        return not (over or self.rivals_revealed or self.truth_shown)
-
+    @emits("changed")
     def show_realised(self, realised: bool) -> None:
         self.realised = realised
 
+    @emits("changed")
+    def show_page(self, page: str) -> None:
+        self.page = page
+
+    @emits("changed")
+    def hide_panes(self, panes: frozenset[str]) -> None:
+        self.hidden_panes = panes
+
+    @emits("changed")
+    def enlarge(self, pane: str) -> None:
+        """With no name, none is enlarged."""
+        self.enlarged = pane
+
+    @emits("changed")
+    def toggle_hints(self) -> None:
+        self.hints = not self.hints
+
+    @emits("changed")
+    def reveal_rivals(self) -> None:
+        self.rivals_revealed = True
+
+    @emits("changed")
+    def set_in_lesson(self, in_lesson: bool) -> None:
+        self.in_lesson = in_lesson
+
+    @emits("moved")
+    def set_animated(self, animated: bool) -> None:
+        self.playhead.animated = animated
+
+    @emits("moved")
     def toggle_play(self) -> None:
         if self.playhead.playing:
             self.playhead.pause()
         else:
             self.playhead.play(self.track)
 
-    def toggle_hints(self) -> None:
-        self.hints = not self.hints
+    @emits("moved")
+    def play_at(self, rate: float) -> None:
+        self.playhead.play_at(rate, self.track)
 
-    def reveal_rivals(self) -> None:
-        self.rivals_revealed = True
+    @emits("moved")
+    def rush(self) -> None:
+        self.playhead.rush(self.track)
 
+    @emits("moved")
+    def pause(self) -> None:
+        self.playhead.pause()
+
+    @emits("moved")
+    def hold(self, t: int, steps_left: int, progress: float) -> None:
+        self.playhead.hold(t, steps_left, progress)
+
+    @emits("moved")
+    def set_speed(self, speed: float) -> None:
+        self.playhead.set_speed(speed)
+
+    @emits("moved")
+    def change_speed(self, notches: int) -> None:
+        self.playhead.change_speed(notches)
+
+    @emits("moved")
+    def next_step(self) -> None:
+        self.playhead.next_step(self.track)
+
+    @emits("moved")
+    def previous_step(self) -> None:
+        self.playhead.previous_step(self.track)
+
+    @emits("moved")
+    def next_round(self) -> None:
+        self.playhead.next_round(self.track)
+
+    @emits("moved")
+    def previous_round(self) -> None:
+        self.playhead.previous_round()
+
+    @emits("changed")
     def pull(self, arm: int) -> None:
         """The person's next pull, always at the end of their game."""
         recording = self.person.recording
@@ -150,30 +220,29 @@ class Stage:
             recording.extend(1, arm)
             self.playhead.next_round(self.track)
 
+    @emits("changed")
     def replay_person(self, arms: Numbers, rivals_revealed: bool) -> None:
         for arm in arms[: self.scenario.rounds].tolist():
             self.person.recording.extend(1, arm)
         self.rivals_revealed = rivals_revealed
 
+    @emits("changed")
     def restart(self) -> None:
         if self.racer is self.person:
             self.racer = self.person = self._new_person()
         self.playhead.jump(0)
 
+    @emits("moved")
     def jump(self, to: int, steps_left: int = LEARN) -> None:
         to = max(0, min(to, self.track.last))
         self.playhead.jump(to, steps_left if to else LEARN)
 
+    @emits("moved")
     def ask(self, t: int) -> None:
         """Stop just before round t's pull, with the evidence in view and the answer hidden."""
         if self.racer is not self.person:
             self.jump(t, BEFORE_PULL)
             self.asked = self.playhead.round
-
-    @property
-    def asking(self) -> bool:
-        place = self.playhead.round, self.playhead.steps_left
-        return place == (self.asked, BEFORE_PULL) and not self.playhead.playing
 
     def what_if_pulled(self, arm: int) -> None:
         race, t = self.race, self.frame().round
@@ -183,6 +252,7 @@ class Stage:
         race, t = self.race, self.frame().round
         self.branch(what_if.with_outcome(race.script, race.recordings, t, outcome))
 
+    @emits("changed")
     def branch(self, script: Script, anew: bool = False) -> None:
         """Follow a what-if. `anew` replays from round 1, as several new what-ifs need."""
         original = self.original or self.race
@@ -191,36 +261,17 @@ class Stage:
         )
         self.jump(script.what_ifs[-1])
 
+    @emits("changed")
     def return_to_original(self) -> None:
         if self.original:
             self._follow(self.original, None)
-
-    @property
-    def track(self) -> Track:
-        recording = self.racer.recording
-        stopped = self.racer is self.person or recording in self.recorder.failures
-        last = recording.length if stopped else recording.rounds
-        lengths = [] if self.racer is self.person else self.recorder.behind(self.recordings, last)
-        recorded = min((behind.length for behind in lengths), default=last)
-        return Track(len(explainer_of(recording.player.policy).outline), recorded, last)
-
-    @property
-    def recordings(self) -> list[Recording]:
-        return self.race.recordings + (self.original.recordings if self.original else [])
-
-    @property
-    def busy(self) -> bool:
-        goal = self.playhead.round + LOOK_AHEAD
-        behind = self.recorder.behind(self.recordings, goal) + self.recorder.behind(
-            *self.recorder.side_job
-        )
-        return self.playhead.moving or bool(behind)
 
     def record_until(self, deadline: float) -> None:
         self.recorder.allow(self.recordings, self.playhead.round, LOOK_AHEAD, deadline)
 
     def advance(self, seconds: float) -> None:
-        self._frame_builder.advance(seconds)
+        for builder in self._frame_builders.values():
+            builder.advance(seconds)
         self.playhead.advance(seconds, self.track)
 
     def new_failures(self) -> list[str]:
@@ -236,8 +287,21 @@ class Stage:
             for racer in failed
         ]
 
-    def frame(self) -> Frame:
-        return self._frame_builder.take(self)
+    def note_failure(self, recording: Recording, cause: str) -> None:
+        self.recorder.failures.setdefault(recording, cause)
+
+    def frame(self, racer: Racer | None = None) -> Frame:
+        """Any racer's view of the playhead's round: by default, the chosen one's."""
+        racer = racer or self.racer
+        builder = self._frame_builders[racer.index]
+        if self.playhead.round > (last := self.track.last):
+            self.playhead.jump(last)
+        try:
+            return builder.build(self, racer)
+        except PolicyError as error:  # a student's code that does not do the same thing twice
+            self.note_failure(racer.recording, str(error))
+            self.playhead.jump(0)
+            return builder.build(self, racer)
 
     def _set_up(self, scenario: Scenario, run: int, script: Script | None = None) -> None:
         # Whatever can fail comes first, so that a refusal leaves the Stage as it was.
@@ -249,12 +313,12 @@ class Stage:
         )
         self.truth = analyze(scenario.bandit, scenario.random_source(run))
         self.scenario, self.run, self.race = scenario, run, race
-        self.original: Race | None = None
+        self.original = None
         self.person = self._new_person()
         self._upcoming, self.recorder.side_job = None, ([], 0)
         self._reported: set[Racer] = set()
         self._round_left = self.asked = 0
-        self._frame_builder = FrameBuilder()
+        self._frame_builders = defaultdict(FrameBuilder)
 
     def _follow(self, race: Race, original: Race | None) -> None:
         self.race, self.original = race, original

@@ -4,6 +4,7 @@ from banditorium.engine.core import limits
 from banditorium.engine.simulation.script import Script
 from banditorium.engine.study.view_state import PANES, SavedMoment, ViewState
 
+from ..signals import batch
 from .stage import Stage
 
 
@@ -26,23 +27,6 @@ def view_state_of(stage: Stage, screen: str, panel: int) -> ViewState:
     )
 
 
-def apply_view_state(stage: Stage, view_state: ViewState) -> None:
-    """The Stage must have the view state's run open."""
-    person = view_state.policy is None
-    stage.view(stage.person if view_state.policy is None else stage.policies[view_state.policy])
-    stage.hidden_panes = frozenset(PANES) - set(view_state.show)
-    stage.enlarged, stage.page, stage.asked = view_state.enlarged, view_state.page, 0
-    stage.truth_shown, stage.realised, stage.hints = (
-        view_state.truth,
-        view_state.realised,
-        view_state.hints,
-    )
-    steps = stage.track.steps
-    stage.jump(view_state.round or stage.track.last * person, steps - (view_state.step or steps))
-    if view_state.predict and view_state.round:
-        stage.ask(view_state.round)
-
-
 def moment_of(stage: Stage, view_state: ViewState) -> SavedMoment:
     """With every outcome and choice so far, as another numpy may draw other numbers."""
     original, own = stage.original or stage.race, stage.person.recording
@@ -60,9 +44,10 @@ def moment_of(stage: Stage, view_state: ViewState) -> SavedMoment:
     )
 
 
+@batch()
 def restore(stage: Stage, moment: SavedMoment) -> None:
     """The Stage must have the moment's original run open."""
     stage.replay_person(moment.own_pulls, moment.rivals_revealed)
     if moment.branch:
         stage.branch(moment.branch, anew=True)
-    apply_view_state(stage, moment.view_state)
+    stage.apply_view_state(moment.view_state)

@@ -31,6 +31,7 @@ class Command:
     """For the sheet, where the keys themselves would be too many."""
     repeats: bool = False
     """While the key is held down."""
+    in_menu: bool = True
 
     @property
     def key_names(self) -> str:

@@ -2,20 +2,38 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Protocol
 
+from psygnal import SignalInstance
 from PySide6.QtCore import QRect, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from banditorium.engine.errors import InputError
 from banditorium.engine.simulation.scenario import Scenario
 
+from ..signals import batch
 from .canvas import Canvas
 from .controls import Button
 from .keys import Command
+from .subscription import Subscription
+
+
+class CommandFactory(Protocol):
+    """`Screen.new_command`, for the functions that list a screen's commands."""
+
+    def __call__(
+        self,
+        label: str,
+        keys: str,
+        action: Callable[[], object],
+        shown: str = "",
+        repeats: bool = False,
+    ) -> Command: ...
 
 
 class Screen(Canvas):
-    """It mirrors a model. Whatever the user does to that goes through `perform`."""
+    """It shows models, and follows their signals. The user's actions go through `perform`."""
 
     revised = Signal(Scenario)
     new_seed = Signal()
@@ -28,9 +46,22 @@ class Screen(Canvas):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.commands: dict[str, dict[str, Command]] = {}
         """By group, then by the name that buttons ask for."""
+        self._subscription: Subscription | None = None
+
+    def follow(self, *signals: SignalInstance) -> None:
+        """Refresh after any of `signals`. Out of view, that waits until the screen is shown."""
+        self._subscription = Subscription(self, self._refresh_if_needed, *signals)
 
     def refresh(self) -> None:
         raise NotImplementedError
+
+    def has_background_work(self) -> bool:
+        """Whether it must be refreshed even while it is out of view."""
+        return False
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._subscription:
+            self._subscription.schedule()
 
     def turn_page(self, by: int) -> None:
         """What a clicker does outside a lesson."""
@@ -42,13 +73,13 @@ class Screen(Canvas):
     def background(self) -> str:
         return self.look.palette.page
 
+    @batch()
     def perform(self, action: Callable[..., object], *arguments: object) -> None:
         self.acting.emit()
         try:
             action(*arguments)
         except InputError as error:
             self.failed.emit(str(error))
-        self.refresh()
 
     def performing(self, action: Callable[..., object]) -> Callable[..., None]:
         return lambda *arguments: self.perform(action, *arguments)
@@ -71,6 +102,10 @@ class Screen(Canvas):
     def button(self, name: str, words: str = "") -> Button:
         command = self.command(name)
         return Button(self, words or command.label, command.run, command.tip)
+
+    def _refresh_if_needed(self) -> None:
+        if not self.isHidden() or self.has_background_work():
+            self.refresh()
 
 
 def whole(widget: QWidget | None) -> tuple[QWidget, QRect] | None:

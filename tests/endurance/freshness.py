@@ -10,7 +10,7 @@ from banditorium.engine.experiment import run
 from banditorium.engine.io.reading.bandit import read_bandit
 from banditorium.engine.replay.recording import Recording
 from banditorium.engine.theory import verdict_of
-from banditorium.gui.session import BANDIT, EXPERIMENT, STAGE
+from banditorium.gui.models.screen_key import ScreenKey
 
 MOST_ROUNDS_REPLAYED, MOST_PULLS_AVERAGED = 2000, 2_000_000
 
@@ -19,11 +19,19 @@ def check(window):
     """Fails on a stale number. Returns what was compared with the engine, if anything."""
     session = window.session
     assert session.study.panels[session.document.panel] == session.stage.scenario
-    if window.childAt(window.rect().center()) in (window.key_sheet, window.about, window.blank):
+    if window.childAt(window.rect().center()) in (
+        window.overlays.key_sheet,
+        window.overlays.about,
+        window.overlays.blank,
+    ):
         return None
     if window.imports.preview and window.imports.preview.isVisible():
         return None
-    checks = {STAGE: check_stage, EXPERIMENT: check_experiment, BANDIT: check_editor}
+    checks = {
+        ScreenKey.STAGE: check_stage,
+        ScreenKey.EXPERIMENT: check_experiment,
+        ScreenKey.BANDIT: check_editor,
+    }
     return checks[session.screen](window) if session.screen in checks else None
 
 
@@ -45,7 +53,7 @@ def words_on(widget):
 
 
 def check_stage(window):
-    stage, screen = window.stage, window.stage_screen
+    stage, screen = window.stage, window.screens.stage
     playhead, racer = stage.playhead, stage.racer
     t = playhead.round
     if playhead.moving or not 0 < t <= min(MOST_ROUNDS_REPLAYED, stage.track.recorded):
@@ -70,7 +78,7 @@ def check_stage(window):
 
 
 def check_experiment(window):
-    experiment, screen = window.session.experiment, window.experiment_screen
+    experiment, screen = window.session.experiment, window.screens.experiment
     findings = screen.findings
     assert (
         experiment.failure
@@ -100,8 +108,8 @@ def check_editor(window):
     truth = analyze(read_bandit(editor.spec), stage.scenario.random_source(stage.run))
     assert np.array_equal(truth.means, stage.truth.means)
     assert (
-        window.editor_screen.verdict.conclusion.text()
+        window.screens.editor.verdict.conclusion.text()
         == verdict_of(stage.scenario, truth, sweeps=window.session.study.sweeps).conclusion
     )
-    words_on(window.editor_screen)
+    words_on(window.screens.editor)
     return "an analysis"

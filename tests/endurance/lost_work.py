@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton
 
 from banditorium.engine.io.writing.text import text_of
 from banditorium.engine.study import user_policies
+from banditorium.gui.opening import edits_in_view
 
 
 class Work(NamedTuple):
@@ -56,7 +57,7 @@ class Watcher:
 
     def check(self):
         session, is_open = self.session, self.window.isVisible()
-        kept = [Work.of(edits.study, edits.editor) for edits in session.kept if is_open]
+        kept = [Work.of(edits.study, edits.editor) for edits in session.kept.sets if is_open]
         present = Work.of(session.study, session.editor)
         lost = [work for work in self._out_of_view if not any(map(work.is_in, kept))]
         lost += [work for work in self._returned if not work.history_is_in(present)]
@@ -69,8 +70,8 @@ class Watcher:
 
     def _check_copies(self):
         session = self.session
-        studies = [edits.study for edits in session.kept if edits.unsaved]
-        studies += [session.edits().study] * session.unsaved
+        studies = [edits.study for edits in session.kept.sets if edits.unsaved]
+        studies += [edits_in_view(session).study] * session.unsaved
         wanted = Counter(text_of(user_policies.without(study), self._copies) for study in studies)
         files = self._copies.glob("*.json")
         found = Counter(json.loads(file.read_text("utf-8"))["text"] for file in files)
@@ -81,7 +82,7 @@ class Watcher:
         session = self.session
         if study:
             coming = [
-                Work.of(study, edits.editor) for edits in session.kept if edits.study is study
+                Work.of(study, edits.editor) for edits in session.kept.sets if edits.study is study
             ]
             self._returned = [w for w in self._out_of_view if any(map(w.is_in, coming))]
             self._out_of_view = [w for w in self._out_of_view if not _has(self._returned, w)]

@@ -97,11 +97,15 @@ class RandomUser:
         QTest.keyClick(target, pressed.key(), pressed.keyboardModifiers())
 
     def press_key(self):
-        owners = [self.window, self.window.screen_in_view]
+        owners = [self.window, self.window.screens.current]
         actions = [action for owner in owners for action in owner.actions() if action.shortcuts()]
         keys = [self.random.choice(action.shortcuts()) for action in actions if self.wants(action)]
         session = self.window.session
-        keys += [*PLAIN_KEYS, *LESSON_KEYS * bool(session.lesson), *["Z"] * 5 * bool(session.kept)]
+        keys += [
+            *PLAIN_KEYS,
+            *LESSON_KEYS * bool(session.progress.lesson),
+            *["Z"] * 5 * bool(session.kept.sets),
+        ]
         key = QKeySequence(self.random.choice(keys))
         self.note("key", key.toString())
         self.press(key)

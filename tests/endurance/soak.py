@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 from banditorium.engine import library
 from banditorium.gui.app.launch import keep_responsive
 from banditorium.gui.app.window import Window
-from banditorium.gui.session import BANDIT, EXPERIMENT, STAGE
+from banditorium.gui.models.screen_key import ScreenKey
 
 MOST_GROWTH = 1.1
 
@@ -30,17 +30,34 @@ def wait(seconds):
 def visit(window, name, pause):
     def do(*names):
         for command in names:
-            (window.named.get(command) or window.screen_in_view.command(command)).run()
+            (window.named.get(command) or window.screens.current.command(command)).run()
             wait(pause)
 
     window.file_controller.open(name)
     while window.file_controller.tasks.busy:
         wait(0.005)
-    if window.session.lesson:
-        do(*["forward"] * len(window.session.lesson.beats))
+    if window.session.progress.lesson:
+        do(*["forward"] * len(window.session.progress.lesson.beats))
         return
-    do(STAGE, "new seed", "play", "next policy", "truth", "settings", "rush", "next table")
-    do("settings", EXPERIMENT, "next plot", "new seed", "next plot", "theme", BANDIT)
+    do(
+        ScreenKey.STAGE,
+        "new seed",
+        "play",
+        "next policy",
+        "truth",
+        "settings",
+        "rush",
+        "next table",
+    )
+    do(
+        "settings",
+        ScreenKey.EXPERIMENT,
+        "next plot",
+        "new seed",
+        "next plot",
+        "theme",
+        ScreenKey.BANDIT,
+    )
     window.top_bar.title.click()
     wait(pause)
     QApplication.activePopupWidget().close()

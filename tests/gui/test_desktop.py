@@ -13,8 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from banditorium.engine import __version__, library
 from banditorium.gui.app.about import icon
-from banditorium.gui.app.error_handler import ErrorHandler
-from banditorium.gui.app.preferences import Preferences
+from banditorium.gui.app.launch import handle_errors, restore_preferences
 from banditorium.gui.widgets.theme import DARK, LIGHT
 from tests.gui.test_editor import column
 from tests.gui.test_launching import run
@@ -63,12 +62,12 @@ def test_the_menu_bar_makes_way_for_the_hall(user):
 def test_about_gives_versions_and_credits(launch):
     user = launch(size=(1024, 768))
     from_menu_bar(user, "Help", "About Banditorium")
-    words = user.prose(user.window.about)
+    words = user.prose(user.window.overlays.about)
     for part in (f"Banditorium {__version__}", f"numpy {version('numpy')}", "Yağan", "Inter"):
         assert part in words
     assert "…" not in words
     user.press("Esc")
-    assert not user.window.about.isVisible()
+    assert not user.window.overlays.about.isVisible()
     assert icon().pixmap(64).toImage().pixelColor(4, 32).name() == "#0072b2"
 
 
@@ -79,13 +78,13 @@ def test_version():
 
 def test_the_window_opens_as_it_was_left_but_not_in_full_screen(launch, data):
     user = launch()
-    Preferences(user.window, data).restore()
+    restore_preferences(user.window, data)
     user.window.showNormal()
     user.window.resize(1000, 700)
     user.press("D", "Shift+M", "F5", "Ctrl+Q")
     later = launch()
-    Preferences(later.window, data).restore()
-    assert later.window.appearance.palette == DARK
+    restore_preferences(later.window, data)
+    assert later.window.styling.look.palette == DARK
     assert not later.stage.playhead.animated
     assert not later.window.isFullScreen()
     assert later.window.height() == 700
@@ -106,12 +105,12 @@ def test_damaged_settings_cost_only_what_is_damaged(launch, data, tmp_path, seed
         lines = b"[General]", b"theme=dark", key + odd[seed], rng.randbytes(200)
         (data / name).write_bytes(b"\n".join(lines))
     user = launch()
-    Preferences(user.window, data).restore()
-    assert user.window.appearance.palette == DARK
+    restore_preferences(user.window, data)
+    assert user.window.styling.look.palette == DARK
     user.press("D", "Ctrl+Shift+S")
     user.name_file(tmp_path / "mine.toml")
     assert user.window.file_controller.recent.paths()[0] == tmp_path / "mine.toml"
-    assert user.window.appearance.palette == LIGHT
+    assert user.window.styling.look.palette == LIGHT
     assert QSettings(str(data / "window.ini"), QSettings.Format.IniFormat).value("theme") == "light"
 
 
@@ -162,7 +161,7 @@ def listening(monkeypatch):
     """The hooks go back to pytest's afterwards."""
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     monkeypatch.setattr(threading, "excepthook", threading.excepthook)
-    return lambda user: ErrorHandler(user.window).listen()
+    return lambda user: handle_errors(user.window)
 
 
 @pytest.mark.qt_no_exception_capture
@@ -216,8 +215,8 @@ def test_a_menu_closes_when_another_scenario_arrives(launch, qtbot):
 
 def test_a_maximised_window_that_quit_while_presenting_opens_maximised(launch, data):
     user = launch()
-    Preferences(user.window, data).restore()
+    restore_preferences(user.window, data)
     user.press("F5", "Ctrl+Q")
     later = launch()
-    Preferences(later.window, data).restore()
+    restore_preferences(later.window, data)
     assert later.window.windowState() == Qt.WindowState.WindowMaximized

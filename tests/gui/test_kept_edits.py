@@ -215,7 +215,7 @@ def test_the_next_lesson_starts_with_no_question(user, qtbot):
     user.press("PgDown", "PgDown")
     edit(user, "7")
     user.press("PgDown", "PgDown")
-    qtbot.waitUntil(lambda: user.window.session.lesson is not None, timeout=20_000)
+    qtbot.waitUntil(lambda: user.window.session.progress.lesson is not None, timeout=20_000)
     user.press("Z")
     assert reward(user) == 7
 
@@ -278,13 +278,13 @@ def test_the_random_user_notices_a_loss(user, tmp_path, loss):
     session, watcher = user.window.session, Watcher(user.window, tmp_path / "data", Counter())
     edit(user, "7")
     user.press("PgDown")
-    (copy,), (kept,) = copies(user, tmp_path), session.kept
+    (copy,), (kept,) = copies(user, tmp_path), session.kept.sets
     watcher.check()
     if loss == "their copy":
         copy.unlink()
     else:
         forgetful = replace(kept, editor=replace(kept.editor, past=()))
-        session.kept = (forgetful,) * (loss == "their history")
+        session.kept.sets = (forgetful,) * (loss == "their history")
     with pytest.raises(AssertionError, match="An edit"):
         watcher.check()
 
@@ -293,7 +293,7 @@ def test_a_copy_outlives_the_data_file_that_it_links(launch, tmp_path):
     log, folder = tmp_path / "log.csv", tmp_path / "data" / "unsaved"
     log.write_text("ad,sale\nA,1\nB,0\nA,0\n")
     user = launch(library.load_study(log))
-    user.window.changing(user.window.session.revise)(replace(user.stage.scenario, rounds=77))
+    user.window.dispatcher.run(user.window.session.revise, replace(user.stage.scenario, rounds=77))
     (file,) = copies(user, tmp_path)
     shutil.copy(file, folder / "gone-1.json")
     user.window.close_anyway()

@@ -58,8 +58,7 @@ def test_nothing_clips_or_overlaps(launch, correlated, arms, size, presenting):
     bandit = table(random.integers(0, 9, (arms, 6))) if correlated else coins(*random.random(arms))
     user = launch(everyone_on(bandit), size)
     # Without going full screen, which would change the size.
-    user.window.appearance.presenting = presenting
-    user.window.mirror()
+    user.window.appearance.set_presenting(presenting)
     assert not (found := tour(user, (2, 333, 400))), "\n".join(found)
 
 
@@ -69,8 +68,7 @@ def test_variants_are_drawn_whole(launch, arms):
     players = tuple(Player(KINDS[kind], given) for kind, given in VARIANTS.values())
     bandit = table(np.random.default_rng(arms).integers(0, 9, (arms, 6)))
     user = launch(replace(everyone_on(bandit), players=players), (1024, 768))
-    user.window.appearance.presenting = True
-    user.window.restyle()
+    user.window.appearance.set_presenting(True)
     assert not (found := tour(user, (3, 333))), "\n".join(found)
 
 
@@ -110,8 +108,7 @@ def experiment_tour(user):
 @pytest.mark.quick_every(7)
 def test_every_figure_is_drawn_whole(launch, name, size, presenting):
     user = launch(library.load_study(name).overridden(rounds=300, runs=20), size)
-    user.window.appearance.presenting = presenting
-    user.window.restyle()
+    user.window.appearance.set_presenting(presenting)
     assert not (found := experiment_tour(user)), "\n".join(found)
 
 

@@ -31,7 +31,7 @@ say = "On average {average_1:0}."
 def in_lesson(user, tmp_path, qtbot):
     (tmp_path / "mine.toml").write_text(LESSON)
     drop(user, tmp_path / "mine.toml")
-    qtbot.waitUntil(lambda: user.window.session.lesson is not None, timeout=20_000)
+    qtbot.waitUntil(lambda: user.window.session.progress.lesson is not None, timeout=20_000)
     return user
 
 
@@ -80,9 +80,8 @@ def test_a_damaged_lesson_names_its_beat_and_key(user, tmp_path, qtbot):
 @pytest.mark.quick_every(7)
 def test_every_beat_is_drawn_whole_with_only_the_clicker(launch, name, size):
     user, found = launch(name, size), []
-    user.window.appearance.presenting = size[0] > 1024
-    user.window.restyle()
-    for number, beat in enumerate(user.window.session.lesson.beats, start=1):
+    user.window.appearance.set_presenting(size[0] > 1024)
+    for number, beat in enumerate(user.window.session.progress.lesson.beats, start=1):
         if beat.play:
             user.press("Space")
         found += [f"beat {number}: cut short"] * ("…" in text(user))
@@ -92,14 +91,14 @@ def test_every_beat_is_drawn_whole_with_only_the_clicker(launch, name, size):
         found += [f"beat {number}: {fault}" for fault in faults(user)]
         user.press("PgDown")
     assert not found, "\n".join(found)
-    assert user.window.lessons_screen.isVisible()
+    assert user.window.screens.lessons.isVisible()
 
 
 def test_the_clicker_starts_a_lesson_from_the_list(user, qtbot):
     assert "Lessons" in user.prose(user.screen.evidence)
     user.click("Lessons")
     user.press("PgDown")
-    qtbot.waitUntil(lambda: user.window.session.lesson is not None, timeout=20_000)
+    qtbot.waitUntil(lambda: user.window.session.progress.lesson is not None, timeout=20_000)
     assert user.window.lesson_controller.strip.place.text().startswith("1 of")
     user.click("Leave the lesson")
     assert user.screen.timeline.isVisible()
@@ -157,7 +156,7 @@ def test_a_key_on_a_blank_screen_only_lifts_it(user):
 def test_panels_give_way_to_larger_text(launch, size):
     user = launch(size=size)
     user.go_to(13)
-    user.window.appearance.presenting = True
+    user.window.appearance.set_presenting(True)
     for _ in range(3):
         user.press("Ctrl+=")
         user.settle()
@@ -167,6 +166,6 @@ def test_panels_give_way_to_larger_text(launch, size):
 def test_a_beat_says_when_its_claim_is_false(user, tmp_path, qtbot):
     (tmp_path / "odd.toml").write_text(LESSON.replace("point = 2", 'claims = ["best == 1"]'))
     drop(user, tmp_path / "odd.toml")
-    qtbot.waitUntil(lambda: user.window.session.lesson is not None, timeout=20_000)
+    qtbot.waitUntil(lambda: user.window.session.progress.lesson is not None, timeout=20_000)
     text(user)
     assert "assume best == 1, which is false" in user.window.lesson_controller.strip.place.text()

@@ -124,9 +124,9 @@ from banditorium.engine import library
 from banditorium.gui.app.window import Window
 application = QApplication([])
 window = Window(library.load_study(Path(sys.argv[1])), data=Path(sys.argv[2]))
-window.editor_screen.refresh()
+window.named["bandit"].run()
 for row, column, text in ((2, 3, "9"), (1, 1, "0.9")):
-    window.editor_screen.form.sheet.cells.typed.emit(row, column, text)
+    window.screens.editor.form.sheet.cells.typed.emit(row, column, text)
     while window.file_controller.tasks.busy or window.session.editor.busy:
         application.processEvents()
 os._exit(1)

@@ -123,7 +123,7 @@ def test_ten_arms_need_no_scrolling(editing, size):
 def test_the_preview_follows_the_theme(user):
     user.press("D")
     colours = {curve.colour for curve in user.editor.preview.plot.plot.curves}
-    assert colours <= set(user.window.look.palette.policies)
+    assert colours <= set(user.window.styling.look.palette.policies)
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ def test_the_preview_follows_the_theme(user):
     ],
 )
 def test_only_words_above_numbers_are_a_whole_table(text, whole):
-    formulas = ArmsSheet(edits.as_kind(edits.new_table(), "Formulas", np.zeros(2)))
+    formulas = ArmsSheet(edits.as_kind(edits.new_table(), edits.Kind.FORMULA, np.zeros(2)))
     assert is_whole_table(formulas, text) == whole
 
 

@@ -81,13 +81,13 @@ def test_text_keeps_its_contrast(palette):
 
 def test_the_keys_are_listed_and_none_has_two_jobs(user):
     user.press("?")
-    listed = user.read(user.window.key_sheet)
+    listed = user.read(user.window.overlays.key_sheet)
     assert {"Space", "Play or pause", "Page Down", "New seed", "Go to a round"} <= set(listed)
     actions = user.window.actions() + user.screen.actions()
     keys = [key.toString() for action in actions for key in action.shortcuts()]
     assert len(keys) == len(set(keys)) > 40
     user.press("Esc")
-    assert not user.window.key_sheet.isVisible()
+    assert not user.window.overlays.key_sheet.isVisible()
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QWidget
 
+from banditorium.gui.models.screen_key import ScreenKey
+
 
 def drop_file(window, path):
     data = QMimeData()
@@ -19,9 +21,9 @@ def drop_file(window, path):
 class User:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
-        self.stage, self.screen = window.stage, window.stage_screen
-        self.experiment = window.experiment_screen
-        self.editor = window.editor_screen
+        self.stage, self.screen = window.stage, window.screens.stage
+        self.experiment = window.screens.experiment
+        self.editor = window.screens.editor
 
     def press(self, *keys):
         for key in keys:
@@ -118,9 +120,9 @@ class User:
         """Wait until the round that was asked for is on screen and nothing moves."""
 
         def settled():
-            if self.window.session.screen == "Bandit":
+            if self.window.session.screen is ScreenKey.BANDIT:
                 return not (self.editor.timer.isActive() or self.window.file_controller.tasks.busy)
-            if self.window.session.screen == "Experiment":
+            if self.window.session.screen is ScreenKey.EXPERIMENT:
                 return self.experiment.run.words != "Stop"
             frame, playhead = self.screen.frame, self.stage.playhead
             return not playhead.moving and frame.round == playhead.round and frame.progress == 1

@@ -40,8 +40,7 @@ def save_animation(stage: Stage, palette: Palette, rounds: range, path: Path) ->
             share_done = len(frames) / (len(plan) + 1)
             yield share_done
             yield from recorded_to(screen.stage, t, share_done)
-            screen.stage.playhead.hold(t, steps_left, progress)
-            screen.refresh()
+            screen.stage.hold(t, steps_left, progress)
             screen.timer.stop()
             lay_out()
             picture = image_of(screen)

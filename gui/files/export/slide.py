@@ -11,6 +11,7 @@ from ...models.stage import Stage
 from ...screens.editor.screen import EditorScreen
 from ...screens.experiment.figure import Figure
 from ...screens.stage.screen import StageScreen
+from ...signals import batch
 from ...widgets.canvas import Canvas, apply_look
 from ...widgets.controls import Tabs
 from ...widgets.layout import DOWN, Stack, arrange
@@ -27,12 +28,12 @@ def stage_slide(
 ) -> Iterator[StageScreen]:
     """Of one `panel`, or else of those in view. It has a playhead of its own."""
     detached = stage.detached_copy()
-    detached.enlarged = panel or stage.enlarged
+    detached.enlarge(panel or stage.enlarged)
     look = Look(palette, round(size[1] / _ROWS_OF_TEXT)).enlarged(bool(detached.enlarged))
     with _holder(look, size) as holder:
-        screen = StageScreen(holder, detached)
-        _show(holder, screen, look)
-        screen.refresh()
+        with batch():
+            screen = StageScreen(holder, detached)
+            _show(holder, screen, look)
         _remove_controls(screen)
         try:
             yield screen
@@ -57,15 +58,8 @@ def figure_slide(
 def bandit_slide(original: EditorScreen, palette: Palette) -> Iterator[QWidget]:
     look = Look(palette, round(SLIDE[1] / _ROWS_OF_TEXT))
     with _holder(look, SLIDE) as holder:
-        screen = EditorScreen(holder, original.session)
-        screen.verdict.show_page(original.verdict.page)
-        screen.graph.hide_drag_hint()
-        screen.refresh()  # while it is hidden, and so starts no preview of its own
-        screen.timer.stop()
-        if original.preview.findings:
-            screen.preview.show_findings(original.preview.findings)
-        screen.footer.hide()
-        screen.form.tools.hide()
+        screen = EditorScreen(holder, original.session, live=False)
+        screen.freeze(original.verdict.page, original.preview.findings)
         _show(holder, screen, look)
         _tabs_to_captions(screen)
         yield screen

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Collection, Sequence
+from enum import StrEnum
 
 import numpy as np
 
@@ -13,18 +14,26 @@ from banditorium.engine.core.arrays import Floats
 from banditorium.engine.core.problem import default_arm_names
 from banditorium.engine.errors import InputError
 
-KINDS = ("Table", "Bounds", "Formulas", "Bernoulli", "Gaussian", "Samples")
 ROW_KEYS = ("rewards", "lower", "upper")
+
+
+class Kind(StrEnum):
+    """What the editor offers. The values are the `kind` of a file, where bounds are a table too."""
+
+    TABLE = "table"
+    BOUNDS = "bounds"
+    FORMULA = "formula"
+    BERNOULLI = "bernoulli"
+    GAUSSIAN = "gaussian"
+    SAMPLES = "samples"
 
 
 def new_table() -> Spec:
     return {"kind": "table", "probabilities": np.full(2, 0.5), "rewards": np.zeros((2, 2))}
 
 
-def kind_of(spec: Spec) -> str:
-    if spec["kind"] == "table":
-        return "Table" if "rewards" in spec else "Bounds"
-    return "Formulas" if spec["kind"] == "formula" else str(spec["kind"]).capitalize()
+def kind_of(spec: Spec) -> Kind:
+    return Kind.BOUNDS if spec["kind"] == "table" and "rewards" not in spec else Kind(spec["kind"])
 
 
 def arm_count(spec: Spec) -> int:
@@ -134,14 +143,14 @@ def grain_of(states: int) -> int:
     return int(10 ** max(2, math.ceil(math.log10(states)) + 1))
 
 
-def as_kind(spec: Spec, kind: str, means: Floats) -> Spec:
+def as_kind(spec: Spec, kind: Kind, means: Floats) -> Spec:
     """A bandit of another kind with the same arms, and as much else as can be kept."""
     kept: Spec = {key: spec[key] for key in ("names", "unit") if key in spec}
     arms = arm_count(spec)
     means = np.resize(means, arms)
     size = _size_of(means)
     means = means.round(6 - round(math.log10(size)))
-    if kind in ("Table", "Bounds"):
+    if kind in (Kind.TABLE, Kind.BOUNDS):
         if spec["kind"] == "table":
             kept |= {key: spec[key] for key in ("states", "probabilities") if key in spec}
             rewards = np.mean(bounds(spec), axis=0)
@@ -151,16 +160,18 @@ def as_kind(spec: Spec, kind: str, means: Floats) -> Spec:
             rewards = (np.arange(4, dtype=np.float64) * (arm + 1) + arm) % 5
         reach = _size_of(rewards) / 2
         ranges = {"lower": rewards - reach, "upper": rewards + reach}
-        return {"kind": "table"} | kept | ({"rewards": rewards} if kind == "Table" else ranges)
-    if kind == "Samples":
+        return {"kind": "table"} | kept | ({"rewards": rewards} if kind is Kind.TABLE else ranges)
+    if kind is Kind.SAMPLES:
         return {"kind": "samples"} | _as_samples(spec, means, size) | kept
-    if kind == "Formulas":
+    if kind is Kind.FORMULA:
         peaks = tuple(f"1 - abs(x - {(arm + 0.2) / arms:.3g})" for arm in range(arms))
         return {"kind": "formula", "rewards": peaks, "latent": {"x": starter("uniform")}} | kept
-    if kind == "Bernoulli" and not ((means >= 0) & (means <= 1)).all():
+    if kind is Kind.BERNOULLI and not ((means >= 0) & (means <= 1)).all():
         means = np.linspace(0.3, 0.7, arms).round(3)
     return (
-        {"kind": kind.lower(), "means": means} | kept | ({"sd": size} if kind == "Gaussian" else {})
+        {"kind": kind.value, "means": means}
+        | kept
+        | ({"sd": size} if kind is Kind.GAUSSIAN else {})
     )
 
 

@@ -12,7 +12,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from banditorium.engine.bandits.bandit import Spec
 
 from ...models.editor import BuiltSpec
+from ...models.findings import Findings
 from ...session import Session
+from ...signals import batch, defer
 from ...widgets.canvas import Card
 from ...widgets.controls import Button, Tabs
 from ...widgets.fonts import as_tooltip
@@ -28,17 +30,24 @@ from .verdict import VerdictCard
 _LEAST_EMS_FOR_TWO_COLUMNS, _LEAST_EMS_FOR_A_WIDE_SHEET, _MANY_ARMS = 54, 78, 7
 _LEAST_SHARE_FOR_GRAPH, _LEAST_SHARE_FOR_PREVIEW, _EMS_WITHOUT_GRAPH = 0.4, 0.24, 5
 _WAIT_SECONDS, _POLL_MILLISECONDS = 0.025, 16
+_KIND_TITLES = {
+    edits.Kind.TABLE: "Table",
+    edits.Kind.BOUNDS: "Bounds",
+    edits.Kind.FORMULA: "Formulas",
+    edits.Kind.BERNOULLI: "Bernoulli",
+    edits.Kind.GAUSSIAN: "Gaussian",
+    edits.Kind.SAMPLES: "Samples",
+}
 
 
 class EditorScreen(Screen):
-    drafted = Signal()
-    """The keys changed, whether or not they give a bandit."""
     wants_import = Signal()
     wants_roles = Signal()
     table_pasted = Signal(object)
     """Its text."""
 
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(self, parent: QWidget, session: Session, live: bool = True) -> None:
+        """Unless it is `live`, it follows no model, and is for `freeze`."""
         super().__init__(parent, "Bandit")
         self.session, self.editor = session, session.editor
         self._shown: tuple[object, ...] = (None,)
@@ -50,14 +59,31 @@ class EditorScreen(Screen):
         self.form.table_pasted.connect(self.table_pasted)
         self.graph.dragged.connect(on(self._edit))
         self.kinds.chosen.connect(on(self._choose_kind))
-        self.verdict.source_chosen.connect(on(partial(setattr, self.editor, "source")))
+        self.verdict.source_chosen.connect(on(self.editor.choose_source))
         self.timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self.timer.timeout.connect(self._poll)
+        if live:
+            self.follow(self.editor.changed, session.document.changed, session.stage.changed)
+
+    def has_background_work(self) -> bool:
+        """Its timer passes the new bandit on."""
+        return self.editor.busy
+
+    def freeze(self, page: int, findings: Findings | None) -> None:
+        """For a slide: the bandit as it is now, with another screen's page and preview."""
+        self.verdict.show_page(page)
+        self.graph.hide_drag_hint()
+        self._show()
+        if findings:
+            self.preview.show_findings(findings)
+        self.footer.hide()
+        self.form.tools.hide()
 
     def change(self, spec: Spec) -> None:
         """Take a whole table from elsewhere."""
         self._edit(spec)
 
+    @batch()
     def collect(self, timeout: float | None) -> None:
         """Pass the edited bandit on, if it is ready."""
         if bandit := self.editor.collect(timeout):
@@ -105,11 +131,9 @@ class EditorScreen(Screen):
         source = editor.source
         if source is None or source >= stage.scenario.bandit.problem.arms:
             source = stage.truth.best[0]
-        notes = {
-            "Updating…": editor.busy,
-            "This is the last bandit that had no error.": editor.error is not None,
-        }
-        self.kinds.show_chosen(edits.KINDS.index(edits.kind_of(editor.spec)))
+        notes = ["Updating…"] * editor.busy
+        notes += ["This is the last bandit that had no error."] * (editor.error is not None)
+        self.kinds.show_chosen([*_KIND_TITLES].index(edits.kind_of(editor.spec)))
         self.form.show_spec(editor.spec, editor.error, stage.truth.means)
         self.graph.show_bandit(editor.spec, stage.scenario.bandit, source)
         self.verdict.show_truth(
@@ -117,7 +141,7 @@ class EditorScreen(Screen):
             stage.run,
             stage.truth,
             source,
-            [*filter(notes.get, notes)],
+            notes,
             self.session.study.sweeps,
         )
         link = editor.spec.bandit.link if isinstance(editor.spec, BuiltSpec) else None
@@ -129,24 +153,26 @@ class EditorScreen(Screen):
 
     def _poll(self) -> None:
         self.collect(0)
-        self.refresh()
+        self.refresh()  # the preview's progress is not signalled
 
     def _edit(self, spec: Spec, continuing: bool = False) -> None:
         self._apply(lambda: self.editor.change(spec, continuing))
 
+    @batch()
     def _apply(self, change: Callable[[], None]) -> None:
         change()
         self.collect(_WAIT_SECONDS)
-        self.drafted.emit()
 
     def _start_anew(self) -> None:
         self._edit(edits.new_table())
-        self.refresh()
+        defer(self._go_to_first_reward)  # once the new sheet is there
+
+    def _go_to_first_reward(self) -> None:
         self.form.sheet.setFocus()
         self.form.sheet.go_to(1, 2)
 
     def _choose_kind(self, index: int) -> None:
-        spec, kind = self.editor.spec, edits.KINDS[index]
+        spec, kind = self.editor.spec, [*_KIND_TITLES][index]
         if kind != edits.kind_of(spec):
             # Coming back to a kind brings back its numbers, unless the arms have changed.
             earlier = (s for s in reversed(self.editor.past) if edits.kind_of(s) == kind)
@@ -166,7 +192,7 @@ class EditorScreen(Screen):
         }
 
     def _build(self) -> None:
-        self.kinds, self.graph = Tabs(self, edits.KINDS), Graph(self)
+        self.kinds, self.graph = Tabs(self, tuple(_KIND_TITLES.values())), Graph(self)
         self._undo, self._redo = self.button("undo"), self.button("redo")
         self._roles = Button(self, "Column roles…", self.wants_roles.emit)
         sources = (

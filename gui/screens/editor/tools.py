@@ -20,7 +20,7 @@ from .spreadsheet import Spreadsheet
 
 Edit = Callable[[], Spec]
 """It gives the new keys, or raises InputError."""
-_DRAWS = {"Given": "", "Drawn once": "once", "Drawn per run": "per-run"}
+_DRAWS = {"": "Given", "once": "Drawn once", "per-run": "Drawn per run"}
 SAMPLE_WORDS = "Rows are a sample"
 SAMPLE_TIP = (
     "The rows are observations, not a list of all states. Then a reward that an arm pays in "
@@ -43,7 +43,7 @@ class Tools(Stack):
             "Component", lambda: edits.with_new_component(self._spec), self._without_components
         )
         arms = Stack(self, ACROSS, self._button("+ Arm", self._with_arm), self._minus_arm, gap=0.2)
-        self._draw, self._sd = Tabs(self, tuple(_DRAWS)), Entry(self, "sd", ems=7)
+        self._draw, self._sd = Tabs(self, tuple(_DRAWS.values())), Entry(self, "sd", ems=7)
         self._deviation = Stack(self, ACROSS, Label(self, "sd"), self._sd)
         self._drawing = Stack(self, ACROSS, self._draw, None, self._deviation)
         self._sample = Button(
@@ -58,10 +58,10 @@ class Tools(Stack):
 
     def show_spec(self, spec: Spec, means: Floats) -> None:
         self._spec, self._means, kind = spec, means, spec["kind"]
-        self._draw.show_chosen([*_DRAWS.values()].index(spec.get("draw", "")))
+        self._draw.show_chosen([*_DRAWS].index(spec.get("draw", "")))
         self._sd.show_value(written(spec.get("sd", 1)))
         self._states.setVisible(kind == "table")
-        self._sample.setVisible(edits.kind_of(spec) == "Table")
+        self._sample.setVisible(edits.kind_of(spec) is edits.Kind.TABLE)
         self._sample.show_checked(spec.get("sample", False))
         self._components.setVisible(kind == "formula")
         self._drawing.setVisible(kind in ("bernoulli", "gaussian"))
@@ -108,7 +108,7 @@ class Tools(Stack):
         return edits.with_sample(self._spec, not self._spec.get("sample"))
 
     def _with_draw(self, index: int) -> Spec:
-        draw = [*_DRAWS.values()][index]
+        draw = [*_DRAWS][index]
         if draw == self._spec.get("draw", ""):
             return self._spec
         return edits.with_draw(self._spec, draw, self._means)

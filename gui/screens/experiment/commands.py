@@ -1,41 +1,50 @@
 """What the Experiment's keys and buttons do."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from banditorium.engine.study.study import SPREADS
 
+from ...models.experiment import ExperimentModel
 from ...widgets.keys import Command
+from ...widgets.screen import CommandFactory
 from .table_text import NOTABLE
-
-if TYPE_CHECKING:
-    from .screen import ExperimentScreen
 
 T = TypeVar("T")
 
 
-def experiment_commands(screen: "ExperimentScreen") -> dict[str, dict[str, Command]]:
-    experiment, command = screen.experiment, screen.new_command
-
+def experiment_commands(
+    experiment: ExperimentModel,
+    command: CommandFactory,
+    *,
+    new_seed: Callable[[], object],
+    watch_notable: Callable[[str], object],
+) -> dict[str, dict[str, Command]]:
     def turn_plot(by: int) -> None:
-        experiment.set_options(show=_beside(screen.findings.plots, screen.findings.show, by))
+        findings = experiment.findings()
+        experiment.set_options(show=_beside(findings.plots, findings.show, by))
 
     def next_spread() -> None:
-        offered = [spread for spread in SPREADS if screen.findings.offers(spread)]
-        experiment.set_options(spread=_beside(offered, screen.findings.options.spread, 1))
+        findings = experiment.findings()
+        offered = [spread for spread in SPREADS if findings.offers(spread)]
+        experiment.set_options(spread=_beside(offered, findings.options.spread, 1))
 
     def next_policy() -> None:
-        experiment.policy = (screen.findings.policy + 1) % len(screen.findings.scenario.players)
+        findings = experiment.findings()
+        experiment.choose_policy((findings.policy + 1) % len(findings.scenario.players))
+
+    def toggle_table() -> None:
+        experiment.show_table(not experiment.table_shown)
 
     runs = {
-        which: command(f"Watch its {which} run", str(key), partial(screen.watch_notable, which))
+        which: command(f"Watch its {which} run", str(key), partial(watch_notable, which))
         for key, which in enumerate(NOTABLE, start=1)
     }
     return {
         "Running": {
             "run": command("Stop, continue or run again", "Space", experiment.stop_or_go),
-            "new seed": command("New seed", "N", screen.new_seed.emit),
+            "new seed": command("New seed", "N", new_seed),
         },
         "The plot": {
             "next plot": command("Next plot", "Right", partial(turn_plot, 1)),
@@ -52,7 +61,7 @@ def experiment_commands(screen: "ExperimentScreen") -> dict[str, dict[str, Comma
         "The table": {
             "next policy": command("Choose the next policy", "P", next_policy),
             **runs,
-            "table": command("Hide or show the table", "K", screen.toggle_table),
+            "table": command("Hide or show the table", "K", toggle_table),
         },
     }
 

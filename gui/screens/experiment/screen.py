@@ -38,11 +38,17 @@ class ExperimentScreen(Screen):
         self.experiment = experiment
         self.findings = experiment.findings()
         self._shown: Findings | None = None
-        self.commands = experiment_commands(self)
+        self.commands = experiment_commands(
+            experiment,
+            self.new_command,
+            new_seed=self.new_seed.emit,
+            watch_notable=self.watch_notable,
+        )
         self._build()
         self._connect()
         self.timer = QTimer(self, interval=_FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self.timer.timeout.connect(self.refresh)
+        self.follow(experiment.changed, experiment.document.changed)
 
     def refresh(self) -> None:
         experiment = self.experiment
@@ -77,9 +83,6 @@ class ExperimentScreen(Screen):
 
     def target(self, name: str | int) -> tuple[QWidget, QRect] | None:
         return whole({"plot": self.figure, "results": self._table_card}.get(str(name)))
-
-    def toggle_table(self) -> None:
-        self.experiment.table_shown = not self.experiment.table_shown
 
     def watch_notable(self, which: str) -> None:
         findings = self.findings
@@ -155,5 +158,5 @@ class ExperimentScreen(Screen):
             self.revised.emit(replace(scenario, runs=int(RUNS.parse(typed))))
 
     def _choose(self, panel: int, policy: int) -> None:
-        self.experiment.policy = policy
+        self.experiment.choose_policy(policy)
         self.panel_chosen.emit(panel)

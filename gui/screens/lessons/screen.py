@@ -29,6 +29,7 @@ class LessonsScreen(Screen):
         ]
         self._names, self.upcoming = list(lessons), 0
         """The lesson that a clicker starts."""
+        self._titles = [title for title, *_ in lessons.values()]
         half = (len(self.cards) + 1) // 2
         columns = (
             Stack(self, DOWN, *cards, gap=0.5) for cards in (self.cards[:half], self.cards[half:])
@@ -42,21 +43,23 @@ class LessonsScreen(Screen):
         advice.setWordWrap(True)
         grid = Stack(self, ACROSS, *((column, 1) for column in columns), gap=0.5)
         arrange(self, DOWN, Stack(self, DOWN, advice, (grid, 1), gap=0.6, margins=(1.2, 0.8)))
+        self._offer(0)
 
-    def refresh(self) -> None:
-        for number, card in enumerate(self.cards):
-            card.show_checked(number == self.upcoming)
-
-    def follow(self, title: str) -> None:
+    def offer_next(self, title: str) -> None:
         """Offer the lesson after the one that has just ended."""
-        titles = [card.words for card in self.cards]
-        self.upcoming = (titles.index(title) + 1) % len(titles) if title in titles else 0
+        titles = self._titles
+        self._offer((titles.index(title) + 1) % len(titles) if title in titles else 0)
 
     def turn_page(self, by: int) -> None:
         if by > 0 and self._names:
             self.chosen.emit(self._names[self.upcoming])
         else:
-            self.upcoming = max(self.upcoming - 1, 0)
+            self._offer(max(self.upcoming - 1, 0))
+
+    def _offer(self, upcoming: int) -> None:
+        self.upcoming = upcoming
+        for number, card in enumerate(self.cards):
+            card.show_checked(number == upcoming)
 
 
 class _LessonCard(Button):

@@ -7,11 +7,14 @@ from PySide6.QtWidgets import QWidget
 from banditorium.engine.lessons.beat_text import first_false
 
 from ...beats import source_of
-from ...session import Session
+from ...models.experiment import ExperimentModel
+from ...models.lesson_progress import LessonProgress
+from ...models.stage import Stage
 from ...widgets.canvas import Canvas
 from ...widgets.controls import Button, Label
 from ...widgets.layout import ACROSS, DOWN, Stack, arrange
 from ...widgets.pen import Pen
+from ...widgets.subscription import Subscription
 from ...widgets.theme import mix
 from .typeset import POINTS, typeset
 
@@ -22,9 +25,11 @@ class Strip(Canvas):
     turned = Signal(int)
     left = Signal()
 
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(
+        self, parent: QWidget, progress: LessonProgress, stage: Stage, experiment: ExperimentModel
+    ) -> None:
         super().__init__(parent, "Lesson")
-        self._session = session
+        self._progress, self._stage, self._experiment = progress, stage, experiment
         self._beat: object = None
         self._words, self._complete = "", True
         self.title, self.place = Label(self, bold=True), Label(self)
@@ -49,31 +54,32 @@ class Strip(Canvas):
         arrange(self, DOWN, header, None)
         self.timer = QTimer(self, interval=30)
         self.timer.timeout.connect(self.refresh)
+        Subscription(self, self.refresh, progress.changed)
 
     def refresh(self) -> None:
         """Numbers that are not there yet are filled in as they come, and then stay."""
-        session, lesson = self._session, self._session.lesson
+        progress, lesson = self._progress, self._progress.lesson
         self.setVisible(lesson is not None)
-        self.back.setVisible(not session.lesson_paused)
+        self.back.setVisible(not progress.paused)
         self.restyle()
-        if lesson and session.lesson_paused:
+        if lesson and progress.paused:
             self._beat, self._words, self._complete = None, "", True
             self.title.setText(lesson.title)
-            self.place.setText(f"Paused at {session.beat_number + 1} of {len(lesson.beats)}")
+            self.place.setText(f"Paused at {progress.beat_number + 1} of {len(lesson.beats)}")
             self.next.set_words("Return (Page Down)")
             self.setAccessibleDescription("")
             self.update()
-        elif lesson and not (self._beat is session.beat and self._complete):
-            beat, last = lesson.beats[session.beat_number], len(lesson.beats)
-            source = source_of(session, beat)
+        elif lesson and not (self._beat is progress.beat and self._complete):
+            beat, last = lesson.beats[progress.beat_number], len(lesson.beats)
+            source = source_of(self._stage, self._experiment, beat)
             words, said = beat.text.words(source)
             false, checked = first_false(beat.claims, source)
             self._beat, self._words, self._complete = beat, words, said and checked
             self.title.setText(lesson.title)
             warning = f"  ·  These words assume {false}, which is false here" if false else ""
-            self.place.setText(f"{session.beat_number + 1} of {last}{warning}")
-            self.back.setEnabled(session.beat_number > 0)
-            self.next.set_words("Next" if session.beat_number + 1 < last else "More lessons")
+            self.place.setText(f"{progress.beat_number + 1} of {last}{warning}")
+            self.back.setEnabled(progress.beat_number > 0)
+            self.next.set_words("Next" if progress.beat_number + 1 < last else "More lessons")
             self.setAccessibleDescription(self._words)
             self.update()
         if not lesson or self._complete:
@@ -85,10 +91,10 @@ class Strip(Canvas):
         return mix(self.look.palette.glow, self.look.palette.card, 0.6)
 
     def restyle(self) -> None:
-        self.setFixedHeight(self.look.px(2.5 + _TEXT_EMS * (not self._session.lesson_paused)))
+        self.setFixedHeight(self.look.px(2.5 + _TEXT_EMS * (not self._progress.paused)))
 
     def draw(self, pen: Pen, area: QRectF) -> None:
-        em, beat = pen.em, self._session.beat
+        em, beat = pen.em, self._progress.beat
         pen.fill(QRectF(0, 0, area.width(), 2), pen.palette.gold)
         if not beat:
             return

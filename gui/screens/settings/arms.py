@@ -15,6 +15,7 @@ from banditorium.engine.core.number_format import plain
 from banditorium.engine.core.problem import default_arm_names
 from banditorium.engine.simulation.scenario import Scenario
 
+from ...signals import batch
 from ...widgets.canvas import apply_look
 from ...widgets.controls import Button, Entry, Label
 from .rows import SettingsSection
@@ -70,6 +71,7 @@ class ArmsSection(SettingsSection):
         note.setObjectName("quiet")
         self.box.addWidget(note)
 
+    @batch()
     def _draw_secret(self) -> None:
         self.reveal.emit(False)
         self.revised.emit(self._with_means(_secret_means(len(self._means))))

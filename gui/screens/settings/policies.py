@@ -37,8 +37,7 @@ class PoliciesSection(SettingsSection):
         if self.must_rebuild([player.policy for player in scenario.players]):
             self._build()
         for swatch, slot in zip(self._swatches, colour_slots(scenario), strict=True):
-            swatch.slot = slot
-            swatch.update()
+            swatch.show_slot(slot)
         for index, player in enumerate(scenario.players):
             self._names[index].show_value(scenario.names[index])
             for key, value in scenario.parameters(player).items():
@@ -121,13 +120,17 @@ class PoliciesSection(SettingsSection):
 class _Swatch(Canvas):
     """The colour that the policy has on every screen."""
 
-    slot = 0
+    _slot = 0
+
+    def show_slot(self, slot: int) -> None:
+        self._slot = slot
+        self.update()
 
     def restyle(self) -> None:
         self.setFixedSize(self.look.px(0.3), self.look.px(1.4))
 
     def draw(self, pen: Pen, area: QRectF) -> None:
-        pen.box(area, pen.look.player(self.slot), area.width() / 2)
+        pen.box(area, pen.look.player(self._slot), area.width() / 2)
 
 
 class _Rule(Canvas):

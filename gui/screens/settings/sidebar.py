@@ -3,23 +3,30 @@
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from banditorium.engine.bandits.analysis import Analysis
 from banditorium.engine.simulation.scenario import Scenario
 
+from ...document import Document
+from ...models.appearance import Appearance
+from ...models.stage import Stage
 from ...widgets.canvas import Canvas
 from ...widgets.layout import DOWN, Stack, arrange
 from ...widgets.pen import Pen
+from ...widgets.subscription import Subscription
 from .arms import ArmsSection
 from .policies import PoliciesSection
 from .run import RunSection
 from .sweeps import SweepsSection
+
+SETTINGS_EMS = 21.8
 
 
 class Settings(Canvas):
     revised = Signal(Scenario)
     failed = Signal(str)
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(
+        self, parent: QWidget, document: Document, stage: Stage, appearance: Appearance
+    ) -> None:
         super().__init__(parent, "Settings")
         self.run, self.policies, self.arms = (
             RunSection(self),
@@ -39,14 +46,21 @@ class Settings(Canvas):
         scroll.setWidget(sections)
         sections.setAutoFillBackground(False)
         arrange(self, DOWN, scroll)
-
-    def show_scenario(self, scenario: Scenario, truth: Analysis, revealed: bool) -> None:
-        self.run.show_scenario(scenario)
-        self.policies.show_scenario(scenario)
-        self.arms.show_scenario(scenario, truth, revealed)
+        self._document, self._stage, self._appearance = document, stage, appearance
+        self.arms.reveal.connect(stage.show_truth)
+        Subscription(self, self._refresh, document.changed, stage.changed, appearance.changed)
 
     def restyle(self) -> None:
-        self.setFixedWidth(self.look.px(21.8))
+        self.setFixedWidth(self.look.px(SETTINGS_EMS))
 
     def draw(self, pen: Pen, area: QRectF) -> None:
         pen.fill(QRectF(0, 0, 1, area.height()), pen.palette.border)
+
+    def _refresh(self) -> None:
+        stage, scenario = self._stage, self._stage.scenario
+        if self._appearance.settings_open:
+            self.run.show_scenario(scenario)
+            self.policies.show_scenario(scenario)
+            self.arms.show_scenario(scenario, stage.truth, stage.truth_shown)
+            self.sweeps.show_sweeps(self._document.study.sweeps, scenario)
+        self.setVisible(self._appearance.settings_open)

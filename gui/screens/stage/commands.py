@@ -1,32 +1,39 @@
 """What the Stage's keys and buttons do."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ...widgets.keys import Command
-
-if TYPE_CHECKING:
-    from .screen import StageScreen
+from ...widgets.screen import CommandFactory
+from .controller import StageController
 
 # Not B, which a clicker sends to blank the screen.
-_PANEL_KEYS = {
-    "machines": "A",
-    "evidence": "E",
-    "regret": "C",
-    "table": "K",
-    "words": "W",
-    "timeline": "L",
+_PANES = {
+    "machines": ("Machines", "A"),
+    "evidence": ("Evidence", "E"),
+    "regret": ("Regret", "C"),
+    "table": ("Table", "K"),
+    "words": ("Words", "W"),
+    "timeline": ("Timeline", "L"),
 }
 
 
-def stage_commands(screen: "StageScreen") -> dict[str, dict[str, Command]]:
-    stage, playhead, command = screen.stage, screen.stage.playhead, screen.new_command
-    held = partial(command, repeats=True)
+def stage_commands(
+    controller: StageController,
+    command: CommandFactory,
+    *,
+    new_seed: Callable[[], object],
+    ask_for_round: Callable[[], object],
+    explore: Callable[[], object],
+    next_page: Callable[[], object],
+) -> dict[str, dict[str, Command]]:
+    stage, held = controller.stage, partial(command, repeats=True)
     digits = {
         f"pull {arm}": command(
             "" if arm else "Pull an arm yourself",
             str((arm + 1) % 10),
-            partial(screen.pull, arm),
+            partial(controller.pull, arm),
             "1 … 9, 0",
         )
         for arm in range(10)
@@ -34,46 +41,44 @@ def stage_commands(screen: "StageScreen") -> dict[str, dict[str, Command]]:
     return {
         "Moving": {
             "play": command("Play or pause", "Space", stage.toggle_play),
-            "next step": held("One step on", "Right", lambda: playhead.next_step(stage.track)),
-            "previous step": held(
-                "One step back", "Left", lambda: playhead.previous_step(stage.track)
-            ),
-            "next round": held("One round on", "Down", lambda: playhead.next_round(stage.track)),
-            "previous round": held("One round back", "Up", playhead.previous_round),
-            "go to": command("Go to a round", "G", screen.ask_for_round),
-            "rush": command(
-                "Play to the end in five seconds", "End", lambda: playhead.rush(stage.track)
-            ),
-            "faster": held("Faster", "+ =", partial(playhead.change_speed, 1), "+"),
-            "slower": held("Slower", "-", partial(playhead.change_speed, -1)),
+            "next step": held("One step on", "Right", stage.next_step),
+            "previous step": held("One step back", "Left", stage.previous_step),
+            "next round": held("One round on", "Down", stage.next_round),
+            "previous round": held("One round back", "Up", stage.previous_round),
+            "go to": command("Go to a round", "G", ask_for_round),
+            "rush": command("Play to the end in five seconds", "End", stage.rush),
+            "faster": held("Faster", "+ =", partial(stage.change_speed, 1), "+"),
+            "slower": held("Slower", "-", partial(stage.change_speed, -1)),
             "restart": command("Restart", "Home", stage.restart),
-            "new seed": command("New seed", "N", screen.new_seed.emit),
+            "new seed": command("New seed", "N", new_seed),
         },
         "Playing": {
-            "next policy": command("Next policy", "P", lambda: screen.view(stage.next_policy)),
-            "you": command("Play it yourself", "Y", lambda: screen.view(stage.person)),
-            **digits,
+            "next policy": command("Next policy", "P", lambda: controller.view(stage.next_policy)),
+            "you": command("Play it yourself", "Y", lambda: controller.view(stage.person)),
+            **{name: replace(digit, in_menu=False) for name, digit in digits.items()},
             "hints": command("Pseudo-rewards as hints", "H", stage.toggle_hints),
         },
         "Taking part": {
-            "predict": command("Predict the next pull", "Q", screen.predict),
-            "explore": command("What if… and Find a run", "I", lambda: screen.explore.click()),  # noqa: PLW0108
+            "predict": command("Predict the next pull", "Q", controller.predict),
+            "explore": command("What if… and Find a run", "I", explore),
             "original": command("Back to the original", "O", stage.return_to_original),
-            "next event": held("Next event", "]", partial(screen.go_to_event, 1)),
-            "previous event": held("Previous event", "[", partial(screen.go_to_event, -1)),
+            "next event": held("Next event", "]", partial(controller.go_to_event, 1)),
+            "previous event": held("Previous event", "[", partial(controller.go_to_event, -1)),
         },
         "Showing": {
             "regret kind": command(
                 "Pseudo or realised regret", "R", lambda: stage.show_realised(not stage.realised)
             ),
-            "next table": command("Table, matrix or pulls", "M", screen.inspector.next_page),
+            "next table": command("Table, matrix or pulls", "M", next_page),
         },
         "Hide a panel; with Shift, enlarge it": {
-            name: command(name.capitalize(), key, partial(screen.toggle_panel, name))
-            for name, key in _PANEL_KEYS.items()
+            name: command(label, key, partial(controller.toggle_pane, name, key))
+            for name, (label, key) in _PANES.items()
         }
         | {
-            f"enlarge {name}": command("", f"Shift+{key}", partial(screen.enlarge, name))
-            for name, key in _PANEL_KEYS.items()
+            f"enlarge {name}": command(
+                "", f"Shift+{key}", partial(controller.toggle_enlarged, name)
+            )
+            for name, (_, key) in _PANES.items()
         },
     }

@@ -1,26 +1,31 @@
 """The menu for taking part: predicting, what-ifs, events and unusual runs."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from banditorium.engine.replay.run_query import queries
+from banditorium.engine.replay.run_query import RunQuery, queries
 from banditorium.engine.replay.what_if import other_outcomes
 
+from ...models.stage import Stage
 from ...widgets.controls import menu_text
-
-if TYPE_CHECKING:
-    from .screen import StageScreen
+from ...widgets.keys import Command
 
 
-def fill_explore_menu(screen: "StageScreen", menu: QMenu) -> None:
-    stage, on = screen.stage, screen.performing
-    stage.playhead.pause()
+def fill_explore_menu(
+    menu: QMenu,
+    stage: Stage,
+    command_named: Callable[[str], Command],
+    on: Callable[[Callable[..., object]], Callable[..., None]],
+    find_run: Callable[[RunQuery], object],
+) -> None:
+    """`on` wraps an action so that its errors reach the user."""
+    stage.pause()
     frame = stage.frame()
 
     def add(name: str, enabled: bool = True) -> None:
-        command = screen.command(name)
+        command = command_named(name)
         menu.addAction(f"{command.label}\t{command.key_names}", command.run).setEnabled(enabled)
 
     add("predict")
@@ -42,5 +47,5 @@ def fill_explore_menu(screen: "StageScreen", menu: QMenu) -> None:
     add("previous event")
     find = menu.addMenu("Find a run where…")
     for query in queries(stage.scenario):
-        find.addAction(menu_text(query.words), partial(screen.wants_run.emit, query))
+        find.addAction(menu_text(query.words), partial(find_run, query))
     find.setEnabled(not find.isEmpty())

@@ -5,21 +5,19 @@ from functools import partial
 
 from PySide6.QtCore import QCoreApplication, QEvent, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from banditorium.engine.core.fields import Number
 from banditorium.engine.errors import located
-from banditorium.engine.playback.playhead import PULL
-from banditorium.engine.playback.race import Racer
 from banditorium.engine.study.view_state import PANES
 
-from ...models.events import go_to_event
 from ...models.stage import Stage
 from ...widgets.controls import Label, MenuButton, Tabs
 from ...widgets.layout import ACROSS, Stack
 from ...widgets.screen import Screen, whole
 from ...widgets.theme import Look, colour_slots
 from .commands import stage_commands
+from .controller import StageController
 from .explore import fill_explore_menu
 from .layout import StageLayout
 from .panes.evidence import Evidence
@@ -38,13 +36,20 @@ _LEAST_WORK_SECONDS, _SPARE_SECONDS, _LONGEST_FRAME_SECONDS = 0.002, 0.0015, 0.1
 class StageScreen(Screen):
     wants_run = Signal(object)
     """A RunQuery."""
-    resized_type = Signal()
 
     def __init__(self, parent: QWidget, stage: Stage) -> None:
         super().__init__(parent, "Stage")
         self.stage = stage
         self.inspector = Inspector(self)
-        self.commands = stage_commands(self)
+        self._controller = StageController(stage, self.hinted.emit)
+        self.commands = stage_commands(
+            self._controller,
+            self.new_command,
+            new_seed=self.new_seed.emit,
+            ask_for_round=self.ask_for_round,
+            explore=self._open_explore_menu,
+            next_page=self.inspector.next_page,
+        )
         self._build()
         self._connect()
         self.timer = QTimer(
@@ -53,12 +58,18 @@ class StageScreen(Screen):
         self.timer.timeout.connect(self.tick)
         self._last_tick = 0.0
         self._arranged_for: object = None
+        self.follow(stage.changed, stage.moved)
+
+    def has_background_work(self) -> bool:
+        """In a lesson, its frame timer also records the next beat's run."""
+        return self.stage.in_lesson
 
     def refresh(self) -> None:
         """Show the model as it is now, and keep the frames coming for as long as it changes."""
         stage = self.stage
         frame = self.frame = stage.frame()
         self._arrange()
+        self.evidence.set_lessons_hint(not frame.in_lesson)
         for pane in self.panes.values():
             pane.show_frame(frame)
         self.transport.show_playhead(stage.playhead, frame)
@@ -75,7 +86,7 @@ class StageScreen(Screen):
             finished = not stage.busy
             self.refresh()
         except Exception:
-            stage.playhead.pause()
+            stage.pause()
             self.timer.stop()  # or the same error would come sixty times a second
             raise
         for failure in stage.new_failures():
@@ -90,33 +101,6 @@ class StageScreen(Screen):
         least = time.perf_counter() + _LEAST_WORK_SECONDS
         stage.record_until(max(least, start + FRAME_SECONDS - _SPARE_SECONDS))
 
-    def view(self, racer: Racer) -> None:
-        if self.stage.in_secret_game and racer is not self.stage.person:
-            self.hinted.emit(
-                "The policies are hidden while you play. Finish the game, restart it, "
-                "or choose “Show the policies now”."
-            )
-        else:
-            self.stage.view(racer)
-
-    def pull(self, arm: int) -> None:
-        if self.stage.asking:
-            self._guess(arm)
-        elif self.stage.racer is self.stage.person or not self.stage.playhead.round:
-            self.stage.pull(arm)
-        else:  # a stray click or key must not lose the lecturer's place
-            self.hinted.emit("To pull the levers yourself, choose “You” above the machines.")
-
-    def predict(self) -> None:
-        stage = self.stage
-        if stage.racer is stage.person:
-            self.hinted.emit("Choose a policy to predict.")
-        else:
-            stage.ask(stage.playhead.round + (stage.playhead.steps_left <= PULL))
-
-    def go_to_event(self, direction: int) -> None:
-        self.hinted.emit(go_to_event(self.stage, direction))
-
     def turn_page(self, by: int) -> None:
         self.command("next step" if by > 0 else "previous step").run()
 
@@ -126,26 +110,8 @@ class StageScreen(Screen):
         outlines = self.machines.outlines
         return (self.machines, outlines[name].toRect()) if name < len(outlines) else None
 
-    def toggle_panel(self, name: str) -> None:
-        self.stage.hidden_panes ^= {name}
-        if name in self.stage.hidden_panes:
-            self.hinted.emit(f"{self.command(name).key_names} brings back the {name}.")
-
-    def enlarge(self, name: str) -> None:
-        self.stage.enlarged = "" if self.stage.enlarged == name else name
-        self.resized_type.emit()
-
-    def _guess(self, arm: int) -> None:
-        stage, frame = self.stage, self.stage.frame()
-        if frame.report and frame.asking and arm < len(frame.names):
-            step = frame.report.steps[-2]
-            verdict = "Right" if arm == frame.report.arm else f"Not {frame.names[arm]}"
-            choice, reason = step.title.removeprefix("Pull "), " ".join(step.text.split())
-            self.hinted.emit(f"{verdict}: {stage.racer.name} pulls {choice}. {reason}")
-            stage.playhead.next_round(stage.track)
-
     def ask_for_round(self) -> None:
-        self.stage.playhead.pause()
+        self.stage.pause()
         self.transport.round.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -158,7 +124,7 @@ class StageScreen(Screen):
         self.tabs = Tabs(self)
         self.hints = self.button("hints", "Hints")
         self.original = self.button("original", "Original")
-        self.explore = MenuButton(self, "Explore", partial(fill_explore_menu, self))
+        self.explore = MenuButton(self, "Explore", self._fill_explore_menu)
         self.original.keep_whole()
         self.explore.keep_whole()
         self.run_number = Label(self, bold=True)
@@ -186,15 +152,21 @@ class StageScreen(Screen):
     def _connect(self) -> None:
         stage, on = self.stage, self.performing
         self.tabs.chosen.connect(
-            on(lambda index: self.view([*stage.policies, stage.person][index]))
+            on(lambda index: self._controller.view([*stage.policies, stage.person][index]))
         )
-        self.machines.clicked.connect(on(self.pull))
+        self.machines.clicked.connect(on(self._controller.pull))
         self.timeline.scrubbed.connect(on(stage.jump))
-        self.transport.speed_chosen.connect(on(stage.playhead.set_speed))
+        self.transport.speed_chosen.connect(on(stage.set_speed))
         self.transport.round.entered.connect(on(self._go_to))
-        self.inspector.page_chosen.connect(on(partial(setattr, stage, "page")))
+        self.inspector.page_chosen.connect(on(stage.show_page))
         self.regret.reveal.connect(on(stage.reveal_rivals))
         self.regret.kinds.chosen.connect(on(lambda index: stage.show_realised(bool(index))))
+
+    def _open_explore_menu(self) -> None:
+        self.explore.click()
+
+    def _fill_explore_menu(self, menu: QMenu) -> None:
+        fill_explore_menu(menu, self.stage, self.command, self.performing, self.wants_run.emit)
 
     def _go_to(self, typed: str) -> None:
         with located("Round"):

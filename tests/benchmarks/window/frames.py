@@ -9,6 +9,8 @@ import psutil
 
 from banditorium.engine import library
 from banditorium.engine.study.study import Study
+from banditorium.gui.models.screen_key import ScreenKey
+from banditorium.gui.opening import open_any
 from tests.engine.builders import race
 
 from ..inputs import SCALES, lecture, random_coins, random_for
@@ -108,8 +110,8 @@ def figures(bench):
     with at_the_window(bench, studies["Lecture"]) as user:
         user.press("X")
         for name in bench.some(studies):
-            user.window.session.open(studies[name])
-            user.window.changing(user.window.switch)("Experiment")
+            open_any(user.window.session, studies[name])
+            user.window.screens.switch(ScreenKey.EXPERIMENT)
             firsts = []
             for _ in range(3):
                 wait(0.15)

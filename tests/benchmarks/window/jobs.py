@@ -45,7 +45,7 @@ def tour(bench, user, scale):
     yield "1,000 rounds as CSV", *to_file("rounds.csv")
     yield "Find a run", user.ready_to_choose("Explore", "Find a run", "C-UCB loses"), idle
 
-    window.changing(window.session.revise)(lecture(bench, scale, rounds=t))
+    window.dispatcher.run(window.session.revise, lecture(bench, scale, rounds=t))
     experiment = window.session.experiment
     yield "Run 1,000 rounds", user.ready_to_press("Ctrl+2"), lambda: experiment.job.ended
     user.settle()

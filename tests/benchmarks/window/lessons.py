@@ -5,6 +5,7 @@ import time
 import numpy as np
 
 from banditorium.engine import library
+from banditorium.gui.models.screen_key import ScreenKey
 
 from ..inputs import lecture
 from ..report import Table, at_most
@@ -17,11 +18,11 @@ def turn_page(user):
     """Milliseconds to the answer, and to what the beat is there to show."""
     session, start = user.window.session, time.perf_counter()
     yield "The answer", user.answer(user.ready_to_press("PgDown"))
-    if session.screen == "Experiment":
+    if session.screen is ScreenKey.EXPERIMENT:
         wait_until(user.has_curves)
         yield "Its first curve", 1000 * (time.perf_counter() - start)
-    elif session.screen == "Stage":
-        wait_until(lambda: user.screen.frame.round >= session.beat.view_state.round)
+    elif session.screen is ScreenKey.STAGE:
+        wait_until(lambda: user.screen.frame.round >= session.progress.beat.view_state.round)
         yield "The beat's round on the Stage", 1000 * (time.perf_counter() - start)
 
 
@@ -32,7 +33,7 @@ def beats(bench):
         for name in bench.some(library.lessons()):
             user.window.file_controller.open(name)
             wait_until(lambda: not user.window.file_controller.tasks.busy)
-            for number in range(2, len(user.window.session.lesson.beats) + 1):
+            for number in range(2, len(user.window.session.progress.lesson.beats) + 1):
                 wait(bench.size(0.5, 0))
                 for what, milliseconds in turn_page(user):
                     times[what][f"{name}, beat {number}"] = milliseconds

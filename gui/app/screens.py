@@ -1,0 +1,134 @@
+"""The four screens, of which the session's is in view.
+
+Each is imported and built on first use, so that the Stage shows sooner.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from banditorium.engine.bandits.bandit import Spec
+
+from ..models.screen_key import ScreenKey
+from ..screens.stage.screen import StageScreen
+from ..session import Session
+from ..signals import batch
+from ..widgets.banner import Banner
+from ..widgets.canvas import apply_look
+from ..widgets.screen import Screen
+from ..widgets.subscription import Subscription
+from ..widgets.theme import Look
+from .dispatcher import Dispatcher
+
+if TYPE_CHECKING:
+    from ..screens.editor.screen import EditorScreen
+    from ..screens.experiment.screen import ExperimentScreen
+    from ..screens.lessons.screen import LessonsScreen
+
+S = TypeVar("S", bound=Screen)
+_WAIT_SECONDS = 0.025
+
+
+class Screens(QStackedWidget):
+    wants_import = Signal()
+    wants_roles = Signal()
+    table_pasted = Signal(object)
+    """Its text."""
+    lesson_chosen = Signal(str)
+
+    def __init__(
+        self, parent: QWidget, session: Session, dispatcher: Dispatcher, banner: Banner
+    ) -> None:
+        super().__init__(parent)
+        self._session, self._dispatcher, self._banner = session, dispatcher, banner
+        self._look: Look | None = None
+        Subscription(self, self._show_current, session.screen_changed, session.editor.changed)
+
+    @cached_property
+    def stage(self) -> StageScreen:
+        return self._add(lambda: StageScreen(self, self._session.stage))
+
+    @cached_property
+    def experiment(self) -> "ExperimentScreen":
+        from ..screens.experiment.screen import ExperimentScreen
+
+        screen = self._add(lambda: ExperimentScreen(self, self._session.experiment))
+        screen.panel_chosen.connect(self._dispatcher.slot(self._session.choose_panel))
+        screen.watch.connect(self._dispatcher.slot(self._session.watch))
+        return screen
+
+    @cached_property
+    def editor(self) -> "EditorScreen":
+        from ..screens.editor.screen import EditorScreen
+
+        screen = self._add(lambda: EditorScreen(self, self._session))
+        screen.wants_import.connect(self.wants_import)
+        screen.wants_roles.connect(self.wants_roles)
+        screen.table_pasted.connect(self.table_pasted)
+        return screen
+
+    @cached_property
+    def lessons(self) -> "LessonsScreen":
+        from ..screens.lessons.screen import LessonsScreen
+
+        screen = self._add(lambda: LessonsScreen(self))
+        screen.chosen.connect(self.lesson_chosen)
+        return screen
+
+    @property
+    def current(self) -> Screen:
+        match self._session.screen:
+            case ScreenKey.STAGE:
+                return self.stage
+            case ScreenKey.EXPERIMENT:
+                return self.experiment
+            case ScreenKey.BANDIT:
+                return self.editor
+            case ScreenKey.LESSONS:
+                return self.lessons
+
+    def set_look(self, look: Look) -> None:
+        self._look = look
+
+    def switch(self, screen: ScreenKey) -> None:
+        self._dispatcher.run(self._switch, screen)
+
+    def edit(self, spec: Spec) -> None:
+        """Show the Bandit screen, with a whole bandit from elsewhere."""
+
+        def take() -> None:
+            self._switch(ScreenKey.BANDIT)
+            self.editor.change(spec)
+
+        self._dispatcher.run(take)
+
+    def finish_typing(self) -> None:
+        """A bandit that is slow to build is not waited for: see `FileController.when_built`."""
+        self.window().setFocus()  # a field or a cell that is being typed in reports now
+        if self._session.editor.busy:
+            self.editor.collect(_WAIT_SECONDS)
+
+    def _switch(self, screen: ScreenKey) -> None:
+        self.finish_typing()
+        self._session.switch(screen)
+
+    def _show_current(self) -> None:
+        self.setCurrentWidget(self.current)
+        if self._session.editor.busy:
+            _ = self.editor  # even out of view, it must exist to pass the new bandit on
+
+    @batch()
+    def _add(self, build: Callable[[], S]) -> S:
+        screen = build()
+        self.addWidget(screen)
+        if self._look:
+            apply_look(screen, self._look)
+        screen.revised.connect(self._dispatcher.slot(self._session.revise))
+        screen.new_seed.connect(self._dispatcher.slot(self._session.new_seed))
+        screen.failed.connect(self._banner.error)
+        screen.hinted.connect(self._banner.hint)
+        screen.acting.connect(self._banner.drop_hint)
+        return screen

@@ -1,0 +1,37 @@
+"""The lesson that is open, if any, and the beat that it has reached."""
+
+from typing import TYPE_CHECKING
+
+from psygnal import Signal
+
+from ..signals import emits
+
+if TYPE_CHECKING:
+    from banditorium.engine.lessons.lesson import Beat, Lesson
+
+
+class LessonProgress:
+    changed = Signal()
+
+    def __init__(self) -> None:
+        self.lesson: Lesson | None = None
+        self.beat_number = 0
+        self.paused = False
+        """Another scenario is in view, and the lesson waits at its beat."""
+
+    @property
+    def beat(self) -> "Beat | None":
+        """The one in view."""
+        return self.lesson.beats[self.beat_number] if self.lesson and not self.paused else None
+
+    @emits("changed")
+    def go_to(self, lesson: "Lesson", number: int) -> None:
+        self.lesson, self.beat_number, self.paused = lesson, number, False
+
+    @emits("changed")
+    def pause(self) -> None:
+        self.paused = True
+
+    @emits("changed")
+    def leave(self) -> None:
+        self.lesson, self.paused = None, False
