@@ -52,9 +52,8 @@ def save_snapshot(shown: Study | Lesson, panel: int, arguments: argparse.Namespa
         window.menus.setFixedHeight(0)  # like the title bar, it is no part of the picture
         window.resize(*arguments.size)
         window.show()
-        while (
-            session.screen is ScreenKey.BANDIT and window.screens.editor.timer.isActive()
-        ):  # preview
+        # The Bandit screen's timer runs until its preview is complete.
+        while session.screen is ScreenKey.BANDIT and window.screens.editor.timer.isActive():
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         for _ in range(2):  # the pointer needs its target to have been drawn
             QApplication.processEvents()

@@ -215,9 +215,8 @@ class FileController(QObject):
 
         def done(text: str) -> None:
             edited_meanwhile = session.study is not source or session.editor.spec is not keys
-            if (
-                openings == session.document.openings
-            ):  # or Save would put another scenario in this file
+            # If another scenario is open by now, Save must not put it in this file.
+            if openings == session.document.openings:
                 session.document.mark_saved(study, path, text)
             self._tell_saved(path)
             if not edited_meanwhile:
