@@ -3,10 +3,16 @@
 import argparse
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from banditorium.engine.lessons.lesson import Lesson
+    from banditorium.engine.study.study import Study
+    from banditorium.gui.app.window import Window
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -19,16 +25,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with deferred_interrupts():
             from banditorium.engine.cli.arguments import parse
-        _run(parse(sys.argv[1:] if argv is None else argv))
+        return _run(parse(sys.argv[1:] if argv is None else argv)) or 0
     except (InputError, WorkerLostError) as error:
-        print(f"banditorium: {error}", file=sys.stderr)
+        _print_error(error)
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
         return 130
-    return 0
 
 
-def _run(arguments: argparse.Namespace) -> None:
+def _run(arguments: argparse.Namespace) -> int | None:
+    """Returns the exit status, unless all went well."""
     from banditorium.engine import library
     from banditorium.engine.cli.analyze import print_analysis
     from banditorium.engine.cli.arguments import data_options, study_from
@@ -42,10 +48,15 @@ def _run(arguments: argparse.Namespace) -> None:
 
     if arguments.command == "list":
         print_list(arguments.json)
-        return
+        return None
     takes_lessons = arguments.command in (WINDOW, "snapshot")
     load = library.load_any if takes_lessons else library.load_study
-    found = load(arguments.scenario, data_options(arguments))
+    try:
+        found = load(arguments.scenario, data_options(arguments))
+    except InputError as error:
+        if arguments.command != WINDOW or not _has_several_readings(arguments.scenario, error):
+            raise
+        return _preview_import(arguments, error)
     if not isinstance(found, Study) and any(map(names_a_file, arguments.policy)):
         raise InputError("--policy: your own policy needs a scenario, and this is a lesson")
     study = study_from(arguments, found) if isinstance(found, Study) else found.beats[0].study
@@ -71,12 +82,55 @@ def _run(arguments: argparse.Namespace) -> None:
             save_snapshot(shown, panel - 1, arguments)
         case _:
             fall_back = partial(print_preview, scenario, arguments.run)
-            try:
-                from banditorium.gui.app.launch import open_window
-            except ImportError as error:  # one of Qt's system libraries is missing
-                fall_back(str(error))
-            else:
-                open_window(shown, panel - 1, arguments.run, fall_back)
+            _open_window(shown, panel - 1, arguments.run, fall_back)
+    return None
+
+
+def _open_window(
+    shown: "Study | Lesson",
+    panel: int,
+    run: int,
+    without_display: Callable[[str], int | None],
+    then: "Callable[[Window], object]" = lambda window: None,
+) -> int | None:
+    try:
+        from banditorium.gui.app.launch import open_window
+    except ImportError as error:  # one of Qt's system libraries is missing
+        return without_display(str(error))
+    open_window(shown, panel, run, without_display, then)
+    return None
+
+
+def _has_several_readings(name: str, error: Exception) -> bool:
+    from banditorium.engine import library
+    from banditorium.engine.io.data.options import DataError
+
+    cause = error.__context__  # the error itself only adds the file's name
+    return library.is_data_file(Path(name)) and isinstance(cause, DataError) and bool(cause.choices)
+
+
+def _preview_import(arguments: argparse.Namespace, error: Exception) -> int | None:
+    """The window lets the user choose a reading. Without a display, `error` lists the options."""
+    from banditorium.engine import library
+    from banditorium.engine.cli.arguments import data_options, study_from
+
+    def override(study: "Study") -> "Study":
+        library.panel_of(study, arguments.panel or 1)
+        return study_from(arguments, study)
+
+    def preview(window: "Window") -> None:
+        path = Path(arguments.scenario)
+        window.imports.open(path, data_options(arguments), override, arguments.run)
+
+    def refuse(why_no_window: str) -> int:
+        _print_error(error)
+        return 2
+
+    return _open_window(library.load_study(), 0, 1, refuse, preview)
+
+
+def _print_error(error: Exception) -> None:
+    print(f"banditorium: {error}", file=sys.stderr)
 
 
 def _save_plot(*plot: Any) -> None:

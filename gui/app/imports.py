@@ -1,12 +1,15 @@
 """Data files and pasted tables: each is previewed, and then goes to the editor or is opened."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from banditorium.engine import library
 from banditorium.engine.bandits import Bandit
+from banditorium.engine.errors import InputError
 from banditorium.engine.io.data import DataOptions
+from banditorium.engine.study.study import Study
 
 from ..files.file_controller import FileController
 from ..models.editor import BuiltSpec
@@ -42,9 +45,16 @@ class Imports:
         if link := self._session.editor.bandit.link:
             self._prepared().open(link["file"], self._edit, link)
 
-    def open(self, path: Path) -> None:
-        """The file becomes a scenario of its own."""
-        self._prepared().open(path, partial(self._open, path))
+    def open(
+        self,
+        path: Path,
+        options: DataOptions | None = None,
+        override: Callable[[Study], Study] = lambda study: study,
+        run: int = 1,
+    ) -> None:
+        """The file becomes a scenario of its own. The other arguments are the command line's."""
+        accept = partial(self._open, path, override, run)
+        self._prepared().open(path, accept, options.keys() if options else None)
 
     def cancel(self) -> None:
         if self.preview and self.preview.isVisible():
@@ -57,16 +67,29 @@ class Imports:
     def _edit(self, bandit: Bandit, options: DataOptions) -> None:
         self._screens.edit(BuiltSpec(bandit))
 
-    def _open(self, path: Path, bandit: Bandit, options: DataOptions) -> None:
+    def _open(
+        self,
+        path: Path,
+        override: Callable[[Study], Study],
+        run: int,
+        bandit: Bandit,
+        options: DataOptions,
+    ) -> None:
         session = self._session
         before = session.editor.spec
 
         def opened() -> None:
+            session.choose_panel(0, run)
             session.editor.add_undo_step(before)
             if options.keys():  # the file alone would not give these roles again
                 session.document.set_saved(None, is_moment=False)
 
-        self._file_controller.show(path, library.study_of_data(path, bandit), opened)
+        try:
+            study = override(library.study_of_data(path, bandit))
+        except InputError as error:
+            self._banner.error(str(error))
+        else:
+            self._file_controller.show(path, study, opened)
 
     def _prepared(self) -> "ImportPreview":
         from ..screens.editor.import_preview import ImportPreview

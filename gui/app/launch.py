@@ -31,8 +31,13 @@ _DATA = QStandardPaths.StandardLocation.AppLocalDataLocation
 
 
 def open_window(
-    shown: "Study | Lesson", panel: int, run: int, without_display: Callable[[str], None]
+    shown: "Study | Lesson",
+    panel: int,
+    run: int,
+    without_display: Callable[[str], int | None],
+    then: Callable[[Window], object],
 ) -> None:
+    """`without_display` may return an exit status. `then` is called once the window is shown."""
     application = _start_qt(without_display)
     folder = Path(QStandardPaths.writableLocation(_DATA))
     window = Window(shown, panel, run, folder)
@@ -40,6 +45,7 @@ def open_window(
     handle_errors(window)
     Termination(window, partial(_secure_work, window)).listen()
     window.show()
+    then(window)
     window.file_controller.autosave.offer()
     keep_responsive()
     QTimer.singleShot(_WARM_UP_MILLISECONDS, window, lambda: warm_up(window))
@@ -81,7 +87,7 @@ def _secure_work(window: Window) -> None:
     window.session.pool.shut_down()
 
 
-def _start_qt(without_display: Callable[[str], None]) -> QApplication:
+def _start_qt(without_display: Callable[[str], int | None]) -> QApplication:
     """Qt aborts the process when it finds no display, so the fallback runs in its handler."""
     warnings: list[str] = []
 
@@ -89,11 +95,12 @@ def _start_qt(without_display: Callable[[str], None]) -> QApplication:
         if kind != QtMsgType.QtFatalMsg:
             warnings.append(message)
             return
+        status = None
         try:
-            without_display("\n".join(warnings) or message)
+            status = without_display("\n".join(warnings) or message)
             sys.stdout.flush()
         finally:
-            os._exit(0)
+            os._exit(status or 0)
 
     qInstallMessageHandler(listen)
     application = QApplication(["banditorium"])
