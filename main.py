@@ -1,6 +1,7 @@
 """Banditorium: arguments to a command or the window."""
 
 import argparse
+import gc
 import io
 import sys
 from collections.abc import Callable, Sequence
@@ -93,9 +94,11 @@ def _open_window(
     without_display: Callable[[str], int | None],
     then: "Callable[[Window], object]" = lambda window: None,
 ) -> int | None:
+    gc.disable()  # loading Qt makes many objects and little garbage; `keep_responsive` enables it
     try:
         from banditorium.gui.app.launch import open_window
     except ImportError as error:  # one of Qt's system libraries is missing
+        gc.enable()
         return without_display(str(error))
     open_window(shown, panel, run, without_display, then)
     return None

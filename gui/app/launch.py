@@ -65,6 +65,7 @@ def handle_errors(window: Window) -> None:
 
 def keep_responsive() -> None:
     gc.freeze()  # or a full collection would walk all of Qt's wrappers, and drop frames
+    gc.enable()
     # While a thread reads or writes a file, each call from Qt into Python waits this long.
     sys.setswitchinterval(_SECONDS_FOR_A_THREAD)
 
