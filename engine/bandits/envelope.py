@@ -93,7 +93,7 @@ class Spans:
     Piece 2i + 1 is end i itself, and piece 2i is the stretch below it.
     """
 
-    def __init__(self, lower: Floats, upper: Floats, noise: float) -> None:
+    def __init__(self, lower: Floats, upper: Floats, noise: float = 0.0) -> None:
         """Ends that differ by only round-off and `noise` are one."""
         ends = np.unique((lower, upper))
         slack = 2 * EPSILON * np.abs(ends) + noise

@@ -63,6 +63,8 @@ class Formula(Bandit):
     _known_means: Floats
     """As people read them. They and `_gaps` have only the digits that are known."""
     _gaps: Floats
+    determined_by_best: tuple[int, ...]
+    """The arms too close to call whose reward is a function of the best arm's."""
 
     def __init__(
         self, names: tuple[str, ...], formulas: tuple[str, ...], components: Mapping[str, Component]
@@ -129,6 +131,9 @@ class Formula(Bandit):
         if arm == self._gaps.argmin():
             # Rounding must not lift a pseudo-gap above its gap.
             gaps = np.minimum(gaps, self._gaps)
+            # A constant arm's pseudo-reward is its reward, and its gap may be surer than the means.
+            constant = (self._least == self._greatest)[:, 0]
+            rewards[constant], gaps[constant] = self._known_means[constant], self._gaps[constant]
             rewards[self._zero], gaps[self._zero] = rewards[arm], 0
         return rewards, gaps
 
@@ -192,8 +197,8 @@ class Formula(Bandit):
         arms, best = list(map(Arm, trees, self._means, gaps, spreads)), int(self._gaps.argmin())
         doubtful = np.flatnonzero((self._gaps > 0) & (self._against(best)[1] <= 0)).tolist()
         rivals = {arm: arms[arm] for arm in doubtful}
-        self._zero, unknown = signs(arms[best], rivals, self.components, self._cells)
-        self.too_close = tuple(unknown)
+        self._zero, unknown, determined = signs(arms[best], rivals, self.components, self._cells)
+        self.too_close, self.determined_by_best = tuple(unknown), tuple(determined)
 
 
 def _known(estimates: list[Estimate]) -> Floats:

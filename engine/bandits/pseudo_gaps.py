@@ -4,7 +4,7 @@ The envelope is never too low, so a pseudo-gap that it makes positive is positiv
 one is not, it takes values that the formulas really attain.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice, product
 from typing import NamedTuple
@@ -15,12 +15,13 @@ from ..core.arrays import Floats
 from ..core.problem import EPSILON
 from ..errors import InputError
 from .envelope import Envelope, Spans
+from .formulas.algebra import is_function_of
 from .formulas.components import Component, Uniform
 from .formulas.estimate import Estimate
 from .formulas.grid import Grid
 from .formulas.integral import telling_points
 from .formulas.operations import evaluate_all
-from .formulas.slopes import bounds_inside
+from .formulas.slopes import bounds_inside, is_constant
 from .formulas.survey import checked_at
 from .formulas.syntax import Call, Tree, names_in
 
@@ -29,6 +30,7 @@ _HOEFFDING = 2.5
 """A sum strays by this times the root of its terms' squared ranges less than once in 100,000."""
 _FIRST_CELLS, _MOST_CELLS, _MOST_BOUNDS = 3000, 60_000, 300_000
 _NEAR_A_CORNER, _ROUND_OFF, _AS_GOOD_AS_ZERO = 1e-9, 1e-13, 1e-8
+_UNRESOLVED, _NEGLIGIBLE_CHANCE = 16 * EPSILON, 1e-9
 _MOST_MOVES, _FIRST_POINTS = 256, 300
 
 
@@ -44,7 +46,8 @@ def expected_pseudo_rewards(
         low, high, _ = np.broadcast_arrays(*bounds_inside(tree, grid.boxes).value, grid.chances)
         squares = envelope.squared_ranges(arm, low - origin, high - origin, grid.chances)
         errors[arm] = _HOEFFDING * np.sqrt(squares / _PAIRS)
-    return expected, errors + _ROUND_OFF * np.abs(expected)
+    # Each cell's share is rounded as it is added to the sum.
+    return expected, errors + max(_ROUND_OFF, EPSILON * len(grid.chances)) * np.abs(expected)
 
 
 class Arm(NamedTuple):
@@ -60,14 +63,18 @@ class Signs(NamedTuple):
 
     zero: list[int]
     unknown: list[int]
+    determined: list[int]
+    """Those of `unknown` whose reward the best arm's fixes: their exact pseudo-gap is their gap."""
 
 
 def signs(
     best: Arm, rivals: Mapping[int, Arm], components: Mapping[str, Component], cells: int
 ) -> Signs:
     """`rivals` are the worse arms that the envelope does not rule out. A grid of `cells` fits."""
+    determined = [arm for arm, rival in rivals.items() if is_function_of(rival.tree, best.tree)]
+    rivals = {arm: rival for arm, rival in rivals.items() if arm not in determined}
     if not rivals:
-        return Signs([], [])
+        return Signs([], determined, determined)
 
     def grid_of(count: int) -> Grid:
         return Grid(components, [best.tree, *(r.tree for r in rivals.values())], count, count)
@@ -90,7 +97,7 @@ def signs(
         with suppress(InputError):  # a finer grid may be past the limit on cells
             finer = grid_of(min(_MOST_CELLS, _MOST_BOUNDS // len(rivals)))
             rivals = _not_shown_on(finer, best.tree, rivals)
-    return Signs(zero, list(rivals))
+    return Signs(zero, sorted((*rivals, *determined)), determined)
 
 
 def _not_shown_on(grid: Grid, best: Tree, rivals: Mapping[int, Arm]) -> dict[int, Arm]:
@@ -98,6 +105,8 @@ def _not_shown_on(grid: Grid, best: Tree, rivals: Mapping[int, Arm]) -> dict[int
     trees = [rival.tree for rival in rivals.values()]
     spans, floors = _attained(grid, best, trees)
     highest = spans.highest(floors)
+    for low, high in zip(*map(spans.piece, _saturated(best, grid)), strict=True):
+        highest[low : high + 1] = -np.inf
     excess = np.zeros((_PAIRS, len(trees), len(grid.chances)))
     for index, (points, chances) in enumerate(grid.samples(_PAIRS)):
         values = evaluate_all([best, *trees], points)
@@ -128,9 +137,23 @@ def _attained(grid: Grid, best: Tree, trees: Sequence[Tree]) -> tuple[Spans, Flo
     lower, upper = (
         np.append(ends[whole], corners[0]) for ends in (paid.min(axis=0), paid.max(axis=0))
     )
-    noise = 4 * EPSILON * float(np.nansum(grid.chances * np.abs(paid[0])))
     values = np.fmax(np.hstack((floors[:, whole], corners[1:])), -np.inf)
-    return Spans(lower, upper, noise), values
+    return Spans(lower, upper), values
+
+
+def _saturated(tree: Tree, grid: Grid) -> Floats:
+    """Ranges of rewards that differ on paper but not in floats, as in a flat tail, (2, ranges).
+
+    Two points that pay such a reward need not pay the same, so they prove nothing.
+    """
+    low, high, _ = np.broadcast_arrays(*bounds_inside(tree, grid.boxes).value, grid.chances)
+    continuous = [name for name, c in grid.components.items() if isinstance(c, Uniform)]
+    narrow = (
+        high - low <= _UNRESOLVED * np.minimum(np.abs(low), np.abs(high)) + np.finfo(float).tiny
+    )
+    varies = np.logical_not(is_constant(tree, grid.boxes, continuous))
+    cells = narrow & varies & (grid.chances > _NEGLIGIBLE_CHANCE)
+    return np.unique((low[cells], high[cells]), axis=1)
 
 
 def _matching(
@@ -143,12 +166,15 @@ def _matching(
     (rewards,) = evaluate_all([best.tree], points)
     slack = 2 * EPSILON * np.abs(rewards)
     most = np.full((len(rivals), len(rewards)), -np.inf)
-    for moved in islice(_moves(points, rewards, grid), _MOST_MOVES):
+    fixed = names_in(best.tree) if _saturated(best.tree, grid).size else set()
+    for moved in islice(_moves(points, rewards, grid, fixed), _MOST_MOVES):
         same = np.abs(evaluate_all([best.tree], moved)[0] - rewards) <= slack
         if same.any():
             there = {name: values[same] for name, values in moved.items()}
             paid = evaluate_all([rival.tree for rival in rivals.values()], there)
             most[:, same] = np.fmax(most[:, same], paid)
+            if (most >= rewards - slack).all():
+                break
     mean, error = best.mean
     return [
         arm
@@ -176,12 +202,15 @@ def _spans_range(rewards: Floats, arm: Arm) -> bool:
     return bool(np.ptp(rewards) >= 0.99 * arm.spread)
 
 
-def _moves(points: dict[str, Floats], rewards: Floats, grid: Grid) -> Iterator[dict[str, Floats]]:
-    """The points, with each component left alone, put at an end, or set to the reward."""
+def _moves(
+    points: dict[str, Floats], rewards: Floats, grid: Grid, fixed: Collection[str]
+) -> Iterator[dict[str, Floats]]:
+    """The points, with each component kept or, unless `fixed`, set to an end or the reward."""
     choices = []
     for name in points:
         low, high = grid.axes[name].low[0], grid.axes[name].high[-1]
         ends = [np.full(len(rewards), end) for end in (high, low)]
         is_continuous = isinstance(grid.components[name], Uniform)
-        choices.append([points[name], *ends, *[np.clip(rewards, low, high)] * is_continuous])
+        others = [*ends, *[np.clip(rewards, low, high)] * is_continuous]
+        choices.append([points[name], *others * (name not in fixed)])
     return (dict(zip(points, values, strict=True)) for values in product(*choices))

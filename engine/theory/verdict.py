@@ -61,9 +61,16 @@ def describe_arms(scenario: Scenario, truth: Analysis) -> str:
 
 
 def _about_close_arms(scenario: Scenario, truth: Analysis) -> Iterator[str]:
-    if truth.too_close:
-        arms = list_arms(scenario.bandit.problem.names, truth.too_close)
-        yield f"The sign of the pseudo-gap is too close to call for {arms}."
+    names, formulas = scenario.bandit.problem.names, scenario.bandit.reward_formulas
+    determined = formulas.determined_by_best if formulas else ()
+    if others := [arm for arm in truth.too_close if arm not in determined]:
+        yield f"The sign of the pseudo-gap is too close to call for {list_arms(names, others)}."
+    if determined:
+        yield (
+            f"The best arm’s reward fixes that of {list_arms(names, determined)}, so the exact "
+            "pseudo-gap is the gap, which is positive. But C-UCB plays with bounds on the "
+            "formulas, and they are too loose to show it."
+        )
 
 
 def _about_parameters(scenario: Scenario, sweeps: Sequence[Sweep]) -> Iterator[str]:

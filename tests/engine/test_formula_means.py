@@ -215,7 +215,7 @@ def test_a_comparison_of_equal_sides_is_integrated(formula, mean):
 
 def test_a_mean_that_cannot_be_found_is_refused():
     with pytest.raises(InputError, match=r"cannot be found to 0\.1%") as caught:
-        formulas("x", "1e6*(abs(x - y) < 1e-7)")
+        formulas("x", "1e6*(abs(x*y - 0.25) < 1e-7)")
     assert caught.value.places == ("rewards", "arm 2")
 
 

@@ -74,6 +74,23 @@ class Uniform(Component):
         """The probability of each stretch, with all its digits even far out in a tail."""
         return (high - low) / (self.high - self.low)
 
+    def between(self, low: Floats, high: Floats) -> Floats:
+        """As `chance`, for ends of any shape that may be out of range or out of order."""
+        low, high = np.broadcast_arrays(*(np.clip(end, self.low, self.high) for end in (low, high)))
+        return self.chance(low.ravel(), np.maximum(low, high).ravel()).reshape(low.shape)
+
+    def density_bounds(self, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+        """The least and greatest density on each interval. Out of range, the density is 0."""
+        least, most = self._densities(Range(*np.clip((low, high), self.low, self.high)))
+        within, apart = (
+            (self.low <= low) & (high <= self.high),
+            (high <= self.low) | (self.high <= low),
+        )
+        return np.where(within, least, 0), np.where(apart, 0, most)
+
+    def _densities(self, stretch: Range) -> Range:
+        return Range(*np.full((2, 1), 1 / (self.high - self.low)))
+
     def unevenness(self, stretch: Range, chance: Floats) -> Floats:
         """The range of the density on each stretch, as a multiple of its average there."""
         return np.zeros(chance.shape)
@@ -116,9 +133,13 @@ class Curved(Uniform):
             chance = np.where(flat, width * (left + 4 * middle + right) / 6, chance)
         return chance
 
-    def unevenness(self, stretch: Range, chance: Floats) -> Floats:
+    def _densities(self, stretch: Range) -> Range:
         densities = self.density(np.array([*stretch, np.clip(self._turning_point, *stretch)]))
-        spread = np.ptp(densities, axis=0) * (stretch.high - stretch.low) / chance
+        return Range(densities.min(axis=0), densities.max(axis=0))
+
+    def unevenness(self, stretch: Range, chance: Floats) -> Floats:
+        least, most = self._densities(stretch)
+        spread = (most - least) * (stretch.high - stretch.low) / chance
         capped: Floats = np.fmin(spread, _MOST_WEIGHT)
         return capped
 

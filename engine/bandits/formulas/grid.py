@@ -75,7 +75,9 @@ class Grid:
             x, weight = component.inside(
                 Range(low, high), chance, np.stack((shares, 1 - shares), 1)
             )
-            points[name] = x.reshape(weights.shape)
+            # Beside a pole of the density, samples round onto an end, which has no probability.
+            ends = component.low, component.high
+            points[name] = np.clip(x, *np.nextafter(ends, ends[::-1])).reshape(weights.shape)
             weights *= np.broadcast_to(weight, x.shape).reshape(weights.shape)
         weights += np.finfo(float).tiny
         weights *= self.chances / (pairs * weights.sum(axis=1, keepdims=True))

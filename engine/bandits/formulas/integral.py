@@ -16,9 +16,11 @@ from ...core.arrays import Floats
 from ...core.problem import EPSILON
 from ...errors import InputError
 from .components import Component, Discrete, Uniform
-from .estimate import TOLERANCE, Estimate
+from .conditioning import conditioned, wave_bound
+from .estimate import Estimate, total
 from .grid import place
 from .operations import Range, evaluate
+from .poles import Region, regions
 from .slopes import bounds_inside
 from .switches import by_driver, thresholds
 from .syntax import Tree, names_in
@@ -32,6 +34,8 @@ _STAGES = (
 _FIRST_CELLS, _MOST_PASSES, _SAMPLES_IN_CACHE = 512, 400, 20_000
 _STANDARD_ERRORS, _HIDDEN_SAMPLES = 5, 12
 _UNBOUNDED, _ROUND_OFF = 1e120, 8 * EPSILON
+_FAST_WAVE = 1e-5
+"""A wave whose mean is surely smaller than this is too fast to sample."""
 _EDGE_ERROR = 1e-10
 """Thresholds and the probabilities of cells are right to about this share."""
 
@@ -46,13 +50,14 @@ class Effort(NamedTuple):
     """It goes on further, if need be, to get within the tolerance."""
 
 
-USUAL, GREATER, UTMOST = Effort(1e-6, 2048), Effort(1e-7, 8192), Effort(3 * _EDGE_ERROR, 131_072)
+LEAST, USUAL = Effort(1e-6, 512), Effort(1e-6, 2048)
+GREATER, UTMOST = Effort(1e-7, 8192), Effort(3 * _EDGE_ERROR, 131_072)
 
 
 class Integral(NamedTuple):
     mean: Estimate
     size: float
-    """The mean absolute value."""
+    """The mean absolute value, or less."""
 
 
 class _Cells(NamedTuple):
@@ -68,42 +73,90 @@ class _Cells(NamedTuple):
     """The continuous component to split along, or −1 if floats allow no narrower cell."""
 
 
-def integrate(tree: Tree, components: Mapping[str, Component], effort: Effort) -> Integral:
-    integrand = _Integrand(tree, components)
-    cells, random = integrand.first_cells(), np.random.default_rng(0)
-    first = len(cells.risk)
-    for added, wanted in _STAGES:
-        cells = integrand.refined(cells, first + added)
-        pairs = max(2, wanted * min(first + added, _MOST_CELLS) // (first + added))
-        mean, size, deviation = integrand.sampled(cells, pairs, random)
-        enough = mean.error <= effort.error * deviation + 2 * _ROUND_OFF * size
-        hopeless = added == _MOST_CELLS and mean.error > 4 * TOLERANCE * size
-        accurate = mean.is_accurate(size) or not effort.insists
-        done = accurate and (enough or added >= effort.cells)
-        if done or hopeless or not cells.risk.any():
-            break
-    return Integral(mean, size)
+class Integration:
+    """The integral of one formula. Asked for more effort, it goes on from where it stopped."""
+
+    def __init__(self, tree: Tree, components: Mapping[str, Component]) -> None:
+        self._parts = [_Refinement(region) for region in regions(tree, components)]
+
+    @property
+    def cells(self) -> int:
+        return sum(part.added for part in self._parts)
+
+    def result(self, effort: Effort) -> Integral:
+        while True:
+            whole = Integral(total(p.mean for p in self._parts), sum(p.size for p in self._parts))
+            deviation = sum(part.deviation for part in self._parts)
+            enough = whole.mean.error <= effort.error * deviation + 3 * _ROUND_OFF * whole.size
+            accurate = whole.mean.is_accurate(whole.size) or not effort.insists
+            worst = max(self._parts, key=lambda part: part.mean.error)
+            if (accurate and (enough or worst.added >= effort.cells)) or not worst.can_improve(
+                whole
+            ):
+                return whole
+            worst.advance()
+
+
+class _Refinement:
+    """The integral over one region, stage by stage."""
+
+    def __init__(self, region: Region) -> None:
+        axes = {name: c for name, c in region.components.items() if isinstance(c, Uniform)}
+        tree, self._round_off = conditioned(region.tree, axes, region.tops)
+        self.added = self._stage = 0
+        self.mean, self.size, self.deviation = Estimate(0), 0.0, 0.0
+        if not names_in(tree):
+            value = float(evaluate(tree, {}))
+            self.size, self._stage = abs(value), len(_STAGES)
+            self.mean = Estimate(value, (self._round_off + _ROUND_OFF) * self.size)
+            return
+        if (bound := wave_bound(tree, axes)) < _FAST_WAVE:
+            # Its absolute value is at least its square, whose mean is as near to a half.
+            self.mean, self.size, self._stage = Estimate(0, bound), 0.5 - bound, len(_STAGES)
+            return
+        self._integrand = _Integrand(tree, region.components, region.tops)
+        self._cells, self._random = self._integrand.first_cells(), np.random.default_rng(0)
+        self._first = len(self._cells.risk)
+        self.advance()
+
+    def can_improve(self, whole: Integral) -> bool:
+        if self._stage == len(_STAGES) or not self._cells.risk.any():
+            return False
+        # With no more cells to come, only more samples can shrink the error.
+        at_best = self.mean.error * math.sqrt(_STAGES[self._stage - 1][1] / _STAGES[-1][1])
+        return self.added < _MOST_CELLS or Estimate(0, at_best).is_accurate(whole.size)
+
+    def advance(self) -> None:
+        self.added, wanted = _STAGES[self._stage]
+        self._stage += 1
+        count = self._first + self.added
+        self._cells = self._integrand.refined(self._cells, count)
+        pairs = max(2, wanted * min(count, _MOST_CELLS) // count)
+        mean, self.size, self.deviation = self._integrand.sampled(self._cells, pairs, self._random)
+        self.mean = Estimate(mean.value, mean.error + self._round_off * self.size)
 
 
 def telling_points(tree: Tree, components: Mapping[str, Component]) -> dict[str, Floats]:
     """Values of the formula's components, crowded where it jumps or bends."""
-    integrand = _Integrand(tree, components)
+    integrand = _Integrand(tree, components, {})
     cells = integrand.first_cells()
     return integrand.centres(integrand.refined(cells, len(cells.risk) + USUAL.cells))
 
 
 class _Integrand:
-    def __init__(self, tree: Tree, components: Mapping[str, Component]) -> None:
+    def __init__(
+        self, tree: Tree, components: Mapping[str, Component], tops: Mapping[str, float]
+    ) -> None:
         used = {name: components[name] for name in sorted(names_in(tree))}
         self._tree = tree
         self._axes = {name: c for name, c in used.items() if isinstance(c, Uniform)}
         self._components = self._axes | used
         """The continuous ones first."""
         drivers = by_driver([tree])
-        self._cuts = {}
+        self._cuts, self._tops = {}, {n: tops.get(n, c.high) for n, c in self._axes.items()}
         for name, c in self._axes.items():
             cuts = thresholds(drivers.get(name, ()), c.low, c.high)
-            self._cuts[name] = cuts[(c.low < cuts) & (cuts < c.high)]
+            self._cuts[name] = cuts[(c.low < cuts) & (cuts < self._tops[name])]
 
     def first_cells(self) -> _Cells:
         """An even grid, with an edge wherever one component causes a jump."""
@@ -114,7 +167,7 @@ class _Integrand:
         steps = math.ceil((_FIRST_CELLS / states) ** (1 / max(len(self._axes), 1)))
         sides = []
         for name, c in self._axes.items():
-            edges = np.union1d(np.linspace(c.low, c.high, steps + 1), self._cuts[name])
+            edges = np.union1d(np.linspace(c.low, self._tops[name], steps + 1), self._cuts[name])
             sides.append((edges[:-1], edges[1:], c.chance(edges[:-1], edges[1:])))
         sides += [(*values, chances) for values, chances in listed]
         low, high, chances = (
@@ -148,7 +201,11 @@ class _Integrand:
     ) -> tuple[Estimate, float, float]:
         """The mean, the mean absolute value, and the mean absolute deviation."""
         chances, at_once = cells.chances.prod(axis=0), _SAMPLES_IN_CACHE // pairs
-        excess = math.fsum(chances.tolist()) - 1
+        mass = math.prod(
+            float(c.between(np.array(c.low), np.array(top))) if top < c.high else 1
+            for c, top in zip(self._axes.values(), self._tops.values(), strict=True)
+        )
+        excess = math.fsum(chances.tolist()) / mass - 1
         chances /= 1 + excess
         blocks = (
             _Cells(*(a[..., start : start + at_once] for a in cells))
@@ -156,7 +213,7 @@ class _Integrand:
         )
         means, variances, sizes = np.hstack([self._in_each(b, pairs, random) for b in blocks])
         mean, size = math.fsum((chances * means).tolist()), float((chances * sizes).sum())
-        deviations = chances * np.abs(means - mean)
+        deviations = chances * np.abs(means - mean / mass)
         error = (
             _STANDARD_ERRORS * math.hypot(*(chances * np.sqrt(variances / pairs)).tolist())
             + _HIDDEN_SAMPLES * cells.risk.max() / pairs

@@ -6,19 +6,26 @@ leaves few integrals over several components, and what two arms share cancels ex
 
 import math
 from collections.abc import Mapping, Sequence
-from functools import cache, reduce
-from itertools import product
+from functools import cache, partial, reduce
 
 from ...core.problem import EPSILON
 from ...errors import InputError, located
-from .components import Component
+from .algebra import factors_of, joined, up_to_symmetry, weighted_sum
+from .cases import by_cases
+from .components import Component, Uniform
 from .estimate import TOLERANCE, Estimate, total
-from .integral import GREATER, USUAL, UTMOST, Effort, integrate
+from .integral import GREATER, LEAST, USUAL, UTMOST, Effort, Integral, Integration
 from .switches import linear
-from .syntax import Call, Tree, names_in
+from .syntax import Tree, names_in
 
 _GAP_ERROR = 0.01
 """A gap that is less sure than this share of itself is integrated again."""
+_CELL_BUDGET = 200_000
+"""Once a bandit's integrals have this many cells, only a gap that may be 0 is refined."""
+_MANY_ARMS = 25
+"""With more, means get only the digits that the tolerance needs."""
+_SO_FAR = LEAST._replace(insists=False)
+"""Asks nothing more of an integral that has been started."""
 _SAME_WEIGHT = 1e-13
 """So that (1 − 0.99)·x is 0.01·x."""
 _NEGLIGIBLE = 1e-12
@@ -29,7 +36,7 @@ def means_and_gaps(
     trees: Sequence[Tree], components: Mapping[str, Component], ranges: Sequence[float]
 ) -> tuple[list[Estimate], list[Estimate]]:
     """`ranges` has the difference between each formula's greatest and least value."""
-    integrator, means = _Integrator(components), []
+    integrator, means = _Integrator(components, len(trees)), []
     for arm, tree in enumerate(trees):
         with located(f"arm {arm + 1}"):
             means.append(integrator.checked_mean(tree, ranges[arm]))
@@ -52,18 +59,26 @@ def means_and_gaps(
 
 
 class _Integrator:
-    def __init__(self, components: Mapping[str, Component]) -> None:
-        self._integral = cache(lambda tree, effort: integrate(tree, components, effort))
+    def __init__(self, components: Mapping[str, Component], arms: int) -> None:
+        self._components, self._usual = components, USUAL if arms <= _MANY_ARMS else LEAST
+        self._key = cache(partial(up_to_symmetry, components=components))
+        self._integrations: dict[frozenset[Tree], Integration] = {}
 
     def checked_mean(self, tree: Tree, spread: float) -> Estimate:
-        mean = self._mean(tree, USUAL)
-        if mean.is_accurate(abs(mean.value)):
-            return mean
-        # The mean is near 0, or terms cancel: only the whole formula tells its absolute size.
-        whole, size = self._integral(tree, USUAL)
-        mean = _surest(mean, whole)
-        never_pays = size == 0 and mean.error <= _NEGLIGIBLE * spread
-        if not (mean.is_accurate(size) or never_pays):
+        terms, shift = linear(tree)
+        whole, weight = (tree, 1.0) if shift or len(terms) != 1 else terms.popitem()
+        # A term need not be accurate itself, if it is a small part of the formula.
+        quick = (effort._replace(insists=False) for effort in (self._usual, GREATER))
+        for effort in (*quick, self._usual):
+            mean = self._mean(tree, effort)
+            if mean.is_accurate(abs(mean.value)):
+                return mean
+            # The mean is near 0, or terms cancel: only the whole formula tells its absolute size.
+            estimate, size = self._integral(whole, effort)
+            mean = _surest(mean, estimate.times(Estimate(weight)))
+            if mean.is_accurate(size * abs(weight)):
+                return mean
+        if size or mean.error > _NEGLIGIBLE * spread:
             raise InputError(
                 f"its mean cannot be found to {TOLERANCE:.1%}, "
                 "as the formula swings too fast or pays on too thin a set"
@@ -73,28 +88,42 @@ class _Integrator:
     def difference(self, one: Tree, other: Tree, rough: Estimate) -> Estimate:
         """The mean of `one` less that of `other`, with more effort the closer they are."""
         (left, a), (right, b) = linear(one), linear(other)
-        pairs = {term: (left.get(term, 0), right.get(term, 0)) for term in left | right}
-        weights = {
-            term: Estimate(u).minus(Estimate(v))
-            for term, (u, v) in pairs.items()
-            if not math.isclose(u, v, rel_tol=_SAME_WEIGHT)
-        }
-        shift = Estimate(a).minus(Estimate(b))
-        gap, ways = rough, [self._sum]
-        if sum(not isinstance(term, str) for term in weights) > 1:
-            ways.append(self._together)
-        for effort, way in product((USUAL, GREATER, UTMOST), ways):
-            gap = _surest(gap, way(weights, shift, effort))
-            if gap.is_accurate(abs(gap.value), _GAP_ERROR):
-                break
+        shift, weights = Estimate(a).minus(Estimate(b)), _less(left, right)
+        # Terms that only exchange identically distributed components have the same mean.
+        firsts = {self._key(term): term for term in reversed(left | right)}
+        merged: tuple[dict[Tree, float], ...] = ({}, {})
+        for terms, sums in zip((left, right), merged, strict=True):
+            for term, weight in terms.items():
+                first = firsts[self._key(term)]
+                sums[first] = sums.get(first, 0) + weight
+        separately = partial(self._sum, _less(*merged), shift)
+        gap = _surest(rough, separately(_SO_FAR))
+        errors = {separately: gap.error}
+        if sum(not isinstance(term, str) for term in weights) > 1 and _less(*merged):
+            errors[partial(self._together, weights, shift)] = 0
+        for effort in (USUAL, GREATER, UTMOST):
+            for way in sorted(errors, key=errors.__getitem__):
+                spent = sum(each.cells for each in self._integrations.values()) > _CELL_BUDGET
+                if gap.is_accurate(abs(gap.value), _GAP_ERROR) or (spent and not gap.may_be_zero):
+                    return gap
+                estimate = way(effort)
+                gap, errors[way] = _surest(gap, estimate), estimate.error
         return gap
 
     def _together(self, weights: dict[Tree, Estimate], shift: Estimate, effort: Effort) -> Estimate:
         """A sum as one integral. On the same samples, much of the terms' errors cancels."""
-        terms = [Call("*", (term, weight.value)) for term, weight in weights.items()]
-        mean, _ = self._integral(_joined("+", terms), effort._replace(insists=effort is UTMOST))
-        size = sum(abs(w.value * self._term(term, USUAL).value) for term, w in weights.items())
-        return total((mean, shift, Estimate(0, 8 * EPSILON * size)))
+        tree = weighted_sum({term: weight.value for term, weight in weights.items()})
+        continuous = [name for name, c in self._components.items() if isinstance(c, Uniform)]
+        forms = (tree, by_cases(tree, continuous))
+        tree = min(forms, key=lambda form: self._integral(form, _SO_FAR).mean.error)
+        effort = effort._replace(insists=False)
+        size = sum(abs(w.value * self._term(term, _SO_FAR).value) for term, w in weights.items())
+        return total((self._integral(tree, effort).mean, shift, Estimate(0, 8 * EPSILON * size)))
+
+    def _integral(self, tree: Tree, effort: Effort) -> Integral:
+        if (key := self._key(tree)) not in self._integrations:
+            self._integrations[key] = Integration(tree, self._components)
+        return self._integrations[key].result(effort)
 
     def _mean(self, tree: Tree, effort: Effort) -> Estimate:
         terms, shift = linear(tree)
@@ -112,29 +141,26 @@ class _Integrator:
         return reduce(Estimate.times, (self._mean(group, effort) for group in groups))
 
 
+def _less(left: dict[Tree, float], right: dict[Tree, float]) -> dict[Tree, Estimate]:
+    """The weights of the difference of two sums, without the terms that cancel."""
+    pairs = {term: (left.get(term, 0), right.get(term, 0)) for term in left | right}
+    return {
+        term: Estimate(u).minus(Estimate(v))
+        for term, (u, v) in pairs.items()
+        if not math.isclose(u, v, rel_tol=_SAME_WEIGHT)
+    }
+
+
 def _surest(*estimates: Estimate) -> Estimate:
     return min(estimates, key=lambda estimate: estimate.error)
 
 
-def _joined(operation: str, parts: Sequence[Tree]) -> Tree:
-    return reduce(lambda whole, part: Call(operation, (whole, part)), parts)
-
-
-def _factors(tree: Tree) -> list[Tree]:
-    match tree:
-        case Call("*", (one, other)):
-            return _factors(one) + _factors(other)
-        case Call("/", (top, bottom)):
-            return [*_factors(top), Call("/", (1.0, bottom))]
-    return [tree]
-
-
 def _independent_factors(term: Tree) -> list[Tree]:
     """The term as a product of parts that share no component."""
-    factors = _factors(term)
+    factors = factors_of(term)
     groups: list[Tree] = []
     for factor in filter(names_in, factors):
         linked = [group for group in groups if names_in(group) & names_in(factor)]
-        groups = [*(g for g in groups if g not in linked), _joined("*", [*linked, factor])]
+        groups = [*(g for g in groups if g not in linked), joined("*", [*linked, factor])]
     constants = [factor for factor in factors if not names_in(factor)]
     return groups + constants if len(groups) > 1 else [term]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...core.arrays import Flags, Floats
-from .syntax import DRIVER, Call, Switch, Tree
+from .syntax import DRIVER, Call, Probability, Switch, Tree
 
 _ROUND_OFF, _SAME = 1e-12, 1e-14
 
@@ -64,9 +64,10 @@ def evaluate(tree: Tree, point: Mapping[str, Floats], undefined: Flags | None = 
         return evaluate(tree.steps, {DRIVER: evaluate(tree.driver, point, undefined)})
     if not isinstance(tree, Call):
         return point[tree] if isinstance(tree, str) else np.float64(tree)
-    value = AT_POINTS[tree.operation](
-        *(evaluate(part, point, undefined) for part in tree.arguments)
-    )
+    parts = (evaluate(part, point, undefined) for part in tree.arguments)
+    if isinstance(tree, Probability):
+        return tree.distribution.between(*parts)
+    value = AT_POINTS[tree.operation](*parts)
     if undefined is not None:
         undefined |= np.isnan(value)
     return value

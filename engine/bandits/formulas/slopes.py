@@ -5,15 +5,15 @@ probability, so only the inside of a box counts.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .operations import OVER_RANGES, Range, evaluate
-from .switches import snapped
-from .syntax import DRIVER, Call, Switch, Tree
+from .switches import threshold_of
+from .syntax import DRIVER, Call, Probability, Switch, Tree
 
 _add, _multiply, _divide, _power = (OVER_RANGES[operation] for operation in "+*/^")
 
@@ -43,15 +43,40 @@ def bounds_inside(tree: Tree, boxes: Mapping[str, Range], axes: Sequence[str] = 
         case Call():
             parts = [bounds_inside(part, boxes, axes) for part in tree.arguments]
             values = [part.value for part in parts]
-            value = OVER_RANGES[tree.operation](*values)
+            value = _range_of(tree, values)
             slopes = [
-                _chained(_derivative(tree.operation, values, index, value), part.slopes)
+                _chained(_derivative(tree, values, index, value), part.slopes)
                 for index, part in enumerate(parts)
                 if part.slopes is not None
             ]
             jumps = reduce(np.logical_or, (part.jumps for part in parts))
             return Bounds(value, reduce(_add, slopes) if slopes else None, jumps)
     return Bounds(_exactly(tree))
+
+
+def is_constant(tree: Tree, boxes: Mapping[str, Range], continuous: Collection[str]) -> Any:
+    """The boxes on which the formula is constant exactly, and not merely once it is rounded."""
+    if not isinstance(tree, Call):
+        jumps = bounds_inside(tree, boxes).jumps
+        return np.logical_not(jumps) & (tree not in continuous)
+    flags = [is_constant(part, boxes, continuous) for part in tree.arguments]
+    constant = reduce(np.logical_and, flags)
+    if tree.operation in ("*", "/", "min", "max"):
+        whole = bounds_inside(tree, boxes).value
+        for part, flag in zip(tree.arguments, flags, strict=True):
+            own = bounds_inside(part, boxes).value.low
+            chosen = (whole.low == own) & (whole.high == own)
+            constant = constant | (
+                flag & (chosen if tree.operation in ("min", "max") else own == 0)
+            )
+    return constant
+
+
+def _range_of(call: Call, parts: list[Range]) -> Range:
+    if isinstance(call, Probability):
+        (start, end), between = parts, call.distribution.between
+        return Range(between(start.high, end.low), between(start.low, end.high))
+    return OVER_RANGES[call.operation](*parts)
 
 
 def _exactly(value: Any) -> Range:
@@ -73,7 +98,7 @@ def _switched(switch: Switch, driver: Bounds) -> Bounds:
     low, high = np.fmax(driver.value.low, -np.inf), np.fmin(driver.value.high, np.inf)
     places = [low, high]
     if switch.steps.operation in ("==", "!="):
-        places.append(np.clip(snapped(-switch.shift / switch.scale), low, high))
+        places.append(np.clip(threshold_of(switch), low, high))
         if driver.slopes is not None:
             # A driver that keeps rising or falling is on its threshold with probability 0.
             moving = ((driver.slopes.low > 0) | (driver.slopes.high < 0)).any(axis=0)
@@ -98,9 +123,13 @@ def _chained(outer: Range | None, inner: Range) -> Range:
     return Range(np.where(flat, 0, np.fmax(low, -np.inf)), np.where(flat, 0, np.fmin(high, np.inf)))
 
 
-def _derivative(operation: str, parts: list[Range], index: int, value: Range) -> Range | None:
+def _derivative(call: Call, parts: list[Range], index: int, value: Range) -> Range | None:
     """With respect to one of the operation's arguments. None stands for 1."""
     own, others = parts[index], parts[:index] + parts[index + 1 :]
+    if isinstance(call, Probability):
+        least, most = call.distribution.density_bounds(*np.broadcast_arrays(*own))
+        return Range(least, most) if index else Range(-most, -least)
+    operation = call.operation
     positive = Range(np.maximum(parts[0].low, 0), parts[0].high)
     match operation, index:
         case ("+", _) | ("-" | "order", 0):

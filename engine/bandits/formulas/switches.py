@@ -24,18 +24,18 @@ def with_switches(tree: Tree, continuous: Collection[str]) -> Tree:
     if not isinstance(tree, Call):
         return tree
     parts = tuple(with_switches(part, continuous) for part in tree.arguments)
-    whole: Tree = _in_one_way(Call(tree.operation, parts))
+    whole: Tree = canonical(Call(tree.operation, parts))
     if tree.operation == "floor":
-        whole = _switch(Call("floor", parts))
+        whole = switch_of(Call("floor", parts))
     elif tree.operation in COMPARISONS.values():
         listed = names_in(whole).isdisjoint(continuous)
-        whole = _switch(Call(tree.operation, (Call("order", parts), 0.0) if listed else parts))
+        whole = switch_of(Call(tree.operation, (Call("order", parts), 0.0) if listed else parts))
     if all(isinstance(part, float) and not math.isnan(part) for part in parts):
         return float(evaluate(whole, {}))
     return whole
 
 
-def _in_one_way(call: Call) -> Call:
+def canonical(call: Call) -> Call:
     """So that y*x is seen to be x*y, and x*x to be x^2. Every value stays the same to the bit."""
     if call.operation == "*" and call.arguments[0] == call.arguments[1]:
         return Call("^", (call.arguments[0], 2.0))
@@ -44,7 +44,7 @@ def _in_one_way(call: Call) -> Call:
     return call
 
 
-def _switch(call: Call) -> Switch:
+def switch_of(call: Call) -> Switch:
     is_floor = call.operation == "floor"
     driver, scale, shift = _driver(call.arguments[0] if is_floor else Call("-", call.arguments))
     if is_floor:
@@ -53,6 +53,10 @@ def _switch(call: Call) -> Switch:
         sides = DRIVER, snapped(-shift / scale)
         steps = Call(call.operation, sides if scale > 0 else sides[::-1])
     return Switch(driver, steps, scale, shift)
+
+
+def threshold_of(comparison: Switch) -> float:
+    return snapped(-comparison.shift / comparison.scale)
 
 
 def by_driver(trees: Iterable[Tree]) -> dict[Tree, set[Switch]]:
@@ -77,7 +81,7 @@ def thresholds(switches: Iterable[Switch], low: float, high: float) -> Floats:
     places = set()
     for switch in switches:
         levels: Iterable[int] = (0,)
-        if switch.steps.operation == "floor":
+        if switch.is_floor:
             first, last = sorted(end * switch.scale + switch.shift for end in (low, high))
             steps = math.inf if math.isnan(last - first) else last - first
             limits.require_at_most(steps, limits.FLOOR_STEPS, "steps of a floor")

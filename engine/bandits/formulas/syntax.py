@@ -6,7 +6,9 @@ import re
 import warnings
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Protocol
 
+from ...core.arrays import Floats
 from ...core.fields import describe, one_of
 from ...errors import InputError
 
@@ -54,6 +56,23 @@ class Switch:
     """In terms of DRIVER."""
     scale: float
     shift: float
+
+    @property
+    def is_floor(self) -> bool:
+        return self.steps.operation == "floor"
+
+
+class Distribution(Protocol):
+    def between(self, low: Floats, high: Floats) -> Floats: ...
+
+    def density_bounds(self, low: Floats, high: Floats) -> tuple[Floats, Floats]: ...
+
+
+@dataclass(frozen=True)
+class Probability(Call):
+    """That a component is between the two arguments. Only conditioning.py makes these."""
+
+    distribution: Distribution
 
 
 DRIVER = "the driver"
