@@ -6,7 +6,7 @@ from ..core import limits
 from ..core.arrays import Flags, Floats, Ints
 from ..core.problem import EPSILON
 
-_TOUCHING = 1e-12
+_REWARD_TOLERANCE = 1e-12
 """A reward this share of its arm's range outside a cell's bounds still fits the cell."""
 _NUMBERS_IN_CACHE = 60_000
 
@@ -21,8 +21,8 @@ class Envelope:
         self._low = lower.min(axis=1)
         ranges = upper.max(axis=1) - self._low
         self._scale = 1 / np.where(ranges > 0, ranges, 1)
-        starts = [self.key(arm, lower[arm]) - _TOUCHING for arm in range(arms)]
-        ends = [self.key(arm, upper[arm]) + _TOUCHING for arm in range(arms)]
+        starts = [self.key(arm, lower[arm]) - _REWARD_TOLERANCE for arm in range(arms)]
+        ends = [self.key(arm, upper[arm]) + _REWARD_TOLERANCE for arm in range(arms)]
         edges = [
             _edges(arm, starts[arm], ends[arm], lower[arm] == upper[arm], most_levels)
             for arm in range(arms)
@@ -57,7 +57,9 @@ class Envelope:
 
     def fits(self, arm: int, reward: Floats, lower: Floats, upper: Floats) -> Flags:
         key = self.key(arm, reward)
-        return (self.key(arm, lower) - _TOUCHING <= key) & (key < self.key(arm, upper) + _TOUCHING)
+        return (self.key(arm, lower) - _REWARD_TOLERANCE <= key) & (
+            key < self.key(arm, upper) + _REWARD_TOLERANCE
+        )
 
     def expected(self, arm: int, rewards: Floats, chances: Floats) -> Floats:
         own = self._levels_of(arm)
@@ -90,7 +92,7 @@ class Envelope:
 class Spans:
     """Closed spans of one arm's rewards, cut at all their ends, with no level merged or widened.
 
-    Piece 2i + 1 is end i itself, and piece 2i is the stretch below it.
+    Piece 2i + 1 is end i itself, and piece 2i is the interval below it.
     """
 
     def __init__(self, lower: Floats, upper: Floats, noise: float = 0.0) -> None:

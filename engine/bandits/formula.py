@@ -20,21 +20,21 @@ from ..core.random_source import Numbers, RandomSource, Stream
 from ..errors import located
 from .bandit import Bandit, Spec
 from .envelope import Envelope
+from .formulas.cell_bounds import CellBounds, cell_bounds
 from .formulas.components import DISTRIBUTIONS, Component, Discrete
-from .formulas.cover import Cover, cover
 from .formulas.estimate import Estimate
-from .formulas.grid import Grid
+from .formulas.grid import DomainGrid
 from .formulas.means import means_and_gaps
 from .formulas.operations import evaluate_all
-from .formulas.roots import with_plain_drivers
-from .formulas.survey import survey
+from .formulas.roots import with_solved_thresholds
 from .formulas.switches import with_switches
 from .formulas.syntax import parse
+from .formulas.validation import checked_bounds
 from .pseudo_gaps import Arm, expected_pseudo_rewards, signs
 
 _MOST_CELLS, _MOST_STEPS, _LEVELS = 300_000, 16_384, 4096
 _CELL_BUDGET, _LEVEL_BUDGET = 25_000_000, 10_000_000
-"""Shared among all pairs of arms."""
+"""These totals are divided by the number of pairs of arms."""
 _SKETCH_CELLS, _SKETCH_STEPS = 14_400, 400
 _LEAST_DRAWS = 4
 """Asking for this many numbers a round keeps blocks short enough to stay in the cache."""
@@ -43,10 +43,10 @@ _LEAST_DRAWS = 4
 class Sketch(NamedTuple):
     """The formulas on a coarse grid, for drawing."""
 
-    grid: Grid
+    grid: DomainGrid
     values: Floats
     """At the centre of each cell, (arms, cells)."""
-    bounds: Cover
+    bounds: CellBounds
 
     def fitting(self, arm: int, reward: float) -> Flags:
         """Which of `bounds`' cells can give the reward."""
@@ -57,11 +57,11 @@ class Sketch(NamedTuple):
 
 
 class Formula(Bandit):
-    """An outcome has each arm's reward, and then each component of X."""
+    """A formula bandit. An outcome holds each arm's reward, and then each component of X."""
 
     slow_to_build = True
     _known_means: Floats
-    """As people read them. They and `_gaps` have only the digits that are known."""
+    """The means as they are shown. They and `_gaps` are rounded to the digits that are known."""
     _gaps: Floats
     determined_by_best: tuple[int, ...]
     """The arms too close to call whose reward is a function of the best arm's."""
@@ -77,10 +77,10 @@ class Formula(Bandit):
             for arm, text in enumerate(formulas):
                 with located(f"arm {arm + 1}"):
                     tree = with_switches(parse(text, components), continuous)
-                    self._trees.append(with_plain_drivers(tree, components))
+                    self._trees.append(with_solved_thresholds(tree, components))
             self._cells = cells = min(_MOST_CELLS, _CELL_BUDGET // pairs)
-            grid = Grid(components, self._trees, cells, _MOST_STEPS)
-            attained, lower, upper = survey(self._trees, grid, cells)
+            grid = DomainGrid(components, self._trees, cells, _MOST_STEPS)
+            attained, lower, upper = checked_bounds(self._trees, grid, cells)
             self._set_problem(names, attained, lower, upper)
             levels, origin = min(_LEVELS, _LEVEL_BUDGET // pairs), self.problem.origin
             self._envelope = Envelope(lower - origin, upper - origin, levels)
@@ -90,12 +90,12 @@ class Formula(Bandit):
     def sketch(self) -> Sketch:
         with np.errstate(all="ignore"):
             cells = min(_SKETCH_CELLS, self._cells)
-            grid = Grid(self.components, self._trees, cells, _SKETCH_STEPS)
-            cell, *bounds = cover(self._trees, grid.boxes)
+            grid = DomainGrid(self.components, self._trees, cells, _SKETCH_STEPS)
+            cell, *bounds = cell_bounds(self._trees, grid.boxes)
             # Coarse cells can have loose bounds, even infinite ones.
             lower, upper = np.fmax(bounds[0], self._least), np.fmin(bounds[1], self._greatest)
             return Sketch(
-                grid, evaluate_all(self._trees, grid.centres()), Cover(cell, lower, upper)
+                grid, evaluate_all(self._trees, grid.centres()), CellBounds(cell, lower, upper)
             )
 
     @property
@@ -127,7 +127,7 @@ class Formula(Bandit):
         pairs = zip(self._expected[arm].tolist(), self._errors[arm].tolist(), strict=True)
         expected = [Estimate(*pair).minus(origin) for pair in pairs]
         expected[arm] = mean
-        rewards, gaps = _known(expected), _known([mean.minus(each) for each in expected])
+        rewards, gaps = _rounded(expected), _rounded([mean.minus(each) for each in expected])
         if arm == self._gaps.argmin():
             # Rounding must not lift a pseudo-gap above its gap.
             gaps = np.minimum(gaps, self._gaps)
@@ -177,7 +177,7 @@ class Formula(Bandit):
     ) -> None:
         self._least, self._greatest = lower.min(axis=1)[:, None], upper.max(axis=1)[:, None]
         ends = [
-            (_roundest(low.min(), seen.min()), _roundest(seen.max(), high.max()))
+            (_shortest_between(low.min(), seen.min()), _shortest_between(seen.max(), high.max()))
             for low, seen, high in zip(lower, attained, upper, strict=True)
         ]
         limits.require_sizeable(float(np.abs(ends).max()))
@@ -186,13 +186,13 @@ class Formula(Bandit):
         binary = not continuous and bool(np.isin(upper, (0, 1)).all())
         self.problem = replace(problem, binary=binary, continuous=continuous)
 
-    def _integrate(self, grid: Grid) -> None:
+    def _integrate(self, grid: DomainGrid) -> None:
         trees, spreads = self._trees, (self._greatest - self._least)[:, 0].tolist()
         self._expected, self._errors = expected_pseudo_rewards(
             trees, grid, self._envelope, self.problem.origin
         )
         self._means, gaps = means_and_gaps(trees, self.components, spreads)
-        self._known_means, self._gaps = _known(self._means), _known(gaps)
+        self._known_means, self._gaps = _rounded(self._means), _rounded(gaps)
         self._zero: list[int] = []
         arms, best = list(map(Arm, trees, self._means, gaps, spreads)), int(self._gaps.argmin())
         doubtful = np.flatnonzero((self._gaps > 0) & (self._against(best)[1] <= 0)).tolist()
@@ -201,11 +201,11 @@ class Formula(Bandit):
         self.too_close, self.determined_by_best = tuple(unknown), tuple(determined)
 
 
-def _known(estimates: list[Estimate]) -> Floats:
+def _rounded(estimates: list[Estimate]) -> Floats:
     return np.array([estimate.rounded() for estimate in estimates])
 
 
-def _roundest(low: float, high: float) -> float:
+def _shortest_between(low: float, high: float) -> float:
     """The number with the fewest digits between a bound and a value that was attained."""
     middle, size = (low + high) / 2, max(abs(low), abs(high))
     first = -math.floor(math.log10(size or 1)) - 1

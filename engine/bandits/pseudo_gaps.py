@@ -18,29 +18,29 @@ from .envelope import Envelope, Spans
 from .formulas.algebra import is_function_of
 from .formulas.components import Component, Uniform
 from .formulas.estimate import Estimate
-from .formulas.grid import Grid
-from .formulas.integral import telling_points
+from .formulas.grid import DomainGrid
+from .formulas.integral import adaptive_points
 from .formulas.operations import evaluate_all
 from .formulas.slopes import bounds_inside, is_constant
-from .formulas.survey import checked_at
 from .formulas.syntax import Call, Tree, names_in
+from .formulas.validation import checked_values
 
 _PAIRS = 2
 _HOEFFDING = 2.5
-"""A sum strays by this times the root of its terms' squared ranges less than once in 100,000."""
+"""Hoeffding's inequality: an error of this × √(Σ squared ranges) has probability below 10⁻⁵."""
 _FIRST_CELLS, _MOST_CELLS, _MOST_BOUNDS = 3000, 60_000, 300_000
-_NEAR_A_CORNER, _ROUND_OFF, _AS_GOOD_AS_ZERO = 1e-9, 1e-13, 1e-8
+_NEAR_A_CORNER, _ROUND_OFF, _RELATIVE_TOLERANCE = 1e-9, 1e-13, 1e-8
 _UNRESOLVED, _NEGLIGIBLE_CHANCE = 16 * EPSILON, 1e-9
-_MOST_MOVES, _FIRST_POINTS = 256, 300
+_MOST_SUBSTITUTIONS, _FIRST_POINTS = 256, 300
 
 
 def expected_pseudo_rewards(
-    trees: Sequence[Tree], grid: Grid, envelope: Envelope, origin: float
+    trees: Sequence[Tree], grid: DomainGrid, envelope: Envelope, origin: float
 ) -> tuple[Floats, Floats]:
     """From each arm's pulls, the mean of every arm's envelope; and their errors, (arms, arms)."""
     expected, errors = np.zeros((2, len(trees), len(trees)))
     for points, chances in grid.samples(_PAIRS):
-        for arm, rewards in enumerate(checked_at(trees, points) - origin):
+        for arm, rewards in enumerate(checked_values(trees, points) - origin):
             expected[arm] += envelope.expected(arm, rewards, chances)
     for arm, tree in enumerate(trees):
         low, high, _ = np.broadcast_arrays(*bounds_inside(tree, grid.boxes).value, grid.chances)
@@ -55,11 +55,11 @@ class Arm(NamedTuple):
     mean: Estimate
     gap: Estimate
     spread: float
-    """Its greatest reward less its least."""
+    """The difference between its greatest and least reward."""
 
 
 class Signs(NamedTuple):
-    """Arms whose pseudo-gap is not simply negative."""
+    """The worse arms whose pseudo-gap is exactly 0, and those whose sign is unknown."""
 
     zero: list[int]
     unknown: list[int]
@@ -70,24 +70,24 @@ class Signs(NamedTuple):
 def signs(
     best: Arm, rivals: Mapping[int, Arm], components: Mapping[str, Component], cells: int
 ) -> Signs:
-    """`rivals` are the worse arms that the envelope does not rule out. A grid of `cells` fits."""
+    """`rivals` are the worse arms that the envelope does not rule out. `cells` limits the grid."""
     determined = [arm for arm, rival in rivals.items() if is_function_of(rival.tree, best.tree)]
     rivals = {arm: rival for arm, rival in rivals.items() if arm not in determined}
     if not rivals:
         return Signs([], determined, determined)
 
-    def grid_of(count: int) -> Grid:
-        return Grid(components, [best.tree, *(r.tree for r in rivals.values())], count, count)
+    def grid_of(count: int) -> DomainGrid:
+        return DomainGrid(components, [best.tree, *(r.tree for r in rivals.values())], count, count)
 
     coarse = grid_of(min(cells, _FIRST_CELLS))
-    rivals = _not_shown_on(coarse, best.tree, rivals)
+    rivals = _not_proved_competitive(coarse, best.tree, rivals)
     # A few points dismiss most rivals. The rest must also match where rewards are rare.
     stride = 1 + len(coarse.chances) // _FIRST_POINTS
     few = {name: values[::stride] for name, values in coarse.centres().items()}
     matched, zero = [], []
     for arm in _matching(best, rivals, few, coarse):
         rival = rivals[arm]
-        points = _landmarks(Call("-", (best.tree, rival.tree)), coarse)
+        points = _test_points(Call("-", (best.tree, rival.tree)), coarse)
         own, other = evaluate_all([best.tree, rival.tree], points)
         if _spans_range(own, best) and _matching(best, {arm: rival}, points, coarse):
             matched.append(arm)
@@ -96,12 +96,14 @@ def signs(
     if rivals := {arm: rival for arm, rival in rivals.items() if arm not in matched}:
         with suppress(InputError):  # a finer grid may be past the limit on cells
             finer = grid_of(min(_MOST_CELLS, _MOST_BOUNDS // len(rivals)))
-            rivals = _not_shown_on(finer, best.tree, rivals)
+            rivals = _not_proved_competitive(finer, best.tree, rivals)
     return Signs(zero, sorted((*rivals, *determined)), determined)
 
 
-def _not_shown_on(grid: Grid, best: Tree, rivals: Mapping[int, Arm]) -> dict[int, Arm]:
-    """A rival is competitive if its pseudo-reward exceeds its reward by its gap, on average."""
+def _not_proved_competitive(
+    grid: DomainGrid, best: Tree, rivals: Mapping[int, Arm]
+) -> dict[int, Arm]:
+    """Drops the rivals whose pseudo-reward surely exceeds their reward by their gap, on average."""
     trees = [rival.tree for rival in rivals.values()]
     spans, floors = _attained(grid, best, trees)
     highest = spans.highest(floors)
@@ -116,11 +118,11 @@ def _not_shown_on(grid: Grid, best: Tree, rivals: Mapping[int, Arm]) -> dict[int
     return {
         arm: rival
         for (arm, rival), known in zip(rivals.items(), least, strict=True)
-        if not known >= (1 - _AS_GOOD_AS_ZERO) * rival.gap.value + rival.gap.error
+        if not known >= (1 - _RELATIVE_TOLERANCE) * rival.gap.value + rival.gap.error
     }
 
 
-def _attained(grid: Grid, best: Tree, trees: Sequence[Tree]) -> tuple[Spans, Floats]:
+def _attained(grid: DomainGrid, best: Tree, trees: Sequence[Tree]) -> tuple[Spans, Floats]:
     """Spans of rewards that `best` surely pays, and the least that the others pay meanwhile.
 
     In a cell with no jump, a formula takes every value between those at its corners.
@@ -141,7 +143,7 @@ def _attained(grid: Grid, best: Tree, trees: Sequence[Tree]) -> tuple[Spans, Flo
     return Spans(lower, upper), values
 
 
-def _saturated(tree: Tree, grid: Grid) -> Floats:
+def _saturated(tree: Tree, grid: DomainGrid) -> Floats:
     """Ranges of rewards that differ on paper but not in floats, as in a flat tail, (2, ranges).
 
     Two points that pay such a reward need not pay the same, so they prove nothing.
@@ -157,7 +159,7 @@ def _saturated(tree: Tree, grid: Grid) -> Floats:
 
 
 def _matching(
-    best: Arm, rivals: Mapping[int, Arm], points: dict[str, Floats], grid: Grid
+    best: Arm, rivals: Mapping[int, Arm], points: dict[str, Floats], grid: DomainGrid
 ) -> list[int]:
     """The rivals that can pay the best arm's reward at all points, or its mean at all.
 
@@ -167,7 +169,7 @@ def _matching(
     slack = 2 * EPSILON * np.abs(rewards)
     most = np.full((len(rivals), len(rewards)), -np.inf)
     fixed = names_in(best.tree) if _saturated(best.tree, grid).size else set()
-    for moved in islice(_moves(points, rewards, grid, fixed), _MOST_MOVES):
+    for moved in islice(_substitutions(points, rewards, grid, fixed), _MOST_SUBSTITUTIONS):
         same = np.abs(evaluate_all([best.tree], moved)[0] - rewards) <= slack
         if same.any():
             there = {name: values[same] for name, values in moved.items()}
@@ -180,30 +182,30 @@ def _matching(
         arm
         for (arm, rival), row in zip(rivals.items(), most, strict=True)
         if (row >= rewards - slack).all()
-        or (error <= _AS_GOOD_AS_ZERO * rival.gap.value and row.min() >= mean - error)
+        or (error <= _RELATIVE_TOLERANCE * rival.gap.value and row.min() >= mean - error)
     ]
 
 
-def _landmarks(tree: Tree, grid: Grid) -> dict[str, Floats]:
+def _test_points(tree: Tree, grid: DomainGrid) -> dict[str, Floats]:
     """The grid's corners and centres, and points where the formula jumps or bends."""
     corners, centres = grid.corners(), grid.centres()
-    telling = telling_points(tree, grid.components) if names_in(tree) else {}
-    count = max(map(len, telling.values()), default=0)
+    adaptive = adaptive_points(tree, grid.components) if names_in(tree) else {}
+    count = max(map(len, adaptive.values()), default=0)
     return {
         name: np.concatenate(
-            (corners[name], centres[name], np.resize(telling.get(name, centres[name]), count))
+            (corners[name], centres[name], np.resize(adaptive.get(name, centres[name]), count))
         )
         for name in corners
     }
 
 
 def _spans_range(rewards: Floats, arm: Arm) -> bool:
-    """If not, the points have missed a rare reward, and prove nothing."""
+    """Whether the rewards cover the arm's range. If not, the points missed a rare reward."""
     return bool(np.ptp(rewards) >= 0.99 * arm.spread)
 
 
-def _moves(
-    points: dict[str, Floats], rewards: Floats, grid: Grid, fixed: Collection[str]
+def _substitutions(
+    points: dict[str, Floats], rewards: Floats, grid: DomainGrid, fixed: Collection[str]
 ) -> Iterator[dict[str, Floats]]:
     """The points, with each component kept or, unless `fixed`, set to an end or the reward."""
     choices = []

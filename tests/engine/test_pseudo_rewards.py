@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from banditorium.engine.bandits.analysis import against
-from banditorium.engine.bandits.formulas.cover import cover
+from banditorium.engine.bandits.formulas.cell_bounds import cell_bounds
 from banditorium.engine.bandits.formulas.operations import Range, evaluate
 from banditorium.engine.bandits.formulas.switches import with_switches
 from banditorium.engine.bandits.formulas.syntax import parse
@@ -56,7 +56,7 @@ def test_bounds_hold_on_a_wide_box():
         tree = with_switches(parse(text, "xa"), "xa")
         box = {name: Range(*np.sort(points.uniform(-2, 3, (2, 1)), axis=0)) for name in "xa"}
         with np.errstate(all="ignore"):
-            bounds = cover([tree], box)
+            bounds = cell_bounds([tree], box)
         values = evaluate(tree, {name: points.uniform(*side, 200) for name, side in box.items()})
         assert bounds.lower.min() <= values.min() <= values.max() <= bounds.upper.max(), text
 

@@ -9,7 +9,7 @@ from itertools import permutations
 from .components import Component, Uniform
 from .operations import evaluate
 from .switches import canonical, linear, switch_of
-from .syntax import DRIVER, Call, Switch, Tree, names_in
+from .syntax import OPERAND, Call, Switch, Tree, names_in
 
 
 def joined(operation: str, parts: Iterable[Tree]) -> Tree:
@@ -25,7 +25,7 @@ def weighted_sum(terms: Mapping[Tree, float], constant: float = 0.0) -> Tree:
 def subtrees(tree: Tree) -> Iterator[Tree]:
     """The innermost first, and the tree itself last."""
     if isinstance(tree, Switch):
-        yield from subtrees(tree.driver)
+        yield from subtrees(tree.operand)
     elif isinstance(tree, Call):
         for part in tree.arguments:
             yield from subtrees(part)
@@ -34,8 +34,8 @@ def subtrees(tree: Tree) -> Iterator[Tree]:
 
 def rewrite(tree: Tree, rule: Callable[[Tree], Tree]) -> Tree:
     """Applies `rule` to each subtree, the innermost first, and simplifies what it changes."""
-    if isinstance(tree, Switch) and (driver := rewrite(tree.driver, rule)) != tree.driver:
-        tree = _with_driver(tree, driver)
+    if isinstance(tree, Switch) and (operand := rewrite(tree.operand, rule)) != tree.operand:
+        tree = _with_operand(tree, operand)
     elif isinstance(tree, Call):
         parts = tuple(rewrite(part, rule) for part in tree.arguments)
         if parts != tree.arguments or 0 in linear(tree)[0].values():
@@ -91,7 +91,7 @@ def is_function_of(tree: Tree, other: Tree) -> bool:
     for term in linear(tree)[0]:
         if not isinstance(term, Call | Switch):
             return False
-        parts = term.arguments if isinstance(term, Call) else (term.driver,)
+        parts = term.arguments if isinstance(term, Call) else (term.operand,)
         if not all(is_function_of(part, other) for part in parts):
             return False
     return True
@@ -122,10 +122,10 @@ def _proportional(one: Mapping[Tree, float], other: Mapping[Tree, float]) -> boo
     return all(math.isclose(ratio, first, rel_tol=1e-13) for ratio in rest)
 
 
-def _with_driver(switch: Switch, driver: Tree) -> Tree:
-    if isinstance(driver, float):
-        return float(evaluate(switch.steps, {DRIVER: evaluate(driver, {})}))
+def _with_operand(switch: Switch, operand: Tree) -> Tree:
+    if isinstance(operand, float):
+        return float(evaluate(switch.steps, {OPERAND: evaluate(operand, {})}))
     if switch.is_floor:
-        return switch_of(Call("floor", (weighted_sum({driver: switch.scale}, switch.shift),)))
-    sides = tuple(driver if side == DRIVER else side for side in switch.steps.arguments)
+        return switch_of(Call("floor", (weighted_sum({operand: switch.scale}, switch.shift),)))
+    sides = tuple(operand if side == OPERAND else side for side in switch.steps.arguments)
     return switch_of(Call(switch.steps.operation, sides))

@@ -15,12 +15,12 @@ from ...core.problem import EPSILON
 from .algebra import joined, rewrite, simplified, stays_finite, subtrees
 from .operations import evaluate
 from .switches import linear, switch_of, threshold_of
-from .syntax import DRIVER, Call, Switch, Tree, names_in
+from .syntax import OPERAND, Call, Switch, Tree, names_in
 
 _MOST_CASES, _MOST_SUBTREES, _MOST_INEQUALITIES = 24, 200, 50
 
 _Known = Mapping[Tree, tuple[float, float]]
-"""For some drivers, the open interval that they are in. Equal ends stand for that one value."""
+"""For some operands, the open interval that they are in. Equal ends stand for that one value."""
 
 
 class _CannotSplitError(Exception):
@@ -58,29 +58,29 @@ class _Splitter:
         self._cases += 1
         if self._cases > _MOST_CASES:
             raise _CannotSplitError
-        driver, level = test.driver, threshold_of(test)
-        low, high = known.get(driver, (-math.inf, math.inf))
+        operand, level = test.operand, threshold_of(test)
+        low, high = known.get(operand, (-math.inf, math.inf))
         sides = {"<": (low, level), ">": (level, high)}
-        if not self._has_no_atom(driver):
+        if not self._has_no_atom(operand):
             sides["=="] = level, level
         cases = []
         for comparison, interval in sides.items():
-            case = {**known, driver: interval}
+            case = {**known, operand: interval}
             if _is_consistent(case) and (value := self.split(tree, case)) != 0.0:
-                condition = switch_of(Call(comparison, (driver, level)))
+                condition = switch_of(Call(comparison, (operand, level)))
                 cases.append(simplified(Call("*", (condition, value))))
         return joined("+", cases or [0.0])
 
-    def _has_no_atom(self, driver: Tree) -> bool:
+    def _has_no_atom(self, operand: Tree) -> bool:
         """Whether it surely takes each single value with probability 0."""
-        if any(linear_weight(driver, name) for name in self._continuous):
+        if any(linear_weight(operand, name) for name in self._continuous):
             return True
         # That also holds for an analytic function that is not constant.
-        names = sorted(names_in(driver))
-        if not (all(map(_is_analytic, subtrees(driver))) and {*names} <= {*self._continuous}):
+        names = sorted(names_in(operand))
+        if not (all(map(_is_analytic, subtrees(operand))) and {*names} <= {*self._continuous}):
             return False
         points = np.random.default_rng(0).random((len(names), 8))
-        values = evaluate(driver, dict(zip(names, points, strict=True)))
+        values = evaluate(operand, dict(zip(names, points, strict=True)))
         return bool(np.ptp(values) > 1e-3 * max(1, np.abs(values).max()))
 
     def _test(self, tree: Tree) -> Switch | None:
@@ -103,7 +103,7 @@ class _Splitter:
             return tree
         # Two thresholds that round to one would hide the thin band between them.
         level = -test.shift / test.scale
-        earlier = self._unrounded.setdefault((test.driver, threshold_of(test)), level)
+        earlier = self._unrounded.setdefault((test.operand, threshold_of(test)), level)
         if not math.isclose(level, earlier, rel_tol=4 * EPSILON):
             raise _CannotSplitError
         if (holds := _outcome(test, known)) is None:
@@ -129,8 +129,8 @@ def _is_analytic(tree: Tree) -> bool:
 def _is_consistent(known: _Known) -> bool:
     """False if the inequalities contradict each other, by Fourier–Motzkin elimination."""
     rows: list[dict[Tree, Fraction]] = []  # each says that a weighted sum of terms is positive
-    for driver, (low, high) in known.items():
-        terms, constant = linear(driver)
+    for operand, (low, high) in known.items():
+        terms, constant = linear(operand)
         for sign, end in ((1, low), (-1, high)):
             weights = {**terms, 1.0: constant - end}
             if low < high and all(map(math.isfinite, weights.values())):
@@ -147,9 +147,9 @@ def _is_consistent(known: _Known) -> bool:
 
 
 def _outcome(test: Switch, known: _Known) -> float | None:
-    terms, constant = linear(test.driver)
+    terms, constant = linear(test.operand)
     anywhere = (-math.inf, math.inf) if any(terms.values()) else (constant, constant)
-    low, high = known.get(test.driver, anywhere)
+    low, high = known.get(test.operand, anywhere)
     if low < threshold_of(test) < high:
         return None
-    return float(evaluate(test.steps, {DRIVER: evaluate(low / 2 + high / 2, {})}))
+    return float(evaluate(test.steps, {OPERAND: evaluate(low / 2 + high / 2, {})}))

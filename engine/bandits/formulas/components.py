@@ -21,7 +21,7 @@ class Component(ABC):
     unit: str = ""
 
     def spec(self) -> dict[str, Any]:
-        """The shape first, then the ends and the unit."""
+        """Its keys as they are saved: the shape parameters first, then the ends and the unit."""
         keys = asdict(self)
         last = {key: keys.pop(key) for key in ("low", "high", "unit") if key in keys}
         return keys | {key: value for key, value in last.items() if value != ""}
@@ -31,7 +31,7 @@ class Component(ABC):
 
     @abstractmethod
     def cells(self, count: int, cuts: Floats) -> tuple[Range, Floats]:
-        """About `count` stretches that hold all its values, and their probabilities."""
+        """About `count` intervals that hold all its values, and their probabilities."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +71,7 @@ class Uniform(Component):
         return Range(edges[:-1], edges[1:]), np.diff(self.cumulative(edges))
 
     def chance(self, low: Floats, high: Floats) -> Floats:
-        """The probability of each stretch, with all its digits even far out in a tail."""
+        """The probability of each interval, with all its digits even far out in a tail."""
         return (high - low) / (self.high - self.low)
 
     def between(self, low: Floats, high: Floats) -> Floats:
@@ -88,20 +88,20 @@ class Uniform(Component):
         )
         return np.where(within, least, 0), np.where(apart, 0, most)
 
-    def _densities(self, stretch: Range) -> Range:
+    def _densities(self, interval: Range) -> Range:
         return Range(*np.full((2, 1), 1 / (self.high - self.low)))
 
-    def unevenness(self, stretch: Range, chance: Floats) -> Floats:
-        """The range of the density on each stretch, as a multiple of its average there."""
+    def density_variation(self, interval: Range, chance: Floats) -> Floats:
+        """The range of the density on each interval, as a multiple of its average there."""
         return np.zeros(chance.shape)
 
-    def inside(self, stretch: Range, chance: Floats, shares: Floats) -> tuple[Floats, Floats]:
-        """Points of each stretch for uniform `shares`, and weights that make them a fair sample."""
-        return stretch.low + shares * (stretch.high - stretch.low), np.ones(1)
+    def inside(self, interval: Range, chance: Floats, shares: Floats) -> tuple[Floats, Floats]:
+        """A point of each interval for uniform `shares`, with its importance weight."""
+        return interval.low + shares * (interval.high - interval.low), np.ones(1)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Curved(Uniform):
+class NonUniform(Uniform):
     """A continuous component whose density is not flat."""
 
     @abstractmethod
@@ -110,7 +110,7 @@ class Curved(Uniform):
     @property
     @abstractmethod
     def _turning_point(self) -> float:
-        """On each side of it, the density only rises or only falls."""
+        """The point on each side of which the density is monotonic."""
 
     @abstractmethod
     def _survival(self, x: Floats) -> Floats:
@@ -124,7 +124,7 @@ class Curved(Uniform):
         upper = before > _UPPER_TAIL
         before[upper], through[upper] = self._survival(high[upper]), self._survival(low[upper])
         chance = through - before
-        # Subtraction leaves a narrow stretch few digits, but the density is flat across it.
+        # Subtraction leaves a narrow interval few digits, but the density is flat across it.
         width = high - low
         narrow = (chance < _NARROW * through) | (width < _NARROW * (self.high - self.low))
         if narrow.any():
@@ -133,24 +133,24 @@ class Curved(Uniform):
             chance = np.where(flat, width * (left + 4 * middle + right) / 6, chance)
         return chance
 
-    def _densities(self, stretch: Range) -> Range:
-        densities = self.density(np.array([*stretch, np.clip(self._turning_point, *stretch)]))
+    def _densities(self, interval: Range) -> Range:
+        densities = self.density(np.array([*interval, np.clip(self._turning_point, *interval)]))
         return Range(densities.min(axis=0), densities.max(axis=0))
 
-    def unevenness(self, stretch: Range, chance: Floats) -> Floats:
-        least, most = self._densities(stretch)
-        spread = (most - least) * (stretch.high - stretch.low) / chance
+    def density_variation(self, interval: Range, chance: Floats) -> Floats:
+        least, most = self._densities(interval)
+        spread = (most - least) * (interval.high - interval.low) / chance
         capped: Floats = np.fmin(spread, _MOST_WEIGHT)
         return capped
 
-    def inside(self, stretch: Range, chance: Floats, shares: Floats) -> tuple[Floats, Floats]:
-        x, _ = super().inside(stretch, chance, shares)
-        weights = self.density(x) * ((stretch.high - stretch.low) / chance)
+    def inside(self, interval: Range, chance: Floats, shares: Floats) -> tuple[Floats, Floats]:
+        x, _ = super().inside(interval, chance, shares)
+        weights = self.density(x) * ((interval.high - interval.low) / chance)
         # Quantiles are slow, so they serve only where a few points would get all the weight.
-        steep = (self.unevenness(stretch, chance) == _MOST_WEIGHT) | (chance == 0)
+        steep = (self.density_variation(interval, chance) == _MOST_WEIGHT) | (chance == 0)
         steep = np.broadcast_to(steep, x.shape) | ~np.isfinite(weights)
         if steep.any():
-            low, high, mass = (np.broadcast_to(a, x.shape)[steep] for a in (*stretch, chance))
+            low, high, mass = (np.broadcast_to(a, x.shape)[steep] for a in (*interval, chance))
             before, share = self.cumulative(low), mass * shares[steep]
             upper, points = before > _UPPER_TAIL, np.empty(len(low))
             points[~upper] = self.quantile(np.minimum(before + share, 1)[~upper])
@@ -160,7 +160,7 @@ class Curved(Uniform):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Beta(Curved):
+class Beta(NonUniform):
     a: float
     b: float
 
@@ -203,7 +203,7 @@ class Beta(Curved):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Normal(Curved):
+class Normal(NonUniform):
     """Truncated to `low` and `high`."""
 
     mean: float = 0.0

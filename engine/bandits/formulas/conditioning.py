@@ -12,11 +12,11 @@ import numpy as np
 from ...core.problem import EPSILON
 from .algebra import joined, simplified, stays_finite, substitute, subtrees, weighted_sum
 from .cases import by_cases, linear_weight
-from .components import Beta, Curved, Uniform
+from .components import Beta, NonUniform, Uniform
 from .estimate import TOLERANCE
 from .operations import evaluate
 from .switches import linear, threshold_of
-from .syntax import DRIVER, Call, Probability, Switch, Tree, names_in
+from .syntax import OPERAND, Call, Probability, Switch, Tree, names_in
 
 _MOST_THRESHOLDS = 8
 _THRESHOLD_ERROR = 1e-12
@@ -24,29 +24,31 @@ _THRESHOLD_ERROR = 1e-12
 
 
 def conditioned(
-    tree: Tree, axes: Mapping[str, Uniform], tops: Mapping[str, float]
+    tree: Tree, axes: Mapping[str, Uniform], upper_limits: Mapping[str, float]
 ) -> tuple[Tree, float]:
     """A formula with the same integral, and the relative round-off that the rewriting adds.
 
-    A component in `tops` is integrated only up to that value.
+    A component in `upper_limits` is integrated only up to that value.
     """
     cases = by_cases(tree, axes)
     if cases == 0.0:
         return cases, 0.0
-    quickest = sorted(axes, key=lambda n: (isinstance(axes[n], Curved), isinstance(axes[n], Beta)))
+    quickest = sorted(
+        axes, key=lambda n: (isinstance(axes[n], NonUniform), isinstance(axes[n], Beta))
+    )
     result, error = tree, 0.0
     removed: list[str] = []
     for start, threshold_error in ((tree, 0.0), (cases, _THRESHOLD_ERROR)):
         for name in quickest:
-            top = tops.get(name, axes[name].high)
+            top = upper_limits.get(name, axes[name].high)
             if step := _without(
                 name, result if removed else start, axes[name], top, threshold_error
             ):
                 result, error, removed = step[0], error + step[1], [*removed, name]
         if removed:
             break
-    for name in sorted(tops.keys() - names_in(result) - {*removed}):
-        share = axes[name].between(np.array(axes[name].low), np.array(tops[name]))
+    for name in sorted(upper_limits.keys() - names_in(result) - {*removed}):
+        share = axes[name].between(np.array(axes[name].low), np.array(upper_limits[name]))
         result = simplified(Call("*", (result, float(share))))
     return result, error
 
@@ -66,20 +68,20 @@ def wave_bound(tree: Tree, axes: Mapping[str, Uniform]) -> float:
 def _without(
     name: str, tree: Tree, component: Uniform, top: float, threshold_error: float
 ) -> tuple[Tree, float] | None:
-    """None unless the name is only in comparisons of one sum, which is linear in it."""
+    """Integrates `name` out, if it occurs only in comparisons of one sum that is linear in it."""
     found = (s for s in subtrees(tree) if isinstance(s, Switch) and not s.is_floor)
-    switches = [switch for switch in found if linear_weight(switch.driver, name)]
+    switches = [switch for switch in found if linear_weight(switch.operand, name)]
     levels = sorted({threshold_of(switch) for switch in switches})
-    if len({switch.driver for switch in switches}) != 1 or len(levels) > _MOST_THRESHOLDS:
+    if len({switch.operand for switch in switches}) != 1 or len(levels) > _MOST_THRESHOLDS:
         return None
-    terms, constant = linear(switches[0].driver)
+    terms, constant = linear(switches[0].operand)
     weight = terms.pop(name)
     if not any(terms.values()):
         return None
     others = {term: -other / weight for term, other in terms.items()}
     parts = []
     for ends in pairwise([-math.inf, *levels, math.inf]):
-        inside = {DRIVER: evaluate(sum(ends) / 2, {})}
+        inside = {OPERAND: evaluate(sum(ends) / 2, {})}
         value = substitute(tree, {s: float(evaluate(s.steps, inside)) for s in switches})
         if name in names_in(value) or not stays_finite(value, tree):
             return None

@@ -33,7 +33,7 @@ class Estimate(NamedTuple):
         return self.error + 10.0**-self._decimals / 2 <= tolerance * size
 
     def rounded(self) -> float:
-        """Only the digits that are known. A value whose sign is known keeps at least one."""
+        """The value to the digits that are known, and to at least one if its sign is known."""
         if self.may_be_zero or not self.error:
             return 0.0 if self.may_be_zero else self.value
         return round(self.value, self._decimals) or float(f"{self.value:.1g}")

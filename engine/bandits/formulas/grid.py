@@ -8,16 +8,16 @@ import numpy as np
 
 from ...core.arrays import Floats, Ints
 from ...core.number_format import plain
+from .cell_bounds import require_within_cell_limit
 from .components import Component, Discrete, Uniform
-from .cover import require_room
 from .operations import Range
-from .switches import by_driver, thresholds
+from .switches import by_operand, thresholds
 from .syntax import Tree
 
 _FEWEST_STEPS = 12
 
 
-class Grid:
+class DomainGrid:
     def __init__(
         self,
         components: Mapping[str, Component],
@@ -30,14 +30,17 @@ class Grid:
         continuous = {name: c for name, c in components.items() if isinstance(c, Uniform)}
         states = math.prod(len(c.values) for c in components.values() if isinstance(c, Discrete))
         steps = round((cells / states) ** (1 / max(len(continuous), 1)))
-        self.steps, drivers = min(max(steps, _FEWEST_STEPS), most_steps), by_driver(trees)
+        self.steps, operands = min(max(steps, _FEWEST_STEPS), most_steps), by_operand(trees)
         cuts = {
-            name: thresholds(drivers.get(name, ()), c.low, c.high) for name, c in continuous.items()
+            name: thresholds(operands.get(name, ()), c.low, c.high)
+            for name, c in continuous.items()
         }
         axes = [c.cells(self.steps, cuts.get(name, np.empty(0))) for name, c in components.items()]
-        self.axes = {name: stretches for name, (stretches, _) in zip(components, axes, strict=True)}
+        self.axes = {name: intervals for name, (intervals, _) in zip(components, axes, strict=True)}
         self.shape = tuple(len(chances) for _, chances in axes)
-        require_room(math.prod(self.shape), len(trees), "cells to cover the components")
+        require_within_cell_limit(
+            math.prod(self.shape), len(trees), "cells to cover the components"
+        )
         self.probabilities: Floats = reduce(np.multiply.outer, (p for _, p in axes)).ravel()
         lows, highs = (_product([axis[end] for axis in self.axes.values()]) for end in (0, 1))
         self.boxes = dict(zip(components, map(Range, lows, highs), strict=True))

@@ -22,7 +22,7 @@ from .grid import place
 from .operations import Range, evaluate
 from .poles import Region, regions
 from .slopes import bounds_inside
-from .switches import by_driver, thresholds
+from .switches import by_operand, thresholds
 from .syntax import Tree, names_in
 
 _MOST_CELLS = 262_144
@@ -46,8 +46,8 @@ class Effort(NamedTuple):
     error: float
     """As a share of the formula's mean absolute deviation."""
     cells: int
-    insists: bool = True
-    """It goes on further, if need be, to get within the tolerance."""
+    until_accurate: bool = True
+    """Whether to go past `cells` while the error is outside the tolerance."""
 
 
 LEAST, USUAL = Effort(1e-6, 512), Effort(1e-6, 2048)
@@ -67,7 +67,7 @@ class _Cells(NamedTuple):
     high: Floats
     chances: Floats
     """(components, cells)"""
-    risk: Floats
+    error_bound: Floats
     """The cell's probability times the range in which a pair of samples must fall."""
     axis: Floats
     """The continuous component to split along, or −1 if floats allow no narrower cell."""
@@ -88,7 +88,7 @@ class Integration:
             whole = Integral(total(p.mean for p in self._parts), sum(p.size for p in self._parts))
             deviation = sum(part.deviation for part in self._parts)
             enough = whole.mean.error <= effort.error * deviation + 3 * _ROUND_OFF * whole.size
-            accurate = whole.mean.is_accurate(whole.size) or not effort.insists
+            accurate = whole.mean.is_accurate(whole.size) or not effort.until_accurate
             worst = max(self._parts, key=lambda part: part.mean.error)
             if (accurate and (enough or worst.added >= effort.cells)) or not worst.can_improve(
                 whole
@@ -102,7 +102,7 @@ class _Refinement:
 
     def __init__(self, region: Region) -> None:
         axes = {name: c for name, c in region.components.items() if isinstance(c, Uniform)}
-        tree, self._round_off = conditioned(region.tree, axes, region.tops)
+        tree, self._round_off = conditioned(region.tree, axes, region.upper_limits)
         self.added = self._stage = 0
         self.mean, self.size, self.deviation = Estimate(0), 0.0, 0.0
         if not names_in(tree):
@@ -114,13 +114,13 @@ class _Refinement:
             # Its absolute value is at least its square, whose mean is as near to a half.
             self.mean, self.size, self._stage = Estimate(0, bound), 0.5 - bound, len(_STAGES)
             return
-        self._integrand = _Integrand(tree, region.components, region.tops)
+        self._integrand = _Integrand(tree, region.components, region.upper_limits)
         self._cells, self._random = self._integrand.first_cells(), np.random.default_rng(0)
-        self._first = len(self._cells.risk)
+        self._first = len(self._cells.error_bound)
         self.advance()
 
     def can_improve(self, whole: Integral) -> bool:
-        if self._stage == len(_STAGES) or not self._cells.risk.any():
+        if self._stage == len(_STAGES) or not self._cells.error_bound.any():
             return False
         # With no more cells to come, only more samples can shrink the error.
         at_best = self.mean.error * math.sqrt(_STAGES[self._stage - 1][1] / _STAGES[-1][1])
@@ -136,27 +136,30 @@ class _Refinement:
         self.mean = Estimate(mean.value, mean.error + self._round_off * self.size)
 
 
-def telling_points(tree: Tree, components: Mapping[str, Component]) -> dict[str, Floats]:
-    """Values of the formula's components, crowded where it jumps or bends."""
+def adaptive_points(tree: Tree, components: Mapping[str, Component]) -> dict[str, Floats]:
+    """Points of the formula's domain, most dense where it jumps or bends."""
     integrand = _Integrand(tree, components, {})
     cells = integrand.first_cells()
-    return integrand.centres(integrand.refined(cells, len(cells.risk) + USUAL.cells))
+    return integrand.centres(integrand.refined(cells, len(cells.error_bound) + USUAL.cells))
 
 
 class _Integrand:
     def __init__(
-        self, tree: Tree, components: Mapping[str, Component], tops: Mapping[str, float]
+        self, tree: Tree, components: Mapping[str, Component], upper_limits: Mapping[str, float]
     ) -> None:
         used = {name: components[name] for name in sorted(names_in(tree))}
         self._tree = tree
         self._axes = {name: c for name, c in used.items() if isinstance(c, Uniform)}
         self._components = self._axes | used
-        """The continuous ones first."""
-        drivers = by_driver([tree])
-        self._cuts, self._tops = {}, {n: tops.get(n, c.high) for n, c in self._axes.items()}
+        """The components that the formula uses, the continuous ones first."""
+        operands = by_operand([tree])
+        self._cuts, self._upper_limits = (
+            {},
+            {n: upper_limits.get(n, c.high) for n, c in self._axes.items()},
+        )
         for name, c in self._axes.items():
-            cuts = thresholds(drivers.get(name, ()), c.low, c.high)
-            self._cuts[name] = cuts[(c.low < cuts) & (cuts < self._tops[name])]
+            cuts = thresholds(operands.get(name, ()), c.low, c.high)
+            self._cuts[name] = cuts[(c.low < cuts) & (cuts < self._upper_limits[name])]
 
     def first_cells(self) -> _Cells:
         """An even grid, with an edge wherever one component causes a jump."""
@@ -167,28 +170,30 @@ class _Integrand:
         steps = math.ceil((_FIRST_CELLS / states) ** (1 / max(len(self._axes), 1)))
         sides = []
         for name, c in self._axes.items():
-            edges = np.union1d(np.linspace(c.low, self._tops[name], steps + 1), self._cuts[name])
+            edges = np.union1d(
+                np.linspace(c.low, self._upper_limits[name], steps + 1), self._cuts[name]
+            )
             sides.append((edges[:-1], edges[1:], c.chance(edges[:-1], edges[1:])))
         sides += [(*values, chances) for values, chances in listed]
         low, high, chances = (
             np.reshape(np.meshgrid(*part, indexing="ij"), (len(sides), -1))
             for part in zip(*sides, strict=True)
         )
-        return self._assessed(low, high, chances)
+        return self._with_error_bounds(low, high, chances)
 
     def refined(self, cells: _Cells, count: int) -> _Cells:
-        """Splits the riskiest cells until there are `count`, or until no risk is left."""
+        """Splits the cells with the greatest error bounds until there are `count`."""
         pieces = {1: 8, 2: 4}.get(len(self._axes), 2)
         for _ in range(_MOST_PASSES):
-            risk = np.where(cells.axis < 0, 0, cells.risk)
-            room = (count - len(risk)) // (pieces - 1)
-            if room <= count // 100 or not risk.any():
+            error_bound = np.where(cells.axis < 0, 0, cells.error_bound)
+            room = (count - len(error_bound)) // (pieces - 1)
+            if room <= count // 100 or not error_bound.any():
                 break
-            chosen = np.flatnonzero(risk > risk.max() / pieces**2)
+            chosen = np.flatnonzero(error_bound > error_bound.max() / pieces**2)
             if len(chosen) > room:
-                chosen = chosen[np.argsort(-risk[chosen], kind="stable")[:room]]
+                chosen = chosen[np.argsort(-error_bound[chosen], kind="stable")[:room]]
             parts = self._split(_Cells(*(a.take(chosen, -1) for a in cells)), pieces)
-            kept = np.delete(np.arange(len(risk)), chosen)
+            kept = np.delete(np.arange(len(error_bound)), chosen)
             both = zip(cells, parts, strict=True)
             cells = _Cells(*(np.concatenate((old.take(kept, -1), new), -1) for old, new in both))
         return cells
@@ -203,7 +208,7 @@ class _Integrand:
         chances, at_once = cells.chances.prod(axis=0), _SAMPLES_IN_CACHE // pairs
         mass = math.prod(
             float(c.between(np.array(c.low), np.array(top))) if top < c.high else 1
-            for c, top in zip(self._axes.values(), self._tops.values(), strict=True)
+            for c, top in zip(self._axes.values(), self._upper_limits.values(), strict=True)
         )
         excess = math.fsum(chances.tolist()) / mass - 1
         chances /= 1 + excess
@@ -211,12 +216,14 @@ class _Integrand:
             _Cells(*(a[..., start : start + at_once] for a in cells))
             for start in range(0, len(chances), at_once)
         )
-        means, variances, sizes = np.hstack([self._in_each(b, pairs, random) for b in blocks])
+        means, variances, sizes = np.hstack(
+            [self._cell_estimates(b, pairs, random) for b in blocks]
+        )
         mean, size = math.fsum((chances * means).tolist()), float((chances * sizes).sum())
         deviations = chances * np.abs(means - mean / mass)
         error = (
             _STANDARD_ERRORS * math.hypot(*(chances * np.sqrt(variances / pairs)).tolist())
-            + _HIDDEN_SAMPLES * cells.risk.max() / pairs
+            + _HIDDEN_SAMPLES * cells.error_bound.max() / pairs
             + (_EDGE_ERROR * bool(self._axes) + 4 * abs(excess)) * deviations.sum()
             + _ROUND_OFF * size
         )
@@ -228,7 +235,7 @@ class _Integrand:
                 ].sum()
         return Estimate(mean, float(error)), size, float(deviations.sum())
 
-    def _in_each(self, cells: _Cells, pairs: int, random: np.random.Generator) -> Floats:
+    def _cell_estimates(self, cells: _Cells, pairs: int, random: np.random.Generator) -> Floats:
         """Each cell's mean, the variance of one pair's estimate of it, and its absolute mean."""
         centres = self.centres(cells)
         centre = self._at(centres)
@@ -267,9 +274,9 @@ class _Integrand:
             right = np.where(step == pieces - 1, end, right)
             low[row, along], high[row, along] = left, right
             chances[row, along] = component.chance(left, right)
-        return self._assessed(low, high, chances)
+        return self._with_error_bounds(low, high, chances)
 
-    def _assessed(self, low: Floats, high: Floats, chances: Floats) -> _Cells:
+    def _with_error_bounds(self, low: Floats, high: Floats, chances: Floats) -> _Cells:
         possible = chances.prod(axis=0) > 0
         low, high, chances = (a.compress(possible, -1) for a in (low, high, chances))
         count, axes = low.shape[1], len(self._axes)
@@ -282,7 +289,7 @@ class _Integrand:
         rise, bend = (np.fmin(a, _UNBOUNDED) for a in (np.maximum(-least, most), most - least))
         uneven = np.array(
             [
-                c.unevenness(boxes[name], chances[i])
+                c.density_variation(boxes[name], chances[i])
                 for i, (name, c) in enumerate(self._axes.items())
             ]
         )
@@ -290,11 +297,11 @@ class _Integrand:
         climb = np.minimum(whole, rise.sum(axis=0))
         curved = bend + uneven * climb + rise * uneven.sum(axis=0)
         smooth = np.logical_not(jumps) & (curved.sum(axis=0) < 2 * whole)
-        risk = chances.prod(axis=0) * np.where(smooth, curved.sum(axis=0) / 2, whole)
+        error_bound = chances.prod(axis=0) * np.where(smooth, curved.sum(axis=0) / 2, whole)
         widths = (high - low)[:axes]
         shares = widths / [[c.high - c.low] for c in self._axes.values()]
         # Among sides that are all infinitely steep, the widest is split.
         gain = np.where(smooth, curved, rise + 1e-9 * whole * shares) * (1 + shares**0.01)
         gain[widths <= 16 * np.spacing(np.maximum(-low, high)[:axes])] = 0
         axis = np.where(gain.any(axis=0), gain.argmax(axis=0), -1.0)
-        return _Cells(low, high, chances, risk, axis)
+        return _Cells(low, high, chances, error_bound, axis)

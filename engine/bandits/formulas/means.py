@@ -19,15 +19,15 @@ from .switches import linear
 from .syntax import Tree, names_in
 
 _GAP_ERROR = 0.01
-"""A gap that is less sure than this share of itself is integrated again."""
+"""A gap is integrated again while its relative error is greater than this."""
 _CELL_BUDGET = 200_000
 """Once a bandit's integrals have this many cells, only a gap that may be 0 is refined."""
 _MANY_ARMS = 25
-"""With more, means get only the digits that the tolerance needs."""
-_SO_FAR = LEAST._replace(insists=False)
-"""Asks nothing more of an integral that has been started."""
+"""With more arms than this, means get only the digits that the tolerance needs."""
+_SO_FAR = LEAST._replace(until_accurate=False)
+"""The effort that returns an integral as it stands, with no further work."""
 _SAME_WEIGHT = 1e-13
-"""So that (1 − 0.99)·x is 0.01·x."""
+"""Weights this close are equal, so that (1 − 0.99)·x cancels 0.01·x."""
 _NEGLIGIBLE = 1e-12
 """The error allowed, as a share of its range, for a formula that is 0 at every sample."""
 
@@ -68,14 +68,14 @@ class _Integrator:
         terms, shift = linear(tree)
         whole, weight = (tree, 1.0) if shift or len(terms) != 1 else terms.popitem()
         # A term need not be accurate itself, if it is a small part of the formula.
-        quick = (effort._replace(insists=False) for effort in (self._usual, GREATER))
+        quick = (effort._replace(until_accurate=False) for effort in (self._usual, GREATER))
         for effort in (*quick, self._usual):
             mean = self._mean(tree, effort)
             if mean.is_accurate(abs(mean.value)):
                 return mean
             # The mean is near 0, or terms cancel: only the whole formula tells its absolute size.
             estimate, size = self._integral(whole, effort)
-            mean = _surest(mean, estimate.times(Estimate(weight)))
+            mean = _most_precise(mean, estimate.times(Estimate(weight)))
             if mean.is_accurate(size * abs(weight)):
                 return mean
         if size or mean.error > _NEGLIGIBLE * spread:
@@ -88,7 +88,7 @@ class _Integrator:
     def difference(self, one: Tree, other: Tree, rough: Estimate) -> Estimate:
         """The mean of `one` less that of `other`, with more effort the closer they are."""
         (left, a), (right, b) = linear(one), linear(other)
-        shift, weights = Estimate(a).minus(Estimate(b)), _less(left, right)
+        shift, weights = Estimate(a).minus(Estimate(b)), _weight_differences(left, right)
         # Terms that only exchange identically distributed components have the same mean.
         firsts = {self._key(term): term for term in reversed(left | right)}
         merged: tuple[dict[Tree, float], ...] = ({}, {})
@@ -96,27 +96,27 @@ class _Integrator:
             for term, weight in terms.items():
                 first = firsts[self._key(term)]
                 sums[first] = sums.get(first, 0) + weight
-        separately = partial(self._sum, _less(*merged), shift)
-        gap = _surest(rough, separately(_SO_FAR))
+        separately = partial(self._sum, _weight_differences(*merged), shift)
+        gap = _most_precise(rough, separately(_SO_FAR))
         errors = {separately: gap.error}
-        if sum(not isinstance(term, str) for term in weights) > 1 and _less(*merged):
-            errors[partial(self._together, weights, shift)] = 0
+        if sum(not isinstance(term, str) for term in weights) > 1 and _weight_differences(*merged):
+            errors[partial(self._jointly, weights, shift)] = 0
         for effort in (USUAL, GREATER, UTMOST):
             for way in sorted(errors, key=errors.__getitem__):
                 spent = sum(each.cells for each in self._integrations.values()) > _CELL_BUDGET
                 if gap.is_accurate(abs(gap.value), _GAP_ERROR) or (spent and not gap.may_be_zero):
                     return gap
                 estimate = way(effort)
-                gap, errors[way] = _surest(gap, estimate), estimate.error
+                gap, errors[way] = _most_precise(gap, estimate), estimate.error
         return gap
 
-    def _together(self, weights: dict[Tree, Estimate], shift: Estimate, effort: Effort) -> Estimate:
+    def _jointly(self, weights: dict[Tree, Estimate], shift: Estimate, effort: Effort) -> Estimate:
         """A sum as one integral. On the same samples, much of the terms' errors cancels."""
         tree = weighted_sum({term: weight.value for term, weight in weights.items()})
         continuous = [name for name, c in self._components.items() if isinstance(c, Uniform)]
         forms = (tree, by_cases(tree, continuous))
         tree = min(forms, key=lambda form: self._integral(form, _SO_FAR).mean.error)
-        effort = effort._replace(insists=False)
+        effort = effort._replace(until_accurate=False)
         size = sum(abs(w.value * self._term(term, _SO_FAR).value) for term, w in weights.items())
         return total((self._integral(tree, effort).mean, shift, Estimate(0, 8 * EPSILON * size)))
 
@@ -141,7 +141,7 @@ class _Integrator:
         return reduce(Estimate.times, (self._mean(group, effort) for group in groups))
 
 
-def _less(left: dict[Tree, float], right: dict[Tree, float]) -> dict[Tree, Estimate]:
+def _weight_differences(left: dict[Tree, float], right: dict[Tree, float]) -> dict[Tree, Estimate]:
     """The weights of the difference of two sums, without the terms that cancel."""
     pairs = {term: (left.get(term, 0), right.get(term, 0)) for term in left | right}
     return {
@@ -151,7 +151,7 @@ def _less(left: dict[Tree, float], right: dict[Tree, float]) -> dict[Tree, Estim
     }
 
 
-def _surest(*estimates: Estimate) -> Estimate:
+def _most_precise(*estimates: Estimate) -> Estimate:
     return min(estimates, key=lambda estimate: estimate.error)
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...core.arrays import Flags, Floats
-from .syntax import DRIVER, Call, Probability, Switch, Tree
+from .syntax import OPERAND, Call, Probability, Switch, Tree
 
 _ROUND_OFF, _SAME = 1e-12, 1e-14
 
@@ -19,7 +19,7 @@ class Range(NamedTuple):
 
 
 def _root(value: Floats) -> Floats:
-    """0.3 − 3·0.1 is just below 0, and has a root all the same."""
+    """A square root that takes round-off below 0, as in 0.3 − 3·0.1, for 0."""
     return np.sqrt(np.where(value > -_ROUND_OFF, np.maximum(value, 0), np.nan))
 
 
@@ -61,7 +61,7 @@ AT_POINTS: dict[str, Callable[..., Any]] = {
 def evaluate(tree: Tree, point: Mapping[str, Floats], undefined: Flags | None = None) -> Any:
     """Sets `undefined` where any part has no value, which a comparison would otherwise hide."""
     if isinstance(tree, Switch):
-        return evaluate(tree.steps, {DRIVER: evaluate(tree.driver, point, undefined)})
+        return evaluate(tree.steps, {OPERAND: evaluate(tree.operand, point, undefined)})
     if not isinstance(tree, Call):
         return point[tree] if isinstance(tree, str) else np.float64(tree)
     parts = (evaluate(part, point, undefined) for part in tree.arguments)
@@ -81,7 +81,7 @@ def evaluate_all(trees: Sequence[Tree], points: Mapping[str, Floats]) -> Floats:
     return values
 
 
-def _rising(operation: str, least: float = -np.inf) -> Callable[..., Range]:
+def _increasing(operation: str, least: float = -np.inf) -> Callable[..., Range]:
     function = AT_POINTS[operation]
     return lambda *ranges: Range(
         function(*(np.maximum(part.low, least) for part in ranges)),
@@ -136,8 +136,8 @@ def _wave(function: np.ufunc, first_peak: float) -> Callable[[Range], Range]:
 
 
 OVER_RANGES: dict[str, Callable[..., Range]] = {
-    **{operation: _rising(operation) for operation in ("+", "min", "max", "exp")},
-    **{operation: _rising(operation, least=0) for operation in ("sqrt", "log", "log2")},
+    **{operation: _increasing(operation) for operation in ("+", "min", "max", "exp")},
+    **{operation: _increasing(operation, least=0) for operation in ("sqrt", "log", "log2")},
     "-": lambda left, right: Range(left.low - right.high, left.high - right.low),
     "order": lambda left, right: Range(_order(left.low, right.high), _order(left.high, right.low)),
     "*": lambda left, right: _corners(np.multiply, left, right),
@@ -147,4 +147,4 @@ OVER_RANGES: dict[str, Callable[..., Range]] = {
     "sin": _wave(np.sin, math.pi / 2),
     "cos": _wave(np.cos, 0),
 }
-"""Switches are missing: cells are split until each has one answer (see cover.py)."""
+"""Interval arithmetic. Switches need none, as cell_bounds.py splits cells at their jumps."""

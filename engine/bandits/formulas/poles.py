@@ -22,7 +22,7 @@ class Region(NamedTuple):
 
     tree: Tree
     components: Mapping[str, Component]
-    tops: Mapping[str, float]
+    upper_limits: Mapping[str, float]
     """These components go only up to the given values."""
 
 
@@ -37,13 +37,13 @@ def regions(tree: Tree, components: Mapping[str, Component]) -> list[Region]:
 
 
 def _keeps_digits(tree: Tree, name: str) -> bool:
-    """Jumps and roots magnify round-off, so the end must cancel exactly in what they are given."""
+    """False for a jump or root that is not linear in the name, as it magnifies round-off."""
     match tree:
         case Call("^", (_, float() as power)) if power >= 1:
             return True
         case Switch(is_floor=True):
             return name not in names_in(tree)
-        case Switch(driver=inner) | Call("^", (inner, _)):
+        case Switch(operand=inner) | Call("^", (inner, _)):
             return name not in names_in(inner) or bool(linear_weight(inner, name))
     return True
 
@@ -60,7 +60,7 @@ def _halves(region: Region, name: str, beta: Beta) -> list[Region]:
         Region(
             substitute(region.tree, {name: weighted_sum({distance: sign}, end)}),
             {**others, distance: component},
-            {**region.tops, distance: width / 2},
+            {**region.upper_limits, distance: width / 2},
         )
         for distance, end, sign, component in ends
     ]

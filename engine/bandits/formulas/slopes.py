@@ -13,7 +13,7 @@ import numpy as np
 
 from .operations import OVER_RANGES, Range, evaluate
 from .switches import threshold_of
-from .syntax import DRIVER, Call, Probability, Switch, Tree
+from .syntax import OPERAND, Call, Probability, Switch, Tree
 
 _add, _multiply, _divide, _power = (OVER_RANGES[operation] for operation in "+*/^")
 
@@ -34,12 +34,12 @@ def bounds_inside(tree: Tree, boxes: Mapping[str, Range], axes: Sequence[str] = 
             return Bounds(boxes[tree], Range(side, side))
         case str():
             return Bounds(boxes[tree])
-        case Switch(driver=str() as name):
+        case Switch(operand=str() as name):
             low, high = boxes[name]
             return Bounds(_exactly(evaluate(tree, {name: low / 2 + high / 2})))
         case Switch():
-            driver = bounds_inside(tree.driver, boxes, axes)
-            return _switched(tree, _narrowed(driver, tree.driver, boxes))
+            operand = bounds_inside(tree.operand, boxes, axes)
+            return _switched(tree, _narrowed(operand, tree.operand, boxes))
         case Call():
             parts = [bounds_inside(part, boxes, axes) for part in tree.arguments]
             values = [part.value for part in parts]
@@ -84,7 +84,7 @@ def _exactly(value: Any) -> Range:
 
 
 def _narrowed(bounds: Bounds, tree: Tree, boxes: Mapping[str, Range]) -> Bounds:
-    """By the mean value theorem, so that x − max(x, y) is seen to be 0 where x is the larger."""
+    """Tightens bounds by the mean value theorem: x − max(x, y) is 0 where x is the larger."""
     if bounds.slopes is None:
         return bounds
     centre = evaluate(tree, {name: low / 2 + high / 2 for name, (low, high) in boxes.items()})
@@ -94,22 +94,22 @@ def _narrowed(bounds: Bounds, tree: Tree, boxes: Mapping[str, Range]) -> Bounds:
     return bounds._replace(value=Range(np.fmax(low, centre - reach), np.fmin(high, centre + reach)))
 
 
-def _switched(switch: Switch, driver: Bounds) -> Bounds:
-    low, high = np.fmax(driver.value.low, -np.inf), np.fmin(driver.value.high, np.inf)
+def _switched(switch: Switch, operand: Bounds) -> Bounds:
+    low, high = np.fmax(operand.value.low, -np.inf), np.fmin(operand.value.high, np.inf)
     places = [low, high]
     if switch.steps.operation in ("==", "!="):
         places.append(np.clip(threshold_of(switch), low, high))
-        if driver.slopes is not None:
-            # A driver that keeps rising or falling is on its threshold with probability 0.
-            moving = ((driver.slopes.low > 0) | (driver.slopes.high < 0)).any(axis=0)
-            places = [np.where(moving & np.logical_not(driver.jumps), np.inf, p) for p in places]
-    steps = [evaluate(switch.steps, {DRIVER: place}) for place in places]
+        if operand.slopes is not None:
+            # An operand that keeps rising or falling is on its threshold with probability 0.
+            moving = ((operand.slopes.low > 0) | (operand.slopes.high < 0)).any(axis=0)
+            places = [np.where(moving & np.logical_not(operand.jumps), np.inf, p) for p in places]
+    steps = [evaluate(switch.steps, {OPERAND: place}) for place in places]
     value = Range(reduce(np.minimum, steps), reduce(np.maximum, steps))
     jumps = value.low < value.high
-    if driver.slopes is None:
+    if operand.slopes is None:
         return Bounds(value, None, jumps)
     steepness = np.where(jumps, (value.high - value.low) / (high - low), 0)
-    return Bounds(value, _chained(Range(-steepness, steepness), driver.slopes), jumps)
+    return Bounds(value, _chained(Range(-steepness, steepness), operand.slopes), jumps)
 
 
 def _chained(outer: Range | None, inner: Range) -> Range:
@@ -124,7 +124,7 @@ def _chained(outer: Range | None, inner: Range) -> Range:
 
 
 def _derivative(call: Call, parts: list[Range], index: int, value: Range) -> Range | None:
-    """With respect to one of the operation's arguments. None stands for 1."""
+    """Bounds on the derivative with respect to argument `index`. None stands for 1."""
     own, others = parts[index], parts[:index] + parts[index + 1 :]
     if isinstance(call, Probability):
         least, most = call.distribution.density_bounds(*np.broadcast_arrays(*own))

@@ -1,6 +1,6 @@
-"""Where formulas jump, in a form that shows when two of them jump together.
+"""Comparisons and floors in a canonical form, which shows when two formulas jump together.
 
-`x >= 0.4`, `2*x < 0.8` and `floor(5*x)` all switch as one driver, here x, passes a threshold.
+`x >= 0.4`, `2*x < 0.8` and `floor(5*x)` all switch as one operand, here x, passes a threshold.
 """
 
 import math
@@ -12,11 +12,11 @@ import numpy as np
 from ...core import limits
 from ...core.arrays import Floats
 from .operations import evaluate
-from .syntax import COMPARISONS, DRIVER, Call, Switch, Tree, names_in
+from .syntax import COMPARISONS, OPERAND, Call, Switch, Tree, names_in
 
 _SAME_DIGITS = 13
-_NUDGE = 1e-11
-"""So that floor(0.29 * 100) is 29."""
+_FLOOR_TOLERANCE = 1e-11
+"""Added before taking a floor, so that floor(0.29 * 100) is 29."""
 
 
 def with_switches(tree: Tree, continuous: Collection[str]) -> Tree:
@@ -36,7 +36,7 @@ def with_switches(tree: Tree, continuous: Collection[str]) -> Tree:
 
 
 def canonical(call: Call) -> Call:
-    """So that y*x is seen to be x*y, and x*x to be x^2. Every value stays the same to the bit."""
+    """Sorts commutative arguments and writes x*x as x^2. No value changes by a bit."""
     if call.operation == "*" and call.arguments[0] == call.arguments[1]:
         return Call("^", (call.arguments[0], 2.0))
     if call.operation in ("+", "*", "min", "max"):
@@ -46,27 +46,27 @@ def canonical(call: Call) -> Call:
 
 def switch_of(call: Call) -> Switch:
     is_floor = call.operation == "floor"
-    driver, scale, shift = _driver(call.arguments[0] if is_floor else Call("-", call.arguments))
+    operand, scale, shift = _operand(call.arguments[0] if is_floor else Call("-", call.arguments))
     if is_floor:
-        steps = Call("floor", (Call("+", (Call("*", (DRIVER, scale)), shift + _NUDGE)),))
+        steps = Call("floor", (Call("+", (Call("*", (OPERAND, scale)), shift + _FLOOR_TOLERANCE)),))
     else:
-        sides = DRIVER, snapped(-shift / scale)
+        sides = OPERAND, to_significant_digits(-shift / scale)
         steps = Call(call.operation, sides if scale > 0 else sides[::-1])
-    return Switch(driver, steps, scale, shift)
+    return Switch(operand, steps, scale, shift)
 
 
 def threshold_of(comparison: Switch) -> float:
-    return snapped(-comparison.shift / comparison.scale)
+    return to_significant_digits(-comparison.shift / comparison.scale)
 
 
-def by_driver(trees: Iterable[Tree]) -> dict[Tree, set[Switch]]:
-    """A driver comes after those that it depends on."""
+def by_operand(trees: Iterable[Tree]) -> dict[Tree, set[Switch]]:
+    """The switches of each operand. An operand comes after the operands that are nested in it."""
     found: dict[Tree, set[Switch]] = {}
 
     def visit(tree: Tree) -> None:
         if isinstance(tree, Switch):
-            visit(tree.driver)
-            found.setdefault(tree.driver, set()).add(tree)
+            visit(tree.operand)
+            found.setdefault(tree.operand, set()).add(tree)
         elif isinstance(tree, Call):
             for part in tree.arguments:
                 visit(part)
@@ -77,7 +77,7 @@ def by_driver(trees: Iterable[Tree]) -> dict[Tree, set[Switch]]:
 
 
 def thresholds(switches: Iterable[Switch], low: float, high: float) -> Floats:
-    """Where any of them jumps, as their driver goes from `low` to `high`."""
+    """The values at which the switches jump, as their operand goes from `low` to `high`."""
     places = set()
     for switch in switches:
         levels: Iterable[int] = (0,)
@@ -86,18 +86,20 @@ def thresholds(switches: Iterable[Switch], low: float, high: float) -> Floats:
             steps = math.inf if math.isnan(last - first) else last - first
             limits.require_at_most(steps, limits.FLOOR_STEPS, "steps of a floor")
             levels = range(math.floor(first), math.ceil(last) + 1)
-        places |= {snapped((level - switch.shift) / switch.scale) for level in levels}
+        places |= {to_significant_digits((level - switch.shift) / switch.scale) for level in levels}
     return np.array(sorted(places))
 
 
-def _driver(tree: Tree) -> tuple[Tree, float, float]:
-    """`tree` as scale × driver + shift, with the driver written in one way only."""
+def _operand(tree: Tree) -> tuple[Tree, float, float]:
+    """`tree` as scale × operand + shift, with the operand in canonical form."""
     terms, shift = linear(tree)
     ordered = sorted(terms.items(), key=lambda term: repr(term[0]))
     if not all(weight and math.isfinite(weight + shift) for _, weight in ordered) or not ordered:
         return tree, 1.0, 0.0
     (first, scale), *rest = ordered
-    others: list[Tree] = [Call("*", (term, snapped(weight / scale))) for term, weight in rest]
+    others: list[Tree] = [
+        Call("*", (term, to_significant_digits(weight / scale))) for term, weight in rest
+    ]
     return reduce(lambda total, term: Call("+", (total, term)), others, first), scale, shift
 
 
@@ -121,5 +123,5 @@ def linear(tree: Tree) -> tuple[dict[Tree, float], float]:
     return {tree: 1.0}, 0.0
 
 
-def snapped(value: float, digits: int = _SAME_DIGITS) -> float:
+def to_significant_digits(value: float, digits: int = _SAME_DIGITS) -> float:
     return float(f"{value:.{digits}g}") + 0.0

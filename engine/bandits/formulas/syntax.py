@@ -49,11 +49,11 @@ class Call:
 
 @dataclass(frozen=True)
 class Switch:
-    """A comparison or a floor, as a step function of its `driver` (see switches.py)."""
+    """A comparison or a floor, as a step function of its `operand` (see switches.py)."""
 
-    driver: "Tree"
+    operand: "Tree"
     steps: Call
-    """In terms of DRIVER."""
+    """The step function, as a formula of OPERAND."""
     scale: float
     shift: float
 
@@ -70,19 +70,19 @@ class Distribution(Protocol):
 
 @dataclass(frozen=True)
 class Probability(Call):
-    """That a component is between the two arguments. Only conditioning.py makes these."""
+    """The probability that a component is between the two arguments (see conditioning.py)."""
 
     distribution: Distribution
 
 
-DRIVER = "the driver"
+OPERAND = "the operand"
 Tree = float | str | Call | Switch
 """A string is the name of a component of X."""
 
 
 def names_in(tree: Tree) -> set[str]:
     if isinstance(tree, Switch):
-        return names_in(tree.driver)
+        return names_in(tree.operand)
     if isinstance(tree, Call):
         return set().union(*map(names_in, tree.arguments))
     return {tree} if isinstance(tree, str) else set()
@@ -94,12 +94,12 @@ def parse(text: str, components: Collection[str]) -> Tree:
         raise InputError(f"is past the limit of {LONGEST:,} characters")
     names: list[str] = []
 
-    def stand_in(name: re.Match[str]) -> str:
-        """So that a component can be called lambda, and no name means anything to Python."""
+    def placeholder(name: re.Match[str]) -> str:
+        """Hides a name from Python, so that a component can be called lambda."""
         names.append(name[0].lower())
         return f" _{len(names) - 1}"
 
-    source = NAME.sub(stand_in, " ".join(text.translate(_AS_TYPED).split())).strip()
+    source = NAME.sub(placeholder, " ".join(text.translate(_AS_TYPED).split())).strip()
     if "#" in source:
         raise InputError(_unreadable(text))
     try:

@@ -8,15 +8,15 @@ import numpy as np
 from ...core import limits
 from ...core.arrays import Flags, Floats, Ints
 from ...errors import InputError, located
-from .cover import cover
-from .grid import Grid, place
+from .cell_bounds import cell_bounds
+from .grid import DomainGrid, place
 from .operations import Range, evaluate
 from .syntax import Tree
 
 _MOST_HALVINGS, _OVERSHOOT = 16, 0.002
 
 
-class Survey(NamedTuple):
+class CheckedBounds(NamedTuple):
     attained: Floats
     """Each formula's least and greatest value at the points that were tried."""
     lower: Floats
@@ -24,16 +24,16 @@ class Survey(NamedTuple):
     """(formulas, cells)"""
 
 
-def survey(trees: Sequence[Tree], grid: Grid, spare_cells: int) -> Survey:
-    """Cells whose bounds overshoot all that a formula attains are halved, while any are spare."""
-    attained, boxes = checked_at(trees, grid.corners()), grid.boxes
+def checked_bounds(trees: Sequence[Tree], grid: DomainGrid, spare_cells: int) -> CheckedBounds:
+    """Halves cells whose bounds exceed a formula's known range, adding at most `spare_cells`."""
+    attained, boxes = checked_values(trees, grid.corners()), grid.boxes
     lowers, uppers = [], []
     for halvings_left in range(_MOST_HALVINGS, -1, -1):
         centres = {name: low / 2 + high / 2 for name, (low, high) in boxes.items()}
-        attained = np.hstack((attained, checked_at(trees, centres)))
+        attained = np.hstack((attained, checked_values(trees, centres)))
         least, most = attained.min(axis=1, keepdims=True), attained.max(axis=1, keepdims=True)
         attained, slack = np.hstack((least, most)), _OVERSHOOT * (most - least)
-        cell, lower, upper = cover(trees, boxes)
+        cell, lower, upper = cell_bounds(trees, boxes)
         tight = ((least - slack <= lower) & (upper <= most + slack)).all(axis=0)
         loose = np.unique(cell[~tight])
         sides = [name for name, (low, high) in boxes.items() if (low < high).any()]
@@ -47,10 +47,10 @@ def survey(trees: Sequence[Tree], grid: Grid, spare_cells: int) -> Survey:
     for arm, (low, high) in enumerate(zip(lower, upper, strict=True)):
         _refuse(arm, np.isnan(low) | np.isnan(high), "undefined near", centres, cell)
         _refuse(arm, np.maximum(-low, high) > limits.MAGNITUDE, "unbounded near", centres, cell)
-    return Survey(attained, np.hstack((*lowers, lower)), np.hstack((*uppers, upper)))
+    return CheckedBounds(attained, np.hstack((*lowers, lower)), np.hstack((*uppers, upper)))
 
 
-def checked_at(trees: Sequence[Tree], points: Mapping[str, Floats]) -> Floats:
+def checked_values(trees: Sequence[Tree], points: Mapping[str, Floats]) -> Floats:
     values = np.empty((len(trees), len(next(iter(points.values())))))
     for arm, tree in enumerate(trees):
         undefined = np.zeros(values.shape[1], bool)
