@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from banditorium.engine.lessons.lesson import Lesson
     from banditorium.engine.study.study import Study
+    from banditorium.engine.study.user_policies import Players
     from banditorium.gui.app.window import Window
 
 
@@ -42,9 +43,9 @@ def _run(arguments: argparse.Namespace) -> int | None:
     from banditorium.engine.cli.interrupts import deferred_interrupts
     from banditorium.engine.cli.listing import print_list
     from banditorium.engine.cli.output import print_readings
-    from banditorium.engine.cli.parser import WINDOW, names_a_file
+    from banditorium.engine.cli.own_policy import load_players
+    from banditorium.engine.cli.parser import WINDOW
     from banditorium.engine.cli.trace import print_preview, print_trace
-    from banditorium.engine.errors import InputError
     from banditorium.engine.study.study import Study
 
     if arguments.command == "list":
@@ -52,14 +53,13 @@ def _run(arguments: argparse.Namespace) -> int | None:
         return None
     takes_lessons = arguments.command in (WINDOW, "snapshot")
     load = library.load_any if takes_lessons else library.load_study
+    own = load_players(arguments.policy)
     try:
-        found = load(arguments.scenario, data_options(arguments))
+        found = load(arguments.scenario, data_options(arguments), own)
     except InputError as error:
         if arguments.command != WINDOW or not _has_several_readings(arguments.scenario, error):
             raise
-        return _preview_import(arguments, error)
-    if not isinstance(found, Study) and any(map(names_a_file, arguments.policy)):
-        raise InputError("--policy: your own policy needs a scenario, and this is a lesson")
+        return _preview_import(arguments, own, error)
     study = study_from(arguments, found) if isinstance(found, Study) else found.beats[0].study
     shown, panel = study if isinstance(found, Study) else found, arguments.panel or 1
     scenario = library.panel_of(study, panel)
@@ -77,6 +77,10 @@ def _run(arguments: argparse.Namespace) -> int | None:
                 from banditorium.engine.cli.run import run_study
             study = replace(study, panels=(scenario,)) if arguments.panel else study
             run_study(study, arguments, _save_plot)
+        case "mark":
+            with deferred_interrupts():
+                from banditorium.engine.cli.mark import mark_class
+            mark_class(scenario, arguments)
         case "snapshot":
             from banditorium.gui.app.snapshot import save_snapshot
 
@@ -112,14 +116,15 @@ def _has_several_readings(name: str, error: Exception) -> bool:
     return library.is_data_file(Path(name)) and isinstance(cause, DataError) and bool(cause.choices)
 
 
-def _preview_import(arguments: argparse.Namespace, error: Exception) -> int | None:
+def _preview_import(arguments: argparse.Namespace, own: "Players", error: Exception) -> int | None:
     """The window lets the user choose a reading. Without a display, `error` lists the options."""
     from banditorium.engine import library
     from banditorium.engine.cli.arguments import data_options, study_from
+    from banditorium.engine.study.user_policies import with_added
 
     def override(study: "Study") -> "Study":
         library.panel_of(study, arguments.panel or 1)
-        return study_from(arguments, study)
+        return study_from(arguments, with_added(study, own))
 
     def preview(window: "Window") -> None:
         path = Path(arguments.scenario)

@@ -15,9 +15,13 @@ class InputError(ValueError):
 class PolicyError(InputError):
     """A student's policy cannot go on. The other policies can."""
 
-    def __init__(self, message: str, path: Path | None = None) -> None:
+    def __init__(self, message: str, path: Path | None = None, status: str = "error") -> None:
         super().__init__(message)
-        self.path = path
+        self.path, self.status = path, status
+
+
+class ProcessClosedError(Exception):
+    """We ended a student's process ourselves, so the policy is not at fault."""
 
 
 class WorkerLostError(RuntimeError):

@@ -18,6 +18,7 @@ from .io.reading.toml import parse_toml
 from .io.text import read_text
 from .simulation.scenario import Scenario
 from .study.study import Study
+from .study.user_policies import Players, with_added
 
 if TYPE_CHECKING:
     from .lessons.lesson import Lesson
@@ -53,14 +54,19 @@ def lessons() -> dict[str, tuple[str, str, int]]:
     }
 
 
-def load_study(source: str | Path = DEFAULT, options: DataOptions | None = None) -> Study:
-    study = _load(source, options, lesson_allowed=False)
+def load_study(
+    source: str | Path = DEFAULT, options: DataOptions | None = None, own: Players = ()
+) -> Study:
+    """`own` are students' policies, which play last in every panel."""
+    study = _load(source, options, own, lesson_allowed=False)
     assert isinstance(study, Study)
     return study
 
 
-def load_any(source: str | Path, options: DataOptions | None = None) -> "Study | Lesson":
-    return _load(source, options, lesson_allowed=True)
+def load_any(
+    source: str | Path, options: DataOptions | None = None, own: Players = ()
+) -> "Study | Lesson":
+    return _load(source, options, own, lesson_allowed=True)
 
 
 def is_data_file(path: Path) -> bool:
@@ -69,12 +75,12 @@ def is_data_file(path: Path) -> bool:
 
 
 def _load(
-    source: str | Path, options: DataOptions | None, lesson_allowed: bool
+    source: str | Path, options: DataOptions | None, own: Players, lesson_allowed: bool
 ) -> "Study | Lesson":
     path, options = Path(source), options or DataOptions()
     if is_data_file(path):
         with located(str(source)):
-            return _load_data(path, options)
+            return with_added(_load_data(path, options), own)
     if options.keys():
         raise InputError(
             "--column, --top, --missing, --sample and --sheet are for a data file. "
@@ -86,9 +92,9 @@ def _load(
         if meant and source.lower() not in files:
             raise InputError(f'unknown scenario "{source}". Did you mean "{meant[0]}"?')
         path = files[one_of(source, files, "scenario")]
-        return _parse(path.read_text("utf-8"), path, lesson_allowed)
+        return _parse(path.read_text("utf-8"), path, own, lesson_allowed)
     with located(str(source)):
-        found = _parse(read_text(path), path, lesson_allowed)
+        found = _parse(read_text(path), path, own, lesson_allowed)
         return (
             replace(found, path=path.absolute())
             if isinstance(found, Study) and found.text
@@ -112,13 +118,15 @@ def _title(path: Path) -> str:
     return one_line(path.stem[:LONGEST_TEXT]) or "Untitled"
 
 
-def _parse(text: str, path: Path, lesson_allowed: bool) -> "Study | Lesson":
+def _parse(text: str, path: Path, own: Players, lesson_allowed: bool) -> "Study | Lesson":
     title = _title(path)
     if path.suffix.lower() == ".py":
         raise InputError("a policy is not a scenario; name a scenario, and add it with --policy")
     document = Section(parse_toml(text))
     if "beat" not in document:
-        return replace(read_study(document, path.parent, title), text=text)
+        return replace(read_study(document, path.parent, title, own), text=text)
+    if own:
+        raise InputError("--policy: your own policy needs a scenario, and this is a lesson")
     if not lesson_allowed:
         raise InputError("this is a lesson, and a scenario is needed here")
     from .lessons.reading import read_lesson  # it brings in the experiment, which few commands need

@@ -9,7 +9,7 @@ from psygnal import Signal
 from banditorium.engine.bandits import Bandit
 from banditorium.engine.core import limits
 from banditorium.engine.errors import InputError
-from banditorium.engine.policies.user import watchdog
+from banditorium.engine.policies.user import process
 from banditorium.engine.simulation.scenario import Scenario
 from banditorium.engine.simulation.script import Script
 from banditorium.engine.study import user_policies
@@ -159,7 +159,7 @@ class Session:
         self.pool.shut_down()
         self.experiment.close()
         self.preview.close()
-        watchdog.wait_until_idle()
+        process.close_all()
 
     def _prepare(self, bandit: Bandit) -> Iterator[None]:
         return build_ahead(self.study.sweeps, replace(self.stage.scenario, bandit=bandit))

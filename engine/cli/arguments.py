@@ -2,19 +2,14 @@
 
 import argparse
 import re
-import sys
 from collections.abc import Collection, Sequence
-from contextlib import redirect_stdout
 from dataclasses import replace
-from pathlib import Path
 
 from ..core.fields import describe, did_you_mean, one_of
 from ..errors import InputError
 from ..io.data import DataOptions
-from ..policies.user import program
-from ..study import user_policies
 from ..study.study import SWEEP_PLOTS, PlotOptions, Study
-from .parser import WINDOW, build_parser, names_a_file
+from .parser import WINDOW, build_parser
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
@@ -70,7 +65,4 @@ def study_from(arguments: argparse.Namespace, study: Study) -> Study:
         if show in SWEEP_PLOTS and not study.sweeps:
             raise InputError(f"--show: {show} needs a scenario with a [sweep]")
         study = replace(study, plot=replace(study.plot or PlotOptions(), show=show))
-    for name in filter(names_a_file, arguments.policy):
-        with redirect_stdout(sys.stderr):
-            study = user_policies.joined(study, program.load(Path(name)))
     return study

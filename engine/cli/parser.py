@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..io.data.options import OWN_ARM, ROLES, TOP
 from ..simulation.scenario import ROUNDS, RUN, RUNS, SEED
 from ..study.study import PLOTS
+from .own_policy import names_a_file
 
 WINDOW = "open"
 _ROLES = (*ROLES, OWN_ARM)
@@ -20,6 +21,14 @@ _STEP = Number("step", "Step of that round, by default its last", 1, 9, whole=Tr
 _PANEL = Number("panel", "Which panel, from 1", 1, limits.PANELS, whole=True)
 _JOBS = Number("jobs", "Processes to use, by default one for each core", 1, limits.JOBS, whole=True)
 _BEAT = Number("beat", "Beat of a lesson, by default its first", 1, limits.BEATS, whole=True)
+_SECONDS = Number("seconds", "Time for each file, by default 10 s and 0.2 ms a pull", 0.01, 1e6)
+_MEMORY = Number(
+    "memory",
+    f"Megabytes for each file, by default {limits.POLICY_MEGABYTES:,}",
+    50,
+    1e6,
+    whole=True,
+)
 _STATE = Number("state", low=1, high=limits.STATES, whole=True)
 _PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".pdf")
 _PICTURE_HELP = "a .png, .jpg, .svg or .pdf"
@@ -65,7 +74,12 @@ def build_parser() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.Argum
     run = command("run", "average many runs", _JOBS)
     run.add_argument("--csv", type=Path, metavar="FILE", help="save the curves")
     run.add_argument("--plot", type=_argument(_picture), metavar="FILE", help=_PICTURE_HELP)
-    for sub in (listing, analyze, trace, run):
+    mark = command(
+        "mark", "run a folder of students' policies, and rank them", _JOBS, _SECONDS, _MEMORY
+    )
+    mark.add_argument("folder", type=Path, metavar="FOLDER", help="every .py file under it is run")
+    mark.add_argument("--csv", type=Path, metavar="FILE", help="save the ranking")
+    for sub in (listing, analyze, trace, run, mark):
         sub.add_argument("--json", action="store_true", help="print JSON")
     snapshot = command(
         "snapshot", "save a picture of the window; needs no display", RUN, _ROUND, _STEP, _BEAT
@@ -94,7 +108,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.Argum
             action="append",
             type=_argument(_python_file),
             metavar="FILE",
-            help="add your own policy, by running this .py file; can be repeated",
+            help="run this .py file as your own policy; mine.py:c=2 sets a parameter; repeatable",
         )
     snapshot.add_argument("--theme", choices=["light", "dark"], default="light", type=str.lower)
     snapshot.add_argument("--truth", action="store_true", help="reveal the truth")
@@ -132,10 +146,6 @@ def _column(text: str) -> tuple[str, str]:
     if not name.strip():
         raise InputError("must look like reward=clicked, or reward=3")
     return one_of(role, _ROLES, "role"), name
-
-
-def names_a_file(policy: str) -> bool:
-    return policy.lower().endswith(".py")
 
 
 def _python_file(name: str) -> str:

@@ -2,14 +2,10 @@
 
 import argparse
 import os
-import sys
-import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, redirect_stdout
+from contextlib import closing
 from pathlib import Path
-
-from tqdm import tqdm
 
 from ..errors import InputError, PolicyError, collect_errors, raise_collected
 from ..experiment import Experiment, Result, Trend, Workers, trends_of
@@ -20,6 +16,7 @@ from ..study import user_policies
 from ..study.study import Study
 from .interrupts import deferred_interrupts
 from .output import print_readings
+from .progress import progress_bar
 from .summary import print_summary
 
 _MOST_PULLS_IN_ONE_PROCESS = 2_000_000
@@ -41,8 +38,7 @@ def run_study(
         print_readings(study, arguments.json)
     while not results:
         try:
-            with redirect_stdout(sys.stderr):  # a student's policy may print
-                results = run_experiment(study, arguments.jobs)
+            results = run_experiment(study, arguments.jobs)
         except PolicyError as error:
             study = user_policies.without(study, error.path)
             failures.append(str(error))
@@ -62,19 +58,13 @@ def run_experiment(study: Study, jobs: int | None) -> list[Result]:
     """Shows a progress bar if standard error is a terminal. For the main thread only."""
     scenarios = study.scenarios
     experiment = Experiment(scenarios)
-    # A student's code may get stuck, and only a process can then be ended, not a thread.
-    needs_process = jobs is None and bool(user_policies.programs(study))
-    if jobs is None:
-        work = sum(len(each.players) * each.rounds * (each.runs + 300) for each in scenarios)
-        jobs = usable_cores() if work > _MOST_PULLS_IN_ONE_PROCESS else 1
-    jobs = min(jobs, experiment.max_parallel_tasks)
-    tqdm.set_lock(threading.RLock())  # tqdm's own is a semaphore, which leaks if we are killed
+    work = sum(len(each.players) * each.rounds * (each.runs + 300) for each in scenarios)
+    is_small = jobs is None and work <= _MOST_PULLS_IN_ONE_PROCESS
+    jobs = min(jobs or usable_cores(), experiment.max_parallel_tasks)
     with (
         deferred_interrupts() as interrupts,
-        Workers(jobs) if jobs > 1 or needs_process else ThreadPoolExecutor(1) as executor,
-        tqdm(
-            total=experiment.total_pulls, unit=" pulls", unit_scale=True, leave=False, disable=None
-        ) as bar,
+        ThreadPoolExecutor(1) if jobs == 1 or is_small else Workers(jobs) as executor,
+        progress_bar(experiment.total_pulls, " pulls") as bar,
         closing(experiment.progress(executor, jobs)) as progress,
     ):
         for _ in progress:

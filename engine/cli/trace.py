@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -40,10 +40,7 @@ def print_trace(
         )
         policies = []
         for name, simulation in simulations.items():
-            with (
-                collect_errors(failures),
-                redirect_stdout(sys.stderr),
-            ):  # a student's policy may print
+            with collect_errors(failures):
                 policies.append(_as_data(name, simulation, last))
         print_json({"policies": policies})
     else:

@@ -55,8 +55,7 @@ class CheckpointStore:
     def _write(self, key: Hashable, data: bytes) -> None:
         slot = self._slots.get(key)
         if slot is None or slot.size < len(data):
-            # A later round's number takes more bytes, and a student's `memory` can keep growing.
-            size = 2 * len(data) if slot else len(data) + len(data) // 100
+            size = len(data) + len(data) // 100  # a later round's number takes more bytes
             slot = self._slots[key] = _Slot(self._file_bytes, size)
             self._file_bytes += slot.size
         self._file.seek(slot.start)

@@ -16,6 +16,7 @@ _EVEN_ROUNDS, _EARLY_ROUNDS = 1000, 100
 _COHORT_CELLS, _TASK_CELLS = 24_000, 9_000_000
 _CELLS_TO_START_A_ROUND, _CELLS_TO_PULL = 2500, 3
 _SMALLEST_COHORT = 2 * TILE_RUNS
+_REMOTE_COHORTS, _LARGEST_REMOTE_COHORT = 8, 512
 _GROWTH = 8
 
 
@@ -29,6 +30,8 @@ def measured_rounds(rounds: int) -> Ints:
 def cohorts(scenario: Scenario, player: Player) -> list[range]:
     """Groups of runs played at once, sized to spread numpy's overhead and still fit the cache."""
     largest = max(_COHORT_CELLS // _cells_in_a_run(scenario, player), _SMALLEST_COHORT)
+    if player.policy.is_remote:  # each cohort takes a process
+        largest = max(largest, min(scenario.runs // _REMOTE_COHORTS, _LARGEST_REMOTE_COHORT))
     count, tiles = math.ceil(scenario.runs / largest), math.ceil(scenario.runs / TILE_RUNS)
     edges = [min(tiles * part // count * TILE_RUNS, scenario.runs) for part in range(count + 1)]
     return [range(*pair) for pair in pairwise(edges)]

@@ -2,6 +2,7 @@
 
 import heapq
 import uuid
+from collections import deque
 from collections.abc import Collection, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import nullcontext
@@ -13,6 +14,7 @@ from ..simulation.scenario import Scenario
 from . import plan
 from .aggregator import Aggregator
 from .checkpoint_store import CheckpointStore
+from .remote_tasks import MOST_PROCESSES, RemoteTasks
 from .result import Result
 from .task import PartialResult, ResumeState, Task, TaskOutput, run_task
 from .workers import usable_cores
@@ -44,12 +46,16 @@ class Experiment:
         self._name = uuid.uuid4().hex
         self._aggregators = [Aggregator(panel) for panel in panels]
         self._store = CheckpointStore()
-        self._waiting = [
+        cursors = [
             _Cursor(0.0, panel, player, cohort)
             for panel, aggregator in enumerate(self._aggregators)
             for player, cohorts in enumerate(aggregator.cohorts)
             for cohort in range(len(cohorts))
         ]
+        self._waiting = [cursor for cursor in cursors if not self._is_remote(cursor)]
+        self._held_back = deque(filter(self._is_remote, cursors))
+        """Each of these needs a process of its own, from its first round to its last."""
+        self._admit(MOST_PROCESSES)
         self.max_parallel_tasks = len(self._waiting)
         self.total_pulls = sum(panel.rounds * panel.runs * len(panel.players) for panel in panels)
         self.pulls_done = 0
@@ -68,23 +74,39 @@ class Experiment:
         """
         running: dict[Future[TaskOutput | None], _Cursor] = {}
         workers = workers or usable_cores()
+        remote = RemoteTasks(workers)
         try:
             while running or self._waiting:
                 while self._waiting and self._has_room(running.values(), workers):
                     cursor = heapq.heappop(self._waiting)
-                    running[executor.submit(run_task, self._task(cursor), None)] = cursor
+                    task, scenario = self._task(cursor), self._aggregators[cursor.panel].scenario
+                    if self._is_remote(cursor):
+                        running[remote.submit(cursor.key, task, scenario)] = cursor
+                    else:
+                        running[executor.submit(run_task, task, None)] = cursor
                 for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
                     output, cursor = future.result(), running.pop(future)
                     if output:
                         self._advance(cursor, *output)
+                        if cursor.share_done == 1 and self._is_remote(cursor):
+                            remote.drop(cursor.key)
+                            self._admit(1)
                     else:  # that worker does not have the scenario yet
                         scenario = self._aggregators[cursor.panel].scenario
                         running[executor.submit(run_task, self._task(cursor), scenario)] = cursor
                 yield
         finally:
+            remote.close()
             for future, cursor in running.items():
                 future.cancel()
                 heapq.heappush(self._waiting, cursor)
+
+    def _is_remote(self, cursor: _Cursor) -> bool:
+        return self._aggregators[cursor.panel].scenario.players[cursor.player].policy.is_remote
+
+    def _admit(self, count: int) -> None:
+        for _ in range(min(count, len(self._held_back))):
+            heapq.heappush(self._waiting, self._held_back.popleft())
 
     def _has_room(self, running: Collection[_Cursor], workers: int) -> bool:
         """Whether to submit another task.

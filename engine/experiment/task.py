@@ -75,9 +75,15 @@ def run_task(task: Task, scenario: Scenario | None) -> TaskOutput | None:
         _cache_scenario(task.panel, scenario)
     if scenario is None:
         return None
-    simulation = Simulation(
-        scenario, scenario.players[task.player], RandomSource(scenario.seed, task.runs)
-    )
+    return play_task(task, simulation_for(task, scenario))
+
+
+def simulation_for(task: Task, scenario: Scenario) -> Simulation:
+    player = scenario.players[task.player]
+    return Simulation(scenario, player, RandomSource(scenario.seed, task.runs))
+
+
+def play_task(task: Task, simulation: Simulation) -> TaskOutput:
     sums = Sums()
     if task.start:
         simulation.restore(task.start.checkpoint)

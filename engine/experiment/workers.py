@@ -25,9 +25,6 @@ from typing import Any, ParamSpec, TypeVar
 
 from ..errors import WorkerLostError
 
-if sys.platform == "linux":
-    import fcntl
-
 _BELOW_NORMAL_PRIORITY_CLASS = 0x4000
 _SECONDS_FOR_A_FIRST_JOB = 0.05
 
@@ -126,7 +123,6 @@ def _interrupts_blocked() -> Iterator[None]:
 
 def _serve(pipe: Connection, low_priority: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sys.stdout = sys.stderr  # what a student's policy prints is not a result
     _end_with_parent()
     if low_priority:
         _lower_priority()
@@ -153,10 +149,6 @@ def _end_with_parent() -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
-    if sys.platform == "linux":
-        # No thread runs during a call such as 10**10**10, but the kernel's SIGIO ends even that.
-        fcntl.fcntl(parent.sentinel, fcntl.F_SETOWN, os.getpid())
-        fcntl.fcntl(parent.sentinel, fcntl.F_SETFL, os.O_ASYNC)
 
 
 def _lower_priority() -> None:

@@ -9,11 +9,11 @@ import time
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
-from ..errors import PolicyError
+from ..errors import PolicyError, ProcessClosedError
 from ..replay.recording import Recording
 
 _ROUNDS_AT_A_TIME, _URGENT_ROUNDS = 16, 128
-_JOIN_SECONDS = 5
+_SECONDS_TO_WAIT_FOR_A_PROCESS = 0.002
 
 Job = tuple[Sequence[Recording], int]
 """Recordings, and the round that they should reach."""
@@ -49,7 +49,7 @@ class Recorder:
     def close(self) -> None:
         self._closed = True
         self._wake.set()
-        self._thread.join(_JOIN_SECONDS)  # a student’s code may be waiting for something
+        self._thread.join()
 
     def _work(self) -> None:
         while not self._closed:
@@ -59,14 +59,23 @@ class Recorder:
                 pass
 
     def _record_some(self) -> bool:
-        behind = next(filter(None, (self.behind(*job) for job in self._jobs)), None)
-        if behind:
-            recording = min(behind, key=lambda recording: recording.length)
+        """A student's process that is slow to answer does not hold up the other policies."""
+        behind = [
+            recording
+            for job in self._jobs
+            for recording in sorted(self.behind(*job), key=lambda each: each.length)
+        ]
+        for recording in dict.fromkeys(behind):
             try:
+                if not recording.is_ready():
+                    continue
                 recording.extend(_ROUNDS_AT_A_TIME)
-            except PolicyError as error:
+            except (PolicyError, ProcessClosedError) as error:
                 self.failures[recording] = str(error)
             except Exception as error:
                 self._unexpected_errors.append(error)
                 self.failures[recording] = repr(error)
+            return True
+        if behind:
+            time.sleep(_SECONDS_TO_WAIT_FOR_A_PROCESS)
         return bool(behind)

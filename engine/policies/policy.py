@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
@@ -37,6 +37,14 @@ class History(NamedTuple):
     """
 
 
+class FutureRewards(Protocol):
+    """What another process needs to play rounds ahead. simulation/lookahead.py provides it."""
+
+    forced_pulls: Numbers
+
+    def rewards(self, rounds: range, with_pseudo_rewards: bool) -> tuple[Floats, Floats | None]: ...
+
+
 @dataclass(frozen=True)
 class PolicyConfig:
     problem: ProblemSpec
@@ -45,6 +53,8 @@ class PolicyConfig:
     random_ties: bool
     parameters: Mapping[str, Value]
     history: History
+    lookahead: FutureRewards | None = None
+    """Only for a remote policy, whose code sees each reward after its pull, like any other."""
 
 
 class Pull(NamedTuple):
@@ -76,6 +86,8 @@ class Policy(ABC):
     """Whether it ever sets arms aside, by clearing them in `candidates`."""
     effort: ClassVar[int] = 1
     """Roughly the time that an arm takes, beside UCB1. It only sizes an experiment's tasks."""
+    is_remote: ClassVar[bool] = False
+    """It chooses in another process. Its state stays there, and is not in a checkpoint."""
 
     def __init__(self, config: PolicyConfig) -> None:
         self.config, self.problem = config, config.problem
@@ -90,9 +102,6 @@ class Policy(ABC):
     @abstractmethod
     def choose(self, t: int) -> Ints:
         """The arm to pull in each run. Rounds count from 1."""
-
-    def skip_choice(self, t: int) -> None:  # noqa: B027
-        """Before a pull that is replayed or forced, for which `choose` may not have been called."""
 
     def update(self, pull: Pull) -> None:  # noqa: B027
         """After the pull, which `pulls` and `totals` already include."""
@@ -112,6 +121,16 @@ class Policy(ABC):
     def standing(self) -> bytes:
         """After `choose`: the round is an event if this differs from the round before."""
         return self.candidates.tobytes()
+
+    def is_ready(self, t: int) -> bool:
+        """Whether `choose(t)` would answer at once."""
+        return True
+
+    def share_record(self, other: "Policy", rounds: int | None = None) -> None:  # noqa: B027
+        """If remote: repeat the choices of `other`, in the first `rounds` or in all."""
+
+    def close(self) -> None:  # noqa: B027
+        """If remote: end its process."""
 
     def arrays(self) -> State:
         """Its own, without the history."""

@@ -35,8 +35,11 @@ class Recording:
         self.rounds = scenario.rounds
         self.length = 0
         self._choices = np.empty(0) if choices is None else choices
-        self._simulation = Simulation(scenario, player, scenario.random_source(run), script)
-        self._replay = Simulation(scenario, player, scenario.random_source(run), script)
+        self._simulation, self._replay = (
+            Simulation(scenario, player, scenario.random_source(run), script, choices)
+            for _ in range(2)
+        )
+        self._replay.policy.share_record(self._simulation.policy)
         arms = scenario.bandit.problem.arms
         self.arms = np.zeros(self.rounds, np.uint8)
         self.pulled = FlagCounter(arms, self.rounds)
@@ -55,6 +58,10 @@ class Recording:
         words = math.ceil(self.rounds / WORD * size / _CHECKPOINT_BUDGET_BYTES)
         self._interval = WORD * max(words, _LEAST_WORDS_BETWEEN_CHECKPOINTS)
 
+    def is_ready(self) -> bool:
+        """Whether `extend` would record a round, or fail, without waiting for a process."""
+        return self._simulation.policy.is_ready(self.length + 1)
+
     def extend(self, most: int = WORD, given_arm: int | None = None) -> None:
         """Record up to `most` more rounds. A person's rounds come with their `given_arm`."""
         simulation, start = self._simulation, self.length
@@ -62,6 +69,8 @@ class Recording:
         candidates = np.empty((count, simulation.policy.arms), bool)
         try:
             for row in range(count):
+                if row and not simulation.policy.is_ready(simulation.round + 1):
+                    break
                 arm = simulation.choose() if given_arm is None else np.array([given_arm])
                 if simulation.round < len(self._choices):
                     arm = self._choices[simulation.round : simulation.round + 1].astype(np.intp)
@@ -96,6 +105,7 @@ class Recording:
         self.pulled.copy_from(other.pulled, end)
         self.candidate.copy_from(other.candidate, end)
         self._simulation.restore(self._checkpoints[-1])
+        self._simulation.policy.share_record(other._simulation.policy, end)
         self._standing, self.length = other._standings[kept], end
         self._standings = other._standings[: kept + 1]
         self._scorings = [each for each in other._scorings if each[0] <= end]
@@ -126,7 +136,6 @@ class Recording:
         if not checkpoint.round <= simulation.round < t:
             simulation.restore(checkpoint)
         for arm in self.arms[simulation.round : t - 1, None].astype(np.intp):
-            simulation.policy.skip_choice(simulation.round + 1)
             simulation.play(arm)
         return report_round(simulation, int(self.arms[t - 1]))
 
@@ -134,4 +143,7 @@ class Recording:
 def require_room_to_record(scenario: Scenario) -> None:
     per_round = 2 + 8 + 2 * scenario.bandit.problem.arms * BYTES_PER_ARM_AND_ROUND
     each = scenario.rounds * per_round + _CHECKPOINT_BUDGET_BYTES
-    limits.require_memory(len(scenario.players) * each, "to record these rounds, arms and policies")
+    remote = sum(player.policy.is_remote for player in scenario.players)
+    scores = remote * scenario.rounds * scenario.bandit.problem.arms * 8
+    needed = len(scenario.players) * each + scores
+    limits.require_memory(needed, "to record these rounds, arms and policies")

@@ -100,14 +100,20 @@ def cohorts(scenario: Scenario) -> list[range]:
     return [range(start, min(start + size, runs)) for start in range(0, runs, size)]
 
 
+def simulations_for(scenario: Scenario, query: RunQuery, search: Search) -> list[Simulation]:
+    random_source = RandomSource(scenario.seed, search.runs)
+    return [Simulation(scenario, scenario.players[index], random_source) for index in query.players]
+
+
 def advance(
-    scenario: Scenario, query: RunQuery, search: Search, seconds: float = _TASK_SECONDS
+    scenario: Scenario,
+    query: RunQuery,
+    search: Search,
+    seconds: float = _TASK_SECONDS,
+    simulations: list[Simulation] | None = None,
 ) -> Search:
     """Play on for about `seconds`, and at least one round. The pauses do not affect the result."""
-    random_source = RandomSource(scenario.seed, search.runs)
-    simulations = [
-        Simulation(scenario, scenario.players[index], random_source) for index in query.players
-    ]
+    simulations = simulations or simulations_for(scenario, query, search)
     for simulation, checkpoint in zip(simulations, search.checkpoints, strict=False):
         simulation.restore(checkpoint)
     flagged_rounds, last_flagged = search.flagged_rounds.copy(), search.last_flagged.copy()

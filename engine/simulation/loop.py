@@ -8,6 +8,7 @@ from ..core.arrays import Floats, Ints, constant
 from ..core.random_source import Numbers, RandomSource
 from ..policies.policy import PolicyConfig, State
 from .log import Log
+from .lookahead import Lookahead
 from .scenario import Player, Scenario
 from .script import Script
 
@@ -29,8 +30,9 @@ class Simulation:
         player: Player,
         random_source: RandomSource,
         script: Script | None = None,
+        forced_pulls: Numbers | None = None,
     ) -> None:
-        """A `script` is for a single run."""
+        """A `script` is for a single run. So are `forced_pulls`, which the caller plays first."""
         self.bandit = bandit = scenario.bandit
         self.environment = bandit.environment(random_source)
         self.beliefs = scenario.beliefs(bandit, random_source)
@@ -39,6 +41,10 @@ class Simulation:
         self._row, self._columns = constant(runs), np.arange(runs)
         self._shows_context = self.environment.context(1) is not None
         self.log = Log(self._take_means(1), player.policy.uses_pseudo_rewards)
+        lookahead = None
+        if player.policy.is_remote:
+            forced = np.empty(0) if forced_pulls is None else forced_pulls
+            lookahead = Lookahead(bandit, self.beliefs, random_source, script or Script(), forced)
         self.policy = player.policy(
             PolicyConfig(
                 bandit.problem,
@@ -47,12 +53,13 @@ class Simulation:
                 scenario.ties == "random",
                 scenario.parameters(player),
                 self.log.history,
+                lookahead,
             )
         )
 
     def outcome(self, t: int) -> Numbers:
-        fixed = self._script.outcome(t) if self._script else None
-        return self.environment.outcome(t) if fixed is None else fixed
+        script, environment = self._script, self.environment
+        return script.outcome_or(environment, t) if script else environment.outcome(t)
 
     def choose(self) -> Ints:
         if self._shows_context:

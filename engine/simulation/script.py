@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..bandits import Tabular
+from ..bandits.environment import Environment
 from ..core.random_source import Numbers, RandomSource
 
 
@@ -26,6 +27,10 @@ class Script:
     ) -> "Script":
         drawn = table.outcomes(random_source)
         return cls(np.array([table.in_state(drawn[t], s) for t, s in enumerate(states, start=1)]))
+
+    def outcome_or(self, environment: Environment, t: int) -> Numbers:
+        fixed = self.outcome(t)
+        return environment.outcome(t) if fixed is None else fixed
 
     def outcome(self, t: int) -> Numbers | None:
         return self.swaps.get(t, self.outcomes[t - 1] if t <= len(self.outcomes) else None)

@@ -5,10 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..core import limits
+from ..errors import InputError
 from ..policies.user.policy import UserPolicy, policy_of
 from ..policies.user.program import Program
 from ..simulation.scenario import Player, Scenario
 from ..simulation.script import Script
+from ..sweep import Sweep
 from .study import Study
 from .view_state import SavedMoment
 
@@ -24,20 +26,31 @@ def programs(study: Study) -> dict[Path, Program]:
     return {own.program.path: own.program for own in policies if issubclass(own, UserPolicy)}
 
 
+def with_added(study: Study, own: Players) -> Study:
+    """They play last in every panel."""
+
+    def add(players: Players) -> Players:
+        limits.require_at_most(len(players) + len(own), limits.POLICIES, "policies")
+        return (*players, *own)
+
+    return _with_players(study, add) if own else study
+
+
 def joined(study: Study, program: Program) -> Study:
-    """It plays last in every panel, or in the place of an earlier version of its file."""
+    """It takes the place of an earlier version of its file, or else is added."""
     policy = policy_of(program)
+    if program.path not in programs(study):
+        return with_added(study, (Player(policy),))
+    keys = {parameter.field.key for parameter in policy.parameters}
 
-    def join(players: Players) -> Players:
-        if program.path in map(path_of, players):
-            return tuple(
-                replace(player, policy=policy) if path_of(player) == program.path else player
-                for player in players
-            )
-        limits.require_at_most(len(players) + 1, limits.POLICIES, "policies")
-        return (*players, Player(policy))
+    def renewed(player: Player) -> Player:
+        given = {key: value for key, value in player.given.items() if key in keys}
+        return replace(player, policy=policy, given=given)
 
-    return _with_players(study, join)
+    return _with_players(
+        study,
+        lambda players: tuple(renewed(p) if path_of(p) == program.path else p for p in players),
+    )
 
 
 def without(study: Study, path: Path | None = None) -> Study:
@@ -66,4 +79,12 @@ def built_ins_only(moment: SavedMoment, scenario: Scenario) -> SavedMoment:
 
 def _with_players(study: Study, change: Callable[[Players], Players]) -> Study:
     panels = tuple(replace(panel, players=change(panel.players)) for panel in study.panels)
-    return replace(study, panels=panels)
+    sweeps = tuple(sweep for sweep in study.sweeps if all(_fits(sweep, p) for p in panels))
+    return replace(study, panels=panels, sweeps=sweeps)
+
+
+def _fits(sweep: Sweep, panel: Scenario) -> bool:
+    try:
+        return bool(sweep.players(panel))
+    except InputError:
+        return False

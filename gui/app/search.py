@@ -9,6 +9,7 @@ import numpy as np
 from banditorium.engine.core.number_format import counted
 from banditorium.engine.errors import InputError, WorkerLostError
 from banditorium.engine.replay import run_query
+from banditorium.engine.replay.searcher import Searcher
 
 from ..session import Session
 from ..widgets.progress_task import Steps
@@ -45,14 +46,14 @@ def _search(
     scenario = session.stage.scenario
     searches = [run_query.Search.of(runs) for runs in run_query.cohorts(scenario)]
     tasks: dict[int, Future[run_query.Search]] = {}
+    searcher = Searcher(scenario, query, session.pool.workers)
     try:
         while not all(search.result for search in searches):
             for index, search in enumerate(searches):
                 if index in tasks and tasks[index].done():
                     searches[index] = tasks.pop(index).result()
                 elif index not in tasks and not search.result:
-                    workers = session.pool.workers()
-                    tasks[index] = workers.submit(run_query.advance, scenario, query, search)
+                    tasks[index] = searcher.submit(search)
             yield sum(search.round for search in searches) / (len(searches) * query.rounds)
             if session.stage.scenario is not scenario:
                 raise InputError("The scenario changed during the search.")
@@ -60,6 +61,7 @@ def _search(
         session.pool.shut_down()
         raise
     finally:
+        searcher.close()
         for task in tasks.values():
             task.cancel()
     return [search.result for search in searches if search.result]

@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
-from banditorium.engine.cli.parser import names_a_file
+from banditorium.engine.cli.own_policy import names_a_file
 from banditorium.engine.errors import InputError, PolicyError, located, raise_collected
 from banditorium.engine.experiment import Result
 from banditorium.engine.experiment.plan import measured_rounds

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu
 from banditorium.engine.errors import InputError
 from banditorium.engine.io.atomic import replacing
 from banditorium.engine.library import RESOURCES
-from banditorium.engine.policies.user.program import Program, load, read
+from banditorium.engine.policies.user.program import Program, load, reloaded
 from banditorium.engine.study import user_policies
 
 from ..session import Session
@@ -24,7 +24,7 @@ from .file_controller import FileController
 
 _PYTHON = "Python files (*.py)"
 # Editors that save by renaming, and network drives, both slip past a file watcher.
-_MILLISECONDS_BETWEEN_LOOKS = 300
+_MILLISECONDS_BETWEEN_LOOKS = 100
 
 
 class UserPolicyController(QObject):
@@ -82,10 +82,10 @@ class UserPolicyController(QObject):
     def _reload_if_saved(self) -> None:
         if self._tasks.busy:
             return
-        for path, program in self._loaded.items():
+        for program in self._loaded.values():
             with suppress(InputError):  # it may be gone for a moment, in mid-save
-                if read(path) != program.text:
-                    self._tasks.run(partial(load, path), self._retake)
+                if program.is_out_of_date():
+                    self._tasks.run(partial(reloaded, program), self._retake)
 
     def _retake(self, program: Program) -> None:
         if program.path in self._loaded:  # or it was removed, or a scenario opened, meanwhile

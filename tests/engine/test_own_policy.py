@@ -12,7 +12,7 @@ import pytest
 
 from banditorium.engine import experiment, library
 from banditorium.engine.policies import KINDS
-from banditorium.engine.policies.user import policy, program
+from banditorium.engine.policies.user import policy, program, remote_runs
 from banditorium.engine.replay import what_if
 from banditorium.engine.replay.recording import Recording
 from banditorium.engine.simulation.loop import Simulation
@@ -57,7 +57,7 @@ def test_any_past_round_is_replayed_as_it_was_chosen(own, text):
         assert f"It returned {recording.arms[t - 1]}," in recording.report(t).steps[1].text
 
 
-def test_the_code_is_given_the_books_that_the_stage_shows(own, capsys):
+def test_the_code_is_given_the_numbers_that_the_stage_shows(own, capfd):
     text = """
 def choose(t, pulls, means, totals, pseudo_means, last_arm, last_reward, horizon, c=2):
     print([pulls, means, totals, pseudo_means, last_arm, last_reward, horizon, c] * (t == 9))
@@ -65,7 +65,7 @@ def choose(t, pulls, means, totals, pseudo_means, last_arm, last_reward, horizon
     return t * t % 7 % 3
 """
     recording = recorded(own(text), replace(library.load(), rounds=9))
-    given = json.loads(capsys.readouterr().out.splitlines()[-1])
+    given = json.loads(capfd.readouterr().err.splitlines()[-1])
     last = recording.report(8)
     stats = last.after
     assert given[:3] == [stats.pulls.tolist(), stats.means.tolist(), stats.totals.tolist()]
@@ -115,14 +115,14 @@ MISTAKES = {
     from_round_5("sys.exit(0)"): r"line 4, round 5 of run 1: it called sys.exit\(\)",
     from_round_5(LOOP): r"line [456], round 5 of run 1: .* endless loop",
     from_round_5(LOOP.replace(": pass", " BaseException: pass")): r"line [456], .* endless loop",
-    from_round_5("time.sleep(1000)"): r"line 4: time.sleep\(\) would hold up every policy",
-    from_round_5("nap(1000)") + "from time import sleep as nap": r"line 4: nap\(\) would hold up",
-    from_round_5("sleep(1000)") + "from time import *": r"line 4: sleep\(\) would hold up",
-    from_round_5("sys.stdin.readline()"): r"line 4: sys.stdin.readline\(\) would wait",
-    from_round_5("import os; os._exit(0)"): r"line 4: os._exit\(\) would end the app",
-    from_round_5("plt.show()") + "import matplotlib.pyplot as plt": r"line 4: .* a window of its",
-    from_round_5("return r.randrange(3)") + "import random as r": r"line 4: .* Add `rng`",
-    from_round_5("return choice([0])") + "from random import choice": r"line 6: .* Add `rng`",
+    from_round_5("import time; time.sleep(1000)"): r"line 4, round 5 .* endless loop",
+    from_round_5("10**10**t**t"): r"line 4, round 5 of run 1: .* endless loop",
+    from_round_5("input()"): r"line 4, round 5 of run 1: EOFError.* Nobody can type",
+    from_round_5("import os; os._exit(7)"): r"round 5 of run 1: its process ended \(code 7\)",
+    from_round_5("import ctypes; ctypes.string_at(0)"): r"line 4, round 5 .*(crashed|OSError)",
+    from_round_5("helper()") + "def helper():\n    return [][0]": (
+        r"line 7, round 5 of run 1: IndexError.* \(in line 7, called from line 4\)"
+    ),
     from_round_5("return choose(t, memory)"): r"line 4, round 5 of run 1: RecursionError",
     from_round_5("return 3"): r"round 5 .* returned 3, but the arms are 0 to 2.* Arm 3 is 2",
     from_round_5("return -1"): r"round 5 .* returned -1, but the arms are 0 to 2",
@@ -131,17 +131,11 @@ MISTAKES = {
     from_round_5("return float('nan')"): r"round 5 .* returned NaN",
     from_round_5("return 0, [1, float('nan'), 2]"): r"round 5 .* scores\[1\] is NaN",
     from_round_5("return 0, [1, 2]"): r"round 5 .* a list of 3 numbers",
-    from_round_5("memory[0] = lambda: 0"): r"by round \d+: `memory` cannot be stored",
-    from_round_5("memory[0] = 'x' * 2_000_000"): r"by round \d+: `memory` is past the limit",
-    from_round_5("global n"): r"line 4: `n` is global",
-    from_round_5("input()"): r"line 4: input\(\) would wait",
-    from_round_5("return random.randrange(3)"): r"line 4: .* Add `rng`",
-    from_round_5("seen.append(t)") + "seen = []": r"by round \d+: .* kept in `seen`",
     "\ndef choose(t)\n    return 0": r"line 2: SyntaxError",
     "\nwhile True:\n    x = 1": r"line [23]: .* endless loop",
-    "from random import choice\npick = choice": r"line 1: these random numbers cannot be replayed",
     "import sys\nsys.exit()": r"line 2: it called sys.exit",
     "import no_such_thing": r"line 1: ModuleNotFoundError",
+    "class A:\n    def choose(self): pass\nclass B:\n    def choose(self): pass": r"it has several",
     "def pick(): return 0": r"it needs a function named choose",
     "def choose(counts): return 0": r"line 1: choose cannot ask for `counts`. .* pulls",
 }
@@ -153,10 +147,9 @@ def test_a_mistake_is_explained_and_the_others_go_on(
     cli, write, monkeypatch, command, text, message
 ):
     if "endless" in message:
-        monkeypatch.setattr(policy, "SECONDS_TO_CHOOSE", 0.3)
+        monkeypatch.setattr(remote_runs, "SECONDS_TO_CHOOSE", 0.3)
         monkeypatch.setattr(program, "SECONDS_TO_LOAD", 0.3)
-    here = ("--jobs", 1) * (command == "run" and "endless" in message)  # where the limits are short
-    code, out, err = cli.run(command, *SMALL, *here, "--json", "--policy", write(text, "mine.py"))
+    code, out, err = cli.run(command, *SMALL, "--json", "--policy", write(text, "mine.py"))
     assert code == 2
     assert re.match(rf"banditorium: mine.py[,:] {message}", err)
     assert json.loads(out) == cli.json(command, *SMALL)
@@ -202,12 +195,21 @@ def test_a_students_own_tests_are_not_run_or_refused(cli, write):
     assert traced["policies"][-1]["arms"] == [2, 1, 2]
 
 
-def test_printing_without_end_is_stopped_like_any_endless_loop(cli, write, monkeypatch):
-    monkeypatch.setattr(policy, "SECONDS_TO_CHOOSE", 0.2)
-    path = write("def choose():\n    while True: print('x' * 100, sum(range(999)))", "mine.py")
-    code, out, err = cli.run("trace", *SMALL, "--json", "--policy", path)
-    assert (code, json.loads(out)) == (2, cli.json("trace", *SMALL))
-    assert err.endswith("Is there an endless loop?\n")
+def test_printing_without_end_is_stopped_and_mostly_not_shown(cli, write):
+    path = write("def choose():\n    while True: print('x' * 100_000)", "mine.py")
+    done = subprocess.run(
+        [
+            *map(
+                str, (sys.executable, ROOT / "main.py", "trace", *SMALL, "--json", "--policy", path)
+            )
+        ],
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert (done.returncode, json.loads(done.stdout)) == (2, cli.json("trace", *SMALL))
+    assert done.stderr.endswith("line 2, round 1 of run 1: it printed more than 100 MB.\n")
+    assert len(done.stderr) < 1_100_000
 
 
 SWEPT = """rounds = 40
@@ -225,9 +227,9 @@ def test_a_sweep_of_the_bandit_plays_a_students_policy_at_every_point(cli, write
     assert others == cli.json("run", path)["sweep"]
 
 
-def test_a_sweep_of_a_parameter_leaves_a_students_policy_level(cli, write):
+def test_a_sweep_of_another_parameter_leaves_a_students_policy_level(cli, write):
     path = write(SWEPT + 'sweep = {over = "c", values = [0.5, 2]}')
-    found = cli.json("run", path, "--policy", write("def choose(c=0): return c", "mine.py"))
+    found = cli.json("run", path, "--policy", write("def choose(arm=0): return arm", "mine.py"))
     assert found["policies"][-1]["regret"] == 40 * 0.5
     assert found["sweep"] == cli.json("run", path)["sweep"]
 

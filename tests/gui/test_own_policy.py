@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from banditorium.engine import library
-from banditorium.engine.policies.user import policy
+from banditorium.engine.policies.user import remote_runs
 from banditorium.main import main
 from tests.engine.test_own_policy import FORGETFUL, UCB1, from_round_5
 from tests.gui.test_taking_part import SAVED_MOMENT, explore
@@ -93,7 +93,7 @@ def test_going_back_a_what_if_and_a_search(user, path):
 def test_a_mistake_stops_only_its_policy_until_mended(
     user, path, monkeypatch, text, message, reached
 ):
-    monkeypatch.setattr(policy, "SECONDS_TO_CHOOSE", 1.0)
+    monkeypatch.setattr(remote_runs, "SECONDS_TO_CHOOSE", 1.0)
     load(user, path, text)
     wait_for(user, message)
     user.go_to(50)

@@ -15,6 +15,7 @@ from ...policies import KINDS
 from ...policies.policy import Policy
 from ...simulation.scenario import ROUNDS, RUNS, SEED, TIES, Player, Scenario
 from ...study.study import FOR_A_SWEEP, PLOTS, SPREADS, PlotOptions, Study
+from ...study.user_policies import Players, with_added
 from ...sweep import Sweep, check_sweeps
 from .bandit import read_bandit
 from .sweep import read_sweep
@@ -34,7 +35,8 @@ def parse_study(text: str, folder: Path = Path(), default_title: str = "Untitled
     return replace(read_study(Section(parse_toml(text)), folder, default_title), text=text)
 
 
-def read_study(document: Section, folder: Path, default_title: str) -> Study:
+def read_study(document: Section, folder: Path, default_title: str, own: Players = ()) -> Study:
+    """`own` are students' policies. They join before the sweeps, which may be of them."""
     check_format(document)
     document.allow_only(_KEYS)
     title, caption = document.text("title", default_title), document.text("caption")
@@ -63,8 +65,9 @@ def read_study(document: Section, folder: Path, default_title: str) -> Study:
         panels = (Scenario(title, shared_bandit(), **shared),)
     with located("[moment]"):
         moment = read_moment(Section(document["moment"]), panels) if "moment" in document else None
-    sweeps = _read_sweeps(document["sweep"], panels) if "sweep" in document else ()
-    return Study(title, panels, caption, plot, moment=moment, sweeps=sweeps)
+    study = with_added(Study(title, panels, caption, plot, moment=moment), own)
+    sweeps = _read_sweeps(document["sweep"], study.panels) if "sweep" in document else ()
+    return replace(study, sweeps=sweeps)
 
 
 def _read_sweeps(tables: object, panels: tuple[Scenario, ...]) -> tuple[Sweep, ...]:

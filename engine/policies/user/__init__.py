@@ -1,1 +1,1 @@
-"""A student's own policy. Only `load` makes one, and no file reader calls it."""
+"""A student's own policy, which runs in a process of its own. No file reader loads one."""

@@ -1,28 +1,18 @@
-"""The one adapter: a student's function for a single run, as a policy over many runs."""
+"""A student's program as an ordinary Policy class."""
 
 import copyreg
-import inspect
-import pickle
+import math
 from abc import ABCMeta
-from collections.abc import Iterable
-from functools import cache
-from itertools import repeat
-from typing import Any, ClassVar, NoReturn
+from functools import lru_cache
+from typing import Any, ClassVar
 
-import numpy as np
-
-from ...core.arrays import Floats, Ints
+from ...core import limits
+from ...core.arrays import Ints
+from ...core.fields import Number
 from ...core.section import LONGEST_TEXT
-from ...errors import PolicyError
-from ..policy import Policy, PolicyConfig, Pull, State
-from .answers import checked_arm, checked_scores
-from .arguments import CARRIED, READINGS
-from .mistakes import MistakeError, describe
-from .program import SECONDS_TO_LOAD, Code, Program, code_of
-from .state import require_storable, require_unchanged
-from .watchdog import Watch
-
-SECONDS_TO_CHOOSE = 3.0
+from ..policy import Parameter, Policy, PolicyConfig
+from .program import Program
+from .remote_runs import RemoteRuns
 
 
 class _MadeFromProgram(ABCMeta):
@@ -32,105 +22,69 @@ class _MadeFromProgram(ABCMeta):
 
 
 class UserPolicy(Policy, metaclass=_MadeFromProgram):
-    """Each run's `memory` and `rng` move on in the student's code, so a replay runs that too."""
-
     kind = "own"
     effort = 40
+    is_remote = True
     program: ClassVar[Program]
 
     def __init__(self, config: PolicyConfig) -> None:
         super().__init__(config)
-        self.last_arm: Ints = np.zeros(self.runs, np.intp)
-        self.last_reward: Floats = np.zeros(self.runs)
-        self._carried: dict[str, list[Any]] = {
-            name: [start(run, config.random_source.seed) for run in config.random_source.runs]
-            for name, start in CARRIED.items()
-            if name in self.program.wants
-        }
-        self._asked = 0
-        self._scores: list[float] | None = None
+        arguments: dict[str, float] = {}
+        for name, default in _numeric_arguments(self.program).items():
+            value = float(config.parameters[name.lower()])
+            # range(window) needs an int, and c=2 can still be swept over 0.5.
+            arguments[name] = int(value) if type(default) is int and value.is_integer() else value
+        self.remote = RemoteRuns(self.program, config, arguments)
 
     def choose(self, t: int) -> Ints:
-        code, arms = self._code(), self.arms
-        choose, chosen = code.choose, list[int]()
-        columns = [self._argument(parameter, t) for parameter in code.parameters]
-        try:
-            with Watch(SECONDS_TO_CHOOSE, chosen):
-                for arguments in zip(*columns, strict=True) if columns else repeat((), self.runs):
-                    answer, self._scores = choose(*arguments), None
-                    if isinstance(answer, tuple) and len(answer) == 2:
-                        answer, self._scores = answer[0], checked_scores(answer[1], arms)
-                    chosen.append(checked_arm(answer, arms))
-        except BaseException as error:
-            self._fail(
-                error, f"round {t:,} of run {self.config.random_source.runs[0] + len(chosen) + 1:,}"
-            )
-        self._asked = t
-        if t.bit_count() == 1:  # often at first, to tell of a mistake long before a checkpoint
-            self._check_state()
-        return np.array(chosen, np.intp)
+        return self.remote.arms(t)
 
-    def skip_choice(self, t: int) -> None:
-        if self._carried and self._asked != t:
-            self.choose(t)
+    def is_ready(self, t: int) -> bool:
+        return self.remote.advance(t, waits=False)
 
-    def update(self, pull: Pull) -> None:
-        self.last_arm, self.last_reward = pull.arm, pull.reward
+    def share_record(self, other: Policy, rounds: int | None = None) -> None:
+        assert isinstance(other, UserPolicy)
+        if rounds is None:
+            self.remote = other.remote
+        else:
+            self.remote.take_record(other.remote, rounds)
 
-    def save(self) -> State:
-        if self._asked:
-            self._check_state()
-        return super().save() | {"carried": np.frombuffer(pickle.dumps(self._carried), np.uint8)}
-
-    def restore(self, state: State) -> None:
-        super().restore({name: value for name, value in state.items() if name != "carried"})
-        self._code()  # the memory may hold objects of the student's classes
-        self._carried, self._asked = pickle.loads(state["carried"].tobytes()), 0
+    def close(self) -> None:
+        self.remote.close()
 
     def details(self, t: int) -> dict[str, Any]:
-        return {"file": self.program.path.name, "scores": self._scores}
-
-    def _argument(self, parameter: inspect.Parameter, t: int) -> Iterable[object]:
-        """Its value in each run."""
-        if parameter.name in self._carried:
-            return self._carried[parameter.name]
-        if parameter.name in READINGS:
-            return READINGS[parameter.name](self, t)
-        return repeat(parameter.default, self.runs)
-
-    def _code(self) -> Code:
-        program = self.program
-        if program.failure:
-            raise PolicyError(program.failure, program.path)
-        try:
-            return code_of(program.path, program.text)
-        except BaseException as error:
-            self._fail(error, "", SECONDS_TO_LOAD)
-
-    def _check_state(self) -> None:
-        try:
-            code = self._code()
-            require_unchanged(code.module, code.as_loaded)
-            for memory in self._carried.get("memory", ()):
-                require_storable(memory)
-        except MistakeError as error:
-            self._fail(error, f"by round {self._asked:,}")
-
-    def _fail(self, error: BaseException, when: str, seconds: float | None = None) -> NoReturn:
-        if isinstance(error, KeyboardInterrupt):
-            raise error
-        path = self.program.path
-        raise PolicyError(describe(error, path, when, seconds or SECONDS_TO_CHOOSE), path) from None
+        scores = self.remote.scores(t)
+        return {"file": self.program.name, "scores": None if scores is None else scores.tolist()}
 
 
-@cache
+@lru_cache(maxsize=64)
 def policy_of(program: Program) -> type[UserPolicy]:
+    parameters = (
+        Parameter(Number(name.lower(), f"Your argument {name}"), name, _constant(default))
+        for name, default in _numeric_arguments(program).items()
+    )
+    title = program.function_name or " ".join(program.path.stem.split())
     members = {
         "program": program,
-        "title": " ".join(program.path.stem.split())[:LONGEST_TEXT] or "My policy",
+        "title": title[:LONGEST_TEXT] or "My policy",
         "uses_pseudo_rewards": "pseudo_means" in program.wants,
+        "parameters": tuple(parameters),
     }
     return type("UserPolicy", (UserPolicy,), members)
+
+
+def _numeric_arguments(program: Program) -> dict[str, float]:
+    """Keys have no letter case, and "rounds" is the scenario's own."""
+    by_key = {
+        name.lower(): (name, default)
+        for name, default in program.defaults
+        if abs(default) <= min(limits.MAGNITUDE, 2**53 if type(default) is int else math.inf)
+    }
+    return dict(pair for key, pair in by_key.items() if key != "rounds")
+
+
+def _constant(value: float) -> Any:
+    return lambda problem, rounds: float(value)
 
 
 copyreg.pickle(_MadeFromProgram, lambda policy: (policy_of, (policy.program,)))

@@ -1,86 +1,142 @@
-"""A student's file: what it held when it was loaded, and the function that it defines."""
+"""A student's file or function as it was loaded, and what it asks for."""
 
-import ast
-import hashlib
 import inspect
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from pathlib import Path
-from types import ModuleType
-from typing import NamedTuple
+from typing import Any
 
-from ...errors import InputError
-from .arguments import ARGUMENTS
-from .mistakes import MistakeError, describe
-from .state import shared_values
-from .vetting import vetted
-from .watchdog import Watch
+from ...core import limits
+from ...errors import InputError, PolicyError
+from .failure import ERROR, Failure
+from .process import Budget, PolicyProcess
 
 SECONDS_TO_LOAD = 10.0
-_MOST_BYTES = 1_000_000
+_USUAL_BUDGET = Budget()
 
 
 @dataclass(frozen=True)
 class Program:
-    """Workers get the text and never read the file, which may have changed since."""
+    """Processes get the text and never read the file, which may have changed since."""
 
     path: Path
     text: bytes = field(repr=False)
+    function_name: str = ""
+    """If it has one, `text` is that function or class, pickled, and `path` is where it stood."""
+    budget: Budget = _USUAL_BUDGET
     wants: frozenset[str] = frozenset()
+    defaults: tuple[tuple[str, float], ...] = ()
+    """Its arguments that have a number as their default."""
+    imports: tuple[tuple[Path, int], ...] = ()
+    """The files beside it that it imports, and when each was last changed."""
     failure: str = ""
     """Why it cannot play at all."""
+    status: str = ERROR
+    spare: list[PolicyProcess] = field(default_factory=list, compare=False, repr=False)
+    """The process that loaded it, which saves its first runs from starting another."""
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"spare": []}
 
-class Code(NamedTuple):
-    choose: Callable[..., object]
-    parameters: tuple[inspect.Parameter, ...]
-    module: ModuleType
-    as_loaded: dict[str, str]
+    @property
+    def name(self) -> str:
+        return self.function_name or self.path.name
+
+    def is_out_of_date(self) -> bool:
+        return read(self.path) != self.text or _stamps([p for p, _ in self.imports]) != self.imports
+
+    def error(self, failure: Failure | None = None) -> PolicyError:
+        if failure:
+            return PolicyError(failure.message(self.name, self.path), self.path, failure.status)
+        return PolicyError(self.failure, self.path, self.status)
+
+    def start_process(self) -> PolicyProcess:
+        """It is busy with loading the program."""
+        search_path = [folder for folder in sys.path if self.function_name or _is_installed(folder)]
+        process = PolicyProcess(self.budget)
+        source = {"path": str(self.path), "text": self.text, "is_pickled": bool(self.function_name)}
+        process.ask("load", SECONDS_TO_LOAD, source=source | {"search_path": search_path})
+        return process
 
 
 def read(path: Path) -> bytes:
     try:
+        if path.exists() and not path.is_file():  # a pipe would never end
+            raise InputError(f"{path}: the policy is not a file")
         with path.open("rb") as file:
-            text = file.read(_MOST_BYTES + 1)
+            text = file.read(limits.POLICY_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: the policy cannot be read: {error.strerror}") from None
-    if len(text) > _MOST_BYTES:
-        raise InputError(f"{path}: the policy is past the limit of {_MOST_BYTES:,} bytes")
+    if len(text) > limits.POLICY_BYTES:
+        raise InputError(f"{path}: the policy is past the limit of {limits.POLICY_BYTES:,} bytes")
     return text
 
 
-def load(path: Path) -> Program:
+def load(path: Path, budget: Budget = _USUAL_BUDGET) -> Program:
     """Runs the file. A mistake in it is kept as its `failure`, so that it can be mended."""
-    program = Program(path.absolute(), read(path))
+    return _inspected(Program(path.absolute(), read(path), budget=budget))
+
+
+def reloaded(program: Program) -> Program:
+    """A typing mistake must not cost the values and sweeps that were set for its parameters."""
+    new = load(program.path)
+    return replace(new, defaults=program.defaults) if new.failure else new
+
+
+def of_function(policy: Callable[..., object]) -> Program:
+    """A function or a class, as from a notebook. Each run gets a copy, with all that it uses."""
+    import cloudpickle
+
+    name = getattr(policy, "__name__", type(policy).__name__)
+    module = inspect.getmodule(policy)
+    is_importable = module and module.__name__ != "__main__" and module.__name__ in sys.modules
+    if is_importable:  # by name, all runs would share the module's variables
+        cloudpickle.register_pickle_by_value(module)
     try:
-        parameters = code_of(program.path, program.text).parameters
-    except KeyboardInterrupt:
+        text = cloudpickle.dumps(policy)
+    except Exception as error:
+        raise InputError(f"{name} cannot be sent to a process of its own: {error}") from None
+    finally:
+        if is_importable:
+            cloudpickle.unregister_pickle_by_value(module)
+    functions = vars(policy).values() if isinstance(policy, type) else [policy]
+    files = (each.__code__.co_filename for each in functions if inspect.isfunction(each))
+    return _inspected(Program(Path(next(files, name)), text, name))
+
+
+def _inspected(program: Program) -> Program:
+    process = program.start_process()
+    try:
+        reply = process.reply()
+    except BaseException:
+        process.close()
         raise
-    except BaseException as error:
-        return replace(program, failure=describe(error, program.path, "", SECONDS_TO_LOAD))
-    return replace(program, wants=frozenset(parameter.name for parameter in parameters))
+    assert reply
+    if failure := reply.get("failure"):
+        process.close()
+        files = [*failure.files, *(file for file, _ in failure.stack)]
+        beside = [file for file in files if Path(file).parent == program.path.parent]
+        message = str(program.error(failure))
+        return replace(program, failure=message, status=failure.status, imports=_stamps(beside))
+    return replace(
+        program,
+        wants=frozenset(reply["wants"]),
+        defaults=tuple(reply["defaults"].items()),
+        imports=_stamps([file for file in reply["files"] if file != str(program.path)]),
+        spare=[process],
+    )
 
 
-@lru_cache(maxsize=32)
-def code_of(path: Path, text: bytes) -> Code:
-    """The file runs once in each process."""
-    compiled = compile(vetted(ast.parse(text, str(path))), str(path), "exec", dont_inherit=True)
-    module = ModuleType(f"own_policy_{hashlib.sha256(bytes(path) + text).hexdigest()[:16]}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module  # where pickle looks for the student's classes
-    with Watch(SECONDS_TO_LOAD):
-        exec(compiled, vars(module))
-    choose = getattr(module, "choose", None)
-    if not inspect.isfunction(choose):
-        raise MistakeError("it needs a function named choose, such as: def choose(pulls, means):")
-    parameters = tuple(inspect.signature(choose).parameters.values())
-    for parameter in parameters:
-        known = parameter.name in ARGUMENTS or parameter.default is not parameter.empty
-        if not known or parameter.kind > parameter.POSITIONAL_OR_KEYWORD:
-            raise MistakeError(
-                f"choose cannot ask for `{parameter}`. It can list any of: {', '.join(ARGUMENTS)}.",
-                choose.__code__.co_firstlineno,
-            )
-    return Code(choose, parameters, module, shared_values(module))
+def _stamps(files: list[Any]) -> tuple[tuple[Path, int], ...]:
+    stamps = dict.fromkeys(map(Path, files), 0)
+    for path in stamps:
+        with suppress(OSError):
+            stamps[path] = path.stat().st_mtime_ns
+    return tuple(stamps.items())
+
+
+def _is_installed(folder: str) -> bool:
+    """A file must not import whatever lies in the folder that we were started from."""
+    return folder not in ("", sys.path[0]) or "-packages" in folder or folder.endswith(".zip")

@@ -5,8 +5,13 @@ import reprlib
 from operator import index
 from typing import Any
 
-from ...core.number_format import counted
-from .mistakes import MistakeError
+
+class MistakeError(Exception):
+    """Found by our checks, not raised by the student's code."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.line = line
 
 
 def checked_arm(answer: Any, arms: int) -> int:
@@ -34,7 +39,7 @@ def checked_scores(answer: Any, arms: int) -> list[float]:
     if len(scores) != arms or isinstance(answer, dict | set):
         raise MistakeError(
             f"choose returned the scores {reprlib.repr(answer)}, "
-            f"but they must be a list of {counted(arms, 'number')}, one for each arm."
+            f"but they must be a list of {arms} number{'s' * (arms > 1)}, one for each arm."
         )
     if any(map(math.isnan, scores)):
         arm = [*map(math.isnan, scores)].index(True)

@@ -1,0 +1,53 @@
+"""A bandit with its arms in another order in each run, so that no place is better than another."""
+
+import numpy as np
+
+from ..core.arrays import FlatIndex, Floats, Ints
+from ..core.random_source import Numbers, RandomSource, Stream
+from .bandit import Bandit, Spec
+
+
+class Shuffled(Bandit):
+    """It is made for some runs, and only to be played: it has no file and no one truth."""
+
+    per_run = True
+
+    def __init__(self, bandit: Bandit, random_source: RandomSource) -> None:
+        self._bandit, self.problem = bandit, bandit.problem
+        self._order = Stream(random_source, "shuffle", self.problem.arms)[1].argsort(axis=0)
+        """(places, runs): which of the bandit's arms stands there."""
+        self._places = self._order.argsort(axis=0)
+
+    def means(self, random_source: RandomSource) -> Floats:
+        return self._in_places(self._bandit.means(random_source))
+
+    def gaps(self, means: Floats) -> Floats:
+        return self._in_places(self._bandit.gaps(np.take_along_axis(means, self._places, axis=0)))
+
+    def outcomes(self, random_source: RandomSource) -> Stream:
+        return self._bandit.outcomes(random_source)
+
+    def pay(self, outcome: Numbers, arm: Ints, cell: FlatIndex) -> Floats:
+        true_arm = self._order[arm, self._runs_of(arm)]
+        return self._bandit.pay(outcome, true_arm, cell + (true_arm - arm) * len(arm))
+
+    def pseudo_rewards(self, outcome: Numbers, arm: Ints, reward: Floats) -> Floats:
+        runs = self._runs_of(arm)
+        believed = self._bandit.pseudo_rewards(outcome, self._order[arm, runs], reward)
+        return np.take_along_axis(believed, self._order.T[runs], axis=1)
+
+    def payouts(self, outcome: Numbers) -> Floats:
+        return self._in_places(self._bandit.payouts(outcome))
+
+    def expected_pseudo_rewards(self, arm: int) -> Floats:
+        raise NotImplementedError("they differ from run to run")
+
+    def _own_keys(self) -> Spec:
+        raise NotImplementedError("it is never saved")
+
+    def _in_places(self, by_arm: Floats) -> Floats:
+        return np.take_along_axis(by_arm, self._order, axis=0)
+
+    def _runs_of(self, arm: Ints) -> Ints:
+        """Several rounds may be paid side by side."""
+        return np.arange(len(arm)) % int(self._order.shape[1])

@@ -1,0 +1,72 @@
+"""`mark`: a ranking of a folder of submissions."""
+
+import argparse
+import os
+import re
+import time
+from collections.abc import Sequence
+from contextlib import closing
+
+from ..core.number_format import NumberFormat, counted, with_error
+from ..errors import InputError, collect_errors, raise_collected
+from ..experiment import Workers
+from ..io.atomic import require_writable
+from ..io.writing.marks_csv import as_data, save_marks
+from ..marking.marking import Marking
+from ..marking.ranking import OK, Standing
+from ..marking.submissions import find_submissions
+from ..simulation.scenario import Scenario
+from .interrupts import deferred_interrupts
+from .output import print_json, print_table, printing
+from .progress import progress_bar
+
+_SECONDS_BETWEEN_LOOKS = 0.05
+
+
+def mark_class(scenario: Scenario, arguments: argparse.Namespace) -> None:
+    submissions = find_submissions(arguments.folder)
+    if arguments.csv:
+        table = [scenario.bandit.link["file"]] if scenario.bandit.link else []
+        inputs = map(os.path.realpath, (arguments.scenario, *table, *submissions.values()))
+        if os.path.realpath(arguments.csv) in inputs:
+            raise InputError(f"--csv: {arguments.csv} is an input; choose another name")
+        require_writable(arguments.csv)
+    limits = arguments.seconds, arguments.memory, arguments.jobs
+    with (
+        deferred_interrupts() as interrupts,
+        Workers(1) as workers,
+        closing(Marking(scenario, submissions, workers, *limits)) as marking,
+        progress_bar(marking.total, " policies") as bar,
+    ):
+        while marking.done < marking.total and not interrupts:
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+            bar.update(marking.done - bar.n)
+        standings = marking.standings()
+    failures: list[str] = []
+    with collect_errors(failures):
+        _print_ranking(scenario, standings, arguments.json)
+    if arguments.csv:
+        with collect_errors(failures):
+            save_marks(standings, arguments.csv)
+    raise_collected(failures)
+
+
+@printing()
+def _print_ranking(scenario: Scenario, standings: Sequence[Standing], as_json: bool) -> None:
+    if as_json:
+        submissions = [as_data(each) for each in standings if not each.mark.is_yardstick]
+        yardsticks = [as_data(each) for each in standings if each.mark.is_yardstick]
+        print_json({"submissions": submissions, "yardsticks": yardsticks})
+        return
+    size = f"{counted(scenario.runs, 'run')} of {counted(scenario.rounds, 'round')}"
+    print(f"{scenario.title}: {size}{', mean ± standard error' * (scenario.runs > 1)}\n")
+    number_format = NumberFormat.for_rewards(scenario.bandit.problem)
+    rows = [("rank", "submission", "pseudo-regret", "")]
+    for standing in standings:
+        mark, neighbour = standing.mark, standing.too_close_to
+        note = f"cannot be told apart from {neighbour.name}" if neighbour else mark.message
+        regret = with_error(mark.regret, mark.regret_se, number_format) if mark.status == OK else ""
+        note = "yardstick" if mark.is_yardstick else note
+        rows.append((str(standing.rank or ""), mark.name, regret or mark.status, note))
+    # A student's name or message must not steer the terminal.
+    print_table([[re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", cell) for cell in row] for row in rows])

@@ -1,0 +1,35 @@
+"""A class's ranking as CSV."""
+
+import csv
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...marking.ranking import Standing
+from ..atomic import replacing
+from .results_csv import as_text
+
+
+def as_data(standing: Standing) -> dict[str, object]:
+    mark, neighbour = standing.mark, standing.too_close_to
+    return {
+        "name": mark.name,
+        "status": mark.status,
+        "rank": standing.rank,
+        "regret": None if math.isnan(mark.regret) else mark.regret,
+        "regret_se": None if math.isnan(mark.regret_se) else mark.regret_se,
+        "too_close_to": neighbour and neighbour.name,
+        "message": mark.message,
+    }
+
+
+def save_marks(standings: Sequence[Standing], path: Path) -> None:
+    # Without a byte order mark, Excel garbles accents.
+    with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.DictWriter(file, as_data(standings[0]))
+        writer.writeheader()
+        for standing in standings:
+            row = as_data(standing) | (
+                {"status": "yardstick"} if standing.mark.is_yardstick else {}
+            )
+            writer.writerow({k: as_text(v) if isinstance(v, str) else v for k, v in row.items()})

@@ -1,0 +1,1 @@
+"""Plays a folder of students' policies on one scenario, and ranks them."""

@@ -1,0 +1,42 @@
+"""What stopped a student's code, in words for the student."""
+
+import sysconfig
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+ERROR, TIMEOUT, MEMORY = "error", "timeout", "memory"
+_MOST_CALLS = 6
+_NOT_THEIRS = ("<frozen", str(Path(__file__).parent), sysconfig.get_path("stdlib"))
+
+
+class Failure(NamedTuple):
+    cause: str
+    stack: Sequence[tuple[str, int]] = ()
+    """Files and lines, from the innermost."""
+    line: int | None = None
+    run: int = 0
+    round: int = 0
+    """It is 0 while the file loads."""
+    status: str = ERROR
+    files: Sequence[str] = ()
+    """The student's files that it had imported."""
+
+    def message(self, name: str, path: Path) -> str:
+        """`name` stands for the file at `path`."""
+        frames = [(Path(file), line) for file, line in self.stack if _is_theirs(file, path)]
+        calls = [
+            f"line {line}" if file == path else f"{file.name}, line {line}"
+            for (file, line), _ in groupby(frames)
+        ]
+        line = next((line for file, line in frames if file == path), self.line)
+        when = f"round {self.round:,} of run {self.run:,}" * bool(self.round)
+        place = ", ".join(filter(None, (name, f"line {line}" * bool(line), when)))
+        trail = f" (in {', called from '.join(calls[:_MOST_CALLS])})" * (len(calls) > 1)
+        return f"{place}: {self.cause}{trail}"
+
+
+def _is_theirs(file: str, path: Path) -> bool:
+    is_library = file.startswith(_NOT_THEIRS) or "-packages" in file or file == "<string>"
+    return file == str(path) or not (is_library or file.endswith(".pyx"))

@@ -1,0 +1,150 @@
+"""One run of a student's policy, with its own copy of their code and its own random numbers."""
+
+import gc
+import inspect
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from math import inf
+from operator import call
+from sys import modules
+from time import monotonic
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from .answers import checked_arm, checked_scores
+from .limits import ROUND, Limits
+from .source import Source, choosing_method, signature
+
+
+class Run:
+    def __init__(self, source: Source, number: int, settings: Mapping[str, Any]) -> None:
+        """`settings` has the seed, arms, horizon, spread, origin and parameters."""
+        self._source, self._settings, self.number = source, settings, number
+        arms = self._arms = settings["arms"]
+        self.t = 1
+        self._last_arm: int | None = None
+        self._last_reward: float | None = None
+        self._pulls, self._sums = [0] * arms, [0.0] * arms
+        self._totals, self._means = [0.0] * arms, [0.0] * arms
+        self._pseudo_sums, self._pseudo_means = np.zeros((arms, arms)), [[inf] * arms] * arms
+        self._modules: dict[str, ModuleType] = {}
+        self._random_states: tuple[Any, Any] | None = None
+        self._rng, self._memory = (
+            np.random.default_rng((number, settings["seed"])),
+            dict[str, Any](),
+        )
+
+    @property
+    def has_ended(self) -> bool:
+        return bool(self.t > self._settings["horizon"])
+
+    def release(self) -> None:
+        """Free all that the student's code holds. Its modules refer to themselves."""
+        vars(self).clear()
+        gc.collect()
+
+    @contextmanager
+    def current(self) -> Iterator[None]:
+        """Runs take turns, so each puts back what the whole process shares."""
+        modules.update(self._modules)
+        if self._random_states:
+            random.setstate(self._random_states[0])
+            np.random.set_state(self._random_states[1])  # noqa: NPY002
+        else:
+            seed = self._settings["seed"]
+            random.seed(f"{seed} {self.number}")
+            np.random.seed((seed % 2**32, seed >> 32, self.number))  # noqa: NPY002
+        try:
+            yield
+        finally:
+            self._random_states = random.getstate(), np.random.get_state()  # noqa: NPY002
+            self._modules = self._source.take_modules()
+
+    def start(self) -> None:
+        policy = self._source.load()
+        making, choosing = signature(policy)
+        self._update = None
+        if isinstance(policy, type):
+            others = {each.name: self._getter(each)() for each in making[1:]}
+            made = policy(*[self._arms] * bool(making), **others)
+            policy, self._update = (
+                getattr(made, choosing_method(policy)),
+                getattr(made, "update", None),
+            )
+        self._choose = _positional(policy, choosing)
+        self._getters = [self._getter(each) for each in choosing]
+
+    def play(
+        self,
+        rewards: Any,
+        pseudo_rewards: Any,
+        forced: Sequence[int],
+        answers: list[tuple[int, list[float] | None]],
+        limits: Limits,
+    ) -> None:
+        """A round for each row of `rewards`, which count from the origin. It fills `answers`."""
+        arms, origin, status = self._arms, self._settings["origin"], limits.status
+        pulls, sums, totals, means = self._pulls, self._sums, self._totals, self._means
+        choose, getters, update, paid = (
+            self._choose,
+            self._getters,
+            self._update,
+            memoryview(rewards),
+        )
+        for row in range(len(rewards)):
+            status[ROUND] = self.t
+            if monotonic() > limits.next_reset:
+                limits.reset()
+            arm, scores = choose(*map(call, getters)), None
+            if isinstance(arm, tuple) and len(arm) == 2:
+                arm, scores = arm[0], checked_scores(arm[1], arms)
+            chosen = arm = arm if type(arm) is int and 0 <= arm < arms else checked_arm(arm, arms)
+            if row < len(forced):
+                arm = forced[row]
+            reward = paid[row, arm]
+            count = pulls[arm] = pulls[arm] + 1
+            total = sums[arm] = sums[arm] + reward
+            totals[arm], means[arm] = total + origin * count, total / count + origin
+            if pseudo_rewards is not None:
+                self._add_pseudo_rewards(arm, pseudo_rewards[row, arm])
+            self._last_arm, self._last_reward = arm, reward + origin
+            if update:
+                update(arm, reward + origin)
+            answers.append((chosen, scores))
+            self.t += 1
+
+    def _add_pseudo_rewards(self, arm: int, pseudo_rewards: Any) -> None:
+        sums, count, origin = self._pseudo_sums[arm], self._pulls[arm], self._settings["origin"]
+        sums += pseudo_rewards
+        self._pseudo_means[arm] = [total / count + origin for total in sums.tolist()]
+        self._pseudo_means[arm][arm] = self._means[arm]
+
+    def _getter(self, argument: inspect.Parameter) -> Callable[[], Any]:
+        """Lists are copied, so that the student's code may change them."""
+        settings = self._settings
+        getters: dict[str, Callable[[], Any]] = {
+            "t": lambda: self.t,
+            "pulls": self._pulls.copy,
+            "means": self._means.copy,
+            "totals": self._totals.copy,
+            "last_arm": lambda: self._last_arm,
+            "last_reward": lambda: self._last_reward,
+            "pseudo_means": lambda: [*map(list.copy, self._pseudo_means)],
+        }
+        constants = {"rng": self._rng, "memory": self._memory} | {
+            name: settings[name] for name in ("horizon", "spread")
+        }
+        value = (settings["parameters"] | constants).get(argument.name, argument.default)
+        return getters.get(argument.name, lambda: value)
+
+
+def _positional(
+    choose: Callable[..., Any], arguments: Sequence[inspect.Parameter]
+) -> Callable[..., Any]:
+    if all(each.kind is not each.KEYWORD_ONLY for each in arguments):
+        return choose
+    names = [each.name for each in arguments]
+    return lambda *values: choose(**dict(zip(names, values, strict=True)))

@@ -1,0 +1,42 @@
+"""The rewards of rounds to come, for a policy that plays them in another process."""
+
+import numpy as np
+
+from ..bandits import Bandit
+from ..bandits.beliefs import PseudoRewardModel
+from ..core.arrays import Floats
+from ..core.random_source import Numbers, RandomSource
+from .script import Script
+
+
+class Lookahead:
+    def __init__(
+        self,
+        bandit: Bandit,
+        beliefs: PseudoRewardModel,
+        random_source: RandomSource,
+        script: Script,
+        forced_pulls: Numbers,
+    ) -> None:
+        self.forced_pulls = forced_pulls
+        self._bandit, self._beliefs, self._script = bandit, beliefs, script
+        self._environment, self._runs = bandit.environment(random_source), len(random_source.runs)
+
+    def rewards(self, rounds: range, with_pseudo_rewards: bool) -> tuple[Floats, Floats | None]:
+        """(runs, rounds, arms), and the pseudo-rewards of each, (runs, rounds, arms, arms)."""
+        outcomes = [self._script.outcome_or(self._environment, t) for t in rounds]
+        # Side by side, the rounds are paid like so many more runs.
+        outcome, count = np.concatenate(outcomes, axis=-1), len(rounds) * self._runs
+        arms = self._bandit.problem.arms
+        rewards = np.empty((self._runs, len(rounds), arms))
+        pseudo_rewards = np.empty((*rewards.shape, arms)) if with_pseudo_rewards else None
+        for number in range(arms):
+            arm = np.full(count, number, np.intp)
+            reward = self._bandit.pay(outcome, arm, arm * count + np.arange(count))
+            rewards[..., number] = reward.reshape(len(rounds), -1).T
+            if pseudo_rewards is not None:
+                believed = self._beliefs.pseudo_rewards(outcome, arm, reward)
+                pseudo_rewards[:, :, number] = believed.reshape(len(rounds), -1, arms).swapaxes(
+                    0, 1
+                )
+        return rewards, pseudo_rewards
