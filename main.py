@@ -46,6 +46,7 @@ def _run(arguments: argparse.Namespace) -> int | None:
     from banditorium.engine.cli.own_policy import load_players
     from banditorium.engine.cli.parser import WINDOW
     from banditorium.engine.cli.trace import print_preview, print_trace
+    from banditorium.engine.errors import InputError
     from banditorium.engine.study.study import Study
 
     if arguments.command == "list":
