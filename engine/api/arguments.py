@@ -23,7 +23,7 @@ from ..io.reading.scenario import (
 from ..library import load_study, panel_of
 from ..policies.policy import Policy
 from ..policies.user.policy import policy_of
-from ..policies.user.program import load
+from ..policies.user.program import load, of_function
 from ..simulation.scenario import Player, Scenario
 from ..study.study import Study
 
@@ -87,6 +87,10 @@ def _player(section: Section) -> Player:
         return read_parameters(section, kind)
     if isinstance(kind, Path) or (isinstance(kind, str) and kind.lower().endswith(".py")):
         program = load(Path(kind))
+    elif callable(kind):
+        program = of_function(kind)
+    elif hasattr(kind, "select_arm") or hasattr(kind, "choose"):
+        raise InputError(f"give the class {type(kind).__name__} itself, as each run makes its own")
     else:
         return read_player(section)
     if program.failure:

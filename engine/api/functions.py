@@ -4,6 +4,7 @@ from concurrent.futures import Executor
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from ..errors import InputError
 from ..experiment import Result, run
 from .arguments import BanditSource, PolicySources, scenario_from
 
@@ -31,7 +32,10 @@ def simulate(
     Bad input raises InputError, a ValueError.
     """
     settings = {"rounds": rounds, "runs": runs, "seed": seed, "ties": ties}
-    return run(scenario_from(bandit, panel, settings, policies), executor)
+    try:
+        return run(scenario_from(bandit, panel, settings, policies), executor)
+    except InputError as error:
+        raise error.with_traceback(None) from None  # a notebook would show pages of our code first
 
 
 def environment(

@@ -3,6 +3,7 @@
 import io
 from dataclasses import replace
 
+from banditorium.engine import environment, simulate
 from banditorium.engine.bandits.analysis import analyze
 from banditorium.engine.experiment import run, trends_of
 from banditorium.engine.io.writing.results_csv import write_csv
@@ -16,12 +17,19 @@ from ..inputs import SCALES, lecture, saved
 from ..report import Table
 
 
+def episode(env):
+    env.reset()
+    for _ in range(env.scenario.rounds):
+        env.step(0)
+
+
 def calls(bench, scale):
     path = saved(bench, lecture(bench, scale))
     study = load_study(path)
     (scenario,) = study.panels
     short = replace(scenario, rounds=scenario.rounds // 10)
     result = run(short)
+    env = environment(short)
     swept = study.overridden(rounds=short.rounds, runs=scenario.runs // 4)
     swept = swept.swept((Sweep("epsilon", (0.01, 0.03, 0.1, 0.3)),))
     return {
@@ -32,6 +40,10 @@ def calls(bench, scale):
         "Record a run": lambda: Recording(scenario, scenario.players[0]).complete(scenario.rounds),
         "Run 1,000 rounds": lambda: run(short),
         "Write their CSV": lambda: write_csv([result], io.StringIO()),
+        "Simulate them, and show them in a notebook": lambda: simulate(
+            path, rounds=short.rounds
+        )._repr_html_(),
+        "Step through 1,000 rounds in Gymnasium": lambda: episode(env),
         "Sweep four values, 125 runs": lambda: trends_of(swept, [*map(run, swept.scenarios)]),
     }
 
