@@ -1,7 +1,6 @@
 """Bandits, policies and their runs, in numpy alone."""
 
-from typing import TYPE_CHECKING
-
+TYPE_CHECKING = False  # typing takes longer to import than this whole file
 if TYPE_CHECKING:
     from .api import environment, simulate
 

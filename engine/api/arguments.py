@@ -89,7 +89,7 @@ def _player(section: Section) -> Player:
         program = load(Path(kind))
     elif callable(kind):
         program = of_function(kind)
-    elif hasattr(kind, "select_arm") or hasattr(kind, "choose"):
+    elif hasattr(kind, "update") and (hasattr(kind, "choose") or hasattr(kind, "select_arm")):
         raise InputError(f"give the class {type(kind).__name__} itself, as each run makes its own")
     else:
         return read_player(section)

@@ -12,8 +12,10 @@ from ..errors import InputError
 def as_toml_value(value: object) -> Any:
     """Arrays and tuples become lists, and numpy's numbers Python's. Any other value is kept."""
     match value:
-        case np.ndarray() | np.generic() if value.dtype.kind in "biufU" and value.itemsize <= 8:
+        case np.ndarray() | np.generic() if value.dtype.kind in "biuU":
             return value.tolist()
+        case np.ndarray() | np.generic() if value.dtype.kind == "f":
+            return value.astype(float).tolist()
         case str() | bytes() | int() | float() | type():
             return value
         case numbers.Real():

@@ -88,7 +88,7 @@ def test_a_function_sees_its_variables_as_they_are_at_each_call():
             r'2: unknown key "untill". Did you mean "until"',
         ),
         (lambda pull: 0, "cannot ask for `pull`"),
-        (lambda t: 1 // (4 - t), r"line \d+, round 4 of run 1: .*ZeroDivisionError"),
+        (lambda t: 1 // (4 - t), "round 4 of run 1: ZeroDivisionError"),
         (Switcher(2), "give the class Switcher itself"),
     ],
 )
