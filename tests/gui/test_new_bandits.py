@@ -42,7 +42,7 @@ def test_the_stage_and_the_experiment_offer_what_the_bandit_can_show(opened, nam
     assert {"C-UCB", "UCB1"} <= set(user.read(user.experiment.table))
 
 
-@pytest.mark.parametrize("name", ["swapping"])
+@pytest.mark.parametrize("name", BANDITS)
 def test_the_bandit_screen_gives_the_analysis(opened, name):
     user = opened(name)
     user.press("Ctrl+3")

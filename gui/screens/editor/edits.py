@@ -32,7 +32,10 @@ def new_table() -> Spec:
     return {"kind": "table", "probabilities": np.full(2, 0.5), "rewards": np.zeros((2, 2))}
 
 
-def kind_of(spec: Spec) -> Kind:
+def kind_of(spec: Spec) -> Kind | None:
+    """None for a kind that the editor has no tab for."""
+    if spec["kind"] not in [kind.value for kind in Kind]:
+        return None
     return Kind.BOUNDS if spec["kind"] == "table" and "rewards" not in spec else Kind(spec["kind"])
 
 

@@ -133,7 +133,8 @@ class EditorScreen(Screen):
             source = stage.truth.best[0]
         notes = ["Updating…"] * editor.busy
         notes += ["This is the last bandit that had no error."] * (editor.error is not None)
-        self.kinds.show_chosen([*_KIND_TITLES].index(edits.kind_of(editor.spec)))
+        kind = edits.kind_of(editor.spec)
+        self.kinds.show_chosen([*_KIND_TITLES].index(kind) if kind else None)
         self.form.show_spec(editor.spec, editor.error, stage.truth.means)
         self.graph.show_bandit(editor.spec, stage.scenario.bandit, source)
         self.verdict.show_truth(
