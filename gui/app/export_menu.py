@@ -23,7 +23,7 @@ from ..session import Session
 from ..widgets.banner import Banner
 from ..widgets.controls import Entry
 from ..widgets.progress_task import ProgressTask, Steps
-from ..widgets.theme import Look
+from ..widgets.theme import Theme
 from .screens import Screens
 from .styling import Styling
 
@@ -84,11 +84,11 @@ class Exports:
         self._banner.hint("The picture is on the clipboard.")
 
     def _slide(self, panel: str) -> AbstractContextManager[QWidget]:
-        session, palette = self._session, self._styling.look.palette
+        session, palette = self._session, self._styling.theme.palette
         if session.screen is ScreenKey.STAGE:
             return stage_slide(session.stage, palette, panel)
         if session.screen is ScreenKey.EXPERIMENT:
-            return figure_slide(session.experiment.findings(), Look(palette, _FIGURE_EM))
+            return figure_slide(session.experiment.findings(), Theme(palette, _FIGURE_EM))
         if session.screen is ScreenKey.BANDIT:
             return bandit_slide(self._screens.editor, palette)
         return nullcontext(self._screens.current)
@@ -98,7 +98,7 @@ class Exports:
 
         stage = self._session.stage
         first = max(min(stage.playhead.round, stage.track.last - _ROUNDS_IN_A_GIF + 1), 1)
-        write = partial(save_animation, stage.detached_copy(), self._styling.look.palette)
+        write = partial(save_animation, stage.detached_copy(), self._styling.theme.palette)
         self._ask_for_range(first, first + _ROUNDS_IN_A_GIF - 1, "GIF (*.gif)", write)
 
     def _ask_for_rounds(self) -> None:

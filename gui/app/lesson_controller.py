@@ -16,7 +16,7 @@ from ..session import Session
 from ..signals import batch
 from ..widgets.background_tasks import BackgroundTasks
 from ..widgets.banner import Banner
-from ..widgets.canvas import apply_look
+from ..widgets.canvas import apply_theme
 from ..widgets.subscription import Subscription
 from .dispatcher import Dispatcher
 from .screens import Screens
@@ -65,7 +65,7 @@ class LessonController:
             strip = Strip(self._window, session.progress, session.stage, session.experiment)
             self._rows.addWidget(strip)
             strip.lower()
-            apply_look(strip, self._styling.look)
+            apply_theme(strip, self._styling.theme)
         strip.turned.connect(self.turn_page)
         strip.left.connect(partial(self._dispatcher.run, opening.leave_lesson, session))
         return strip

@@ -18,7 +18,7 @@ from ..widgets.controls import menu_text
 from ..widgets.fonts import FAMILY
 from ..widgets.keys import Command
 from ..widgets.subscription import Subscription
-from ..widgets.theme import Look
+from ..widgets.theme import Theme
 from .screens import Screens
 
 _FOLDER_NAMES = {"models": "More bandits", "figures": "Figures"}
@@ -66,8 +66,8 @@ class Menus(QMenuBar):
             self, self._show_states, session.screen_changed, stage.changed, appearance.changed
         )
 
-    def set_look(self, look: Look) -> None:
-        palette, small = look.palette, max(13, look.px(0.75))
+    def set_theme(self, theme: Theme) -> None:
+        palette, small = theme.palette, max(13, theme.px(0.75))
         self.setStyleSheet(f"""
             QMenuBar, QMenu {{ font: {small}px {FAMILY}; }}
             QMenuBar {{ color: {palette.quiet}; background: {palette.card}; border: none; }}

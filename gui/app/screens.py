@@ -17,10 +17,10 @@ from ..screens.stage.screen import StageScreen
 from ..session import Session
 from ..signals import batch
 from ..widgets.banner import Banner
-from ..widgets.canvas import apply_look
+from ..widgets.canvas import apply_theme
 from ..widgets.screen import Screen
 from ..widgets.subscription import Subscription
-from ..widgets.theme import Look
+from ..widgets.theme import Theme
 from .dispatcher import Dispatcher
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Screens(QStackedWidget):
     ) -> None:
         super().__init__(parent)
         self._session, self._dispatcher, self._banner = session, dispatcher, banner
-        self._look: Look | None = None
+        self._look: Theme | None = None
         Subscription(self, self._show_current, session.screen_changed, session.editor.changed)
 
     @cached_property
@@ -90,8 +90,8 @@ class Screens(QStackedWidget):
             case ScreenKey.LESSONS:
                 return self.lessons
 
-    def set_look(self, look: Look) -> None:
-        self._look = look
+    def set_theme(self, theme: Theme) -> None:
+        self._look = theme
 
     def switch(self, screen: ScreenKey) -> None:
         self._dispatcher.run(self._switch, screen)
@@ -125,7 +125,7 @@ class Screens(QStackedWidget):
         screen = build()
         self.addWidget(screen)
         if self._look:
-            apply_look(screen, self._look)
+            apply_theme(screen, self._look)
         screen.revised.connect(self._dispatcher.slot(self._session.revise))
         screen.new_seed.connect(self._dispatcher.slot(self._session.new_seed))
         screen.failed.connect(self._banner.error)

@@ -27,7 +27,7 @@ from ..models.screen_key import ScreenKey
 from ..opening import go_to_beat
 from ..session import Session
 from ..signals import batch
-from ..widgets.theme import Look
+from ..widgets.theme import Theme
 from .window import Window
 
 PLOT_SIZE, PLOT_EM = (1600, 800), 20
@@ -68,7 +68,7 @@ def save_plot(study: Study, results: Sequence[Result], path: Path) -> None:
     _start_qt()
     theories = tuple(theory_of(panel, measured_rounds(panel.rounds)) for panel in study.panels)
     findings = Findings(study, tuple(results), theories, study.plot or PlotOptions())
-    with figure_slide(findings, Look(em=PLOT_EM), PLOT_SIZE) as figure:
+    with figure_slide(findings, Theme(em=PLOT_EM), PLOT_SIZE) as figure:
         save_picture(figure, path)
 
 

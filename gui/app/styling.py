@@ -1,4 +1,4 @@
-"""From the appearance and the window's size to the look of every widget."""
+"""From the appearance and the window's size to the theme of every widget."""
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QGuiApplication
@@ -8,11 +8,11 @@ from ..models.appearance import Appearance
 from ..models.stage import Stage
 from ..screens.settings.sidebar import SETTINGS_EMS
 from ..widgets.banner import Banner
-from ..widgets.canvas import apply_look
+from ..widgets.canvas import apply_theme
 from ..widgets.overlay import Overlay
 from ..widgets.style_sheet import style_sheet
 from ..widgets.subscription import Subscription
-from ..widgets.theme import DARK, LIGHT, Look
+from ..widgets.theme import DARK, LIGHT, Theme
 from .screens import Screens
 
 
@@ -29,51 +29,51 @@ class Styling(QObject):
         self._window, self._appearance, self._stage = window, appearance, stage
         self._screens, self._banners = screens, banners
         self._pages: list[QWidget] = []
-        self._applied: Look | None = None
-        self._stage_look = Look()
+        self._applied: Theme | None = None
+        self._stage_look = Theme()
         self._subscription = Subscription(self, self._restyle, appearance.changed, stage.changed)
 
     @property
-    def look(self) -> Look:
+    def theme(self) -> Theme:
         usual = self._usual_look
-        return Look(usual.palette, usual.px(self._appearance.text_scale))
+        return Theme(usual.palette, usual.px(self._appearance.text_scale))
 
     def add_page(self, page: QWidget) -> None:
         """From now on, it is as large as the window."""
         self._pages.append(page)
         if self._applied:
-            apply_look(page, self._applied)
+            apply_theme(page, self._applied)
 
     def follow_size(self) -> None:
         self._subscription.schedule()
 
     @property
-    def _usual_look(self) -> Look:
+    def _usual_look(self) -> Theme:
         window, appearance = self._window, self._appearance
         palette = DARK if appearance.dark else LIGHT
-        return Look.for_window(window.width(), window.height(), palette, appearance.presenting)
+        return Theme.for_window(window.width(), window.height(), palette, appearance.presenting)
 
     def _restyle(self) -> None:
-        window, look = self._window, self.look
-        if look != self._applied:
-            self._apply(look)
-        room = window.width() - look.px(SETTINGS_EMS) * self._appearance.settings_open
-        if (stage_look := look.enlarged(bool(self._stage.enlarged), room)) != self._stage_look:
+        window, theme = self._window, self.theme
+        if theme != self._applied:
+            self._apply(theme)
+        room = window.width() - theme.px(SETTINGS_EMS) * self._appearance.settings_open
+        if (stage_look := theme.enlarged(bool(self._stage.enlarged), room)) != self._stage_look:
             self._stage_look = stage_look
-            apply_look(self._screens.stage, stage_look)
+            apply_theme(self._screens.stage, stage_look)
         for page in self._pages:
             page.setGeometry(window.rect())
         for banner in self._banners:
             banner.place()
 
-    def _apply(self, look: Look) -> None:
-        if not self._applied or look.palette != self._applied.palette:
+    def _apply(self, theme: Theme) -> None:
+        if not self._applied or theme.palette != self._applied.palette:
             # For what the system draws: the title bar and the file dialog.
             scheme = Qt.ColorScheme.Dark if self._appearance.dark else Qt.ColorScheme.Light
             QGuiApplication.styleHints().setColorScheme(scheme)
-        self._applied = self._stage_look = look
-        self._window.setStyleSheet(style_sheet(look))
-        apply_look(self._window, look)
+        self._applied = self._stage_look = theme
+        self._window.setStyleSheet(style_sheet(theme))
+        apply_theme(self._window, theme)
         for page in self._pages:
             if isinstance(page, Overlay):
-                page.set_look(self._usual_look)  # its text already fills the window
+                page.set_theme(self._usual_look)  # its text already fills the window

@@ -44,7 +44,7 @@ class Banner(Stack):
         self._timer.stop()
         self._show(question, is_error=False, answers=answers)
         if field:
-            field.set_look(self.look)
+            field.set_theme(self.theme)
             self._answers.box.insertWidget(0, field)
             field.returnPressed.connect(partial(self._answer, next(iter(answers.values()))))
             field.show()
@@ -62,16 +62,16 @@ class Banner(Stack):
 
     def place(self) -> None:
         window = self.window()
-        width = min(self.look.px(44), window.width() - self.look.px(2))
+        width = min(self.theme.px(44), window.width() - self.theme.px(2))
         height = min(self.heightForWidth(width), window.height() // 2)
         menus = window.findChild(QMenuBar)
-        below_bars = self.look.px(3) + (menus.height() if menus and menus.isVisible() else 0)
-        top = window.height() - height - self.look.px(9) if self._low else below_bars
+        below_bars = self.theme.px(3) + (menus.height() if menus and menus.isVisible() else 0)
+        top = window.height() - height - self.theme.px(9) if self._low else below_bars
         self.setGeometry((window.width() - width) // 2, top, width, height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            pen = Pen(painter, self.look)
+            pen = Pen(painter, self.theme)
             outline = pen.palette.danger if self._is_error else pen.palette.gold
             area = QRectF(self.rect()).adjusted(2, 2, -2, -2)
             pen.box(area, pen.palette.card, 0.7 * pen.em, outline, 3)
@@ -84,7 +84,7 @@ class Banner(Stack):
         self._answers.clear()
         for words, action in (answers or {"Close": self.hide}).items():
             button = Button(self, words, partial(self._answer, action))
-            button.set_look(self.look)
+            button.set_theme(self.theme)
             button.setMinimumWidth(button.sizeHint().width())
             self._answers.box.addWidget(button)
             button.show()

@@ -1,4 +1,4 @@
-"""Widgets that follow the window's look and draw themselves."""
+"""Widgets that follow the window's theme and draw themselves."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
@@ -8,26 +8,26 @@ from .event_errors import ReportsEventErrors
 from .fonts import as_tooltip
 from .glossary import definitions
 from .pen import DrawnText, Pen
-from .theme import Look
+from .theme import Theme
 
 
 class Styled(ReportsEventErrors, QWidget):
-    look = Look()
+    theme = Theme()
 
-    def set_look(self, look: Look) -> None:
-        self.look = look
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
         self.restyle()
         self.updateGeometry()
         self.update()
 
     def restyle(self) -> None:
-        """Set the sizes that depend on the look."""
+        """Set the sizes that depend on the theme."""
 
 
-def apply_look(root: QWidget, look: Look) -> None:
+def apply_theme(root: QWidget, theme: Theme) -> None:
     for widget in (root, *root.findChildren(QWidget)):
-        if hasattr(widget, "set_look"):
-            widget.set_look(look)
+        if hasattr(widget, "set_theme"):
+            widget.set_theme(theme)
 
 
 def show_tip(widget: QWidget, event: QHelpEvent, text: str) -> None:
@@ -43,7 +43,7 @@ class Canvas(Styled):
         """The texts of the last paint, for tooltips and tests."""
 
     def background(self) -> str:
-        return self.look.palette.card
+        return self.theme.palette.card
 
     def draw(self, pen: Pen, area: QRectF) -> None:
         """Paint on the background."""
@@ -62,7 +62,7 @@ class Canvas(Styled):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            pen, area = Pen(painter, self.look), QRectF(self.rect())
+            pen, area = Pen(painter, self.theme), QRectF(self.rect())
             # Past the edges, which at 150% scaling can fall inside a pixel and leave a seam.
             pen.fill(area.adjusted(-1, -1, 1, 1), self.background())
             self.draw(pen, area)
@@ -80,10 +80,10 @@ class Card(Canvas):
     """A rounded box on the page. Its children keep clear of the corners."""
 
     def background(self) -> str:
-        return self.look.palette.page
+        return self.theme.palette.page
 
     def restyle(self) -> None:
-        margin = self.look.px(0.45)
+        margin = self.theme.px(0.45)
         self.setContentsMargins(margin, margin, margin, margin)
 
     def draw(self, pen: Pen, area: QRectF) -> None:

@@ -41,8 +41,8 @@ class Stack(Styled):
         self._gap, self._margins = gap, margins
 
     def restyle(self) -> None:
-        across, down = map(self.look.px, self._margins)
-        self.box.setSpacing(self.look.px(self._gap))
+        across, down = map(self.theme.px, self._margins)
+        self.box.setSpacing(self.theme.px(self._gap))
         self.box.setContentsMargins(across, down, across, down)
 
     def clear(self) -> None:

@@ -1,4 +1,4 @@
-"""A QPainter with the window's look, and the few shapes that everything is drawn from."""
+"""A QPainter with the window's theme, and the few shapes that everything is drawn from."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -14,7 +14,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPaintEngine, QPainter, QPen, 
 from banditorium.engine.core.arrays import Floats
 
 from .fonts import HAT, Face, face
-from .theme import Look
+from .theme import Theme
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 Point = tuple[float, float]
@@ -53,18 +53,18 @@ def polygon(x: Floats, y: Floats) -> QPolygonF:
 
 
 class Pen:
-    def __init__(self, painter: QPainter, look: Look) -> None:
+    def __init__(self, painter: QPainter, theme: Theme) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.painter = painter
-        self.look = look
-        self.palette = look.palette
-        self.em = look.em
+        self.theme = theme
+        self.palette = theme.palette
+        self.em = theme.em
         self.drawn_texts: list[DrawnText] = []
 
     def scaled_to_fill(self, area: QRectF, width_ems: float, height_ems: float) -> "Pen":
         """With larger type, if `area` has room to spare for a drawing of that size."""
         em = min(area.width() / width_ems, area.height() / height_ems, _MOST_GROWTH * self.em)
-        pen = Pen(self.painter, Look(self.palette, max(self.em, int(em))))
+        pen = Pen(self.painter, Theme(self.palette, max(self.em, int(em))))
         pen.drawn_texts = self.drawn_texts
         return pen
 

@@ -71,7 +71,7 @@ class Screen(Canvas):
         return None
 
     def background(self) -> str:
-        return self.look.palette.page
+        return self.theme.palette.page
 
     @batch()
     def perform(self, action: Callable[..., object], *arguments: object) -> None:

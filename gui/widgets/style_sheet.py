@@ -3,11 +3,11 @@
 Labels and fields go by their own class names, so that the file dialog keeps the system's look.
 """
 
-from .theme import Look, mix
+from .theme import Theme, mix
 
 
-def style_sheet(look: Look) -> str:
-    palette, px = look.palette, look.px
+def style_sheet(theme: Theme) -> str:
+    palette, px = theme.palette, theme.px
     handle = mix(palette.border, palette.quiet, 0.3)
     return f"""
         Label {{ color: {palette.text}; }}
@@ -29,7 +29,7 @@ def style_sheet(look: Look) -> str:
         Entry#flat:hover {{ border-color: {palette.border}; }}
         Entry:focus, Entry#flat:focus {{ border: 2px solid {palette.gold}; }}
         QMenu, QToolTip {{
-            color: {palette.text}; background: {palette.card}; font: {look.em}px Inter;
+            color: {palette.text}; background: {palette.card}; font: {theme.em}px Inter;
             border: 1px solid {handle}; padding: {px(0.3)}px;
         }}
         QMenu::indicator {{ left: {px(0.5)}px; }}

@@ -77,20 +77,20 @@ DARK = Palette(
 
 
 @dataclass(frozen=True)
-class Look:
+class Theme:
     palette: Palette = LIGHT
     em: int = 16
 
     @classmethod
-    def for_window(cls, width: int, height: int, palette: Palette, presenting: bool) -> "Look":
+    def for_window(cls, width: int, height: int, palette: Palette, presenting: bool) -> "Theme":
         if presenting:
             return cls(palette, max(math.ceil(height / 45), int(min(height / 41, width / 70))))
         return cls(palette, max(14, round(min(height / 49, width / 70))))
 
-    def enlarged(self, alone: bool, width: float = math.inf) -> "Look":
+    def enlarged(self, alone: bool, width: float = math.inf) -> "Theme":
         """With larger text if a pane is `alone` in the window, as far as its `width` allows."""
         em = max(self.em, round(min(1.5 * self.em, width / _ENLARGED_PANE_EMS)))
-        return Look(self.palette, em) if alone else self
+        return Theme(self.palette, em) if alone else self
 
     def px(self, ems: float) -> int:
         return round(ems * self.em)

@@ -84,7 +84,7 @@ def test_the_window_opens_as_it_was_left_but_not_in_full_screen(launch, data):
     user.press("D", "Shift+M", "F5", "Ctrl+Q")
     later = launch()
     restore_preferences(later.window, data)
-    assert later.window.styling.look.palette == DARK
+    assert later.window.styling.theme.palette == DARK
     assert not later.stage.playhead.animated
     assert not later.window.isFullScreen()
     assert later.window.height() == 700
@@ -106,11 +106,11 @@ def test_damaged_settings_cost_only_what_is_damaged(launch, data, tmp_path, seed
         (data / name).write_bytes(b"\n".join(lines))
     user = launch()
     restore_preferences(user.window, data)
-    assert user.window.styling.look.palette == DARK
+    assert user.window.styling.theme.palette == DARK
     user.press("D", "Ctrl+Shift+S")
     user.name_file(tmp_path / "mine.toml")
     assert user.window.file_controller.recent.paths()[0] == tmp_path / "mine.toml"
-    assert user.window.styling.look.palette == LIGHT
+    assert user.window.styling.theme.palette == LIGHT
     assert QSettings(str(data / "window.ini"), QSettings.Format.IniFormat).value("theme") == "light"
 
 

@@ -223,7 +223,7 @@ def test_plots_whose_tabs_do_not_fit_are_in_a_menu(launch):
     user.press("X", "S")
     user.settle()
     shown = [button for button in user.experiment.plots.buttons if button.isVisible()]
-    assert all(face(button.look.em).width(button.words) < button.width() for button in shown)
+    assert all(face(button.theme.em).width(button.words) < button.width() for button in shown)
     user.click("More")
     user.choose("Reward functions")
     assert "What each arm pays in each state" in user.read(user.experiment.figure)

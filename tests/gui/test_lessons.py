@@ -120,7 +120,7 @@ def test_hovering_over_a_term_defines_it(user):
 @pytest.mark.parametrize("key", ["W", "A"])
 def test_enlarged_words_and_machines_have_type_for_the_last_row(user, key):
     user.go_to(9)
-    usual = user.screen.look.em
+    usual = user.screen.theme.em
     user.press(f"Shift+{key}")
     panel = user.screen.steps if key == "W" else user.screen.machines
     assert user.read(panel)
@@ -130,9 +130,9 @@ def test_enlarged_words_and_machines_have_type_for_the_last_row(user, key):
 
 def test_zoom_enlarging_and_blanking(user):
     user.go_to(9)
-    usual = user.screen.look.em
+    usual = user.screen.theme.em
     user.press("Ctrl+=")
-    assert user.screen.look.em > usual
+    assert user.screen.theme.em > usual
     user.press("Ctrl+0", "Shift+C")
     user.settle()
     assert user.screen.regret.width() > 0.95 * user.window.width()
@@ -140,7 +140,7 @@ def test_zoom_enlarging_and_blanking(user):
     user.press("Esc", "B")
     assert user.picture().pixelColor(900, 500).name() == "#000000"
     user.press("PgDown")
-    assert (user.round, user.screen.look.em) == (9, usual)
+    assert (user.round, user.screen.theme.em) == (9, usual)
     assert user.picture().pixelColor(900, 5).name() == "#ffffff"
 
 

@@ -42,7 +42,7 @@ def cut_cells(view):
     cells = ((row, column) for row, column, _ in view.cells_in_view() if row < view.sheet.shape[0])
     for row, place in cells:
         words = view.sheet.shown(row, place)
-        if face(view.look.em).width(words) > view.columnWidth(place) - 0.6 * view.look.em:
+        if face(view.theme.em).width(words) > view.columnWidth(place) - 0.6 * view.theme.em:
             yield f"{view.accessibleName()}: {words!r} is cut"
 
 

@@ -32,7 +32,7 @@ def stage_faults(user):
     yield from faults(user)
     yield from (f"{w.words!r} is cut" for p in user.canvases() for w in p.drawn_texts if cut(w))
     evidence = user.screen.evidence
-    margin = (w.words for w in evidence.drawn_texts if w.box.right() < 5 * evidence.look.em)
+    margin = (w.words for w in evidence.drawn_texts if w.box.right() < 5 * evidence.theme.em)
     if len(set(filter(TICK.fullmatch, margin))) < 2:
         yield f"{user.stage.racer.name}: the evidence has no scale"
 

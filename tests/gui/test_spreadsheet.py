@@ -123,7 +123,7 @@ def test_ten_arms_need_no_scrolling(editing, size):
 def test_the_preview_follows_the_theme(user):
     user.press("D")
     colours = {curve.colour for curve in user.editor.preview.plot.plot.curves}
-    assert colours <= set(user.window.styling.look.palette.policies)
+    assert colours <= set(user.window.styling.theme.palette.policies)
 
 
 @pytest.mark.parametrize(

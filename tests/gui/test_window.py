@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtGui import QTextDocumentFragment
 
 from banditorium.gui.widgets.fonts import as_tooltip
-from banditorium.gui.widgets.theme import DARK, LIGHT, Look, arm_colour, contrast, label_on
+from banditorium.gui.widgets.theme import DARK, LIGHT, Theme, arm_colour, contrast, label_on
 from tests.gui.user import drop_file
 
 MARKUP = """title = "<i>A & B</i>"
@@ -69,12 +69,12 @@ def test_the_dark_theme(user):
 
 @pytest.mark.parametrize("palette", [LIGHT, DARK])
 def test_text_keeps_its_contrast(palette):
-    look = Look(palette)
-    inks = [palette.text, palette.quiet, palette.truth, *map(look.arm_text, range(200))]
+    theme = Theme(palette)
+    inks = [palette.text, palette.quiet, palette.truth, *map(theme.arm_text, range(200))]
     assert (
         min(contrast(ink, paper) for ink in inks for paper in (palette.card, palette.glow)) >= 4.5
     )
-    assert min(contrast(look.player(index), palette.card) for index in range(12)) >= 4.5
+    assert min(contrast(theme.player(index), palette.card) for index in range(12)) >= 4.5
     assert min(contrast(*label_on(arm_colour(arm))) for arm in range(200)) >= 4.5
     assert contrast("#000000", "#ffffff") == pytest.approx(21)
 

@@ -12,11 +12,11 @@ from ...screens.editor.screen import EditorScreen
 from ...screens.experiment.figure import Figure
 from ...screens.stage.screen import StageScreen
 from ...signals import batch
-from ...widgets.canvas import Canvas, apply_look
+from ...widgets.canvas import Canvas, apply_theme
 from ...widgets.controls import Tabs
 from ...widgets.layout import DOWN, Stack, arrange
 from ...widgets.style_sheet import style_sheet
-from ...widgets.theme import Look, Palette
+from ...widgets.theme import Palette, Theme
 
 SLIDE = (1920, 1080)
 _ROWS_OF_TEXT, _MARGIN_EMS, _ROUND_EMS = 45, 1.2, 11
@@ -29,11 +29,11 @@ def stage_slide(
     """Of one `panel`, or else of those in view. It has a playhead of its own."""
     detached = stage.detached_copy()
     detached.enlarge(panel or stage.enlarged)
-    look = Look(palette, round(size[1] / _ROWS_OF_TEXT)).enlarged(bool(detached.enlarged))
-    with _holder(look, size) as holder:
+    theme = Theme(palette, round(size[1] / _ROWS_OF_TEXT)).enlarged(bool(detached.enlarged))
+    with _holder(theme, size) as holder:
         with batch():
             screen = StageScreen(holder, detached)
-            _show(holder, screen, look)
+            _show(holder, screen, theme)
         _remove_controls(screen)
         try:
             yield screen
@@ -43,24 +43,24 @@ def stage_slide(
 
 @contextmanager
 def figure_slide(
-    findings: Findings, look: Look, size: tuple[int, int] = SLIDE
+    findings: Findings, theme: Theme, size: tuple[int, int] = SLIDE
 ) -> Iterator[QWidget]:
-    with _holder(look, size) as holder:
+    with _holder(theme, size) as holder:
         paper = Canvas(holder)
         figure = Figure(paper)
         arrange(paper, DOWN, Stack(paper, DOWN, figure, margins=(_MARGIN_EMS, _MARGIN_EMS)))
-        _show(holder, paper, look)
+        _show(holder, paper, theme)
         figure.show_findings(findings)
         yield paper
 
 
 @contextmanager
 def bandit_slide(original: EditorScreen, palette: Palette) -> Iterator[QWidget]:
-    look = Look(palette, round(SLIDE[1] / _ROWS_OF_TEXT))
-    with _holder(look, SLIDE) as holder:
+    theme = Theme(palette, round(SLIDE[1] / _ROWS_OF_TEXT))
+    with _holder(theme, SLIDE) as holder:
         screen = EditorScreen(holder, original.session, live=False)
         screen.freeze(original.verdict.page, original.preview.findings)
-        _show(holder, screen, look)
+        _show(holder, screen, theme)
         _tabs_to_captions(screen)
         yield screen
 
@@ -71,7 +71,7 @@ def _remove_controls(screen: StageScreen) -> None:
     buttons = screen.findChildren(QAbstractButton)
     for control in (*buttons, transport.speed, transport.rate, screen.inspector.tabs):
         control.hide()
-    transport.setFixedWidth(screen.look.px(_ROUND_EMS))
+    transport.setFixedWidth(screen.theme.px(_ROUND_EMS))
     _tabs_to_captions(screen)
 
 
@@ -87,11 +87,11 @@ def lay_out() -> None:
 
 
 @contextmanager
-def _holder(look: Look, size: tuple[int, int]) -> Iterator[QWidget]:
+def _holder(theme: Theme, size: tuple[int, int]) -> Iterator[QWidget]:
     holder = QWidget()
     holder.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     holder.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-    holder.setStyleSheet(style_sheet(look))
+    holder.setStyleSheet(style_sheet(theme))
     holder.setFixedSize(*size)
     try:
         yield holder
@@ -100,7 +100,7 @@ def _holder(look: Look, size: tuple[int, int]) -> Iterator[QWidget]:
         holder.deleteLater()
 
 
-def _show(holder: QWidget, content: QWidget, look: Look) -> None:
+def _show(holder: QWidget, content: QWidget, theme: Theme) -> None:
     arrange(holder, DOWN, content)
-    apply_look(holder, look)
+    apply_theme(holder, theme)
     holder.show()

@@ -117,4 +117,6 @@ class MeansView(SheetView):
             low, high = min(sheet.means.min(), 0), max(sheet.means.max(), 0)
             scale, mean = room.width() / (high - low or 1), sheet.means[row - 1]
             left, length = room.left() + (min(mean, 0) - low) * scale, abs(mean) * scale
-            pen.fill(QRectF(left, room.top(), max(length, 1), room.height()), pen.look.arm(row - 1))
+            pen.fill(
+                QRectF(left, room.top(), max(length, 1), room.height()), pen.theme.arm(row - 1)
+            )

@@ -20,7 +20,7 @@ class FittedCard(Card):
         return QSize(0, wrapped) if wrapped > 0 else super().sizeHint()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(0, self.look.px(6))
+        return QSize(0, self.theme.px(6))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():

@@ -175,7 +175,7 @@ class Graph(Canvas):
     def _handle_at(self, at: QPointF) -> Drag | None:
         if not self.columns or not self._shown or self._shown[0] is not self._drawn:
             return None
-        spec, columns, em = self._shown[0], self.columns, self.look.em
+        spec, columns, em = self._shown[0], self.columns, self.theme.em
         state = int((at.x() - columns.axes.area.left()) // columns.width)
         if not 0 <= state < columns.states:
             return None

@@ -83,7 +83,7 @@ class ImportPreview(Canvas):
         self.hide()
 
     def background(self) -> str:
-        return self.look.palette.page
+        return self.theme.palette.page
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
@@ -189,7 +189,7 @@ class ImportPreview(Canvas):
         for meaning, more in choices[:_MOST_CHOICES]:
             words = _as_sentence(meaning.removeprefix("For ").removeprefix("To "))
             button = Button(self, words, partial(self._read_with, self.model.options.plus(more)))
-            button.set_look(self.look)
+            button.set_theme(self.theme)
             self._choices.box.addWidget(button)
         self._choices.setVisible(bool(choices))
 

@@ -56,4 +56,4 @@ class Preview(Card):
     def restyle(self) -> None:
         super().restyle()
         if self.findings:
-            self.plot.show_plot(replace(plots_of(self.findings, self.look)[0], title=self._title))
+            self.plot.show_plot(replace(plots_of(self.findings, self.theme)[0], title=self._title))

@@ -115,7 +115,7 @@ class EditorScreen(Screen):
         self.restyle()
 
     def restyle(self) -> None:
-        px, height, spec = self.look.px, self.height(), self.editor.spec
+        px, height, spec = self.theme.px, self.height(), self.editor.spec
         self._right.setVisible(self.width() >= px(_LEAST_EMS_FOR_TWO_COLUMNS))
         wide = spec["kind"] == "table" and edits.arm_count(spec) > _MANY_ARMS
         wide = wide and self.width() >= px(_LEAST_EMS_FOR_A_WIDE_SHEET)

@@ -12,7 +12,7 @@ from ...widgets.canvas import show_tip
 from ...widgets.fonts import face
 from ...widgets.glossary import definitions
 from ...widgets.pen import LEFT, RIGHT, DrawnText, Pen
-from ...widgets.theme import Look
+from ...widgets.theme import Theme
 from .frozen_table import FrozenTable
 from .sheet_model import SheetModel
 from .sheets.sheet import Sheet
@@ -23,7 +23,7 @@ _WIDEST_EMS, _WIDEST_FROZEN_EMS, _NARROWEST_NAME_EMS = 22, 10, 4.5
 
 
 class SheetView(FrozenTable):
-    look = Look()
+    theme = Theme()
 
     def __init__(self, parent: QWidget, name: str) -> None:
         super().__init__(parent)
@@ -47,10 +47,10 @@ class SheetView(FrozenTable):
         self.cells.show_sheet(sheet)
         self._measure()
 
-    def set_look(self, look: Look) -> None:
-        self.look = look
-        self.setFont(face(look.em).font)
-        self.verticalHeader().setDefaultSectionSize(look.px(_ROW_EMS))
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
+        self.setFont(face(theme.em).font)
+        self.verticalHeader().setDefaultSectionSize(theme.px(_ROW_EMS))
         self._fit_columns()
         self.updateGeometry()
 
@@ -73,7 +73,7 @@ class SheetView(FrozenTable):
     def paintEvent(self, event: QPaintEvent) -> None:
         if sheet := self.sheet:
             with QPainter(self.viewport()) as painter:
-                pen = Pen(painter, self.look)
+                pen = Pen(painter, self.theme)
                 for row, column, box in self.cells_in_view():
                     self.draw_cell_background(pen, sheet, row, column, box)
                     if row < sheet.shape[0] and (text_box := self._text_box(row, column, box)):
@@ -89,7 +89,7 @@ class SheetView(FrozenTable):
         inside = box.adjusted(_PADDING_EMS * pen.em, 0, -_PADDING_EMS * pen.em, 0)
         x, side = (inside.left(), LEFT) if sheet.holds_words(column) else (inside.right(), RIGHT)
         arm, plain = sheet.arm(row, column), pen.palette.text if row else pen.palette.quiet
-        colour = plain if arm is None else pen.look.arm_text(arm)
+        colour = plain if arm is None else pen.theme.arm_text(arm)
         words, y = sheet.shown(row, column), box.center().y()
         font = pen.face(bold=True)
         if arm is not None and font.width(words) > inside.width():
@@ -103,7 +103,7 @@ class SheetView(FrozenTable):
 
     def _text_box(self, row: int, column: int, cell: QRectF) -> QRectF | None:
         """The cell's width in view, so that no edge cuts through a number. None if too little."""
-        view, em = QRectF(self.viewport().rect()), self.look.em
+        view, em = QRectF(self.viewport().rect()), self.theme.em
         view.setTopLeft(QPointF(self.columnWidth(0) * (column > 0), self.rowHeight(0) * (row > 0)))
         shown = cell & view
         if shown.width() <= em or shown.height() < (cell.height() + em) / 2:
@@ -115,18 +115,18 @@ class SheetView(FrozenTable):
         if not self.sheet or not 0 <= row < self.sheet.shape[0] or column < 0:
             return ""
         text = self.sheet.text(row, column)
-        room = self.columnWidth(column) - 2 * _PADDING_EMS * self.look.em
+        room = self.columnWidth(column) - 2 * _PADDING_EMS * self.theme.em
         bold = self.sheet.arm(row, column) is not None
         whole = (
-            text == self.sheet.shown(row, column) and face(self.look.em, bold).width(text) <= room
+            text == self.sheet.shown(row, column) and face(self.theme.em, bold).width(text) <= room
         )
         return definitions(text) if whole else text
 
     def _size_for(self, rows: int) -> QSize:
-        return QSize(0, rows * self.look.px(_ROW_EMS) + self.look.px(_SCROLL_BAR_EMS))
+        return QSize(0, rows * self.theme.px(_ROW_EMS) + self.theme.px(_SCROLL_BAR_EMS))
 
     def _measure(self) -> None:
-        sheet, em = self.sheet, self.look.em
+        sheet, em = self.sheet, self.theme.em
         if not sheet:
             return
 
@@ -158,13 +158,13 @@ class SheetView(FrozenTable):
         """Arms' names are shortened if that brings all columns into view."""
         room = self.viewport().width()
         widths, least = (
-            np.array(ems) * self.look.em + 2 for ems in (self._column_ems, self._least_ems)
+            np.array(ems) * self.theme.em + 2 for ems in (self._column_ems, self._least_ems)
         )
         if least.sum() <= room < widths.sum():
             widths -= (widths - least) * (widths.sum() - room) / (widths - least).sum()
         spare = max(room - widths.sum(), 0)
         wide = self.sheet.wide_column if self.sheet else None
         for column, width in enumerate(widths):
-            equal = min(spare / len(widths), _MOST_SPARE_EMS * self.look.em)
+            equal = min(spare / len(widths), _MOST_SPARE_EMS * self.theme.em)
             share = equal if wide is None else spare * (column == wide)
             self.setColumnWidth(column, int(width + share))

@@ -115,7 +115,7 @@ class _PseudoRewardPicture(Canvas):
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(0, self.look.px(_PICTURE_EMS))
+        return QSize(0, self.theme.px(_PICTURE_EMS))
 
     def draw(self, pen: Pen, area: QRectF) -> None:
         if self._shown:

@@ -19,7 +19,7 @@ from banditorium.engine.theory import Kind, Theory
 from ...models.findings import Findings
 from ...widgets.plots.axes import extent, y_range
 from ...widgets.plots.data import Curve, Plot
-from ...widgets.theme import Look, colour_slots, mix
+from ...widgets.theme import Theme, colour_slots, mix
 from .numbers import Write, for_pulls, for_regret, for_rewards, percent
 
 MOST_ARMS = 10
@@ -32,11 +32,11 @@ _analysis = lru_cache(maxsize=limits.PANELS)(analyze)
 Titled = tuple[str, Scenario, list[Curve]]
 
 
-def plots_of(findings: Findings, look: Look) -> list[Plot]:
+def plots_of(findings: Findings, theme: Theme) -> list[Plot]:
     """A plot for each panel; or, of what differs by arm, for each policy of the chosen panel."""
     options = findings.options
     make = {"pulls": _by_arm, "competitive": _by_arm, "functions": _functions}
-    parts = list(make.get(options.show, _by_policy)(findings, look))
+    parts = list(make.get(options.show, _by_policy)(findings, theme))
     everything = [curve for _, _, curves in parts for curve in curves]
     shares = options.show in ("best-arm", "competitive")
     # Among many policies, the one that explores most would flatten the pulls of the rest.
@@ -65,14 +65,14 @@ def panel_title(findings: Findings, scenario: Scenario) -> str:
     return scenario.title if len(findings.study.panels) > 1 else ""
 
 
-def _by_policy(findings: Findings, look: Look) -> Iterator[Titled]:
+def _by_policy(findings: Findings, theme: Theme) -> Iterator[Titled]:
     options = findings.options
     for panel, scenario in enumerate(findings.study.panels):
-        colours = [look.player(slot) for slot in colour_slots(scenario)]
+        colours = [theme.player(slot) for slot in colour_slots(scenario)]
         result = findings.results[panel]
         curves = list(_policy_curves(result, colours, options)) if result else []
         if curves and options.theory and findings.theories:
-            curves += _theory_curves(scenario, findings.theories[panel], colours, look)
+            curves += _theory_curves(scenario, findings.theories[panel], colours, theme)
         yield panel_title(findings, scenario), scenario, curves
 
 
@@ -117,16 +117,16 @@ def _curve(
 
 
 def _theory_curves(
-    scenario: Scenario, theory: Theory, colours: list[str], look: Look
+    scenario: Scenario, theory: Theory, colours: list[str], theme: Theme
 ) -> Iterator[Curve]:
     x = measured_rounds(scenario.rounds).astype(float)
     write = for_regret(scenario.bandit.problem, short_from=1e5)
     for prediction in theory.predictions:
         player, kind = prediction.player, prediction.kind.value
         owner = "Theorem 3" if player is None else scenario.names[player]
-        colour = look.palette.text if player is None else colours[player]
+        colour = theme.palette.text if player is None else colours[player]
         if prediction.kind is Kind.EXACT:  # or it would vanish in the curve that it lies on
-            colour = mix(colour, look.palette.text, 0.6)
+            colour = mix(colour, theme.palette.text, 0.6)
         brief = _IN_BRIEF.get(prediction.kind, kind)
         names = (
             f"{owner}: {kind}",
@@ -136,7 +136,7 @@ def _theory_curves(
         yield Curve(names, colour, x, prediction.values, write, dashed=True, may_leave=6)
 
 
-def _by_arm(findings: Findings, look: Look) -> Iterator[Titled]:
+def _by_arm(findings: Findings, theme: Theme) -> Iterator[Titled]:
     scenario, options = findings.scenario, findings.options
     result = findings.results[findings.panel]
     pulls, truth = options.show == "pulls", truth_of(scenario)
@@ -152,7 +152,7 @@ def _by_arm(findings: Findings, look: Look) -> Iterator[Titled]:
                 measure = Measure(every.mean[arm], every.se[arm], every.runs)
                 name, best = scenario.bandit.problem.names[arm], bool(truth and arm in truth.best)
                 names = (f"{name}, best", name) if best else (name,)
-                curve = _curve(names, look.arm_text(arm), result, measure, write, options)
+                curve = _curve(names, theme.arm_text(arm), result, measure, write, options)
                 curves.append(replace(curve, may_leave=1.5 * (pulls and best)))
         name = scenario.names[index]
         yield name if pulls else f"{name}: the arm {words}", scenario, curves
@@ -163,12 +163,12 @@ def truth_of(scenario: Scenario) -> Analysis | None:
     return None if scenario.bandit.per_run else _analysis(scenario.bandit, scenario.random_source())
 
 
-def _functions(findings: Findings, look: Look) -> Iterator[Titled]:
+def _functions(findings: Findings, theme: Theme) -> Iterator[Titled]:
     for scenario in findings.study.panels:
         if table := scenario.bandit.reward_table:
             states = np.arange(1.0, table.states + 1)
             curves = [
-                Curve((name,), look.arm_text(arm), states, table.rewards[arm], None, dotted=True)
+                Curve((name,), theme.arm_text(arm), states, table.rewards[arm], None, dotted=True)
                 for arm, name in enumerate(table.problem.names[:MOST_ARMS])
             ]
             chances = ", ".join(f"{probability:.4g}" for probability in table.probabilities)

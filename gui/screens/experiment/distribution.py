@@ -65,7 +65,7 @@ class Distribution(Canvas):
         plot.setRight(min(plot.right(), area.right() - overhang))
         draw_x_ticks(pen, axis, plot)
         height, self.rows = plot.height() / len(result.policies), []
-        colours = [pen.look.player(slot) for slot in colour_slots(scenario)]
+        colours = [pen.theme.player(slot) for slot in colour_slots(scenario)]
         for index, policy in enumerate(result.policies):
             row = QRectF(plot.left(), plot.top() + index * height, plot.width(), height)
             shares = np.clip(axis.share(policy.regret_of_kind(realised).final), 0, 1)
@@ -83,7 +83,7 @@ class Distribution(Canvas):
 
     def _run_at(self, at: QPointF) -> tuple[int, int] | None:
         for policy, (row, places) in enumerate(self.rows):
-            if row.top() <= at.y() <= row.bottom() and at.x() >= row.left() - self.look.em:
+            if row.top() <= at.y() <= row.bottom() and at.x() >= row.left() - self.theme.em:
                 return policy, int(np.abs(places - at.x()).argmin())
         return None
 

@@ -45,12 +45,12 @@ class Figure(Canvas):
         self.restyle()
 
     def restyle(self) -> None:
-        findings, em = self._findings, self.look.em
+        findings, em = self._findings, self.theme.em
         if not findings:
             return
         as_histograms = findings.options.show == "distribution"
         make = sweep_plots if findings.show in SWEEP_PLOTS else plots_of
-        plots = [] if as_histograms else make(findings, self.look)
+        plots = [] if as_histograms else make(findings, self.theme)
         wordings, font, room = explanations(findings, plots), face(em), self.width() - em
         text = next(
             (text for text in wordings if font.holds(text, room, _MOST_LINES)), wordings[-1]
@@ -89,7 +89,7 @@ class Figure(Canvas):
     def _view(self, index: int) -> PlotView:
         if index == len(self.views):
             view = PlotView(self, "Plot")
-            view.set_look(self.look)
+            view.set_theme(self.theme)
             view.clicked.connect(lambda: self._choose(index))
             self.views.append(view)
         return self.views[index]
@@ -99,8 +99,8 @@ class Figure(Canvas):
             self.panel_chosen.emit(index)
 
     def _place(self, widgets: list[QWidget]) -> None:
-        top = self.look.px(_HEADING_EMS)
-        room = self.height() - top - self.look.px(len(self._words[1]) * _LINE_EMS + 0.3)
+        top = self.theme.px(_HEADING_EMS)
+        room = self.height() - top - self.theme.px(len(self._words[1]) * _LINE_EMS + 0.3)
         rows = 1 if len(widgets) <= MOST_IN_A_ROW else 2 if len(widgets) <= 10 else 3
         columns = max(math.ceil(len(widgets) / rows), 1)
         width, height = self.width() // columns, room // rows

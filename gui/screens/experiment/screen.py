@@ -91,9 +91,9 @@ class ExperimentScreen(Screen):
             self.watch.emit(findings.panel, findings.policy, regret.notable_runs()[which])
 
     def restyle(self) -> None:
-        self.run.setFixedWidth(self.look.px(6.4))
+        self.run.setFixedWidth(self.theme.px(6.4))
         # The table opens the same runs.
-        self._notable.setVisible(self.width() >= self.look.px(_LEAST_EMS_FOR_ALL_BUTTONS))
+        self._notable.setVisible(self.width() >= self.theme.px(_LEAST_EMS_FOR_ALL_BUTTONS))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.restyle()

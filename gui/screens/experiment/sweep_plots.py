@@ -11,14 +11,14 @@ from banditorium.engine.sweep import sweepable
 from ...models.findings import Findings
 from ...widgets.plots.axes import extent, y_range
 from ...widgets.plots.data import Curve, Plot
-from ...widgets.theme import Look, colour_slots
+from ...widgets.theme import Theme, colour_slots
 from .curves import panel_title
 from .numbers import for_regret, for_rewards
 
 
-def sweep_plots(findings: Findings, look: Look) -> list[Plot]:
+def sweep_plots(findings: Findings, theme: Theme) -> list[Plot]:
     study, options, values = findings.study, findings.options, findings.swept_values
-    curves = [[*_curves(findings, panel, look)] for panel in range(len(study.panels))]
+    curves = [[*_curves(findings, panel, theme)] for panel in range(len(study.panels))]
     plots = []
     for scenario, own in zip(study.panels, curves, strict=True):
         scaled = [curve for each in curves for curve in each] if options.same_axes else own
@@ -41,7 +41,7 @@ def sweep_plots(findings: Findings, look: Look) -> list[Plot]:
     return plots
 
 
-def _curves(findings: Findings, panel: int, look: Look) -> Iterator[Curve]:
+def _curves(findings: Findings, panel: int, theme: Theme) -> Iterator[Curve]:
     trends = {trend.player: trend for trend in findings.trends if trend.panel == panel}
     result, options = findings.results[panel], findings.options
     if not (trends and result):
@@ -52,7 +52,7 @@ def _curves(findings: Findings, panel: int, look: Look) -> Iterator[Curve]:
     symbols, mixed = sweepable(result.scenario), len({t.over for t in trends.values()}) > 1
     reached = next((t.rounds[0] for t in trends.values() if t.over != ROUNDS.key), result.reached)
     for player, slot in enumerate(colour_slots(result.scenario)):
-        policy, colour = result.policies[player], look.player(slot)
+        policy, colour = result.policies[player], theme.player(slot)
         if trend := trends.get(player):
             measure = getattr(trend, what)
             owned = f"{policy.name} ({symbols[trend.over]})"

@@ -36,7 +36,7 @@ class ResultsTable(Canvas):
 
     def restyle(self) -> None:
         if self._findings:
-            self.setFixedHeight(self.look.px((len(rows_of(self._findings)) + 1) * _ROW_EMS + 0.1))
+            self.setFixedHeight(self.theme.px((len(rows_of(self._findings)) + 1) * _ROW_EMS + 0.1))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for box, target in self._targets:
@@ -70,7 +70,7 @@ class ResultsTable(Canvas):
             y, slots = strip.center().y(), colour_slots(findings.study.panels[row.panel])
             if row == (findings.panel, findings.policy):
                 pen.box(strip, pen.palette.glow, 0.35 * em)
-            colour = pen.look.player(slots[row.policy])
+            colour = pen.theme.player(slots[row.policy])
             pen.text(bold.elide_middle(names[index], room), left, y, colour=colour, bold=True)
             for (words, run), right in zip(cells[index], rights, strict=False):
                 box = pen.text(words, right, y, RIGHT)

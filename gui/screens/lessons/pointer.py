@@ -29,13 +29,13 @@ class Pointer(Styled):
         self.follow()
 
     def follow(self) -> None:
-        box, margin = self._target(), self.look.px(0.2)
+        box, margin = self._target(), self.theme.px(0.2)
         if box:  # a panel has room beside it, but its tabs are close above and below
             self.setGeometry(box.adjusted(-margin, -(margin // 2), margin, margin // 2))
         self.setVisible(box is not None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            pen, width = Pen(painter, self.look), 0.17 * self.look.em
+            pen, width = Pen(painter, self.theme), 0.17 * self.theme.em
             edge = QRectF(self.rect()).adjusted(width / 2, width / 2, -width / 2, -width / 2)
             pen.box(edge, None, 0.75 * pen.em, pen.palette.danger, width)

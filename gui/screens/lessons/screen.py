@@ -78,10 +78,10 @@ class _LessonCard(Button):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def sizeHint(self) -> QSize:
-        return QSize(self.look.px(20), self.look.px(5))
+        return QSize(self.theme.px(20), self.theme.px(5))
 
     def corner(self, area: QRectF) -> float:
-        return 0.7 * self.look.em
+        return 0.7 * self.theme.em
 
     def draw(self, pen: Pen, area: QRectF) -> None:
         pen = pen.scaled_to_fill(area, *_ROOMY_CARD_EMS)
@@ -94,7 +94,7 @@ class _LessonCard(Button):
             palette.gold if self.isChecked() else palette.border,
             1 + self.isChecked(),
         )
-        colour, ink = label_on(pen.look.arm(self._number))
+        colour, ink = label_on(pen.theme.arm(self._number))
         pen.dot((area.left() + 2.3 * em, y), 1.35 * em, colour)
         pen.text(str(self._number + 1), area.left() + 2.3 * em, y, CENTRE, ink, bold=True, size=1.3)
         x, right = area.left() + 4.5 * em, area.right() - 0.9 * em

@@ -88,10 +88,10 @@ class Strip(Canvas):
             self.timer.start()
 
     def background(self) -> str:
-        return mix(self.look.palette.glow, self.look.palette.card, 0.6)
+        return mix(self.theme.palette.glow, self.theme.palette.card, 0.6)
 
     def restyle(self) -> None:
-        self.setFixedHeight(self.look.px(2.5 + _TEXT_EMS * (not self._progress.paused)))
+        self.setFixedHeight(self.theme.px(2.5 + _TEXT_EMS * (not self._progress.paused)))
 
     def draw(self, pen: Pen, area: QRectF) -> None:
         em, beat = pen.em, self._progress.beat

@@ -16,7 +16,7 @@ from banditorium.engine.core.problem import default_arm_names
 from banditorium.engine.simulation.scenario import Scenario
 
 from ...signals import batch
-from ...widgets.canvas import apply_look
+from ...widgets.canvas import apply_theme
 from ...widgets.controls import Button, Entry, Label
 from .rows import SettingsSection
 
@@ -64,7 +64,7 @@ class ArmsSection(SettingsSection):
                 self._add_note("Their chances are secret.")
                 buttons.append(Button(self, "Reveal and edit", lambda: self.reveal.emit(True)))
             self.add_row(*buttons, None)
-        apply_look(self, self.look)
+        apply_theme(self, self.theme)
 
     def _add_note(self, text: str) -> None:
         note = Label(self, text)

@@ -15,7 +15,7 @@ from banditorium.engine.policies import KINDS
 from banditorium.engine.policies.policy import Parameter
 from banditorium.engine.simulation.scenario import Player, Scenario
 
-from ...widgets.canvas import Canvas, apply_look
+from ...widgets.canvas import Canvas, apply_theme
 from ...widgets.controls import Button, Entry, MenuButton, Tabs, menu_text
 from ...widgets.pen import Pen
 from ...widgets.theme import colour_slots
@@ -69,7 +69,7 @@ class PoliciesSection(SettingsSection):
         add = MenuButton(self, "Add a policy", self._offer_policies)
         add.setEnabled(has_room)
         self.add_row(add, None)
-        apply_look(self, self.look)
+        apply_theme(self, self.theme)
 
     def _add_parameter(self, index: int, parameter: Parameter) -> Show:
         field = parameter.field
@@ -127,15 +127,15 @@ class _Swatch(Canvas):
         self.update()
 
     def restyle(self) -> None:
-        self.setFixedSize(self.look.px(0.3), self.look.px(1.4))
+        self.setFixedSize(self.theme.px(0.3), self.theme.px(1.4))
 
     def draw(self, pen: Pen, area: QRectF) -> None:
-        pen.box(area, pen.look.player(self._slot), area.width() / 2)
+        pen.box(area, pen.theme.player(self._slot), area.width() / 2)
 
 
 class _Rule(Canvas):
     def restyle(self) -> None:
-        self.setFixedHeight(self.look.px(0.5))
+        self.setFixedHeight(self.theme.px(0.5))
 
     def draw(self, pen: Pen, area: QRectF) -> None:
         pen.fill(QRectF(0, area.center().y(), area.width(), 1), pen.palette.border)

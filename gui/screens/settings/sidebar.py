@@ -51,7 +51,7 @@ class Settings(Canvas):
         Subscription(self, self._refresh, document.changed, stage.changed, appearance.changed)
 
     def restyle(self) -> None:
-        self.setFixedWidth(self.look.px(SETTINGS_EMS))
+        self.setFixedWidth(self.theme.px(SETTINGS_EMS))
 
     def draw(self, pen: Pen, area: QRectF) -> None:
         pen.fill(QRectF(0, 0, 1, area.height()), pen.palette.border)

@@ -12,7 +12,7 @@ from banditorium.engine.io.reading.sweep import parse_values
 from banditorium.engine.simulation.scenario import Scenario
 from banditorium.engine.sweep import Sweep, suggested, sweepable
 
-from ...widgets.canvas import apply_look
+from ...widgets.canvas import apply_theme
 from ...widgets.controls import Entry, MenuButton, menu_text
 from .rows import SettingsSection
 
@@ -52,7 +52,7 @@ class SweepsSection(SettingsSection):
             self.add_row(entry, None)
             self._values.append(entry)
         self.add_row(MenuButton(self, "Sweep a value", self._offer), None)
-        apply_look(self, self.look)
+        apply_theme(self, self.theme)
 
     def _offer(self, menu: QMenu) -> None:
         for over, name in sweepable(self.scenario).items():

@@ -42,7 +42,7 @@ class StageLayout:
     def share_out(self) -> None:
         screen, stage = self._screen, self._screen.stage
         alone, problem = stage.enlarged, stage.scenario.bandit.problem
-        narrow = screen.width() < screen.look.px(_TWO_COLUMNS_EMS) and not alone
+        narrow = screen.width() < screen.theme.px(_TWO_COLUMNS_EMS) and not alone
         screen.steps.make_room(screen.width(), problem, alone == "words")
         screen.machines.make_room(problem, stage.truth_shown)
         hidden = frozenset(PANES) - {alone} if alone else self._panes_to_hide(narrow)
@@ -58,7 +58,7 @@ class StageLayout:
 
     def _panes_to_hide(self, narrow: bool) -> frozenset[str]:
         """The panes that were hidden by hand, and those for which there is no room."""
-        screen, px, hidden = self._screen, self._screen.look.px, self._screen.stage.hidden_panes
+        screen, px, hidden = self._screen, self._screen.theme.px, self._screen.stage.hidden_panes
         width = screen.width() * (1 if narrow else _MACHINES_SHARE / 100)
         regret, transport = screen.regret.least_height(), self._footer_height(True)
         needs = {
@@ -122,6 +122,6 @@ class StageLayout:
             screen.inspector, round(1.4 * rows) + (9 if correlated else 6) + 4 * pictured
         )
         # A label for each policy, unless so many would crush the table below.
-        spare_ems = screen.height() / screen.look.em - _EMS_BESIDE_LABELS
+        spare_ems = screen.height() / screen.theme.em - _EMS_BESIDE_LABELS
         labels = min(len(stage.policies), max(_SURE_LABELS, int(spare_ems / LABEL_EMS)))
         screen.regret.setMinimumHeight(0 if narrow else screen.regret.least_height(labels))

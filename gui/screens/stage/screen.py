@@ -15,7 +15,7 @@ from ...models.stage import Stage
 from ...widgets.controls import Label, MenuButton, Tabs
 from ...widgets.layout import ACROSS, Stack
 from ...widgets.screen import Screen, whole
-from ...widgets.theme import Look, colour_slots
+from ...widgets.theme import Theme, colour_slots
 from .commands import stage_commands
 from .controller import StageController
 from .explore import fill_explore_menu
@@ -175,7 +175,7 @@ class StageScreen(Screen):
     def _arrange(self) -> None:
         stage = self.stage
         hidden = stage.hidden_panes, stage.enlarged
-        state = stage.racer, stage.hints, stage.truth_shown, self.look, self.size(), hidden
+        state = stage.racer, stage.hints, stage.truth_shown, self.theme, self.size(), hidden
         if state != self._arranged_for:
             self._arranged_for = state
             self._fill_header()
@@ -188,7 +188,7 @@ class StageScreen(Screen):
         for button, slot in zip(
             self.tabs.buttons, [*colour_slots(stage.scenario), None], strict=True
         ):
-            button.set_colour(partial(Look.player, slot=slot))
+            button.set_colour(partial(Theme.player, slot=slot))
         self.tabs.show_chosen(racers.index(stage.racer))
         self.run_number.setText(f"Run {stage.run:,}")
         self.run_number.setVisible(stage.run > 1)

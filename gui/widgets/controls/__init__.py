@@ -1,4 +1,4 @@
-"""Buttons, labels and fields in the window's look. Their text is never read as markup."""
+"""Buttons, labels and fields in the window's theme. Their text is never read as markup."""
 
 from .buttons import Button, MenuButton, menu_text
 from .fields import Entry, Label

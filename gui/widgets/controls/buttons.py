@@ -11,13 +11,13 @@ from ..event_errors import ReportsEventErrors
 from ..fonts import as_tooltip, face
 from ..glossary import definitions
 from ..pen import CENTRE, Pen
-from ..theme import Look, label_on
+from ..theme import Theme, label_on
 
 
 class Button(ReportsEventErrors, QAbstractButton):
     """A pill that fills with its colour when checked, and elides its text when too narrow."""
 
-    look = Look()
+    theme = Theme()
 
     def __init__(
         self,
@@ -29,7 +29,7 @@ class Button(ReportsEventErrors, QAbstractButton):
         super().__init__(parent)
         self.words = ""
         self._flat = False
-        self._colour: Callable[[Look], str] = lambda look: look.palette.text
+        self._colour: Callable[[Theme], str] = lambda theme: theme.palette.text
         self.set_words(words)
         self.setToolTip(as_tooltip(tip))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -43,10 +43,10 @@ class Button(ReportsEventErrors, QAbstractButton):
         if words != self.words:
             self.words = words
             self.setAccessibleName(words)
-            self.set_look(self.look)
+            self.set_theme(self.theme)
 
-    def set_look(self, look: Look) -> None:
-        self.look = look
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
         self.updateGeometry()
         self.update()
 
@@ -55,8 +55,8 @@ class Button(ReportsEventErrors, QAbstractButton):
         self._flat = True
         self.update()
 
-    def set_colour(self, colour: Callable[[Look], str]) -> None:
-        """The fill when checked, as a function of the look."""
+    def set_colour(self, colour: Callable[[Theme], str]) -> None:
+        """The fill when checked, as a function of the theme."""
         self._colour = colour
         self.update()
 
@@ -73,11 +73,11 @@ class Button(ReportsEventErrors, QAbstractButton):
         """A click does not toggle the button. Only `show_checked` does."""
 
     def sizeHint(self) -> QSize:
-        width = face(self.look.em, bold=True).width(self.words) + 1.3 * self.look.em
-        return QSize(round(width), self.look.px(1.8))
+        width = face(self.theme.em, bold=True).width(self.words) + 1.3 * self.theme.em
+        return QSize(round(width), self.theme.px(1.8))
 
     def minimumSizeHint(self) -> QSize:
-        return self.sizeHint().boundedTo(QSize(self.look.px(2.6), self.look.px(1.8)))
+        return self.sizeHint().boundedTo(QSize(self.theme.px(2.6), self.theme.px(1.8)))
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and not self.toolTip():
@@ -93,7 +93,7 @@ class Button(ReportsEventErrors, QAbstractButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            pen, area = Pen(painter, self.look), QRectF(self.rect()).adjusted(1, 1, -1, -1)
+            pen, area = Pen(painter, self.theme), QRectF(self.rect()).adjusted(1, 1, -1, -1)
             painter.setOpacity(1 if self.isEnabled() else 0.4)
             self.draw(pen, area)
             if self.hasFocus():
@@ -107,7 +107,7 @@ class Button(ReportsEventErrors, QAbstractButton):
         fill = palette.track if self.underMouse() or self.isDown() else palette.card
         ink, outline = palette.text, None if self._flat else palette.border
         if self.isChecked():
-            (fill, ink), outline = label_on(self._colour(self.look)), None
+            (fill, ink), outline = label_on(self._colour(self.theme)), None
         pen.box(area, fill, self.corner(area), outline)
         self.draw_words(pen, area, ink)
 
@@ -126,7 +126,7 @@ class MenuButton(Button):
         self._fill = fill
 
     def sizeHint(self) -> QSize:
-        return super().sizeHint() + QSize(self.look.em, 0)
+        return super().sizeHint() + QSize(self.theme.em, 0)
 
     def draw_words(self, pen: Pen, area: QRectF, ink: str) -> None:
         em, x, y = pen.em, area.right() - 0.9 * pen.em, area.center().y()

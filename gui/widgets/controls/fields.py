@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 from ..canvas import show_tip
 from ..fonts import face
 from ..glossary import definitions
-from ..theme import Look
+from ..theme import Theme
 
 
 class Label(QLabel):
@@ -19,8 +19,8 @@ class Label(QLabel):
         self.setText(text)
         self._bold, self._size = bold, size
 
-    def set_look(self, look: Look) -> None:
-        self.setFont(face(look.px(self._size), self._bold).font)
+    def set_theme(self, theme: Theme) -> None:
+        self.setFont(face(theme.px(self._size), self._bold).font)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
@@ -41,9 +41,9 @@ class Entry(QLineEdit):
         self._shown = ""
         self.editingFinished.connect(self._finish)
 
-    def set_look(self, look: Look) -> None:
-        self.setFont(face(look.px(self._size), bold=self._size > 1).font)
-        self.setFixedSize(look.px(self._ems), look.px(0.75 + self._size))
+    def set_theme(self, theme: Theme) -> None:
+        self.setFont(face(theme.px(self._size), bold=self._size > 1).font)
+        self.setFixedSize(theme.px(self._ems), theme.px(0.75 + self._size))
 
     def show_value(self, text: str) -> None:
         """Show a value that a model owns, unless the user is typing."""

@@ -37,13 +37,13 @@ class Tabs(Styled):
         self.buttons = [
             Button(self, name, partial(self.chosen.emit, index)) for index, name in enumerate(names)
         ]
-        self.set_look(self.look)
+        self.set_theme(self.theme)
 
     def show_chosen(self, chosen: int | None) -> None:
         if chosen is None or not self.buttons[chosen].isChecked():
             for index, button in enumerate(self.buttons):
                 button.show_checked(index == chosen)
-            self.set_look(self.look)
+            self.set_theme(self.theme)
 
     def keep_whole(self) -> None:
         """Never shrink or move tabs into the menu, however tight the layout is."""
@@ -52,14 +52,14 @@ class Tabs(Styled):
     def become_caption(self) -> None:
         """Show only the chosen tab, for an exported picture."""
         self._only_chosen = True
-        self.set_look(self.look)
+        self.set_theme(self.theme)
 
     def sizeHint(self) -> QSize:
-        widths = (button.sizeHint().width() + self.look.px(_GAP_EMS) for button in self._offered())
-        return QSize(sum(widths), self.look.px(1.8))
+        widths = (button.sizeHint().width() + self.theme.px(_GAP_EMS) for button in self._offered())
+        return QSize(sum(widths), self.theme.px(1.8))
 
     def minimumSizeHint(self) -> QSize:
-        return self.sizeHint().boundedTo(QSize(self.look.px(10), self.look.px(1.8)))
+        return self.sizeHint().boundedTo(QSize(self.theme.px(10), self.theme.px(1.8)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.restyle()
@@ -67,11 +67,11 @@ class Tabs(Styled):
     def restyle(self) -> None:
         every = *self.buttons, self._more
         for button in every:
-            button.set_look(self.look)
+            button.set_theme(self.theme)
         widths, left = self._widths(), 0
         for button, width in widths.items():
             button.setGeometry(left, 0, width, self.height())
-            left += width + self.look.px(_GAP_EMS)
+            left += width + self.theme.px(_GAP_EMS)
         for button in every:
             button.setVisible(button in widths)
 
@@ -80,7 +80,7 @@ class Tabs(Styled):
 
     def _widths(self) -> dict[Button, int]:
         """The visible buttons' widths. To fit, padding shrinks, then long names, then tabs go."""
-        px = self.look.px
+        px = self.theme.px
         widths = {button: button.sizeHint().width() for button in self._offered()}
 
         def lacking() -> int:

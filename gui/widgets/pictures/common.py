@@ -127,14 +127,14 @@ def draw_names(
     labels = arm_labels(tuple(names), font, right - values - left - 0.2 * em)
     for arm, y in zip(arms, places, strict=True):
         pen.text(words.get(arm, ""), right, y, RIGHT, bold=True, room=right - left)
-        pen.text(labels[arm], left, y, colour=pen.look.arm_text(arm), bold=True)
+        pen.text(labels[arm], left, y, colour=pen.theme.arm_text(arm), bold=True)
 
 
 def draw_level(pen: Pen, axes: Axes, observation: Observation) -> None:
     """The reward that was seen, as a dashed line."""
     em, y = pen.em, float(axes.down(observation.reward))
     for x in np.arange(axes.area.left(), axes.area.right() - 0.4 * em, 0.7 * em).tolist():
-        pen.fill(QRectF(x, y - 0.05 * em, 0.42 * em, 0.1 * em), pen.look.arm(observation.arm))
+        pen.fill(QRectF(x, y - 0.05 * em, 0.42 * em, 0.1 * em), pen.theme.arm(observation.arm))
 
 
 def draw_rings(pen: Pen, places: dict[int, Point]) -> None:
@@ -144,7 +144,7 @@ def draw_rings(pen: Pen, places: dict[int, Point]) -> None:
         inside = min(sum(math.dist(at, other) < 0.2 * em for other in drawn), _MOST_NESTED)
         radius = (_RING_EMS + 0.24 * inside) * em
         pen.dot(at, radius, None, pen.palette.card, 0.3 * em)
-        pen.dot(at, radius, None, pen.look.arm(arm), 0.15 * em)
+        pen.dot(at, radius, None, pen.theme.arm(arm), 0.15 * em)
         drawn.append(at)
 
 

@@ -40,7 +40,7 @@ def draw_curves(pen: Pen, area: QRectF, formula: Formula, observation: Observati
     dotted = isinstance(component, Discrete) and len(xs) <= _MOST_DOTS
     heights = {}
     for arm in arms:
-        ys, colour = axes.down(sketch.values[arm]), pen.look.arm(arm)
+        ys, colour = axes.down(sketch.values[arm]), pen.theme.arm(arm)
         width = 0.06 * em if dotted else line_width(pen, arms.index(arm), len(arms))
         draw_line(pen, xs, ys, colour, width, None if dotted else _unbroken(ys, em))
         for at in zip(xs.tolist(), ys.tolist(), strict=True) if dotted else ():

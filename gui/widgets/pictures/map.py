@@ -43,7 +43,7 @@ def draw_map(
     values = sketch.values[shaded]
     strength = 0.06 + 0.55 * (values - values.min()) / (np.ptp(values) or 1)
     paper = np.array(list(channels(palette.card)), float)
-    colours = paper + strength[:, None] * (list(channels(pen.look.arm(shaded))) - paper)
+    colours = paper + strength[:, None] * (list(channels(pen.theme.arm(shaded))) - paper)
     fitting = (
         np.flatnonzero(sketch.fitting(observation.arm, observation.reward))
         if observation

@@ -48,10 +48,10 @@ def draw_pseudo_rewards(
     for arm in arms_shown(problem.arms, observation):
         if arm != source:
             ys = axes.down(np.minimum(pseudo_rewards[rows, arm], top)).repeat(2)[:-1]
-            draw_line(pen, xs, ys, pen.look.arm(arm), line_width(pen, arm, problem.arms))
+            draw_line(pen, xs, ys, pen.theme.arm(arm), line_width(pen, arm, problem.arms))
             lone = np.flatnonzero(np.isfinite(ys[:-1:2]) & (np.diff(xs)[::2] < 1e-6))
             for step in (2 * lone).tolist() if len(lone) < _MOST_DOTS else ():
-                pen.dot((xs[step], ys[step]), 0.25 * em, pen.look.arm(arm))
+                pen.dot((xs[step], ys[step]), 0.25 * em, pen.theme.arm(arm))
             height = (
                 observation.pseudo_rewards[arm] if observation else pseudo_rewards[paid[-1], arm]
             )

@@ -32,7 +32,7 @@ def draw_samples(pen: Pen, area: QRectF, samples: Samples, observation: Observat
     plot, width = axes.area, axes.area.width() / len(arms)
     captions = _captions(pen, samples, arms, means[arms].tolist(), width - 0.3 * em)
     for place, arm in enumerate(arms):
-        x, colour = plot.left() + (place + 0.5) * width, pen.look.arm(arm)
+        x, colour = plot.left() + (place + 0.5) * width, pen.theme.arm(arm)
         ys, counts = _bars(axes, *samples.distribution(arm), _BAR_EMS * em)
         lengths = np.maximum(0.7 * width * counts / counts.max(), 2)
         for y, length in zip(ys.tolist(), lengths.tolist(), strict=True):
@@ -43,7 +43,7 @@ def draw_samples(pen: Pen, area: QRectF, samples: Samples, observation: Observat
         if observation and observation.arm == arm:
             draw_rings(pen, {arm: (x, float(axes.down(observation.reward)))})
         for line, texts in enumerate(captions[:lines]):
-            ink = (pen.look.arm_text(arm), pen.palette.text, pen.palette.quiet)[line]
+            ink = (pen.theme.arm_text(arm), pen.palette.text, pen.palette.quiet)[line]
             y = plot.bottom() + (1.15 + line * _LINE_EMS) * em
             pen.text(texts[place], x, y, CENTRE, ink, bold=not line)
 

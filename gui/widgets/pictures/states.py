@@ -58,7 +58,7 @@ class Columns:
         em = pen.em
         half = min(0.32 * self.width / len(self.arms), 0.45 * em)
         for order, arm in enumerate(self.arms):
-            colour, xs = pen.look.arm(arm), self.x(arm)
+            colour, xs = pen.theme.arm(arm), self.x(arm)
             tops, feet = self.axes.down(upper[arm]), self.axes.down(lower[arm])
             if not self.side_by_side:
                 draw_line(pen, xs, tops, colour, 0.13 * em if self.width > em else 1)

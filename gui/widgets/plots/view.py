@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGraphicsScene, QSizePolicy, QWidget
 from ..event_errors import ReportsEventErrors
 from ..fonts import face
 from ..pen import DrawnText, Pen, polygon
-from ..theme import Look
+from ..theme import Theme
 from .axes import Axes, Axis
 from .data import Curve, Plot
 from .end_labels import draw_end_labels, label_width
@@ -22,7 +22,7 @@ _BAND_OPACITY = 0.18
 
 class PlotView(ReportsEventErrors, pg.GraphicsView):  # type: ignore[misc]
     clicked = Signal()
-    look = Look()
+    theme = Theme()
     plot: Plot | None = None
     _laid_out = False
 
@@ -40,8 +40,8 @@ class PlotView(ReportsEventErrors, pg.GraphicsView):  # type: ignore[misc]
         self._lines = Lines(self.scene())
         self._pointer_x: float | None = None
 
-    def set_look(self, look: Look) -> None:
-        self.look = look
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
         self._redraw()
 
     def show_plot(self, plot: Plot) -> None:
@@ -71,7 +71,7 @@ class PlotView(ReportsEventErrors, pg.GraphicsView):  # type: ignore[misc]
         self.viewport().update()
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        pen = Pen(painter, self.look)
+        pen = Pen(painter, self.theme)
         pen.fill(QRectF(rect).adjusted(-1, -1, 1, 1), pen.palette.card)
         self.drawn_texts = pen.drawn_texts
         if self.plot and self.axes:
@@ -82,7 +82,7 @@ class PlotView(ReportsEventErrors, pg.GraphicsView):  # type: ignore[misc]
                 _draw_band(pen, self.axes, curve)
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        plot, axes, pen = self.plot, self.axes, Pen(painter, self.look)
+        plot, axes, pen = self.plot, self.axes, Pen(painter, self.theme)
         if plot and axes:
             for curve in plot.curves:
                 _draw_dots(pen, axes, curve)
@@ -97,7 +97,7 @@ class PlotView(ReportsEventErrors, pg.GraphicsView):  # type: ignore[misc]
         self.viewport().update()
 
     def _lay_out(self) -> None:
-        plot, em, self._laid_out = self.plot, self.look.em, True
+        plot, em, self._laid_out = self.plot, self.theme.em, True
         if not plot:
             return
         top = (0.8 + TITLE_EMS * bool(plot.title)) * em
@@ -113,7 +113,7 @@ class PlotView(ReportsEventErrors, pg.GraphicsView):  # type: ignore[misc]
         self._lines.show_curves(plot.curves, self.axes, 0.16 * em)
 
     def _room_for_labels(self, plot: Plot) -> float:
-        em = self.look.em
+        em = self.theme.em
         full, brief = (
             max((label_width(c, em, n, plot.log_y) for c in plot.curves), default=0)
             for n in (0, -1)

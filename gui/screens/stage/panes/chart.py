@@ -87,7 +87,7 @@ class Chart:
 
     def _tint(self, arm: int, strength: float) -> str:
         strength *= 0.42 if self._faded(arm) else 1
-        return mix(self.pen.palette.card, self.pen.look.arm(arm), strength)
+        return mix(self.pen.palette.card, self.pen.theme.arm(arm), strength)
 
     def _draw_axis(self) -> None:
         pen, area = self.pen, self.area
@@ -149,7 +149,7 @@ class Chart:
     def _draw_line(self) -> None:
         """The dashed reference line, with gaps where marks and labels are."""
         if line := self.scene.line:
-            em, y, colour = self.pen.em, self.y(line.value), self.pen.look.arm(line.arm)
+            em, y, colour = self.pen.em, self.y(line.value), self.pen.theme.arm(line.arm)
             taken = self.labels.taken_at(y)
             for x in np.arange(self.area.left(), self.area.right() - 0.5 * em, 0.8 * em).tolist():
                 if not any(left < x + 0.25 * em < right for left, right in taken):
@@ -167,7 +167,7 @@ class Chart:
             )
             self.labels.keep_clear((x, y), reach, 0)
         if at := self._at(scene.means, arm):
-            pen.dot(at, radius, pen.look.arm(arm))
+            pen.dot(at, radius, pen.theme.arm(arm))
             self.labels.keep_clear(at, radius, radius)
         if at := self._at(scene.diamonds, arm, self._diamond_aside):
             pen.diamond(at, 1.1 * radius, YELLOW, INK)
@@ -220,7 +220,7 @@ class Chart:
             spots = *beside, *left, *past_the_line, BELOW, ABOVE, *TO_THE_LEFT, FAR_BELOW
             self._label_marks(scene.means, arms, spots)
         if line and self.wordy:
-            y, colour = self.y(line.value), self.pen.look.arm_text(line.arm)
+            y, colour = self.y(line.value), self.pen.theme.arm_text(line.arm)
             for x, align in ((self.area.right(), RIGHT), (self.area.left(), LEFT)):
                 spots = (0, -0.75, align), (0, 0.8, align)
                 if self.labels.place((line.label,), (x, y), spots, colour, bold=True):

@@ -41,7 +41,7 @@ class Evidence(Pane):
         return *super().depends_on(frame), frame.statuses
 
     def least_height(self) -> int:
-        return self.look.px(_LEAST_EMS)
+        return self.theme.px(_LEAST_EMS)
 
     def is_highlighted(self, frame: Frame) -> bool:
         return frame.steps_left > PULL
@@ -115,7 +115,7 @@ class Evidence(Pane):
             key = "   ".join(f"{sign} {marks.label}" for sign, marks in signs if marks)
             x = pen.text(key, x, y, colour=quiet).right() + em
             if scene.line:
-                colour = pen.look.arm_text(scene.line.arm)
+                colour = pen.theme.arm_text(scene.line.arm)
                 x = (
                     pen.text(f"- - {scene.line.label}", x, y, colour=colour, room=12 * em).right()
                     + em

@@ -19,7 +19,7 @@ def draw_gauge(pen: Pen, area: QRectF, gauge: Gauge, names: tuple[str, ...], set
     x = None if gauge.needle is None else left + gauge.needle * area.width()
     for index, (name, share) in enumerate(gauge.parts):
         width = share * area.width()
-        colour = pen.look.arm(index) if of_arms else (palette.gold, palette.quiet)[index % 2]
+        colour = pen.theme.arm(index) if of_arms else (palette.gold, palette.quiet)[index % 2]
         hit = settled and x is not None and 0 <= x - left < width
         if share:
             part = QRectF(left, y - 0.35 * em, max(width - 2, 2), 0.7 * em)

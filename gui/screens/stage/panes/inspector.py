@@ -39,7 +39,7 @@ class Inspector(Card):
         self._offered: list[str] = []
 
     def least_height(self) -> int:
-        return self.look.px(_LEAST_EMS)
+        return self.theme.px(_LEAST_EMS)
 
     def show_frame(self, frame: Frame) -> None:
         bandit, revealed = frame.scenario.bandit, frame.truth is not None

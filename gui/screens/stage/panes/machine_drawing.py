@@ -9,7 +9,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QLinearGradient, QPainter
 
 from ....widgets.arm_labels import arm_labels
 from ....widgets.pen import CENTRE, Pen
-from ....widgets.theme import INK, LIGHT, WHITE, Look, arm_colour, label_on, mix
+from ....widgets.theme import INK, LIGHT, WHITE, Theme, arm_colour, label_on, mix
 from .machine_state import SIGNS, MachineState, Reel
 
 LEVER_SHARE = 0.22
@@ -33,7 +33,7 @@ def draw_machine(
 ) -> None:
     """`symbols` roll past while the reel spins."""
     em, window = pen.em, reel_window(body, pen.em)
-    fill, ink = _colours(pen.look, state)
+    fill, ink = _colours(pen.theme, state)
     if state.pulled:
         halo = min(0.4 * em, 0.06 * body.width())
         glow = mix(pen.palette.gold, pen.palette.card, 0.35)
@@ -41,7 +41,7 @@ def draw_machine(
     _draw_lever(pen, body, state)
     ratio = pen.painter.device().devicePixelRatioF()
     pen.painter.drawImage(
-        body.topLeft(), _body_image(body.width(), body.height(), fill, pen.look, ratio)
+        body.topLeft(), _body_image(body.width(), body.height(), fill, pen.theme, ratio)
     )
     x, room = body.center().x(), body.width() - 0.3 * em
     y = (body.top() + window.top()) / 2
@@ -52,7 +52,7 @@ def draw_machine(
 
 
 def draw_tile(pen: Pen, body: QRectF, state: MachineState, label: str) -> None:
-    em, (fill, ink) = pen.em, _colours(pen.look, state)
+    em, (fill, ink) = pen.em, _colours(pen.theme, state)
     if state.pulled:
         pen.box(
             body.adjusted(-0.3 * em, -0.3 * em, 0.3 * em, 0.3 * em),
@@ -64,7 +64,7 @@ def draw_tile(pen: Pen, body: QRectF, state: MachineState, label: str) -> None:
     ratio = pen.painter.device().devicePixelRatioF()
     window = _tile_window(body, em)
     pen.painter.drawImage(
-        body.topLeft(), _tile_image(body.width(), body.height(), fill, pen.look, ratio)
+        body.topLeft(), _tile_image(body.width(), body.height(), fill, pen.theme, ratio)
     )
     sign = SIGNS[state.status.tone] if state.status else ""
     x, room = body.center().x(), body.width() - 2
@@ -93,10 +93,10 @@ def _name_size(pen: Pen, body: QRectF) -> float:
     return body.height() / pen.em / 8
 
 
-def _colours(look: Look, state: MachineState) -> tuple[str, str]:
+def _colours(theme: Theme, state: MachineState) -> tuple[str, str]:
     colour = arm_colour(state.arm)
     return (
-        (mix(colour, look.palette.track, 0.75), look.palette.text)
+        (mix(colour, theme.palette.track, 0.75), theme.palette.text)
         if state.faded
         else label_on(colour)
     )
@@ -128,15 +128,15 @@ def _shaded(rect: QRectF, *stops: tuple[float, str]) -> QBrush:
 
 
 @lru_cache(maxsize=48)
-def _body_image(width: float, height: float, fill: str, look: Look, ratio: float) -> QImage:
+def _body_image(width: float, height: float, fill: str, theme: Theme, ratio: float) -> QImage:
     """The parts that never move. Gradients are too slow to draw in every frame."""
     image, body = _blank(width, height, ratio), QRectF(0, 0, width, height)
-    window = reel_window(body, look.em)
+    window = reel_window(body, theme.em)
     # The gradient moves away from the text's colour, so that contrast never falls.
     dark_ink = label_on(fill)[1] == INK
     top, bottom = (mix(fill, WHITE, 0.25), fill) if dark_ink else (fill, mix(fill, INK, 0.25))
     with QPainter(image) as painter:
-        pen = Pen(painter, look)
+        pen = Pen(painter, theme)
         pen.box(body, _shaded(body, (0, top), (1, bottom)), _radius(body))
         drum = _shaded(window, (0, "#c9c9d0"), (0.24, WHITE), (0.76, WHITE), (1, "#c9c9d0"))
         pen.box(window, drum, _radius(window), INK, max(1.5, 0.013 * width))
@@ -144,13 +144,13 @@ def _body_image(width: float, height: float, fill: str, look: Look, ratio: float
 
 
 @lru_cache(maxsize=512)
-def _tile_image(width: float, height: float, fill: str, look: Look, ratio: float) -> QImage:
+def _tile_image(width: float, height: float, fill: str, theme: Theme, ratio: float) -> QImage:
     image, body = _blank(width, height, ratio), QRectF(0, 0, width, height)
     with QPainter(image) as painter:
-        pen = Pen(painter, look)
-        pen.box(body, fill, 0.3 * look.em)
-        if window := _tile_window(body, look.em):
-            pen.box(window, WHITE, 0.2 * look.em)
+        pen = Pen(painter, theme)
+        pen.box(body, fill, 0.3 * theme.em)
+        if window := _tile_window(body, theme.em):
+            pen.box(window, WHITE, 0.2 * theme.em)
     return image
 
 

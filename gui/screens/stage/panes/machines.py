@@ -62,9 +62,9 @@ class Machines(Pane):
     def least_height(self, width: float, truth_shown: bool = False) -> int:
         """The least height at which a machine's texts do not overlap."""
         if self._arms > MOST_MACHINES:
-            return self.look.px(_TILES_EMS)
-        badges = Badges(self.look.em, self._column(width))
-        return round(_room_around(self.look.em, badges, truth_shown) + self.look.px(_LEAST_EMS))
+            return self.theme.px(_TILES_EMS)
+        badges = Badges(self.theme.em, self._column(width))
+        return round(_room_around(self.theme.em, badges, truth_shown) + self.theme.px(_LEAST_EMS))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._ask_for_height()
@@ -74,7 +74,7 @@ class Machines(Pane):
         self.setMinimumHeight(0 if tiles else self.least_height(self.width(), self._truth_shown))
 
     def _column(self, width: float) -> float:
-        return (width - self.look.px(self._axis_ems + 0.3)) / self._arms
+        return (width - self.theme.px(self._axis_ems + 0.3)) / self._arms
 
     def _arm_at(self, at: QPointF) -> int | None:
         reach = LEVER_SHARE if len(self.bodies) <= MOST_MACHINES else 0

@@ -102,7 +102,7 @@ def _write_arms(pen: Pen, grid: TableGeometry, frame: Frame, top: float, roomy: 
     prefix = "from " * roomy
     rows = arm_labels(names, font, grid.label - font.width(prefix), brief=not roomy)
     for arm in range(len(names)):
-        colour = pen.look.arm_text(arm)
+        colour = pen.theme.arm_text(arm)
         if arm in across:
             x = min(grid.x(arm), grid.area.right() - font.width(across[arm]) / 2)
             pen.text(across[arm], x, top, CENTRE, colour, bold=True)

@@ -61,7 +61,7 @@ def _draw_rows(pen: Pen, area: QRectF, frame: Frame) -> None:
                 area.left() - 0.3 * em, y - grid.height / 2, area.width() + 0.45 * em, grid.height
             )
             pen.box(strip, pen.palette.glow, 0.35 * em)
-        grid.write_label(pen, labels[arm], row, pen.look.arm_text(arm))
+        grid.write_label(pen, labels[arm], row, pen.theme.arm_text(arm))
         thickness, length = (
             min(0.6 * grid.height, em),
             grid.width * pulls / max(stats.pulls.max(), 1),
@@ -111,7 +111,7 @@ def _draw_columns(pen: Pen, area: QRectF, frame: Frame) -> None:
 
 def _draw_bar(pen: Pen, frame: Frame, arm: int, bar: QRectF, across: bool) -> None:
     """The bar of an arm's pulls. For rewards of 0 and 1, its solid part is the wins."""
-    colour, stats = pen.look.arm(arm), frame.stats
+    colour, stats = pen.theme.arm(arm), frame.stats
     if not stats.pulls[arm]:
         return
     if frame.scenario.bandit.problem.binary:

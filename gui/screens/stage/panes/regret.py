@@ -59,13 +59,13 @@ class RegretPlot(Card):
         self.restyle()  # it was not kept up to date while it was hidden
 
     def least_height(self, labels: int = 4) -> int:
-        return self.look.px(5.6 + LABEL_EMS * labels)
+        return self.theme.px(5.6 + LABEL_EMS * labels)
 
     def show_frame(self, frame: Frame) -> None:
         self._frame = frame
         racers = () if frame.secret else (frame.racer, *frame.rivals)
         ends = [min(frame.rounds_done, racer.recording.length) for racer in racers]
-        options = frame.horizon, frame.game_length, frame.realised, self.look
+        options = frame.horizon, frame.game_length, frame.realised, self.theme
         source = racers, frame.originals, ends, options
         if source == self._drawn_from or self.isHidden():
             return
@@ -85,7 +85,7 @@ class RegretPlot(Card):
 
     def _originals(self, frame: Frame, curves: list[Curve]) -> Iterator[Curve]:
         """Faint copies of the curves that a what-if has changed, as they were before it."""
-        card, changed = self.look.palette.card, {curve.names: curve.y for curve in curves}
+        card, changed = self.theme.palette.card, {curve.names: curve.y for curve in curves}
         for racer in frame.originals:
             curve = self._curve(frame, racer, min(frame.rounds_done, racer.recording.length))
             if not np.array_equal(changed.get(curve.names, ()), curve.y):
@@ -100,7 +100,7 @@ class RegretPlot(Card):
         regret = racer.recording.regret(rounds, frame.realised)
         write = partial(_regret_label, problem=frame.scenario.bandit.problem)
         slot = None if racer.index is None else colour_slots(frame.scenario)[racer.index]
-        return Curve((racer.name,), self.look.player(slot), rounds.astype(float), regret, write)
+        return Curve((racer.name,), self.theme.player(slot), rounds.astype(float), regret, write)
 
 
 def _regret_label(regret: float, problem: ProblemSpec) -> str:

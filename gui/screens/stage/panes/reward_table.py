@@ -148,7 +148,7 @@ def _draw_arm(
 ) -> None:
     em, palette, arm, row = pen.em, pen.palette, visible.arms[place], place + 1
     label = arm_labels(frame.names, pen.face(bold=True), grid.label)[arm]
-    grid.write_label(pen, label, row, pen.look.arm_text(arm))
+    grid.write_label(pen, label, row, pen.theme.arm_text(arm))
     for column, state in enumerate(visible.states):
         wordings, fits = frame.brief(visible.table.rewards[arm, state]), bool(visible.fits[state])
         if ringed := visible.sources.get(arm) == state:
@@ -156,14 +156,14 @@ def _draw_arm(
             width = max(height, pen.face(bold=True).width(wordings[0]) + 0.7 * em)
             ring = QRectF(0, 0, width, height)
             ring.moveCenter(grid.cell(row, column).center())
-            pen.box(ring, None, height / 2, pen.look.arm(arm), 0.11 * em)
+            pen.box(ring, None, height / 2, pen.theme.arm(arm), 0.11 * em)
         ink = palette.text if fits or not frame.learnt else palette.quiet
         grid.write(pen, wordings, row, column, ink, ringed or (fits and arm == frame.pulled))
     if frame.learnt and arm == frame.pulled:
         _write_result(pen, grid, ("observed", "seen"), row)
     elif frame.learnt:
         pseudo_reward = frame.brief(frame.learnt.pseudo_rewards[arm])
-        _write_result(pen, grid, pseudo_reward, row, pen.look.arm_text(arm))
+        _write_result(pen, grid, pseudo_reward, row, pen.theme.arm_text(arm))
 
 
 def _write_result(

@@ -28,16 +28,16 @@ class Steps(Pane):
         self._lines, self._wordiness, self._alone = 2, 1.0, False
 
     def background(self) -> str:
-        return self.look.palette.page
+        return self.theme.palette.page
 
     def make_room(self, width: int, problem: ProblemSpec, alone: bool) -> None:
         """Narrow cards, long names and long numbers need more lines, as the words never shrink."""
         number = len(NumberFormat.for_rewards(problem)(problem.origin + problem.high))
         excess = max(number - 4, 0) + max(max(map(len, problem.names)) - 6, 0) / 2
         self._wordiness, self._alone = 1 + min(excess / 12, 0.7), alone
-        ems = width / self.look.em / self._wordiness
+        ems = width / self.theme.em / self._wordiness
         self._lines = 2 if ems >= 76 or alone else 3 if ems >= 55 else 4
-        height = self.look.px(_card_ems(self._lines))
+        height = self.theme.px(_card_ems(self._lines))
         self.setMinimumHeight(height)
         self.setMaximumHeight(_UNLIMITED if alone else height)
 

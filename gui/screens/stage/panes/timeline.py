@@ -36,7 +36,7 @@ class Timeline(Pane):
         return frame.round, frame.rounds_done, frame.goal
 
     def usual_height(self, arms: int) -> int:
-        return self.look.px(3.6 + 1.15 * arms)
+        return self.theme.px(3.6 + 1.15 * arms)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.frame:
@@ -75,7 +75,7 @@ class Timeline(Pane):
         labels = arm_labels(frame.names, pen.face(bold=True), left - 0.4 * em, named.step > 1)
         for arm in named:
             y = rows.top() + (arm + 0.5) * pitch
-            pen.text(labels[arm], left - 0.4 * em, y, RIGHT, pen.look.arm_text(arm), bold=True)
+            pen.text(labels[arm], left - 0.4 * em, y, RIGHT, pen.theme.arm_text(arm), bold=True)
         x = left + rows.width() * min(frame.round / horizon, 1)
         pen.fill(
             QRectF(x - 0.06 * em, rows.top() - 0.15 * em, 0.12 * em, rows.height() + 0.3 * em),
@@ -94,7 +94,7 @@ class Timeline(Pane):
             tint = _CANDIDATE_TINT * np.diff(recording.candidate.upto(edges)) / spans
             strength += tint * (1 - strength)
         track = np.array(list(channels(pen.palette.track)), float)
-        colours = np.array([list(channels(pen.look.arm(arm))) for arm in range(arms)]) - track
+        colours = np.array([list(channels(pen.theme.arm(arm))) for arm in range(arms)]) - track
         pitch = rows.height() / arms
         owner = _strongest(strength, math.ceil(_THINNEST_ROW / max(pitch, 0.1)))
         shades = np.take_along_axis(strength, owner, axis=0)[:, :, None] * colours[owner]

@@ -35,7 +35,7 @@ class IconButton(Button):
         self.icon_outlines, self._facing, self._main = icon, facing, icon is _PLAY
 
     def sizeHint(self) -> QSize:
-        return QSize(self.look.px(2.9 if self._main else 1.9), self.look.px(2.9))
+        return QSize(self.theme.px(2.9 if self._main else 1.9), self.theme.px(2.9))
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
@@ -90,13 +90,13 @@ class Transport(Stack):
         self.restyle()
 
     def least_height(self, in_one_row: bool) -> int:
-        return self.look.px(3.7 if in_one_row else 6.7)
+        return self.theme.px(3.7 if in_one_row else 6.7)
 
     def restyle(self) -> None:
         super().restyle()
-        self.setFixedWidth(self.look.px(43 if self._in_one_row else 21.6))
+        self.setFixedWidth(self.theme.px(43 if self._in_one_row else 21.6))
         self.box.setDirection(ACROSS if self._in_one_row else DOWN)
-        self.rate.setFixedSize(self.look.px(4.4), self.look.px(1.5))
+        self.rate.setFixedSize(self.theme.px(4.4), self.theme.px(1.5))
 
     def show_playhead(self, playhead: Playhead, frame: Frame) -> None:
         icon = _PAUSE if playhead.playing else _PLAY
