@@ -33,6 +33,7 @@ from banditorium.main import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SLOW_PAGES = ("README.md", "commands.md", "library.md")  # they run experiments at full size
 PICTURES = (".png", ".gif")
 PYTHON_ELSEWHERE = {
     "own-policy.md": "tests/engine/test_own_policy.py",
@@ -132,7 +133,11 @@ class Reader:
                 assert (self._folder / value).stat().st_size > 0
 
 
-@each_page
+def in_its_tier(page):
+    return pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.name in SLOW_PAGES))
+
+
+@pytest.mark.parametrize("page", [*map(in_its_tier, PAGES)])
 def test_every_block_runs(page, installed, tmp_path):
     Reader(installed, tmp_path).follow(page)
 

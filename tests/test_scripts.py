@@ -121,6 +121,7 @@ def test_a_failed_install_keeps_what_worked(project):
 
 
 @posix_only
+@pytest.mark.slow
 def test_an_interrupted_set_up_recovers_even_when_started_twice(tmp_path):
     project = Project(tmp_path)
     process = project.start("run.py", "my note")
@@ -132,6 +133,7 @@ def test_an_interrupted_set_up_recovers_even_when_started_twice(tmp_path):
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_killed_set_up_is_not_trusted_and_its_orphans_are_waited_for(tmp_path):
     project = Project(tmp_path)
     first = project.start("run.py", "my note")

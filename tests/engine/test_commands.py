@@ -32,6 +32,7 @@ def test_list_gives_each_name_and_title(cli):
 
 
 @pytest.mark.parametrize("name", BUILT_INS)
+@pytest.mark.quick_every(5)
 def test_a_built_in_is_found_by_name_in_any_case_from_any_folder(cli, name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     scenario = library.load(name)

@@ -57,6 +57,7 @@ def assert_read_or_refused(read, texts):
 
 
 @pytest.mark.parametrize("path", sorted(SAVED.glob("*.toml")), ids=lambda path: path.stem)
+@pytest.mark.quick_every(3)
 def test_damaged_scenarios(path):
     def read_and_save(text):
         saved = text_of(parse_study(text, SAVED), SAVED)

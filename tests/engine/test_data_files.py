@@ -353,6 +353,7 @@ def test_an_oversized_workbook_is_refused(tmp_path, monkeypatch, limit, message)
 
 
 @pytest.mark.parametrize("form", FORMS)
+@pytest.mark.quick_every(3)
 def test_damaged_text(form):
     rng, texts = random.Random(form), [text[:300] for text, _ in FORMS[form].values()]
     assert_read_or_refused(read_data, (damaged(rng.choice(texts), rng) for _ in range(700)))

@@ -97,6 +97,7 @@ def assert_matches_plain_values(result):
 
 
 @pytest.mark.parametrize("bandit", BANDITS.values(), ids=BANDITS)
+@pytest.mark.quick_every(4)
 def test_every_measure_is_the_plain_one(bandit, small_tasks, few_marks):
     scenario = race(bandit, rounds=70, runs=130)
     result = run(scenario)
@@ -178,6 +179,7 @@ def test_the_length_of_the_tasks_changes_no_bit(expected, monkeypatch):
 
 
 @pytest.mark.parametrize("disk_bytes", [10**9, 5_000_000, 0])
+@pytest.mark.quick_every(2)
 def test_states_that_wait_on_disk_change_no_bit_even_if_it_fills(expected, monkeypatch, disk_bytes):
     class Disk(io.BytesIO):
         peak = 0

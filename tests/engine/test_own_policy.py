@@ -143,6 +143,7 @@ MISTAKES = {
 
 @pytest.mark.parametrize("command", ["trace", "run"])
 @pytest.mark.parametrize(("text", "message"), MISTAKES.items(), ids=MISTAKES.values())
+@pytest.mark.quick_every(3)
 def test_a_mistake_is_explained_and_the_others_go_on(
     cli, write, monkeypatch, command, text, message
 ):

@@ -77,6 +77,7 @@ def test_each_policy_of_the_parameter_study_peaks_inside_its_range(workers):
         ("regret-against-gap", ["UCB1", "Thompson"], 1),
     ],
 )
+@pytest.mark.quick_every(2)
 def test_regret_turns_between_the_ends(workers, name, policies, sign):
     found = trends(name, workers, runs=64)
     for policy in policies:

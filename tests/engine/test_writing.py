@@ -192,6 +192,7 @@ def randomly_edited(study, rng):
 
 
 @pytest.mark.parametrize("name", library.built_in())
+@pytest.mark.quick_every(4)
 def test_a_built_in_is_the_same_from_its_keys_and_after_a_save(name, tmp_path):
     study = library.load_study(name)
     save(study, tmp_path / "kept.toml")
@@ -203,6 +204,7 @@ def test_a_built_in_is_the_same_from_its_keys_and_after_a_save(name, tmp_path):
 
 
 @pytest.mark.parametrize("name", [*HAND_WRITTEN, "paper-fig-3"])
+@pytest.mark.quick_every(3)
 def test_random_edits_are_saved_with_every_comment(name):
     rng, original = random.Random(name), HAND_WRITTEN.get(name) or library.load_study(name).text
     for _ in range(12):

@@ -127,6 +127,7 @@ def test_a_damaged_copy_of_unsaved_work_is_named(launch, data, qtbot, text):
 @pytest.mark.parametrize(
     ("cause", "words"), [(errno.ENOSPC, "is full"), (errno.EROFS, "Read-only")]
 )
+@pytest.mark.quick_every(2)
 def test_a_disk_that_refuses_loses_nothing(launch, tmp_path, monkeypatch, cause, words):
     def write_half(path, *_, **__):
         with path.open("w") as file:

@@ -52,6 +52,7 @@ def test_a_snapshot_is_a_picture_of_the_window(tmp_path):
 @pytest.mark.parametrize(
     ("name", "start"), [("a.png", b"\x89PNG"), ("a.svg", b"<?xml"), ("a.pdf", b"%PDF")]
 )
+@pytest.mark.quick_every(3)
 def test_run_draws_its_plot(tmp_path, name, start):
     result = run("run", "report-fig-4", "--runs", 8, "--rounds", 60, "--plot", tmp_path / name)
     assert (result.returncode, result.stderr) == (0, "")
@@ -78,6 +79,7 @@ def test_a_snapshot_of_an_experiment(tmp_path):
         ((), "missing/a.png", "cannot be written"),
     ],
 )
+@pytest.mark.quick_every(4)
 def test_a_bad_snapshot_is_refused(tmp_path, options, name, cause):
     result = run("snapshot", "case-2", *options, "-o", tmp_path / name)
     assert result.returncode == 2

@@ -90,6 +90,7 @@ def test_going_back_a_what_if_and_a_search(user, path):
     ],
     ids=["exception", "loop", "exit", "syntax"],
 )
+@pytest.mark.quick_every(4)
 def test_a_mistake_stops_only_its_policy_until_mended(
     user, path, monkeypatch, text, message, reached
 ):

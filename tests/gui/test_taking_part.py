@@ -80,6 +80,7 @@ def test_another_outcome_changes_the_round_for_every_policy(user):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.quick_every(5)
 def test_every_policy_plays_on_after_any_forced_pull(launch, kind):
     user = launch(solo(coins(0.05, 0.95, 0.5), kind, rounds=900))
     for t in (1, 2, 3, 600):
@@ -131,6 +132,7 @@ def test_a_search_can_be_cancelled(user):
 
 
 @pytest.mark.parametrize("name", ["case-2", "five-arms", "noisy-harvest", "pricing"])
+@pytest.mark.quick_every(3)
 def test_a_saved_moment_reopens_exactly_even_if_the_random_streams_change(
     launch, tmp_path, monkeypatch, name
 ):
