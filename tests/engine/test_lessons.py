@@ -45,6 +45,7 @@ def values(beat, *texts):
 
 
 @every_beat
+@pytest.mark.quick_every(4)
 def test_a_beat_says_what_is_true_and_fits(name, number):
     beat = lesson(name).beats[number - 1]
     source = rehearse(beat, average)
