@@ -67,6 +67,7 @@ def test_a_command_finishes_its_file_and_ends(tmp_path, name):
 
 
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGINT"])
+@pytest.mark.quick_every(3)
 def test_the_window_drops_its_export_and_keeps_unsaved_work(tmp_path, name):
     number = getattr(signal, name)
     assert ending_of(WINDOW.format(number=number, stuck=False), tmp_path) == (-number, [])

@@ -35,6 +35,7 @@ def test_the_papers_cases(number):
         (1, 20_000),
     ],
 )
+@pytest.mark.quick_every(3)
 def test_the_opening_run_is_near_the_median(player, t):
     simulation = start(library.load(), range(500), player=player)
     simulation.play_until(t)

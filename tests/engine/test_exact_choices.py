@@ -39,12 +39,14 @@ def test_c_ucb_with_every_significant_arm(units):
 
 
 @every_unit
+@pytest.mark.quick_every(3)
 def test_ucb1(units):
     for case in cases(units, 15):
         assert engine_choices(case, "ucb1") == list(exact.ucb1(case.rewards, case.states)), case
 
 
 @every_unit
+@pytest.mark.quick_every(3)
 def test_successive_elimination(units):
     late_drops = 0
     for case in cases(units, 15, rounds=60, stagger=16):

@@ -222,6 +222,7 @@ def test_experiments_that_share_workers_do_not_mix(expected, workers):
 @pytest.mark.parametrize(
     "bandit", [paper_case(2), BANDITS["table with an offset"], drawn_coins(9, True)]
 )
+@pytest.mark.quick_every(3)
 def test_a_recording_of_run_n_has_exactly_its_regrets(bandit, small_tasks):
     scenario = race(bandit, rounds=80, runs=140)
     result = run(scenario)

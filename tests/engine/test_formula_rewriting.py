@@ -26,6 +26,7 @@ NEVER_PAY = (
 
 
 @pytest.mark.parametrize("each", [uniform(), NORMAL, beta(2, 8)], ids=["uniform", "normal", "beta"])
+@pytest.mark.quick_every(3)
 def test_arms_that_never_pay_have_a_mean_of_zero(each):
     assert not truth_of(formulas(*NEVER_PAY, x=each, y=each)).means.any()
 
@@ -62,6 +63,7 @@ def test_the_cases_of_a_formula_have_its_values(seed):
         ("sin(1e9*x)", uniform(), 0),
     ],
 )
+@pytest.mark.quick_every(3)
 def test_poles_thin_bands_and_fast_waves_have_their_means(formula, each, mean):
     latent = {name: each for name in "xyz" if name in formula}
     assert truth_of(formulas(formula, **latent)).means[0] == pytest.approx(mean, rel=1e-3, abs=0)

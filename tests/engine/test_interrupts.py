@@ -124,6 +124,7 @@ START_UP = {
 
 
 @pytest.mark.parametrize("when", START_UP.values(), ids=START_UP)
+@pytest.mark.quick_every(3)
 def test_ctrl_c_during_start_up(launch, when):
     command = launch(jobs=4)
     wait_until(lambda: when(command))
@@ -132,6 +133,7 @@ def test_ctrl_c_during_start_up(launch, when):
 
 
 @pytest.mark.parametrize("when", [Command.workers, Command.is_working])
+@pytest.mark.quick_every(2)
 def test_a_killed_worker_is_an_error(launch, when):
     command = launch()
     wait_until(lambda: when(command))

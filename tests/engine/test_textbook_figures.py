@@ -63,6 +63,7 @@ def test_a_baseline_helps_at_either_step_size(workers):
     assert min(shares[:2]) > max(shares[2:]) + 0.1
 
 
+@pytest.mark.slow
 def test_each_policy_of_the_parameter_study_peaks_inside_its_range(workers):
     found = trends("sutton-barto-2-6", workers, runs=256)
     rewards = {name: trend.average_reward.mean for name, trend in found.items()}
@@ -92,6 +93,7 @@ def test_c_and_b_stay_fixed_as_arms_are_added():
     assert facts == {((0,), (1,), 6)}
 
 
+@pytest.mark.slow
 def test_only_plain_policies_pay_much_for_added_arms(workers):
     found = trends("regret-against-arms", workers, runs=32, rounds=2000)
     growth = {name: trend.regret.mean[-1] / trend.regret.mean[0] for name, trend in found.items()}

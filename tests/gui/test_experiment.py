@@ -110,6 +110,7 @@ def test_a_huge_bound_gives_its_value_and_leaves_the_data_readable(user):
 
 
 @pytest.mark.parametrize(("button", "rank"), [("Best", 0), ("Median", 34), ("Worst", 69)])
+@pytest.mark.quick_every(3)
 def test_a_notable_run_opens_on_the_stage_with_the_same_regret(user, button, rank):
     user.settle()
     user.press("P")

@@ -37,6 +37,7 @@ def rows_of(path):
 
 
 @pytest.mark.parametrize("subject", ["The whole Stage", "The regret", "The words", "The timeline"])
+@pytest.mark.quick_every(3)
 def test_a_picture_has_slide_size_whatever_the_windows(launch, tmp_path, subject):
     user = launch(size=(1024, 768))
     user.go_to(40)

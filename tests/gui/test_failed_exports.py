@@ -57,6 +57,7 @@ def trouble(request, folder, monkeypatch):
 
 
 @pytest.mark.parametrize(("name", "entries"), EXPORTS)
+@pytest.mark.quick_every(5)
 def test_from_the_window(launch, folder, trouble, name, entries):
     (path := folder / name).write_bytes(OLD)
     user = launch(SMALL, (1024, 768))

@@ -52,7 +52,7 @@ def tour(user, rounds):
 @pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
 @pytest.mark.parametrize("arms", [2, 3, 10, 50])
 @pytest.mark.parametrize("correlated", [False, True])
-@pytest.mark.quick_every(9)
+@pytest.mark.quick_every(13)
 def test_nothing_clips_or_overlaps(launch, correlated, arms, size, presenting):
     random = np.random.default_rng(arms)
     bandit = table(random.integers(0, 9, (arms, 6))) if correlated else coins(*random.random(arms))
