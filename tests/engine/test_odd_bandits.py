@@ -151,7 +151,7 @@ def test_trace(cli, name, path):
 
 
 @pytest.mark.parametrize("name", BANDITS)
-@pytest.mark.quick_every(6)
+@pytest.mark.quick_every(9)
 def test_the_words_of_a_trace(cli, name, path):
     words = ("trace", path, "--rounds", min(library.load(path).rounds, 25))
     text = cli.output(*words)
@@ -188,7 +188,7 @@ def test_run(cli, name, path, tmp_path):
 
 
 @pytest.mark.parametrize("name", LISTED)
-@pytest.mark.quick_every(6)
+@pytest.mark.quick_every(9)
 def test_the_librarys_averages_and_curves(name):
     truth, scenario = Truth(name), parse_scenario(BANDITS[name])
     result, arms = run(scenario), np.arange(len(truth.gaps))

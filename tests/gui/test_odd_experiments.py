@@ -47,7 +47,7 @@ def cut_cells(view):
 
 
 @pytest.mark.parametrize("name", ONE_OF_EACH_ODDITY)
-@pytest.mark.quick_every(4)
+@pytest.mark.quick_every(8)
 def test_every_plot_and_the_editor_are_drawn_whole(experimenting, name):
     user = experimenting(name)
     found = experiment_tour(user)
@@ -97,6 +97,7 @@ def test_the_reward_plot_is_filled_by_its_curves_and_holds_their_intervals(exper
 
 
 @pytest.mark.parametrize("reward", [0.1, 1e-9, 1e9 + 0.1])
+@pytest.mark.quick_every(3)
 def test_round_off_is_not_magnified_into_a_curve(experimenting, reward):
     scenario = replace(odd("equal-table"), bandit=table([[reward] * 3] * 2), rounds=3000)
     user = experimenting(scenario, "R")

@@ -83,6 +83,7 @@ def test_policies_are_added_renamed_and_removed(user):
         ("Number of arms", "many", "must be a number"),
     ],
 )
+@pytest.mark.quick_every(2)
 def test_a_bad_value_is_refused_and_nothing_is_lost(launch, field, typed, cause):
     user = launch("five-arms")
     user.go_to(25)

@@ -139,6 +139,7 @@ def test_a_sweep_is_saved_reopened_and_exported(user, launch, tmp_path):
 
 
 @pytest.mark.parametrize("runs", ["1", "3"])
+@pytest.mark.quick_every(2)
 def test_crowded_values_are_drawn_whole(user, runs):
     user.window.resize(1024, 768)
     user.type_into("Values of ε", " ".join(str(n**3 / 16_000) for n in range(25)))
