@@ -9,18 +9,18 @@ choose() is called once a round. List the arguments that you need, in any order:
     pulls, means, totals    lists with a number for each arm, all 0 until it is pulled
     last_arm, last_reward   what happened in the round before; None in round 1
     rng                     random numbers: rng.random(), rng.integers(n), rng.beta(a, b)
-    memory                  a dict that lasts for one run; use it in place of globals
+    memory                  a dict that lasts for one run, as your global variables do
     pseudo_means            [k][j] is the most that arm j can average, going by arm k's pulls
     horizon, spread         the number of rounds; the widest range of any arm's rewards
+
+An argument with a number as its default, like epsilon, can be changed in Settings.
 """
 
-EPSILON = 0.1
 
-
-def choose(pulls, means, rng):
+def choose(pulls, means, rng, epsilon=0.1):
     if 0 in pulls:  # try every arm once
         return pulls.index(0)
-    if rng.random() < EPSILON:  # explore
+    if rng.random() < epsilon:  # explore
         return rng.integers(len(pulls))
     best = means.index(max(means))  # exploit
     return best, means  # a score for each arm is optional, and the Stage draws it

@@ -36,6 +36,7 @@ GROUPS = {
         data_files.logs,
         models.models,
         own_policy.own_policy,
+        own_policy.marking,
         commands.commands,
         library.library,
     ),

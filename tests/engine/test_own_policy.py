@@ -23,7 +23,7 @@ from tests.engine.builders import coins
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs" / "own-policy.md").read_text(encoding="utf-8")
-UCB1, FORGETFUL, HOPEFUL = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
+UCB1, FORGETFUL, HOPEFUL, CLASS = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
 STARTER = (library.RESOURCES / "starter_policy.py").read_text(encoding="utf-8")
 SMALL = ("case-2", "--rounds", 30, "--runs", 4)
 
@@ -49,7 +49,9 @@ def test_the_manuals_ucb1_makes_exactly_the_built_ins_choices(own, bandit):
     assert drawn == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("text", [STARTER, FORGETFUL, HOPEFUL], ids=["starter", "memory", "pseudo"])
+@pytest.mark.parametrize(
+    "text", [STARTER, FORGETFUL, HOPEFUL, CLASS], ids=["starter", "memory", "pseudo", "class"]
+)
 def test_any_past_round_is_replayed_as_it_was_chosen(own, text):
     recording = recorded(own(text), replace(library.load(), rounds=700))
     assert len(set(recording.arms.tolist())) > 1

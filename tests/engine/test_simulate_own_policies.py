@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -72,6 +73,10 @@ def test_one_function_plays_twice_with_two_values():
     assert regrets(late, {"kind": late, "until": 7}) == {"late until=3": 3, "late until=7": 7}
 
 
+def test_a_partial_plays_with_its_values():
+    assert regrets(partial(late, until=8)) == {"late": 8}
+
+
 def test_a_function_sees_its_variables_as_they_are_at_each_call():
     def fixed():
         return arm
@@ -88,7 +93,7 @@ def test_a_function_sees_its_variables_as_they_are_at_each_call():
             r'2: unknown key "untill". Did you mean "until"',
         ),
         (lambda pull: 0, "cannot ask for `pull`"),
-        (lambda t: 1 // (4 - t), "round 4 of run 1: ZeroDivisionError"),
+        (lambda t: 1 // (4 - t), r"line \d+, round 4 of run 1: ZeroDivisionError"),
         (Switcher(2), "give the class Switcher itself"),
     ],
 )

@@ -117,7 +117,6 @@ def test_a_mistake_stops_only_its_policy_until_mended(
 def test_saving_leaves_out_only_the_code_and_opening_never_runs_it(user, path, tmp_path):
     ran, saved = tmp_path / "ran", tmp_path / "moment.toml"
     load(user, path, f"open({str(ran)!r}, 'w').close()\n{UCB1}")
-    ran.unlink()
     user.press("P")
     user.go_to(20)
     other = (user.screen.frame.report.arm + 1) % 3 + 1
@@ -129,6 +128,8 @@ def test_saving_leaves_out_only_the_code_and_opening_never_runs_it(user, path, t
         assert f"Saved as {file.name}, without mine.py" in user.message
         assert library.load(file).names == ("C-UCB", "UCB1")
         assert "mine" in user.everything()
+    user.settle()
+    ran.unlink()
     drop(user, saved)
     wait_for(user, "load mine.py again")
     assert user.prose() == told

@@ -25,7 +25,9 @@ class Failure(NamedTuple):
 
     def message(self, name: str, path: Path) -> str:
         """`name` stands for the file at `path`."""
-        frames = [(Path(file), line) for file, line in self.stack if _is_theirs(file, path)]
+        # cloudpickle renames the file of a function that it sends.
+        stack = [(str(path) if file == "<dynamic-code>" else file, n) for file, n in self.stack]
+        frames = [(Path(file), line) for file, line in stack if _is_theirs(file, path)]
         calls = [
             f"line {line}" if file == path else f"{file.name}, line {line}"
             for (file, line), _ in groupby(frames)

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -89,8 +90,9 @@ def of_function(policy: Callable[..., object]) -> Program:
     """A function or a class, as from a notebook. Each run gets a copy, with all that it uses."""
     import cloudpickle
 
-    name = getattr(policy, "__name__", type(policy).__name__)
-    module = inspect.getmodule(policy)
+    inner = policy.func if isinstance(policy, partial) else policy
+    name = getattr(inner, "__name__", type(inner).__name__)
+    module = inspect.getmodule(inner)
     is_importable = module and module.__name__ != "__main__" and module.__name__ in sys.modules
     if is_importable:  # by name, all runs would share the module's variables
         cloudpickle.register_pickle_by_value(module)
@@ -101,7 +103,7 @@ def of_function(policy: Callable[..., object]) -> Program:
     finally:
         if is_importable:
             cloudpickle.unregister_pickle_by_value(module)
-    functions = vars(policy).values() if isinstance(policy, type) else [policy]
+    functions = vars(inner).values() if isinstance(inner, type) else [inner]
     files = (each.__code__.co_filename for each in functions if inspect.isfunction(each))
     return _inspected(Program(Path(next(files, name)), text, name))
 

@@ -4,7 +4,6 @@ The process gets every arm's rewards for the block, as a message for each pull w
 the pull. It answers with arms alone, and the loop here keeps the score.
 """
 
-import time
 from collections.abc import Mapping
 from typing import Any
 
@@ -18,6 +17,8 @@ from .program import SECONDS_TO_LOAD, Program
 
 SECONDS_TO_CHOOSE = 3.0
 _SECONDS_FOR_A_BLOCK, _NUMBERS_IN_A_BLOCK = 0.1, 4_000_000
+_SECONDS_FOR_A_TURN = 0.001
+"""Ten times what it takes to switch from one run to the next."""
 _FIRST_BLOCK, _LONGEST_BLOCK = 16, 1024
 
 
@@ -39,7 +40,7 @@ class RemoteRuns:
         self._error: PolicyError | None = None
         self._process: PolicyProcess | None = None
         self._has_started = self._is_closed = False
-        self._played, self._block, self._asked_at = 0, _FIRST_BLOCK, 0.0
+        self._played, self._block = 0, _FIRST_BLOCK
 
     def arms(self, t: int) -> Ints:
         if t > self._known:
@@ -118,7 +119,6 @@ class RemoteRuns:
         rounds = range(self._played + 1, last + 1)
         rewards, pseudo_rewards = self._lookahead.rewards(rounds, wants_pseudo)
         forced = self._lookahead.forced_pulls[self._played : last].tolist()
-        self._asked_at = time.monotonic()
         process.ask(
             "play", SECONDS_TO_CHOOSE, rewards=rewards, pseudo_rewards=pseudo_rewards, forced=forced
         )
@@ -134,7 +134,8 @@ class RemoteRuns:
                 self._scores[fresh] = reply["scores"][-new:]
             self._played, self._known = rows.stop, max(self._known, rows.stop)
             # Results do not depend on the blocks, so their length can follow the clock.
-            scale = _SECONDS_FOR_A_BLOCK / max(time.monotonic() - self._asked_at, 1e-6)
+            wanted = max(_SECONDS_FOR_A_BLOCK, _SECONDS_FOR_A_TURN * len(self._runs))
+            scale = wanted / max(reply["seconds"], 1e-6)
             self._block = int(np.clip(self._block * min(scale, 4), 1, _LONGEST_BLOCK))
         if failure := reply.get("failure"):
             # A process that is killed takes its block with it. Another plays up to that round.

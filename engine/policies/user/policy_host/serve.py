@@ -8,9 +8,11 @@ import random
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from math import nan
 from typing import IO, Any
 
@@ -36,14 +38,25 @@ def main(status_path: str, lifeline: str) -> None:
         # No thread runs during a call such as 10**10**10, but the kernel's SIGIO ends even that.
         fcntl.fcntl(int(lifeline), fcntl.F_SETOWN, -os.getpid())
         fcntl.fcntl(int(lifeline), fcntl.F_SETFL, os.O_ASYNC)
-    # So a generator that is given no seed, as in default_rng(), takes it from the run's.
-    np.random.bit_generator.randbits = random.getrandbits  # type: ignore[attr-defined]
+    _seed_from_the_run()
     host, waiting = _Host(Limits(status_path)), queue.SimpleQueue[tuple[str, dict[str, Any]]]()
     threading.Thread(target=_read, args=(requests, waiting), daemon=True).start()
     while True:
         name, arguments = waiting.get()
         pickle.dump(host.answer(name, arguments), replies)
         replies.flush()
+
+
+def _seed_from_the_run() -> None:
+    """A generator that is given no seed, as in default_rng(), takes one from the run's `random`."""
+    np.random.bit_generator.randbits = random.getrandbits  # type: ignore[attr-defined]
+    seed = random.Random.seed
+
+    def seed_or_draw(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed(self, random.getrandbits(128) if a is None else a, version)
+
+    random.Random.seed = seed_or_draw  # type: ignore[method-assign]
+    random.seed = partial(seed_or_draw, random.seed.__self__)  # type: ignore[attr-defined]
 
 
 def _read(requests: IO[bytes], waiting: "queue.SimpleQueue[Any]") -> None:
@@ -99,7 +112,7 @@ class _Host:
         """`rewards` is (runs, rounds, arms). All runs stop before the earliest mistake of any."""
         self._limits.allow(seconds)
         rounds, arms = rewards.shape[1:]
-        choices, reply = np.zeros((rounds, len(self._runs)), np.uint8), Reply()
+        choices, reply = np.zeros((rounds, len(self._runs)), np.uint8), Reply(seconds=0.0)
         for index, run in enumerate(self._runs):
             answers: list[tuple[int, list[float] | None]] = []
             self._limits.status[RUN] = run.number + 1
@@ -111,7 +124,9 @@ class _Host:
                         self._limits.allow(self._seconds_to_load)
                         run.start()
                         self._limits.allow(seconds)
+                    began = time.perf_counter()
                     run.play(rewards[index, :rounds], pseudo, forced, answers, self._limits)
+                    reply["seconds"] += time.perf_counter() - began
             except BaseException as error:
                 reply["failure"], rounds = self._failure(error), len(answers)
             choices[: len(answers), index] = [arm for arm, _ in answers]

@@ -1,0 +1,151 @@
+"""Each run of a student's policy starts afresh, in a process of its own, with its parameters."""
+
+from dataclasses import replace
+
+import pytest
+
+from banditorium.engine import experiment, library
+from banditorium.engine.experiment import runner
+from banditorium.engine.policies.user import program, remote_runs
+from banditorium.engine.policies.user.policy import policy_of
+from banditorium.engine.simulation.loop import Simulation
+from banditorium.engine.simulation.scenario import Player, Scenario
+from banditorium.engine.study import user_policies
+from banditorium.engine.study.study import Study
+from banditorium.engine.sweep import Sweep
+from tests.engine.builders import coins
+from tests.engine.test_own_policy import recorded
+
+NEVER_OR_ALWAYS = 'rounds = 20\nruns = 3\nbandit = {kind = "bernoulli", means = [0, 1]}\n'
+LATE = "def choose(t, until=3, Scale=1.0): return int(t > until * Scale)"
+COUNTERS = {
+    "global": "n = 0\ndef choose():\n    global n\n    n += 1\n    return int(n > 7)",
+    "class attribute": "class S: n = 0\ndef choose():\n    S.n += 1\n    return int(S.n > 7)",
+    "closure": "import itertools\nchoose = (lambda c: lambda: int(next(c) > 6))(itertools.count())",
+    "default": "def choose(seen=[]):\n    seen.append(0)\n    return int(len(seen) > 7)",
+    "neighbour": "import beside\ndef choose(): return int(next(beside.count) > 6)",
+    "late import": "def choose():\n    from beside import count\n    return int(next(count) > 6)",
+    "template": """
+class Base:
+    def select_arm(self): raise NotImplementedError
+class Mine(Base):
+    lost = []
+    def __init__(self, n_arms): self.last = n_arms - 1
+    def select_arm(self): return self.last * (len(self.lost) >= 7)
+    def update(self, arm, reward): self.lost += [arm] * (reward == 0)
+""",
+}
+DRAWS = {
+    "random": "import random\ndef choose(): return int(random.gauss(0, 1) > 0)",
+    "np.random": "import numpy as np\ndef choose(): return int(np.random.randn() > 0)",
+    "generator": "import numpy as np\ng = np.random.default_rng()\nchoose = lambda: g.integers(2)",
+    "no seed": "import random\nrandom.seed()\ng = random.Random()\nchoose = lambda: g.randrange(2)",
+    "scipy": "from scipy.stats import norm\ndef choose(): return int(norm.rvs() > 0)",
+}
+
+
+@pytest.fixture
+def scenario_of(write):
+    def scenario_of(text, **sizes):
+        player = Player(policy_of(program.load(write(text, "mine.py"))))
+        return Scenario("Test", coins(0, 1), (player,), **sizes)
+
+    return scenario_of
+
+
+def final_regrets(scenario, *executor):
+    return experiment.run(scenario, *executor).policies[0].regret.final.tolist()
+
+
+@pytest.mark.parametrize("text", COUNTERS.values(), ids=COUNTERS)
+def test_no_run_sees_the_state_of_another(scenario_of, write, text):
+    write("import itertools\ncount = itertools.count()", "beside.py")
+    assert final_regrets(scenario_of(text, rounds=60, runs=5)) == [7] * 5
+
+
+@pytest.mark.parametrize("text", DRAWS.values(), ids=DRAWS)
+def test_a_run_draws_the_same_numbers_alone_and_among_others(scenario_of, monkeypatch, text):
+    scenario = scenario_of(text, rounds=90, runs=6)
+    together = final_regrets(scenario)
+    assert len(set(together)) > 1
+    monkeypatch.setattr(remote_runs, "_LONGEST_BLOCK", 3)
+    alone = Simulation(scenario, scenario.players[0], scenario.random_source(5))
+    alone.play_until(90)
+    assert alone.log.regret[0] == together[4]
+
+
+def test_going_back_calls_nothing(scenario_of, capfd):
+    scenario = scenario_of("def choose(t):\n    print(t)\n    return t % 2, [t, 0]", rounds=600)
+    recording = recorded(scenario.players[0], scenario)
+    for t in (600, 2, 300, 299):
+        assert recording.report(t).steps[-1].scene.upper.values[0] == t
+    assert capfd.readouterr().err.split() == [*map(str, range(1, 601))]
+
+
+def test_an_experiment_is_the_same_when_stopped_often_or_short_of_processes(
+    scenario_of, workers, monkeypatch
+):
+    scenario = scenario_of(DRAWS["random"], rounds=400, runs=900)
+    expected = final_regrets(scenario)
+    monkeypatch.setattr(runner, "MOST_PROCESSES", 2)
+    stopped = experiment.Experiment([scenario])
+    for share in (0.1, 0.6, 2):
+        progress = stopped.progress(workers)
+        any(stopped.pulls_done > share * stopped.total_pulls for _ in progress)
+        progress.close()
+    assert stopped.results[0].policies[0].regret.final.tolist() == expected
+
+
+def test_a_killed_process_still_shows_the_rounds_before(scenario_of):
+    text = "import os\ndef choose(t):\n    return os._exit(1) if t == 40 else 1"
+    scenario = scenario_of(text, rounds=100)
+    simulation = Simulation(scenario, scenario.players[0], scenario.random_source())
+    with pytest.raises(ValueError, match="round 40 of run 1"):
+        simulation.play_until(100)
+    assert simulation.round == 39
+
+
+def test_a_change_to_an_imported_file_makes_it_out_of_date(write):
+    beside = write("arm = 0", "beside.py")
+    loaded = program.load(write("from beside import arm\ndef choose(): return arm", "mine.py"))
+    assert not loaded.is_out_of_date()
+    beside.write_text("arm = 1 / 0")
+    assert loaded.is_out_of_date()
+    broken = program.reloaded(loaded)
+    assert "(in beside.py, line 1, called from line 1)" in broken.failure
+    assert not broken.is_out_of_date()
+    beside.write_text("arm = 1")
+    assert broken.is_out_of_date()
+
+
+def test_one_file_plays_with_several_values(cli, write):
+    path = write(LATE, "mine.py")
+    options = [
+        w for end in ("", ":until=5", ":until=4,scale=0,5") for w in ("--policy", f"{path}{end}")
+    ]
+    policies = cli.json("run", write(NEVER_OR_ALWAYS), *options)["policies"][-3:]
+    assert [(each["name"], each["regret"]) for each in policies] == [
+        ("mine until=3", 3),
+        ("mine until=5", 5),
+        ("mine until=4 Scale=0.5", 2),
+    ]
+    assert 'Did you mean "until"' in cli.refusal("run", "case-2", "--policy", f"{path}:untill=1")
+
+
+def test_a_file_sweeps_a_students_parameter(cli, write):
+    lab = write(NEVER_OR_ALWAYS + 'sweep = {over = "until", values = [2, 9]}')
+    (trend,) = cli.json("run", lab, "--policy", write(LATE, "mine.py"))["sweep"]
+    assert [point["regret"] for point in trend["points"]] == [2, 9]
+
+
+def test_values_and_sweeps_outlast_a_typing_mistake_but_not_their_argument(write):
+    path = write(LATE, "mine.py")
+    loaded = program.load(path)
+    own = (Player(policy_of(loaded), {"until": 5.0}),)
+    study = user_policies.with_added(Study.of(library.load()), own)
+    study = replace(study, sweeps=(Sweep("until", (1, 2)),))
+    for text, is_kept in (("def choose(:", True), (LATE, True), ("def choose(): return 0", False)):
+        path.write_text(text)
+        loaded = program.reloaded(loaded)
+        study = user_policies.joined(study, loaded)
+        assert (bool(study.panels[0].players[-1].given), bool(study.sweeps)) == (is_kept, is_kept)
