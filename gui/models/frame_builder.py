@@ -1,4 +1,4 @@
-"""From the Stage's state to the Frame that its panels draw."""
+"""From the Stage's state to the Frame that its panes draw."""
 
 from banditorium.engine.explain.scene import Status
 from banditorium.engine.playback.playhead import BEFORE_PULL, LEARN

@@ -1,4 +1,4 @@
-"""The Stage's panels, and the frame timer that keeps them in step with the model."""
+"""The Stage's panes, and the frame timer that keeps them in step with the model."""
 
 import time
 from functools import partial
@@ -19,7 +19,7 @@ from ...widgets.theme import Theme, colour_slots
 from .commands import stage_commands
 from .controller import StageController
 from .explore import fill_explore_menu
-from .layout import StageLayout
+from .layout import Panes, StageLayout
 from .panes.evidence import Evidence
 from .panes.inspector import Inspector
 from .panes.machines import Machines
@@ -142,12 +142,11 @@ class StageScreen(Screen):
         )
         self.regret, self.steps, self.timeline = RegretPlot(self), Steps(self), Timeline(self)
         self.transport = Transport(self, self.command)
-        panes: tuple[Pane | RegretPlot | Inspector, ...] = (
-            *(self.machines, self.evidence, self.regret),
-            *(self.inspector, self.steps, self.timeline),
+        panes = Panes(
+            self.machines, self.evidence, self.regret, self.inspector, self.steps, self.timeline
         )
-        self.panes = dict(zip(PANES, panes, strict=True))
-        self._layout = StageLayout(self, header)
+        self.panes: dict[str, Pane | RegretPlot | Inspector] = dict(zip(PANES, panes, strict=True))
+        self._layout = StageLayout(self, self.stage, panes, header, self.transport)
 
     def _connect(self) -> None:
         stage, on = self.stage, self.performing
