@@ -24,12 +24,12 @@ TILE_NUMBERS_PER_RUN = 256
 Numbers = NDArray[Any]
 Draw = Callable[[Generator, tuple[int, ...]], Numbers]
 Convert = Callable[[Numbers, slice], Numbers]
-"""Takes one tile's numbers, and which of the cohort's runs they are for."""
+"""Transforms one tile's numbers. The slice says which of the cohort's runs they are for."""
 
 
 @dataclass(frozen=True)
 class RandomSource:
-    """Addresses the random numbers of a cohort: a seed, and consecutive runs counted from 0."""
+    """A seed and a cohort, which is some consecutive runs, counted from 0, played at once."""
 
     seed: int
     runs: range
@@ -69,7 +69,7 @@ class Stream:
         self._undrawn: set[int] = set()
 
     def read(self, t: int, wanted: Flags | None = None) -> Numbers:
-        """Round t's numbers. With `wanted`, only those runs are valid, and less is drawn."""
+        """Round t's numbers. With `wanted`, only those runs are sure to be drawn."""
         number, row = divmod(t - 1, self._rounds)
         if number != self._block_number:
             self._block_number, self._block, self._undrawn = number, None, set(self._groups)
@@ -92,7 +92,7 @@ class Stream:
         runs, first = self._runs, group * TILE_RUNS
         start, stop = max(runs.start, first), min(runs.stop, first + TILE_RUNS)
         columns = slice(start - runs.start, stop - runs.start)
-        # Converted now, while it is still in the cache.
+        # The tile is converted now, while it is still in the processor's cache.
         tile = self._convert(tile[..., start - first : stop - first], columns)
         if self._block is None:
             self._block = np.empty((*tile.shape[:-1], len(runs)), tile.dtype)

@@ -36,7 +36,10 @@ def highest_within(p: Floats, divergence: Floats) -> Floats:
 
 
 def _widest_gap(p: Floats, rest: Floats, divergence: Floats) -> Floats:
-    """Of q above p. By Jensen, kl ≥ (q − p)² / 2m(1 − m), with m two thirds of the way to q."""
+    """An upper bound on q − p.
+
+    By Jensen, kl ≥ (q − p)² / 2m(1 − m), with m two thirds of the way from p to q.
+    """
     skew, square = (rest - p) * _THIRD, _HALF / divergence + _FOUR_NINTHS
     gap: Floats = (skew + np.sqrt(skew * skew + square * p * rest)) / square
     return gap

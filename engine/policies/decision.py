@@ -32,7 +32,7 @@ class Decision:
 
     @classmethod
     def of(cls, policy: Policy, t: int, arm: int, details: Mapping[str, Any]) -> "Decision":
-        """From the policy's first run, as it stands now."""
+        """Copy the present state of the policy's first run."""
         config, arrays = policy.config, policy.arrays().items()
         values = {name: array[..., 0].copy() for name, array in arrays if not name.startswith("_")}
         return cls(

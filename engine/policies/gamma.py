@@ -25,14 +25,15 @@ def gamma(shape: Floats, normal: Numbers, uniform: Numbers) -> Floats:
     samples: Floats = root * root
     samples *= root
     samples *= d
-    # Their squeeze, scaled by 1/d, bounds the chance of rejection: few samples need a closer look.
+    # The method's squeeze, scaled by 1/d, bounds the chance of rejection. Only those within it
+    # get the exact test.
     (doubted,) = (uniform <= _SQUEEZE * np.square(x * normal)).ravel().nonzero()
     if len(doubted):
         from scipy.special import gammaincinv  # slow to import
 
         uniform, chance = uniform.take(doubted), _rejection(d.take(doubted), root.take(doubted))
         (failed,) = (uniform < chance).nonzero()
-        # Given a rejection, where the uniform lies below its chance is again uniform.
+        # After a rejection, the uniform number divided by the chance of rejection is uniform again.
         again, rejected = uniform[failed] / chance[failed], doubted[failed]
         samples.ravel()[rejected] = gammaincinv(shape.take(rejected), again)
     return samples

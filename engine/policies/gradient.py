@@ -51,7 +51,7 @@ class Gradient(Policy):
 
     def _softmax(self) -> None:
         weights = np.exp(self.preferences - np.maximum.reduce(self.preferences))
-        # Unlike `sum`, this adds in one order for any count of runs, so to the same bits.
+        # Unlike `sum`, this adds in a fixed order, so round-off does not depend on the runs.
         running = np.add.accumulate(weights)
         self.chances: Floats = weights / running[-1]
         self.cumulative: Floats = running / running[-1]

@@ -1,4 +1,4 @@
-"""A person at the machines, whose pulls are given to the loop."""
+"""A person who plays by hand. The caller gives their pulls to the loop."""
 
 from ..core.arrays import Ints
 from .policy import Policy

@@ -13,7 +13,7 @@ class IndexPolicy(Policy):
     def __init__(self, config: PolicyConfig) -> None:
         super().__init__(config)
         self.means: Floats = np.full(self.shape, np.inf)
-        """They start at ∞, so that an index of the form mean + bonus tries every arm first."""
+        """Sample means. They start at ∞, so that mean + bonus tries every arm first."""
         self.inverse_root: Floats = np.zeros(self.shape)
         """1 / √pulls. It is kept, as only one arm's changes in a round."""
         self.index: Floats = np.zeros(self.shape)

@@ -21,7 +21,7 @@ class Parameter:
     field: Number | Choice
     symbol: str
     default: Callable[[ProblemSpec, int], Value]
-    """From the problem and the number of rounds."""
+    """Gives the default value from the problem and the number of rounds."""
 
 
 class History(NamedTuple):
@@ -29,7 +29,7 @@ class History(NamedTuple):
 
     pulls: Floats
     totals: Floats
-    """Of each arm's rewards."""
+    """The sum of each arm's rewards."""
     pseudo_totals: Floats
     """Row `cell` has every arm's pseudo-rewards, summed over the pulls of that arm in that run.
 
@@ -54,7 +54,7 @@ class PolicyConfig:
     parameters: Mapping[str, Value]
     history: History
     lookahead: FutureRewards | None = None
-    """Only for a remote policy, whose code sees each reward after its pull, like any other."""
+    """Only for a remote policy. Its code still sees a reward only after pulling that arm."""
 
 
 class Pull(NamedTuple):
@@ -85,7 +85,7 @@ class Policy(ABC):
     narrows_candidates: ClassVar[bool] = False
     """Whether it ever sets arms aside, by clearing them in `candidates`."""
     effort: ClassVar[int] = 1
-    """Roughly the time that an arm takes, beside UCB1. It only sizes an experiment's tasks."""
+    """Its rough time for each arm, as a multiple of UCB1's. It sizes an experiment's tasks."""
     is_remote: ClassVar[bool] = False
     """It chooses in another process. Its state stays there, and is not in a checkpoint."""
 
@@ -97,21 +97,21 @@ class Policy(ABC):
         self.tie_breaker = TieBreaker(self.arms, config.random_source, "tie", config.random_ties)
 
     def observe(self, context: Numbers) -> None:  # noqa: B027
-        """Before each round of an environment that shows a context."""
+        """Take the round's context. It is called only if the environment shows one."""
 
     @abstractmethod
     def choose(self, t: int) -> Ints:
         """The arm to pull in each run. Rounds count from 1."""
 
     def update(self, pull: Pull) -> None:  # noqa: B027
-        """After the pull, which `pulls` and `totals` already include."""
+        """Learn from a pull, which `pulls` and `totals` already include."""
 
     def stop(self, t: int) -> Ints | None:
         """After `update`: the arm that each run names as the best, or −1. None if no run does."""
         return None
 
     def sample_means(self) -> Floats:
-        """An arm that was never pulled gets 0."""
+        """Each arm's mean reward, or 0 if it was never pulled."""
         return self.totals / np.maximum(self.pulls, 1)
 
     def details(self, t: int) -> dict[str, Any]:
@@ -119,7 +119,7 @@ class Policy(ABC):
         return {}
 
     def standing(self) -> bytes:
-        """After `choose`: the round is an event if this differs from the round before."""
+        """The candidates after `choose`. A round in which this changes is marked as an event."""
         return self.candidates.tobytes()
 
     def is_ready(self, t: int) -> bool:
@@ -133,7 +133,7 @@ class Policy(ABC):
         """If remote: end its process."""
 
     def arrays(self) -> State:
-        """Its own, without the history."""
+        """The policy's own arrays by name, without the loop's read-only history."""
         attributes = vars(self).items()
         return {k: v for k, v in attributes if isinstance(v, np.ndarray) and v.flags.writeable}
 

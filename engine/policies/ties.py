@@ -6,8 +6,8 @@ from ..core.arrays import Flags, Floats, Ints, constant
 from ..core.random_source import Numbers, RandomSource, Stream
 from ..core.samplers import words
 
-# Each arm gets a key that tells its number. The greatest key among the tied arms names the winner,
-# several times faster than `argmax(axis=0)`. A random key has that number in its low eight bits.
+# Each arm gets a key that encodes its number, and the tied arm with the greatest key wins. That is
+# several times faster than `argmax(axis=0)`. A random key has the number in its low eight bits.
 _LOT_BITS, _NOT_ZERO, _ARM_BITS = (constant(np.uint32(bits)) for bits in (0xFFFFFF00, 0x100, 0xFF))
 
 

@@ -24,7 +24,7 @@ class Scoring(NamedTuple):
     """(2, runs): what earlier means add to the regret, and to the pulls of a best arm."""
 
     def regret(self, pulls: Numbers) -> Floats:
-        # Added in one order whatever the shape, so to the same bits.
+        # The arms are added in a fixed order, so that round-off does not depend on the shape.
         gaps = self.gaps if pulls.ndim == 2 else self.gaps[:, None]
         regret: Floats = reduce(np.add, pulls * gaps) + self.offsets[0]
         return regret
@@ -35,7 +35,7 @@ class Scoring(NamedTuple):
         return best
 
     def changed(self, gaps: Floats, pulls: Floats) -> "Scoring":
-        """With new gaps, and the same score for the pulls so far."""
+        """A scoring by new `gaps`, in which the pulls so far keep their score."""
         new = Scoring(gaps, np.zeros_like(self.offsets))
         kept = self.regret(pulls), self.best_pulls(pulls)
         return Scoring(gaps, np.subtract(kept, (new.regret(pulls), new.best_pulls(pulls))))
@@ -60,7 +60,7 @@ class Log:
         return self.scoring.regret(self.pulls)
 
     def add_pull(self, t: int, arm: Ints, cell: FlatIndex, reward: Floats, best: Floats) -> Pull:
-        """`best` is what the best arm paid."""
+        """Record one pull in each run. `best` is the best arm's reward in this round."""
         self._pulls[cell] = pulls = self._pulls[cell] + _ONE
         self._totals[cell] = total = self._totals[cell] + reward
         self.realised_regret = self.realised_regret + (best - reward)  # `+=` is slower on one run

@@ -23,9 +23,9 @@ class Lookahead:
         self._environment, self._runs = bandit.environment(random_source), len(random_source.runs)
 
     def rewards(self, rounds: range, with_pseudo_rewards: bool) -> tuple[Floats, Floats | None]:
-        """(runs, rounds, arms), and the pseudo-rewards of each, (runs, rounds, arms, arms)."""
+        """Every arm's rewards, (runs, rounds, arms), and each one's pseudo-rewards if wanted."""
         outcomes = [self._script.outcome_or(self._environment, t) for t in rounds]
-        # Side by side, the rounds are paid like so many more runs.
+        # The rounds are joined along the axis of the runs, so that one call pays them all.
         outcome, count = np.concatenate(outcomes, axis=-1), len(rounds) * self._runs
         arms = self._bandit.problem.arms
         rewards = np.empty((self._runs, len(rounds), arms))

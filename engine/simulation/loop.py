@@ -32,7 +32,7 @@ class Simulation:
         script: Script | None = None,
         forced_pulls: Numbers | None = None,
     ) -> None:
-        """A `script` is for a single run. So are `forced_pulls`, which the caller plays first."""
+        """`script` and `forced_pulls` need a single run. The caller plays those pulls first."""
         self.bandit = bandit = scenario.bandit
         self.environment = bandit.environment(random_source)
         self.beliefs = scenario.beliefs(bandit, random_source)

@@ -11,7 +11,7 @@ from .loop import Simulation
 
 
 class Sums(NamedTuple):
-    """At the last measured round. A rate is taken over the rounds since then."""
+    """Totals at the last measured round, from which the next rates are taken."""
 
     round: int = 0
     rewards: Floats | float = 0.0

@@ -1,4 +1,4 @@
-"""One demonstration: a bandit, the policies that play it, and how long and how often."""
+"""A bandit, the policies that play it, and the numbers of rounds and runs."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -45,7 +45,7 @@ class Scenario(CopiedWhenPickled):
     beliefs: type[PseudoRewardModel] = PseudoRewardModel
 
     def __post_init__(self) -> None:
-        """`dataclasses.replace` comes by here too, so it refuses what a file may not say."""
+        """Check the settings as the file reader does, even after `dataclasses.replace`."""
         keys = {key: getattr(self, key) for key in ("rounds", "runs", "seed", "ties")}
         section = Section(as_toml_value(keys))
         for count in (ROUNDS, RUNS, SEED):
@@ -61,7 +61,7 @@ class Scenario(CopiedWhenPickled):
         return f"{self.title}: {size}\n\n{self.bandit!r}\n\n{text_table(rows)}"
 
     def random_source(self, run: int = 1) -> RandomSource:
-        """The luck of one run, counted from 1."""
+        """The random numbers of one run, counted from 1."""
         return RandomSource(self.seed, range(run - 1, run))
 
     def parameters(self, player: Player) -> dict[str, Value]:
@@ -96,7 +96,7 @@ class Scenario(CopiedWhenPickled):
         peers = [self.parameters(peer) for peer in self.players if peer.policy is player.policy]
         for place, parameter in enumerate(player.policy.parameters):
             value = self.parameters(player)[parameter.field.key]
-            # A default goes without saying, unless it is the policy's main number.
+            # A default is left out of the name, unless it is a number and the first parameter.
             usual = value == parameter.default(self.bandit.problem, self.rounds)
             if usual and (place or isinstance(value, str)):
                 continue

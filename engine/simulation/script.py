@@ -1,4 +1,4 @@
-"""What is fixed about one run, instead of being left to its seed."""
+"""Outcomes and pulls that are dictated for one run, in place of those from its seed."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,11 +13,11 @@ from ..core.random_source import Numbers, RandomSource
 @dataclass(frozen=True, eq=False)
 class Script:
     outcomes: Numbers = field(default_factory=lambda: np.empty(0))
-    """Those of the first rounds."""
+    """The outcomes of the first rounds."""
     choices: Mapping[int, Numbers] = field(default_factory=dict)
     """Each policy's first pulls, by its place in the scenario."""
     swaps: Mapping[int, Numbers] = field(default_factory=dict)
-    """Other outcomes, by round."""
+    """Outcomes that a what-if has put in place of the usual ones, by round."""
     what_ifs: tuple[int, ...] = ()
     """The rounds at which a pull or an outcome was forced."""
 

@@ -15,8 +15,10 @@ def to_save(session: Session) -> Study:
     """A file that was opened as a moment stays one: the present one."""
     if not session.document.is_moment:
         return user_policies.without(_with_plot(session))
+    # The file will hold the numbers. Bandits compare by identity and all models share them, so
+    # they are unlinked in place: with copies, the study would still count as unsaved.
     for panel in session.study.panels:
-        panel.bandit.link = None  # as in its file from now on, or it would still count as unsaved
+        panel.bandit.link = None
     return with_moment(session)
 
 

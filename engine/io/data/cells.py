@@ -25,12 +25,12 @@ class Cells:
     row_numbers: Ints
     column_numbers: Ints
     delimiter: str = ""
-    """It is empty for a workbook."""
+    """What separates the cells, or "" in a workbook."""
     turned: bool = False
     complete: bool = True
     sheet: str = ""
     sheets: tuple[str, ...] = ()
-    """Those of a workbook that hold numbers."""
+    """The names of a workbook's sheets that hold numbers."""
 
     @classmethod
     def from_rows(cls, rows: Iterable[Sequence[str]], most: int, delimiter: str = "") -> "Cells":
@@ -89,7 +89,7 @@ class Cells:
 
     def without_empty_rows(self) -> "Cells":
         empty, start = np.arange(self.height), 0
-        # Most rows show in their first cells that they are not empty.
+        # Most rows have text in their first cells, so the rest need no check.
         while len(empty) and start < self.width:
             part = self.text[:, start : 2 * start + 1]
             part = part if len(empty) == self.height else part[empty]
@@ -97,7 +97,7 @@ class Cells:
         if not len(empty):
             return self
         kept = np.delete(np.arange(self.height), empty)
-        # Empty rows at the ends cost no copy.
+        # If only rows at the ends are empty, a slice avoids a copy.
         is_run = len(kept) and kept[-1] - kept[0] + 1 == len(kept)
         return self.part(slice(kept[0], kept[-1] + 1) if is_run else kept)
 

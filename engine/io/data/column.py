@@ -1,4 +1,4 @@
-"""What one column of a data file looks like, by its header and by a spread of its values."""
+"""What one column of a data file looks like, by its header and by a sample of its values."""
 
 import re
 from collections.abc import Collection
@@ -19,7 +19,7 @@ _DATE = re.compile(
     rf"([a-z]+,? )?(\d\d?[ .-]+{_MONTH}|{_MONTH}[ -]\d+)\b",
     re.IGNORECASE,
 )
-# Cells that were meant as numbers, however badly.
+# Matches cells that seem to be meant as numbers, even if they cannot be read.
 _FAILED_NUMBER = re.compile(r"\W*\d|#|[+-]?(nan|inf|infinity|n/?a|null|\W*)$", re.IGNORECASE)
 _ROWS_TO_JUDGE, _CELLS_TO_JUDGE = 2000, 100_000
 SPREAD = "spread"
@@ -42,7 +42,7 @@ class Column:
         self.number = int(body.column_numbers[index])
         self.tokens = words.tokens(header)
         count = min(body.height, _ROWS_TO_JUDGE, max(_CELLS_TO_JUDGE // body.width, 50))
-        # From all over the file, which may be sorted by arm.
+        # The sample is spread over the whole file, which may be sorted by arm.
         self._rows = np.linspace(0, body.height - 1, count).round().astype(np.intp)
         self.spread = [cell.strip() for cell in body.text[self._rows, index].tolist()]
         self.filled = [cell for cell in self.spread if cell.lower() not in words.NO_VALUE]
@@ -96,7 +96,7 @@ class Column:
 
     @cached_property
     def values(self) -> Floats:
-        """The spread's numbers, with NaN where there is none."""
+        """The sampled cells as numbers, with NaN where there is none."""
         try:
             mark = find_decimal_mark(self.spread, self.body.delimiter)
         except AmbiguousNumberError as error:
@@ -129,7 +129,7 @@ class Column:
 
     @cached_property
     def is_chances(self) -> bool:
-        """Between 0 and 1, and not only at the ends."""
+        """Whether all values are from 0 to 1, and some lie strictly between."""
         return self._all((self.known >= 0) & (self.known <= 1)) and not self.is_whole
 
     def sums_to(self, total: float) -> bool:
@@ -147,7 +147,7 @@ class Column:
 
     @cached_property
     def counts_up(self) -> bool:
-        """Each row has the next whole number."""
+        """Whether each row has the next whole number."""
         return self.is_whole and self._all(np.diff(self.values) == np.diff(self._rows))
 
     @cached_property
@@ -164,7 +164,7 @@ class Column:
 
     @cached_property
     def is_code(self) -> bool:
-        """The numbers 1 to K, or 0 to K − 1, over and over."""
+        """Whether it repeats the numbers 1 to K, or 0 to K − 1, as numbered arms would."""
         if not (self.is_count and self.is_categories) or self.is_binary:
             return False
         low, high = self.known.min(), self.known.max()

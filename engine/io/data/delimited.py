@@ -59,7 +59,7 @@ def _find_delimiter(lines: Iterator[str]) -> str:
 
 
 def _holds_only_spaced_cells(line: str) -> bool:
-    """Its only commas are decimal ones, among nothing but numbers."""
+    """Whether the line has no commas, or only decimal commas in numbers set apart by spaces."""
     return "," not in line or all(re.fullmatch(r'-?\d+(,\d+)?|""', word) for word in line.split())
 
 

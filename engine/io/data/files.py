@@ -39,7 +39,7 @@ def read_cells(path: Path, sheet: str = "", head: bool = False) -> Cells:
 
 
 def linked(bandit: B, path: Path, reading: Reading, own: Spec | None = None) -> B:
-    """The bandit, which is from now on saved as the file's name, its options and `own` keys."""
+    """Link the bandit to its file, so that a save writes the file's name, options and `own`."""
     keys = {"kind": bandit.spec()["kind"], "file": path.absolute()}
     bandit.link = keys | reading.settled_options.keys() | (own or {})
     bandit.read_as = reading.description

@@ -151,7 +151,7 @@ def _log(arm: Column, reward: Column, count: Column | None, options: DataOptions
 
 
 def _as_counts(column: Column) -> Floats:
-    """Probabilities are counted in parts of 10⁹."""
+    """A log's weights as whole numbers. Probabilities are scaled up to parts of 10⁹."""
     (numbers,) = summary_numbers({COUNT if column.is_whole else MEAN: column})
     refuse_first(column, numbers < 0, "a count cannot be below 0")
     if not (numbers % 1 > 0).any():
@@ -163,7 +163,7 @@ def _as_counts(column: Column) -> Floats:
 
 
 def _observed(names: list[str], seen: list[tuple[Floats, Floats]]) -> Spec:
-    """From each arm's values, and how often each was seen."""
+    """The keys of independent arms, from each arm's values and how often each was seen."""
     values, counts = [], []
     for name, (row, times) in zip(names, seen, strict=True):
         if not len(row):
@@ -197,7 +197,7 @@ def _summary(having: dict[str, Column], options: DataOptions) -> Arms:
         raise DataError(f"{describe(never[0])} has no trials, so it has no mean")
     means = won[kept] / tried[kept]
     if numbers.keys() <= {MEAN, TRIALS} and used.sum() == len(names):
-        means = numbers[MEAN][used][np.argsort(row_arm[used])][kept]  # to the very digit
+        means = numbers[MEAN][used][np.argsort(row_arm[used])][kept]  # avoids round-off
     return Arms(_coins([names[arm] for arm in kept], means), len(names), _skipped(used))
 
 

@@ -22,16 +22,16 @@ _MEASURES = words.MEANS | words.WINS | words.TRIALS
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """Turned, if need be, so that a row is a state, a pull or an arm's summary."""
+    """A file's cells, transposed if need be so that a row is a state, a pull or an arm."""
 
     cells: Cells
-    """The header too."""
+    """All cells, including the header."""
     columns: list[Column]
     has_header: bool
     probability: Column | None
-    """The column that is labelled as such."""
+    """The column that is labelled as probabilities."""
     skipped: list[str]
-    """The rows that hold no data, in words."""
+    """A description of each kind of row that was left out."""
 
     @property
     def body(self) -> Cells:
@@ -72,7 +72,7 @@ def find_layout(cells: Cells, options: DataOptions) -> Layout:
 
 
 def _without_notes(cells: Cells) -> tuple[Cells, list[str]]:
-    """Lines of text at the end, which an empty row sets apart from the data."""
+    """Drop lines of text at the end, if an empty row sets them apart from the data."""
     for start in range(cells.height - 1, max(cells.height - _MOST_TITLES, 1), -1):
         text, *rest = filter(None, cells.row(start))
         if rest or _is_value(text) or cells.width == 1:
@@ -100,7 +100,7 @@ def _is_row_of_totals(body: Cells, index: int) -> bool:
 
 
 def _refuse_stray_rows(cells: Cells, has_header: bool) -> None:
-    """Such a row would mislead the rules, whose advice would then be wrong."""
+    """Refuse a row of units or a last note, as it would lead the rules to wrong advice."""
     if cells.height < 3:
         return
     note, *rest = cells.row(-1)
@@ -122,7 +122,7 @@ def _is_value(cell: str) -> bool:
 
 
 def _filled(row: list[str]) -> list[str]:
-    """Up to its last filled cell."""
+    """The row up to its last filled cell."""
     return row[: max((place + 1 for place, cell in enumerate(row) if cell), default=0)]
 
 
@@ -145,7 +145,7 @@ def _count_titles(cells: Cells) -> int:
             return False
         if sum(map(bool, row)) == 1:
             return True
-        # A comma splits a title into cells. Two signs of three tell it from a row of the table.
+        # A title with a comma has several cells. It is a title if two of these three hold.
         signs = (len(row) < len(header), not any(map(is_number, row)), not header_has_numbers)
         return sum(signs) >= 2 and (_is_labelled(header) or not header_has_numbers)
 
@@ -174,9 +174,9 @@ def _with_row_names(cells: Cells) -> Cells:
 
 
 def _orient_by_label(cells: Cells) -> tuple[Cells, int | None]:
-    """With a row per state, and the column that is labelled as probabilities."""
+    """The cells with a row per state, and the index of any column labelled as probabilities."""
     reach = limits.ARMS + _MOST_TITLES
-    # The word outranks the letter, which may also be the name of an arm or a state.
+    # "probability" is looked for before "p", which may also name an arm or a state.
     for labels in (words.PROBABILITY_WORDS, words.PROBABILITY_LABELS):
         across, down = (
             [(turned, at) for at, cell in enumerate(turned.row(0, reach)) if cell.lower() in labels]
@@ -221,7 +221,7 @@ def _are_chances(cells: list[str]) -> bool:
 
 
 def _has_a_row_for_each_measure(cells: Cells) -> bool:
-    """A summary on its side: one row of means, or a row of trials and a row of wins."""
+    """Whether it is a transposed summary: a row of means, or rows of trials and wins."""
     if cells.height > 4 or not 2 <= cells.width <= limits.ARMS + 1:
         return False
     header, labels = cells.row(0), cells.column(0)[1:]
@@ -237,7 +237,7 @@ def _has_a_row_for_each_measure(cells: Cells) -> bool:
 
 
 def _starts_with_probabilities(cells: Cells) -> bool:
-    """Bare numbers, as in a matrix: a row of probabilities, and then a row for each arm."""
+    """Whether it is bare numbers: a row of probabilities, and then a row for each arm."""
 
     def holds_them(row: list[str]) -> bool:
         return _are_chances(row) and _sum_to_one(row, 0.0101)
@@ -248,7 +248,7 @@ def _starts_with_probabilities(cells: Cells) -> bool:
 
 
 def _has_header(cells: Cells) -> bool:
-    """It has none if the first row has a number wherever the next has one, and no label."""
+    """There is no header if the first row has no label, and numbers wherever the next has."""
     first = cells.row(0, limits.DATA_COLUMNS)
     if _is_labelled(first) or first[0].lower() in words.FIRST_COLUMN_LABELS:
         return True
@@ -259,7 +259,7 @@ def _has_header(cells: Cells) -> bool:
     if numbers and numbers == [*map(str, range(len(numbers)))] and cells.height > 1:
         return True
     below = cells.row(min(1, cells.height - 1), limits.DATA_COLUMNS)
-    # A header such as "won" is no value above numbers.
+    # Above numbers, a word such as "won" is a header and not a truth value.
     are_values = [
         is_number(cell) or (_is_value(cell) and not is_number(under))
         for cell, under in zip(first, below, strict=True)

@@ -27,7 +27,7 @@ class AmbiguousNumberError(InputError):
         )
         self.cell = cell
         self.thousands_mark = "." if "," in cell else ","
-        """The decimal mark by which the cell is a whole number."""
+        """The decimal mark with which the cell reads as a whole number."""
 
 
 def read_number(cell: str, mark: str) -> float:

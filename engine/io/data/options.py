@@ -39,7 +39,7 @@ class DataOptions:
     sample: bool | None = None
     sheet: str = ""
     is_table: bool = False
-    """The scenario says `kind = "table"`, which settles a doubt between the forms."""
+    """Whether the scenario says `kind = "table"`, which decides if the form is in doubt."""
 
     @classmethod
     def from_keys(cls, keys: Mapping[str, object]) -> "DataOptions":
@@ -58,7 +58,7 @@ class DataOptions:
         )
 
     def keys(self) -> Spec:
-        """Those of `[bandit]` that stand beside `file`."""
+        """The options as keys of `[bandit]`, to go beside `file`."""
         columns = {
             role: list(names) if role in OF_MANY_COLUMNS or len(names) > 1 else names[0]
             for role, names in self.columns.items()
@@ -75,7 +75,7 @@ class DataOptions:
         return {key: value for key, value in keys.items() if value is not None}
 
     def words(self) -> str:
-        """As they are typed on a command line."""
+        """The options as they are typed on a command line."""
         pairs = [
             ("--column", f"{role}={name}") for role, names in self.columns.items() for name in names
         ]

@@ -32,22 +32,22 @@ _ROWS_SHOWN = 50
 class Reading:
     options: DataOptions
     rows: list[list[str]]
-    """The first few, below the header."""
+    """The first few rows below the header."""
     headers: tuple[str, ...]
     roles: tuple[str, ...]
-    """For each column. With an error, they are the best guess."""
+    """Each column's role. With an error, these are the best guess."""
     form: str = TABLE
     description: str = ""
     spec: Spec | None = None
     error: DataError | None = None
     arms_found: int = 0
-    """Before `top` keeps some of them."""
+    """The number of arms in the file, before `top` drops any."""
     columns: list[Column] = field(default_factory=list)
     given: Roles = field(default_factory=dict)
 
     @property
     def settled_options(self) -> DataOptions:
-        """With a log's or a summary's roles spelt out, so that more rows cannot change them."""
+        """The options with a log's or summary's roles fixed, so new rows cannot change them."""
         if self.form == TABLE:
             return self.options
         roles = {
@@ -74,7 +74,7 @@ class Reading:
 
 @np.errstate(all="ignore")  # too large a number is refused when the bandit is built
 def interpret(cells: Cells, options: DataOptions) -> Reading:
-    """Whatever is wrong with the cells is in the reading's `error`."""
+    """Read the cells. A fault is not raised, but kept in the reading's `error`."""
     try:
         layout = find_layout(cells, options)
     except InputError as error:
@@ -138,7 +138,7 @@ def _given_roles(columns: list[Column], options: DataOptions) -> Roles:
 
 
 def _find(columns: list[Column], name: str | int) -> Column:
-    """By header, in any letter case if that is clear, or else by number."""
+    """Find a column by its header, in any letter case if only one fits, or else by number."""
     typed = " ".join(str(name).split())
     exact = [column for column in columns if column.header == typed]
     alike = exact or [c for c in columns if c.header.casefold() == typed.casefold()]

@@ -68,13 +68,13 @@ def labels_of(column: Column) -> tuple[Sequence[str], Ints]:
 
 
 def _plain_name(cell: str) -> str:
-    """The same for spellings that differ in case, spacing, Unicode's forms, or a final . or .0."""
+    """One key for names that differ only in case, spacing, Unicode form, or a final . or .0."""
     letters = unicodedata.normalize("NFKC", cell).casefold().replace("\0", " ")
     return re.sub(r"\.$|^(\d+)\.0$", r"\1", " ".join(letters.split()))
 
 
 def _arm_names(column: Column, cells: list[str]) -> list[str]:
-    """Under `item_id`, 7 is "item 7"."""
+    """Arms that are numbered take a word from the header: 7 under `item_id` is "item 7"."""
     if not all(re.fullmatch(r"-?\d+([.,]\d+)?", cell) for cell in cells):
         return cells
     noun = re.sub(r"([\W_]+(?i:id|idx|index)|I[dD])$", "", column.header[:40]).replace("_", " ")

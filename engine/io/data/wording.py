@@ -51,7 +51,7 @@ def listed(columns: Sequence[Column]) -> str:
 
 
 def sources(roles: Mapping[Column, str]) -> list[str]:
-    """Such as "rewards from `clicked`"."""
+    """Where each role comes from, such as "rewards from `clicked`"."""
     having = {role: column for column, role in roles.items()}
     return [f"{what} from {having[role]}" for role, what in _HOLDS.items() if role in having]
 

@@ -27,7 +27,7 @@ _ROWS_TO_JUDGE = 40
 
 
 def workbook_cells(data: bytes, wanted: str, head: bool, merges: bool) -> Cells:
-    """Of the `wanted` sheet, or else of the first that holds numbers.
+    """The cells of the `wanted` sheet, or else of the first that holds numbers.
 
     With `merges`, a cell that is merged down over several rows counts in each of them.
     """
@@ -61,7 +61,7 @@ def workbook_cells(data: bytes, wanted: str, head: bool, merges: bool) -> Cells:
 def _first_with_numbers(
     book: CalamineWorkbook, names: list[str], merges: bool
 ) -> tuple[CalamineSheet, list[str]]:
-    """That sheet, and the names of all such sheets."""
+    """The first sheet that holds numbers, and the names of all that do."""
     first, found = None, []
     for name in names:
         sheet = _load(book, name, merges)
@@ -81,7 +81,7 @@ def _load(book: CalamineWorkbook, name: str, merges: bool) -> CalamineSheet:
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Iterable[object]]:
-    """From the first filled row. calamine yields the empty ones above it too."""
+    """The sheet's rows from the first filled one. calamine yields the empty ones above it too."""
     if sheet.start:
         yield from islice(sheet.iter_rows(preserve_errors=True), sheet.start[0], None)
 

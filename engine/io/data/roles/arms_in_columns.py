@@ -39,7 +39,7 @@ def assign_table_roles(found: Assignment) -> None:
 
 
 def names_states(column: Column) -> bool:
-    """A counter, a date or a person's code names no state. Nor does a word that comes again."""
+    """Whether it names states. Counters, dates, people's codes and repeated words do not."""
     if column.is_date or (column.is_count and column.is_sorted and column.distinct >= _MANY_ROWS):
         return False
     if column.header.lower() in (*words.STATE_LABELS, "x") and not column.counts_up:
@@ -64,7 +64,7 @@ def share_columns(found: Assignment) -> list[Column]:
 
 
 def refuse_missing_codes(found: Assignment, columns: list[Column], role: str) -> None:
-    """A 99 among ratings from 1 to 5 is seldom a prize."""
+    """Refuse a value such as 99 among ratings from 1 to 5, as it may mean "no answer"."""
     values = np.concatenate([[], *(column.known for column in columns)])
     for code in _MISSING_CODES:
         rest = np.abs(values[values != code])
@@ -103,7 +103,7 @@ def _state_column(found: Assignment) -> Column | None:
 def _assign_shares(found: Assignment) -> None:
     if not (shares := share_columns(found)):
         return
-    # Beside rewards that are chances too, or beside a single arm, a sum of 1 may be luck.
+    # Beside rewards that are chances too, or beside a single arm, a sum of 1 may be coincidence.
     numeric = found.numeric
     stands_out = len(numeric) > 2 and sum(column.is_chances for column in numeric) == 1
     if len(shares) == 1 and (stands_out or shares[0].mentions(words.SHARES)):
@@ -122,7 +122,7 @@ def _refuse_means_as_probabilities(found: Assignment, column: Column) -> None:
 
 
 def _refuse_lost_labels(found: Assignment) -> None:
-    """Without this, a misspelt or missing label would quietly give another bandit."""
+    """Refuse a misspelt or missing label, which would silently give another bandit."""
     layout = found.layout
     for cells in (layout.cells, layout.cells.transposed()):
         for place, cell in enumerate(cells.row(0, 200)):
@@ -143,7 +143,7 @@ def _refuse_lost_labels(found: Assignment) -> None:
 
 
 def _refuse_unlike_columns(found: Assignment, arms: list[Column]) -> None:
-    """Arms are alike. A column that stands out may be a counter, a log's arms or a count."""
+    """Refuse a column unlike the others, as it may be a counter, a log's arms or a count."""
     for column in arms:
         others = [other for other in arms[:MOST_NEIGHBOURS] if other is not column]
         if column in found.series or not others:

@@ -32,7 +32,7 @@ def assign_row_roles(found: Assignment) -> None:
     if len(arms) == 1:
         found.roles[arms[0]] = ARM
     by_arm = [[{arm: ARM} | rest for rest in _measures(found, arm)] for arm in arms]
-    # Each candidate's likeliest reading comes before any one's second.
+    # List the likeliest reading for each possible arm column first, and then the second ones.
     ranked = [(rank, reading) for each in by_arm for rank, reading in enumerate(each)]
     readings = [reading for _, reading in sorted(ranked, key=lambda item: item[0])]
     readings = readings if arms else _measures(found, None)
@@ -108,7 +108,7 @@ def _measures(found: Assignment, arm: Column | None) -> list[Roles]:
 def _of_repeated_arms(
     found: Assignment, arm: Column, free: list[Column], pairs: list[Roles], means: list[Roles]
 ) -> list[Roles]:
-    """A row is one pull, unless it adds up many."""
+    """The readings where arms repeat: a log, or a summary if each row totals many pulls."""
     totals = [pair for pair in pairs if is_named(pair) and has_many_trials(pair)]
     if means and not any(column.measure == WINS for pair in totals for column in pair):
         return means
@@ -156,8 +156,8 @@ def _why_doubtful(found: Assignment, readings: list[Roles]) -> str:
         cause = f"if {listed(unread)} holds the rewards, write them as numbers, or as yes and no"
         return cause * bool(unread and not is_named_reward)
     if any(role == MEAN and not (c.is_chances or "%" in c.tokens) for c, role in roles.items()):
-        return ""  # its own error says more
-    # A summary's rate and its rows' numbers tell nothing new. Any other column may matter.
+        return ""  # reading the means gives a clearer error
+    # A rate or a row number can safely be left out of a summary. Any other column may matter.
     left = [c for c in found.numeric if c not in roles and not (c.is_constant and not c.measure)]
     if left := [c for c in left if c.measure not in (MEAN, LOSSES) and not _numbers_rows(c)]:
         gaussian = '. Normal rewards need a scenario file, with kind = "gaussian"'

@@ -22,7 +22,7 @@ class Assignment:
         self.aside: list[Column] = []
         """Counters, identifiers and dates."""
         self.is_sure = is_table or not {OWN_ARM, STATE, PROBABILITY}.isdisjoint(given.values())
-        """The user has said that it is a table."""
+        """Whether the user has said that the file is a table."""
         self.series = _named_in_series(self.columns)
         self.labels = [
             column
@@ -32,7 +32,7 @@ class Assignment:
             or column.header.lower() in words.STATE_LABELS
             or (column.index == 0 and column.is_called(words.STATES) and column.is_words)
         ]
-        """The columns that declare themselves a table's states or probabilities."""
+        """The columns that are labelled as a table's states or probabilities."""
 
     @property
     def free(self) -> list[Column]:
@@ -48,7 +48,7 @@ class Assignment:
         return [c for c in self.free if c.is_words and not (c.is_constant or c in self.series)]
 
     def numbers_beside(self, column: Column) -> list[Column]:
-        """A few, so that the time for a wide file grows no faster than its width."""
+        """Some other columns of numbers: only a few, so that a wide file stays fast."""
         others = (other for other in self.columns if other is not column and other.is_numeric)
         return list(islice(others, MOST_NEIGHBOURS))
 

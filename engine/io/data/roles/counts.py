@@ -14,7 +14,7 @@ _MANY_TRIALS, _MOST_COLUMNS = 20, 12
 
 
 def pairs_of_counts(columns: Sequence[Column]) -> list[Roles]:
-    """The likeliest first. Those whose headers say so shut out the rest."""
+    """The possible pairs, the likeliest first. If headers name some, only those."""
     counts = [column for column in columns if column.is_count][:_MOST_COLUMNS]
     pairs: dict[str, list[Roles]] = {TRIALS: [], LOSSES: []}
     for other, wins in permutations(counts, 2):
@@ -43,7 +43,7 @@ def is_named(pair: Roles) -> bool:
 
 
 def has_many_trials(pair: Roles) -> bool:
-    """So a row adds up many pulls."""
+    """Whether a typical row totals many pulls, as in a summary."""
     having = {role: column for column, role in pair.items()}
     other = having.get(TRIALS) or having[LOSSES]
     return (

@@ -46,7 +46,7 @@ def has_arms_in_rows(found: Assignment) -> bool:
 
 
 def named_arm_columns(found: Assignment) -> list[Column]:
-    """A column of numbers needs more than its header: "Action" may be a genre of film."""
+    """Columns headed like "arm". Numbers must fit too, as "Action" may be a genre of film."""
     numeric = found.numeric
 
     def is_borne_out(column: Column) -> bool:
@@ -64,7 +64,7 @@ def named_arm_columns(found: Assignment) -> list[Column]:
 
 
 def coded_arm_columns(found: Assignment) -> list[Column]:
-    """Identifiers that come again and again, such as `layout_id`, and are not of people."""
+    """Columns of repeated identifiers, such as `layout_id`, but not of people or times."""
     return [
         column
         for column in found.aside

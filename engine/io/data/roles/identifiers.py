@@ -5,7 +5,7 @@ from ..column import Column
 from .assignment import Assignment
 
 _ENOUGH_ROWS = 12
-"""In fewer, an arm's rewards may well be whole numbers that only rise."""
+"""In fewer rows, an arm's rewards may well be whole numbers that only rise."""
 
 
 def is_identifier(column: Column, found: Assignment) -> bool:
@@ -17,7 +17,7 @@ def is_identifier(column: Column, found: Assignment) -> bool:
         return column.is_whole or not column.is_numeric or column.is_sorted
     if not column.header and found.layout.has_header:
         return column.index == 0 and column.is_count  # the index of pandas or R
-    # A table that names its states or gives probabilities means what it says.
+    # After a column of states or probabilities, only a counter of rounds is set aside.
     if any(label.index < column.index for label in found.labels):
         return column.is_called(words.TIMES) and column.counts_up and found.rows > 3
     if may_be_an_identifier(column):
@@ -26,7 +26,7 @@ def is_identifier(column: Column, found: Assignment) -> bool:
 
 
 def may_be_an_identifier(column: Column) -> bool:
-    """By its header. "Student" may also be an arm beside "Adult", and "Day" beside "Night"."""
+    """Whether its header suggests so. "Student" or "Day" may still be the name of an arm."""
     if column.is_called(words.PEOPLE):
         return column.is_words or (column.is_whole and not column.is_binary)
     return column.is_called(words.TIMES) and (column.is_words or column.is_sorted)
