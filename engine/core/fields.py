@@ -1,4 +1,4 @@
-"""Settings, declared once for the file reader, the command line and the side panel."""
+"""Settings, declared once for the file reader, the command line and the sidebar."""
 
 import difflib
 import re

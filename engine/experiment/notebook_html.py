@@ -20,7 +20,7 @@ _BOTTOM = _TOP + _PLOT_HEIGHT
 _MOST_POINTS, _LONGEST_LABEL = 200, 28
 
 
-class Curve(NamedTuple):
+class RegretLine(NamedTuple):
     name: str
     y: Floats
     low: Floats
@@ -29,7 +29,7 @@ class Curve(NamedTuple):
 
 
 def figure_html(
-    caption: str, rows: Sequence[Sequence[str]], y_name: str, x: Ints, curves: Sequence[Curve]
+    caption: str, rows: Sequence[Sequence[str]], y_name: str, x: Ints, curves: Sequence[RegretLine]
 ) -> str:
     """`rows` starts with a header. Each curve starts at the origin, and `x` is the round."""
     # Without these classes, Jupyter would typeset what stands between two $ in a name.
@@ -45,7 +45,7 @@ def figure_html(
     return tostring(figure, "unicode", method="html")
 
 
-def _add_plot(parent: Element, y_name: str, x: Ints, curves: Sequence[Curve]) -> None:
+def _add_plot(parent: Element, y_name: str, x: Ints, curves: Sequence[RegretLine]) -> None:
     highest = float(np.nanmax([(curve.y, curve.high) for curve in curves]))
     x_scale, y_scale = Scale.around(0, x[-1], 5, 100), Scale.around(0, highest or 1, 6, 2)
     if x_scale.step < 1:
@@ -102,7 +102,7 @@ def _add_plot(parent: Element, y_name: str, x: Ints, curves: Sequence[Curve]) ->
         _add(group, "text", label, x=right + 31, y=y, dy="0.35em")
 
 
-def _label_heights(curves: Sequence[Curve], up: Callable[[float], float]) -> Floats:
+def _label_heights(curves: Sequence[RegretLine], up: Callable[[float], float]) -> Floats:
     """Beside the curves' ends, and clear of each other."""
     ends = np.array([up(curve.y[-1]) for curve in curves])
     order, heights = np.argsort(ends, kind="stable"), np.empty(len(curves))

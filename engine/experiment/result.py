@@ -120,9 +120,9 @@ class Result:
         return f"{heading(self)}\n\n{text_table(self._summary_rows())}"
 
     def _repr_html_(self) -> str:
-        from .notebook_html import Curve, figure_html  # no command needs it
+        from .notebook_html import RegretLine, figure_html  # no command needs it
 
-        curves = [Curve(p.name, p.regret.mean, *p.regret.interval()) for p in self.policies]
+        curves = [RegretLine(p.name, p.regret.mean, *p.regret.interval()) for p in self.policies]
         y_name = "Mean pseudo-regret" + ", with its 95% interval" * (self.scenario.runs > 1)
         return figure_html(heading(self), self._summary_rows(), y_name, self.rounds, curves)
 

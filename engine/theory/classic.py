@@ -46,8 +46,8 @@ def decaying_cost(inputs: CurveInputs) -> Floats:
 def elimination_bound(inputs: CurveInputs) -> Floats:
     problem, horizon, gaps = inputs.problem, inputs.horizon, inputs.positive_gaps
     until_dropped = np.sum(32 * problem.spread**2 * math.log(horizon) / gaps + gaps)
-    bad_luck = 2 * problem.arms * inputs.truth.gaps.max() / horizon**2
-    return np.full(len(inputs.rounds), until_dropped + bad_luck)
+    failure_cost = 2 * problem.arms * inputs.truth.gaps.max() / horizon**2
+    return np.full(len(inputs.rounds), until_dropped + failure_cost)
 
 
 def ucb1_bound(inputs: CurveInputs) -> Floats:

@@ -16,8 +16,8 @@ def commitment_bound(inputs: CurveInputs) -> Floats:
     each = int(inputs.parameters["pulls"])
     radius = problem.spread * math.sqrt(2 * math.log(horizon) / each)
     committed = np.maximum(inputs.rounds - each * problem.arms, 0)
-    bad_luck = 2 * problem.arms * gaps.max() / horizon**3
-    bound: Floats = each * gaps.sum() + 2 * radius * committed + bad_luck
+    failure_cost = 2 * problem.arms * gaps.max() / horizon**3
+    bound: Floats = each * gaps.sum() + 2 * radius * committed + failure_cost
     return bound
 
 

@@ -1,4 +1,4 @@
-"""Everything that the Experiment shows at one instant. Each panel is a function of this."""
+"""Everything that the Experiment shows at one instant. Each pane is a function of this."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -125,7 +125,7 @@ class Frame:
         return self.asking and not (self.last_scene.upper or self.last_scene.posteriors)
 
     @property
-    def hides_luck(self) -> bool:
+    def hides_random_draws(self) -> bool:
         """Whether the audience is guessing a pull that chance decides."""
         scene = self.last_scene
         return self.asking and bool(scene.samples or (scene.gauge and scene.gauge.by_chance))

@@ -47,14 +47,14 @@ def showing(launch):
 )
 @pytest.mark.parametrize("separator", ["\t", ";"])
 def test_a_first_row_of_ranges_is_no_header(way, separator):
-    bounds = StatesSheet(edits.as_kind(edits.new_table(), edits.Kind.BOUNDS, np.zeros(2)))
+    bounds = StatesSheet(edits.as_kind(edits.new_table(), edits.BanditKind.BOUNDS, np.zeros(2)))
     assert not is_whole_table(bounds, f"{way}{separator}{way}\n1{separator}3")
     spec = bounds.with_cells(1, 2, [[way]])
     assert (spec["lower"][0, 0], spec["upper"][0, 0]) == (2, 4)
 
 
 def test_pasted_ranges_go_into_their_cells(showing):
-    user = showing(edits.as_kind(edits.new_table(), edits.Kind.BOUNDS, np.zeros(2)))
+    user = showing(edits.as_kind(edits.new_table(), edits.BanditKind.BOUNDS, np.zeros(2)))
     user.click_cell(1, 2)
     paste(user, "2..4\t-3--1\n1\t3\n")
     assert [row[2:] for row in sheet(user)] == [
@@ -69,7 +69,7 @@ def test_pasted_ranges_go_into_their_cells(showing):
     [("table", "2024-01\t2024-02"), ("bounds", "2024-01\t2024-02"), ("table", "18-24\t25-34")],
 )
 def test_months_and_age_groups_are_headers(kind, header):
-    spec = edits.as_kind(edits.new_table(), edits.Kind(kind), np.zeros(2))
+    spec = edits.as_kind(edits.new_table(), edits.BanditKind(kind), np.zeros(2))
     assert is_whole_table(StatesSheet(spec), f"{header}\n1\t3\n2\t2")
 
 

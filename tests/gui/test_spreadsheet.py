@@ -138,7 +138,7 @@ def test_the_preview_follows_the_theme(user):
     ],
 )
 def test_only_words_above_numbers_are_a_whole_table(text, whole):
-    formulas = ArmsSheet(edits.as_kind(edits.new_table(), edits.Kind.FORMULA, np.zeros(2)))
+    formulas = ArmsSheet(edits.as_kind(edits.new_table(), edits.BanditKind.FORMULA, np.zeros(2)))
     assert is_whole_table(formulas, text) == whole
 
 

@@ -199,7 +199,7 @@ def test_saving_an_opened_moment_keeps_its_what_ifs_and_the_round_in_view(launch
     assert later.stage.racer.recording.arms[:55].tolist() == pulls
 
 
-def test_a_prediction_hides_the_luck_and_owns_up_to_a_tie(launch):
+def test_a_prediction_hides_random_draws_and_owns_up_to_a_tie(launch):
     user = launch("two-coins")
     user.press("Q")
     user.settle()

@@ -25,7 +25,7 @@ class CellBounds(NamedTuple):
 
 
 def cell_bounds(trees: Sequence[Tree], boxes: Mapping[str, Range]) -> CellBounds:
-    cells = _Cells(boxes, len(trees))
+    cells = _Subdivision(boxes, len(trees))
     for operand, switches in by_operand(trees).items():
         cells.split(operand, switches)
     lower, upper = np.empty((2, len(trees), len(cells.origin)))
@@ -38,7 +38,7 @@ def require_within_cell_limit(cells: int, formulas: int, what: str) -> None:
     limits.require_at_most(cells, min(limits.CELLS, limits.CELL_BOUNDS // formulas), what)
 
 
-class _Cells:
+class _Subdivision:
     def __init__(self, boxes: Mapping[str, Range], formulas: int) -> None:
         self._formulas = formulas
         self.boxes = dict(boxes)

@@ -17,7 +17,7 @@ from banditorium.engine.errors import InputError
 ROW_KEYS = ("rewards", "lower", "upper")
 
 
-class Kind(StrEnum):
+class BanditKind(StrEnum):
     """What the editor offers. The values are the `kind` of a file, where bounds are a table too."""
 
     TABLE = "table"
@@ -32,11 +32,15 @@ def new_table() -> Spec:
     return {"kind": "table", "probabilities": np.full(2, 0.5), "rewards": np.zeros((2, 2))}
 
 
-def kind_of(spec: Spec) -> Kind | None:
+def kind_of(spec: Spec) -> BanditKind | None:
     """None for a kind that the editor has no tab for."""
-    if spec["kind"] not in [kind.value for kind in Kind]:
+    if spec["kind"] not in [kind.value for kind in BanditKind]:
         return None
-    return Kind.BOUNDS if spec["kind"] == "table" and "rewards" not in spec else Kind(spec["kind"])
+    return (
+        BanditKind.BOUNDS
+        if spec["kind"] == "table" and "rewards" not in spec
+        else BanditKind(spec["kind"])
+    )
 
 
 def arm_count(spec: Spec) -> int:
@@ -146,14 +150,14 @@ def grain_of(states: int) -> int:
     return int(10 ** max(2, math.ceil(math.log10(states)) + 1))
 
 
-def as_kind(spec: Spec, kind: Kind, means: Floats) -> Spec:
+def as_kind(spec: Spec, kind: BanditKind, means: Floats) -> Spec:
     """A bandit of another kind with the same arms, and as much else as can be kept."""
     kept: Spec = {key: spec[key] for key in ("names", "unit") if key in spec}
     arms = arm_count(spec)
     means = np.resize(means, arms)
     size = _size_of(means)
     means = means.round(6 - round(math.log10(size)))
-    if kind in (Kind.TABLE, Kind.BOUNDS):
+    if kind in (BanditKind.TABLE, BanditKind.BOUNDS):
         if spec["kind"] == "table":
             kept |= {key: spec[key] for key in ("states", "probabilities") if key in spec}
             rewards = np.mean(bounds(spec), axis=0)
@@ -163,18 +167,22 @@ def as_kind(spec: Spec, kind: Kind, means: Floats) -> Spec:
             rewards = (np.arange(4, dtype=np.float64) * (arm + 1) + arm) % 5
         reach = _size_of(rewards) / 2
         ranges = {"lower": rewards - reach, "upper": rewards + reach}
-        return {"kind": "table"} | kept | ({"rewards": rewards} if kind is Kind.TABLE else ranges)
-    if kind is Kind.SAMPLES:
+        return (
+            {"kind": "table"}
+            | kept
+            | ({"rewards": rewards} if kind is BanditKind.TABLE else ranges)
+        )
+    if kind is BanditKind.SAMPLES:
         return {"kind": "samples"} | _as_samples(spec, means, size) | kept
-    if kind is Kind.FORMULA:
+    if kind is BanditKind.FORMULA:
         peaks = tuple(f"1 - abs(x - {(arm + 0.2) / arms:.3g})" for arm in range(arms))
         return {"kind": "formula", "rewards": peaks, "latent": {"x": starter("uniform")}} | kept
-    if kind is Kind.BERNOULLI and not ((means >= 0) & (means <= 1)).all():
+    if kind is BanditKind.BERNOULLI and not ((means >= 0) & (means <= 1)).all():
         means = np.linspace(0.3, 0.7, arms).round(3)
     return (
         {"kind": kind.value, "means": means}
         | kept
-        | ({"sd": size} if kind is Kind.GAUSSIAN else {})
+        | ({"sd": size} if kind is BanditKind.GAUSSIAN else {})
     )
 
 

@@ -31,12 +31,12 @@ _LEAST_EMS_FOR_TWO_COLUMNS, _LEAST_EMS_FOR_A_WIDE_SHEET, _MANY_ARMS = 54, 78, 7
 _LEAST_SHARE_FOR_GRAPH, _LEAST_SHARE_FOR_PREVIEW, _EMS_WITHOUT_GRAPH = 0.4, 0.24, 5
 _WAIT_SECONDS, _POLL_MILLISECONDS = 0.025, 16
 _KIND_TITLES = {
-    edits.Kind.TABLE: "Table",
-    edits.Kind.BOUNDS: "Bounds",
-    edits.Kind.FORMULA: "Formulas",
-    edits.Kind.BERNOULLI: "Bernoulli",
-    edits.Kind.GAUSSIAN: "Gaussian",
-    edits.Kind.SAMPLES: "Samples",
+    edits.BanditKind.TABLE: "Table",
+    edits.BanditKind.BOUNDS: "Bounds",
+    edits.BanditKind.FORMULA: "Formulas",
+    edits.BanditKind.BERNOULLI: "Bernoulli",
+    edits.BanditKind.GAUSSIAN: "Gaussian",
+    edits.BanditKind.SAMPLES: "Samples",
 }
 
 

@@ -61,7 +61,7 @@ class Tools(Stack):
         self._draw.show_chosen([*_DRAWS].index(spec.get("draw", "")))
         self._sd.show_value(written(spec.get("sd", 1)))
         self._states.setVisible(kind == "table")
-        self._sample.setVisible(edits.kind_of(spec) is edits.Kind.TABLE)
+        self._sample.setVisible(edits.kind_of(spec) is edits.BanditKind.TABLE)
         self._sample.show_checked(spec.get("sample", False))
         self._components.setVisible(kind == "formula")
         self._drawing.setVisible(kind in ("bernoulli", "gaussian"))

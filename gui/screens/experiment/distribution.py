@@ -20,12 +20,12 @@ from .numbers import for_regret
 _BIN_EMS = 0.5
 
 
-class Distribution(Canvas):
+class DistributionPlot(Canvas):
     picked = Signal(int, int, int)
     """The panel, the policy, and the run counted from 1."""
 
     def __init__(self, parent: QWidget, panel: int) -> None:
-        super().__init__(parent, "Distribution of final regret")
+        super().__init__(parent, "DistributionPlot of final regret")
         self.setMouseTracking(True)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.panel = panel

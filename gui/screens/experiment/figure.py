@@ -16,7 +16,7 @@ from ...widgets.pen import Pen
 from ...widgets.plots.view import PlotView
 from .captions import explanations, heading
 from .curves import plots_of
-from .distribution import Distribution
+from .distribution import DistributionPlot
 from .sweep_plots import sweep_plots
 
 _HEADING_EMS, _LINE_EMS, _MOST_LINES = 1.9, 1.3, 4
@@ -29,7 +29,7 @@ class Figure(Canvas):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Figure")
         self.views: list[PlotView] = []
-        self.distributions = [Distribution(self, panel) for panel in range(limits.PANELS)]
+        self.distributions = [DistributionPlot(self, panel) for panel in range(limits.PANELS)]
         for distribution in self.distributions:
             distribution.picked.connect(self.picked)
             distribution.hide()

@@ -11,7 +11,7 @@ from ...widgets.pen import Pen
 
 
 class Pointer(Styled):
-    """It follows its target, which moves whenever a panel is hidden or the window resized."""
+    """It follows its target, which moves whenever a pane is hidden or the window resized."""
 
     def __init__(self, window: QWidget, target: Callable[[], QRect | None]) -> None:
         super().__init__(window)
@@ -30,7 +30,7 @@ class Pointer(Styled):
 
     def follow(self) -> None:
         box, margin = self._target(), self.theme.px(0.2)
-        if box:  # a panel has room beside it, but its tabs are close above and below
+        if box:  # a pane has room beside it, but its tabs are close above and below
             self.setGeometry(box.adjusted(-margin, -(margin // 2), margin, margin // 2))
         self.setVisible(box is not None)
 

@@ -1,1 +1,1 @@
-"""The side panel that edits the scenario."""
+"""The sidebar that edits the scenario."""

@@ -1,4 +1,4 @@
-"""The rows that the side panel is made of."""
+"""The rows that the sidebar is made of."""
 
 from collections.abc import Callable
 from typing import Protocol, TypeVar
@@ -20,7 +20,7 @@ class Field(Protocol[T]):
 
 
 class SettingsSection(Stack):
-    """Part of the panel. It mirrors `scenario`, and asks for a revised one."""
+    """Part of the sidebar. It mirrors `scenario`, and asks for a revised one."""
 
     revised = Signal(Scenario)
     failed = Signal(str)

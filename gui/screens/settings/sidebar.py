@@ -1,4 +1,4 @@
-"""The side panel."""
+"""The sidebar."""
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget

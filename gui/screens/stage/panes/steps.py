@@ -110,7 +110,7 @@ def _text_width(width: float, pen: Pen) -> float:
 def _cards(frame: Frame) -> list[tuple[str, str, bool]]:
     """Each step's title and text, and whether it has happened. The rest are in general terms."""
     happened = frame.report.steps[: frame.step + 1] if frame.report and not frame.fast else ()
-    happened = happened[:-1] if frame.hides_luck else happened
+    happened = happened[:-1] if frame.hides_random_draws else happened
     if frame.hides_leader:
         happened = tuple(takewhile(lambda s: not any(n in s.text for n in frame.names), happened))
     cards = [(step.title, step.text, True) for step in happened]
