@@ -162,4 +162,6 @@ def _derivative(call: Call, parts: list[Range], index: int, value: Range) -> Ran
             return _divide(_exactly(1 if operation == "log" else 1 / math.log(2)), positive)
         case "sin", _:
             return OVER_RANGES["cos"](own)
-    return _multiply(_exactly(-1), OVER_RANGES["sin"](own))
+        case "cos", _:
+            return _multiply(_exactly(-1), OVER_RANGES["sin"](own))
+    raise NotImplementedError(f"{operation} has no slope")
