@@ -63,7 +63,7 @@ def policy_of(program: Program) -> type[UserPolicy]:
         Parameter(Number(name.lower(), f"Your argument {name}"), name, _constant(default))
         for name, default in _numeric_arguments(program).items()
     )
-    title = program.function_name or " ".join(program.path.stem.split())
+    title = program.label or program.function_name or " ".join(program.path.stem.split())
     members = {
         "program": program,
         "title": title[:LONGEST_TEXT] or "My policy",
@@ -77,7 +77,7 @@ def _numeric_arguments(program: Program) -> dict[str, float]:
     """Keys have no letter case, and "rounds" is the scenario's own."""
     by_key = {
         name.lower(): (name, default)
-        for name, default in program.defaults
+        for name, default in (() if program.is_anonymous else program.defaults)
         if abs(default) <= min(limits.MAGNITUDE, 2**53 if type(default) is int else math.inf)
     }
     return dict(pair for key, pair in by_key.items() if key != "rounds")

@@ -35,6 +35,10 @@ class Program:
     failure: str = ""
     """Why it cannot play at all."""
     status: str = ERROR
+    label: str = ""
+    """What it is called in place of its file's name, which a whole class may share."""
+    is_anonymous: bool = False
+    """Only its label is shown: its messages and its arguments' names are its author's words."""
     spare: list[PolicyProcess] = field(default_factory=list, compare=False, repr=False)
     """The process that loaded it, which saves its first runs from starting another."""
 
@@ -43,12 +47,15 @@ class Program:
 
     @property
     def name(self) -> str:
-        return self.function_name or self.path.name
+        return self.label or self.function_name or self.path.name
 
     def is_out_of_date(self) -> bool:
         return read(self.path) != self.text or _stamps([p for p, _ in self.imports]) != self.imports
 
     def error(self, failure: Failure | None = None) -> PolicyError:
+        if self.is_anonymous:
+            message = f"{self.name} failed. Its message is hidden with the names."
+            return PolicyError(message, self.path, (failure or self).status)
         if failure:
             return PolicyError(failure.message(self.name, self.path), self.path, failure.status)
         return PolicyError(self.failure, self.path, self.status)
