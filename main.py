@@ -3,6 +3,7 @@
 import argparse
 import gc
 import io
+import os
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -58,6 +59,8 @@ def _run(arguments: argparse.Namespace) -> int | None:
     try:
         found = load(arguments.scenario, data_options(arguments), own)
     except InputError as error:
+        if arguments.command == WINDOW and os.path.isdir(arguments.scenario):  # noqa: PTH112
+            return _offer_marking(arguments, own)
         if arguments.command != WINDOW or not _has_several_readings(arguments.scenario, error):
             raise
         return _preview_import(arguments, own, error)
@@ -136,6 +139,23 @@ def _preview_import(arguments: argparse.Namespace, own: "Players", error: Except
         return 2
 
     return _open_window(library.load_study(), 0, 1, refuse, preview)
+
+
+def _offer_marking(arguments: argparse.Namespace, own: "Players") -> int | None:
+    """The window opens on the usual scenario, and asks before it runs the folder's files."""
+    from banditorium.engine import library
+    from banditorium.engine.cli.arguments import study_from
+    from banditorium.engine.errors import InputError
+
+    def ask(window: "Window") -> None:
+        window.marking_controller.open(Path(arguments.scenario))
+
+    def refuse(why_no_window: str) -> int:
+        _print_error(InputError(f"{arguments.scenario} is a folder; without a window, use `mark`"))
+        return 2
+
+    study = study_from(arguments, library.load_study(own=own))
+    return _open_window(study, 0, arguments.run, refuse, ask)
 
 
 def _print_error(error: Exception) -> None:

@@ -11,7 +11,7 @@ from banditorium.engine.study.view_state import PANES, ViewState
 from . import beats
 from .models import titles, view_states
 from .models.kept_edits import Edits
-from .models.screen_key import ScreenKey
+from .models.screen_key import NOT_OF_THE_STUDY, ScreenKey
 from .session import Session
 from .signals import batch
 
@@ -45,7 +45,7 @@ def open_any(session: Session, shown: "Study | Lesson") -> None:
     _view_user_policy(session)
     if shown.plot:
         session.switch(ScreenKey.EXPERIMENT)
-    elif session.screen is ScreenKey.LESSONS:
+    elif session.screen in NOT_OF_THE_STUDY:
         session.switch(ScreenKey.STAGE)
 
 

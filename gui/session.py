@@ -23,8 +23,9 @@ from .models.editor import Editor
 from .models.experiment import ExperimentModel
 from .models.kept_edits import KeptEdits
 from .models.lesson_progress import LessonProgress
+from .models.marking import MarkingModel
 from .models.pool import Pool
-from .models.screen_key import ScreenKey
+from .models.screen_key import NOT_OF_THE_STUDY, ScreenKey
 from .models.stage import Stage
 from .signals import batch, emits
 
@@ -41,6 +42,7 @@ class Session:
         self.experiment = ExperimentModel(self.document, self.pool)
         self.preview = ExperimentModel(Document(study), self.pool)
         self.editor = Editor(self.stage.scenario.bandit, self._prepare)
+        self.marking = MarkingModel(self.document)
         self.progress, self.kept = LessonProgress(), KeptEdits()
         self.screen = ScreenKey.EXPERIMENT if study.plot else ScreenKey.STAGE
 
@@ -121,7 +123,7 @@ class Session:
             self.stage.pause()
 
     def current_view_state(self) -> ViewState:
-        screen = ScreenKey.STAGE if self.screen is ScreenKey.LESSONS else self.screen
+        screen = ScreenKey.STAGE if self.screen in NOT_OF_THE_STUDY else self.screen
         return view_states.view_state_of(self.stage, screen.value, self.document.panel)
 
     @batch()
@@ -154,6 +156,7 @@ class Session:
         self.switch(ScreenKey.STAGE)
 
     def close(self) -> None:
+        self.marking.close()
         self.stage.close()
         self.editor.close()
         self.pool.shut_down()

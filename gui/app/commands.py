@@ -5,7 +5,7 @@ from functools import partial
 
 from ..files.file_controller import FileController
 from ..models.appearance import Appearance
-from ..models.screen_key import SCREEN_TITLES, ScreenKey
+from ..models.screen_key import SCREEN_TITLES, TABS, ScreenKey
 from ..session import Session
 from ..widgets.keys import Command, native
 from .full_screen import FullScreen
@@ -38,7 +38,7 @@ def window_commands(
 
     switches = {
         key.value: Command(SCREEN_TITLES[key], (f"Ctrl+{number}",), partial(screens.switch, key))
-        for number, key in enumerate(ScreenKey, start=1)
+        for number, key in enumerate(TABS, start=1)
     }
     commands = {
         "Presenting": {

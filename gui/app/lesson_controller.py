@@ -74,7 +74,8 @@ class LessonController:
         """The clicker drives the lesson if there is one, and otherwise the screen."""
         session, progress, lesson = self._session, self._progress, self._progress.lesson
         number = progress.beat_number + (0 if progress.paused else by)
-        if not lesson or (session.screen is ScreenKey.LESSONS and not progress.paused):
+        in_list = session.screen is ScreenKey.LESSONS and not progress.paused
+        if not lesson or in_list or session.screen is ScreenKey.RANKING:
             self._screens.current.perform(self._screens.current.turn_page, by)
             return
         self._screens.finish_typing()

@@ -12,7 +12,7 @@ from banditorium.engine import library
 from ..files.file_controller import FileController
 from ..models.appearance import Appearance
 from ..models.kept_edits import Edits
-from ..models.screen_key import ScreenKey
+from ..models.screen_key import TABS
 from ..session import Session
 from ..widgets.controls import menu_text
 from ..widgets.fonts import FAMILY
@@ -55,7 +55,7 @@ class Menus(QMenuBar):
         self._offer_files(file)
         _add_page(file, "Your own policy", fill_user_policies)
         self._add(file, "", "quit")
-        self._add(view := self.addMenu("&View"), *ScreenKey, "", "truth", "settings", "", "present")
+        self._add(view := self.addMenu("&View"), *TABS, "", "truth", "settings", "", "present")
         _add_page(view, "Present on", self._offer_displays)
         self._add(view, "blank", "", "larger", "smaller", "usual", "", "theme", "motion")
         _add_page(self, "&Controls", self._offer_controls)
@@ -87,7 +87,7 @@ class Menus(QMenuBar):
     def _show_states(self) -> None:
         session, appearance = self._session, self._appearance
         self.setVisible(self.isNativeMenuBar() or not appearance.presenting)
-        states = {key.value: key is session.screen for key in ScreenKey} | {
+        states = {key.value: key is session.screen for key in TABS} | {
             "truth": session.stage.truth_shown,
             "settings": appearance.settings_open,
             "present": appearance.presenting,

@@ -1,4 +1,4 @@
-"""The four screens, of which the session's is in view.
+"""The screens, of which the session's is in view.
 
 Each is imported and built on first use, so that the Stage shows sooner.
 """
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from ..screens.editor.screen import EditorScreen
     from ..screens.experiment.screen import ExperimentScreen
     from ..screens.lessons.screen import LessonsScreen
+    from ..screens.ranking.screen import RankingScreen
 
 S = TypeVar("S", bound=Screen)
 _WAIT_SECONDS = 0.025
@@ -38,6 +39,9 @@ class Screens(QStackedWidget):
     table_pasted = Signal(object)
     """Its text."""
     lesson_chosen = Signal(str)
+    mark_chosen = Signal(object)
+    wants_marks_saved = Signal()
+    wants_marking = Signal()
 
     def __init__(
         self, parent: QWidget, session: Session, dispatcher: Dispatcher, banner: Banner
@@ -78,6 +82,16 @@ class Screens(QStackedWidget):
         screen.chosen.connect(self.lesson_chosen)
         return screen
 
+    @cached_property
+    def ranking(self) -> "RankingScreen":
+        from ..screens.ranking.screen import RankingScreen
+
+        screen = self._add(lambda: RankingScreen(self, self._session.marking))
+        screen.chosen.connect(self.mark_chosen)
+        screen.wants_save.connect(self.wants_marks_saved)
+        screen.wants_marking.connect(self.wants_marking)
+        return screen
+
     @property
     def current(self) -> Screen:
         match self._session.screen:
@@ -89,6 +103,8 @@ class Screens(QStackedWidget):
                 return self.editor
             case ScreenKey.LESSONS:
                 return self.lessons
+            case ScreenKey.RANKING:
+                return self.ranking
 
     def set_theme(self, theme: Theme) -> None:
         self._look = theme

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from ..models.appearance import Appearance
-from ..models.screen_key import SCREEN_TITLES, ScreenKey
+from ..models.screen_key import RANKING_KEY, SCREEN_TITLES, TABS, ScreenKey
 from ..session import Session
 from ..widgets.controls import Button, MenuButton, Tabs, menu_text
 from ..widgets.keys import Command
@@ -32,7 +32,14 @@ class TopBar(QWidget):
         self.title = MenuButton(self, "", fill_menu)
         self.title.set_flat()
         self.panel = MenuButton(self, "", self._offer_panels)
-        self.screens = Tabs(self, [SCREEN_TITLES[key] for key in ScreenKey])
+        self.screens = Tabs(self, [SCREEN_TITLES[key] for key in TABS])
+        ranking = ScreenKey.RANKING
+        back = Command(
+            SCREEN_TITLES[ranking], (RANKING_KEY,), partial(self.screen_chosen.emit, ranking)
+        )
+        self.ranking = Button(self, back.label, back.run, back.tip)
+        self.ranking.keep_whole()
+        back.bind(self.ranking)
         self.buttons = {
             name: Button(self, commands[name].label, commands[name].run, commands[name].tip)
             for name in ("truth", "present", "settings", "keys")
@@ -41,12 +48,12 @@ class TopBar(QWidget):
         for button in self.buttons.values():
             button.keep_whole()
         left = Stack(self, ACROSS, self.title, self.panel, None)
-        right = Stack(self, ACROSS, None, *self.buttons.values(), gap=0.3)
+        right = Stack(self, ACROSS, self.ranking, None, *self.buttons.values(), gap=0.3)
         arrange(self, DOWN, Bar(self, (left, 1), self.screens, (right, 1)))
-        self.screens.chosen.connect(lambda index: self.screen_chosen.emit([*ScreenKey][index]))
+        self.screens.chosen.connect(lambda index: self.screen_chosen.emit(TABS[index]))
         Subscription(self, self._show_title, session.document.changed, session.editor.changed)
         signals = session.screen_changed, session.stage.changed, appearance.changed
-        Subscription(self, self._show_states, *signals)
+        Subscription(self, self._show_states, *signals, session.marking.changed)
 
     def _show_title(self) -> None:
         session = self._session
@@ -56,7 +63,9 @@ class TopBar(QWidget):
 
     def _show_states(self) -> None:
         session = self._session
-        self.screens.show_chosen([*ScreenKey].index(session.screen))
+        self.screens.show_chosen(TABS.index(session.screen) if session.screen in TABS else None)
+        self.ranking.show_checked(session.screen is ScreenKey.RANKING)
+        self.ranking.setVisible(session.marking.job is not None)
         self.buttons["truth"].show_checked(session.stage.truth_shown)
         self.buttons["truth"].setVisible(session.screen is ScreenKey.STAGE)
         self.buttons["present"].show_checked(self._appearance.presenting)

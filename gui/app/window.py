@@ -12,12 +12,13 @@ from PySide6.QtGui import (
     QResizeEvent,
     QShowEvent,
 )
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from banditorium.engine.replay.run_query import RunQuery
 from banditorium.engine.study.study import Study
 
 from ..files.file_controller import FileController
+from ..files.marking_controller import MarkingController
 from ..files.user_policy_controller import UserPolicyController
 from ..models.appearance import Appearance
 from ..opening import new_session
@@ -117,6 +118,7 @@ class Window(ReportsEventErrors, QWidget):
             timer.stop()
         self.progress_task.cancel()
         self.user_policy_controller.close()
+        self.marking_controller.close()
         self.imports.close()
         self.file_controller.close()
         self.session.close()
@@ -144,6 +146,7 @@ class Window(ReportsEventErrors, QWidget):
         files = FileController(self, session, banner, data, screens.finish_typing)
         self.file_controller = files
         self.user_policy_controller = UserPolicyController(files, session, banner)
+        self.marking_controller = MarkingController(files, session, banner)
         self.imports = Imports(session, screens, styling, banner, files)
         self.lesson_controller = LessonController(
             session, screens, styling, banner, self.dispatcher, files.tasks, self._rows, data
@@ -171,7 +174,7 @@ class Window(ReportsEventErrors, QWidget):
             self.named,
             self.screens,
             self.file_controller,
-            fill_user_policies=self.user_policy_controller.fill,
+            fill_user_policies=self._fill_user_policies,
             fill_exports=lambda menu: self.exports.fill(menu),  # noqa: PLW0108  (built on first use)
             bring_back=self.lesson_controller.bring_back,
             present_on=self.full_screen.present_on,
@@ -203,8 +206,17 @@ class Window(ReportsEventErrors, QWidget):
         screens.lesson_chosen.connect(files.open)
         files.data_imported.connect(imports.into_editor)
         files.data_opened.connect(imports.open)
+        marking = self.marking_controller
+        files.folder_opened.connect(marking.open)
+        screens.mark_chosen.connect(dispatcher.slot(marking.race))
+        screens.wants_marks_saved.connect(dispatcher.slot(marking.ask_to_save))
+        screens.wants_marking.connect(marking.mark_again)
         Subscription(self, self._show_title, session.document.changed)
         self.appearance.changed.connect(self._pass_on_motion)
+
+    def _fill_user_policies(self, menu: QMenu) -> None:
+        self.user_policy_controller.fill(menu)
+        self.marking_controller.fill(menu)
 
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.session.study.title.replace('[*]', '[*][*]')} – Banditorium")

@@ -27,6 +27,12 @@ class Dialogs:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.open()
 
+    def ask_for_folder(self, title: str, then: Callable[[Path], None]) -> None:
+        dialog = self._dialog(title, "", then)
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+        dialog.open()
+
     def ask_where(
         self, title: str, kinds: str, then: Callable[[Path], None], ending: str = "", name: str = ""
     ) -> None:

@@ -1,5 +1,6 @@
 """Open, Save, Save As and Import. Unsaved work is asked about first."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -37,6 +38,7 @@ class FileController(QObject):
     data_imported = Signal(object)
     data_opened = Signal(object)
     """Both give the path of a data file, to preview."""
+    folder_opened = Signal(object)
 
     def __init__(
         self,
@@ -68,7 +70,9 @@ class FileController(QObject):
         self.dialogs.ask_for_file("Import a data file", kinds, self.data_imported.emit)
 
     def open(self, source: str | Path) -> None:
-        if isinstance(source, Path) and library.is_data_file(source):
+        if isinstance(source, Path) and os.path.isdir(source):  # noqa: PTH112  (it never raises)
+            self.folder_opened.emit(source)
+        elif isinstance(source, Path) and library.is_data_file(source):
             self.data_opened.emit(source)
         else:
             # Read first, so that nothing is given up for a file that does not open.

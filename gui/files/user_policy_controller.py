@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -40,8 +41,8 @@ class UserPolicyController(QObject):
     def fill(self, menu: QMenu) -> None:
         menu.addAction("New policy…", self._ask_for_new)
         menu.addAction("Load a policy…", self._ask_to_load)
-        for path in self._loaded:
-            menu.addAction(menu_text(f"Remove {path.name}"), partial(self._remove, path))
+        for path, program in self._loaded.items():
+            menu.addAction(menu_text(f"Remove {program.name}"), partial(self._remove, path))
 
     def close(self) -> None:
         self._tasks.close()
@@ -88,14 +89,16 @@ class UserPolicyController(QObject):
                     self._tasks.run(partial(reloaded, program), self._retake)
 
     def _retake(self, program: Program) -> None:
-        if program.path in self._loaded:  # or it was removed, or a scenario opened, meanwhile
-            self._take(program, f"Reloaded {program.path.name}.")
+        # It may have been removed, or a scenario opened, meanwhile.
+        if old := self._loaded.get(program.path):
+            program = replace(program, label=old.label, is_anonymous=old.is_anonymous)
+            self._take(program, f"Reloaded {program.name}.")
 
     @batch()
     def _take(self, program: Program, news: str) -> None:
         self._session.set_policies(user_policies.joined(self._session.study, program))
         if program.failure:
-            self._banner.error(program.failure)
+            self._banner.error(str(program.error()))
         else:
             self._banner.hint(news)
 

@@ -51,6 +51,9 @@ class RandomUser:
         (folder / "table.csv").write_text("p;Low;High\n0,5;1;0\n0,5;1;3\n", "utf-8")
         (folder / "damaged.toml").write_text("[bandit\n", "utf-8")
         self._starter = (library.RESOURCES / "starter_policy.py").read_text("utf-8")
+        (folder / "class.d").mkdir(exist_ok=True)  # with an ending, so that it is also dropped
+        for number, ending in enumerate(POLICY_ENDINGS):
+            (folder / "class.d" / f"{number}.py").write_text(self._starter + ending, "utf-8")
         self.edit_policy()
 
     def act(self):
@@ -148,8 +151,10 @@ class RandomUser:
         if self.random.random() < 0.15:
             dialog.reject()
             return
-        kinds = self.random.choice(dialog.nameFilters())
-        if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+        if dialog.fileMode() == QFileDialog.FileMode.Directory:
+            path = self.folder / "class.d"
+        elif dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+            kinds = self.random.choice(dialog.nameFilters())
             ending = kinds.partition("*")[2].replace(")", " ").split()[0]
             path = self.folder / f"saved-{self.random.randrange(5)}{ending}"
             dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)  # Qt's own modal question

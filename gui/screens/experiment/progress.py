@@ -2,38 +2,17 @@
 
 import math
 
-from PySide6.QtCore import QRectF
-from PySide6.QtWidgets import QWidget
-
 from banditorium.engine.core.number_format import counted
 
 from ...models.experiment import ExperimentModel
 from ...models.findings import Findings
-from ...widgets.canvas import Canvas
-from ...widgets.pen import Pen
-
-_WORDS_EMS = 17
+from ...widgets.progress_bar import ProgressBar
 
 
-class Progress(Canvas):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, "Progress")
-        self._shown: tuple[float, str] = 0.0, ""
-
+class Progress(ProgressBar):
     def show_progress(self, experiment: ExperimentModel, findings: Findings) -> None:
-        shown = experiment.job.share_done if experiment.job else 0.0, _status(experiment, findings)
-        if shown != self._shown:
-            self._shown = shown
-            self.update()
-
-    def draw(self, pen: Pen, area: QRectF) -> None:
-        (share, words), em, y = self._shown, pen.em, area.center().y()
-        bar = QRectF(0.5 * em, y - 0.2 * em, max(area.width() - (_WORDS_EMS + 1) * em, 0), 0.4 * em)
-        left = bar.right() + 0.7 * em
-        pen.text(words, left, y, colour=pen.palette.quiet, room=area.right() - left)
-        pen.box(bar, pen.palette.border, 0.2 * em)
-        bar.setWidth(share * bar.width())
-        pen.box(bar, pen.palette.text, 0.2 * em)
+        share = experiment.job.share_done if experiment.job else 0.0
+        self.show_share(share, _status(experiment, findings))
 
 
 def _status(experiment: ExperimentModel, findings: Findings) -> str:
