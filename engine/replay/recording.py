@@ -110,6 +110,10 @@ class Recording:
         self._standings = other._standings[: kept + 1]
         self._scorings = [each for each in other._scorings if each[0] <= end]
 
+    def close(self) -> None:
+        """End a student's process. The rounds that are recorded can still be read."""
+        self._simulation.policy.close()
+
     def outcome(self, t: int) -> Numbers:
         return self._replay.outcome(t)
 

@@ -39,6 +39,7 @@ class Stage(StageState):
     def __init__(self, scenario: Scenario, run: int = 1) -> None:
         super().__init__()
         self._upcoming: Race | None = None
+        self._owns_recordings = False
         try:
             self.open(scenario, run)
         except Exception:
@@ -89,6 +90,7 @@ class Stage(StageState):
 
     def detached_copy(self) -> "Stage":
         """The same run with a playhead of its own, paused where this one is."""
+        self._owns_recordings = False  # the copy may still need them
         other = copy.copy(self)
         for signal in ("changed", "moved"):  # psygnal makes new ones, with no subscribers
             vars(other).pop(signal, None)
@@ -312,6 +314,10 @@ class Stage(StageState):
             else Race(scenario, run, script)
         )
         self.truth = analyze(scenario.bandit, scenario.random_source(run))
+        if self._owns_recordings:  # a hidden pane may hold one, and so its process, for long
+            for recording in self.recordings:
+                recording.close()
+        self._owns_recordings = True
         self.scenario, self.run, self.race = scenario, run, race
         self.original = None
         self.person = self._new_person()
