@@ -38,8 +38,8 @@ def test_a_worker_can_be_stopped_while_it_starts(size):
 )
 def test_a_busy_worker_ends_with_its_parent(task):
     command = [sys.executable, "-c", PARENT.format(task=task)]
-    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE) as parent:
-        worker = psutil.Process(int(parent.stderr.readline()))
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE) as parent:
+        worker = psutil.Process(int(parent.stdout.readline()))
         worker.parent().kill()
         try:
             wait_until(lambda: not is_running(worker), 10)
