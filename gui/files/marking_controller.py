@@ -1,5 +1,6 @@
 """Marking a folder in the window: the question first, racing a submission, and saving the marks."""
 
+import os
 from functools import partial
 from pathlib import Path
 
@@ -31,7 +32,7 @@ class MarkingController(QObject):
         self._file_controller, self._session, self._banner = file_controller, session, banner
         self._marking = session.marking
         self.tasks = BackgroundTasks(self)  # its own thread: a stuck file must not hold up Save
-        self.tasks.failed.connect(banner.error)
+        self.tasks.failed.connect(self._tell_of_failure)
         self._wanted: tuple[Mark, int] | None = None
         """The submission that was last clicked, and the document's openings at that time."""
         self._loaded: list[Program] = []
@@ -85,11 +86,12 @@ class MarkingController(QObject):
             self._session.switch(ScreenKey.RANKING)
 
         when_built = self._file_controller.when_built
+        with_names = "Run, with names" if self._marking.names_hidden else "Run"
         self._banner.ask(
             f"Marking “{folder.name}” runs {counted(len(submissions), 'Python file')}. "
             "This is no sandbox: their code can do all that you can on this computer.",
             {
-                "Run": partial(when_built, partial(start, False)),
+                with_names: partial(when_built, partial(start, False)),
                 "Run, names hidden": partial(when_built, partial(start, True)),
                 "Cancel": lambda: None,
             },
@@ -164,6 +166,13 @@ class MarkingController(QObject):
         self._close_unused()
         if not marking.job and session.screen is ScreenKey.RANKING:
             session.switch(ScreenKey.STAGE)
+
+    def _tell_of_failure(self, message: str) -> None:
+        """It may name a student's folder that cannot be read."""
+        marking = self._marking
+        if marking.job and marking.names_hidden and f"{marking.folder}{os.sep}" in message:
+            message = "The folder cannot be marked. Show the names and try again to see why."
+        self._banner.error(message)
 
     def _hide_messages(self) -> None:
         """What is still on screen may name a student."""

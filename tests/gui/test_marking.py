@@ -194,6 +194,12 @@ def test_hidden_names_show_nowhere(user, folder):
     user.press("Ctrl+5", "Down", "Return")
     wait_for(user, f"{labels[1]} failed")
     assert_hidden()
+    drop_file(user.window, folder / "bob")
+    wait_for(user, "Show the names")
+    assert_hidden()
+    user.click("Mark again…")
+    wait_for(user, "runs 2 Python files")
+    assert user.find(QAbstractButton, "Run, with names")
 
 
 @pytest.mark.parametrize("how", ["stop", "open", "quit"])
