@@ -1,6 +1,6 @@
 """The errors that users are meant to read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,9 +15,16 @@ class InputError(ValueError):
 class PolicyError(InputError):
     """A student's policy cannot go on. The other policies can."""
 
-    def __init__(self, message: str, path: Path | None = None, status: str = "error") -> None:
+    def __init__(
+        self,
+        message: str,
+        path: Path | None = None,
+        status: str = "error",
+        values: Mapping[str, object] | None = None,
+    ) -> None:
+        """`values` are those of its parameters, if it failed while it played."""
         super().__init__(message)
-        self.path, self.status = path, status
+        self.path, self.status, self.values = path, status, values
 
 
 class ProcessClosedError(Exception):

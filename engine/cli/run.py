@@ -40,7 +40,7 @@ def run_study(
         try:
             results = run_experiment(study, arguments.jobs)
         except PolicyError as error:
-            study = user_policies.without(study, error.path)
+            study = user_policies.without_failed(study, error)
             failures.append(str(error))
     trends = trends_of(study, results)
     with collect_errors(failures):

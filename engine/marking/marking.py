@@ -18,8 +18,9 @@ from ..experiment import plan
 from ..experiment.workers import usable_cores
 from ..policies.user import program
 from ..policies.user.failure import ERROR
-from ..policies.user.policy import policy_of
+from ..policies.user.policy import UserPolicy, policy_of
 from ..policies.user.process import Budget
+from ..policies.user.remote_runs import pulls_in_a_block
 from ..simulation.loop import Simulation
 from ..simulation.scenario import Player, Scenario
 from .ranking import Mark, Standing, ranking
@@ -91,14 +92,16 @@ class Marking:
             return Mark(name, final_regrets(replace(self.scenario, players=(player,))))
         except InputError as error:
             status = error.status if isinstance(error, PolicyError) else ERROR
-            return Mark(name, status=status, message=str(error).replace(str(path), name))
+            # The names in an old archive can hold bytes that no encoding can print.
+            message = str(error).replace(str(path), name).encode(errors="backslashreplace").decode()
+            return Mark(name, status=status, message=message)
 
 
 def final_regrets(scenario: Scenario) -> Floats:
     """Of the scenario's only player in each run, with the arms shuffled."""
     (player,) = scenario.players
     regrets = []
-    for runs in plan.cohorts(scenario, player):
+    for runs in _cohorts(scenario, player):
         random_source = RandomSource(scenario.seed, runs)
         shuffled = replace(scenario, bandit=Shuffled(scenario.bandit, random_source))
         simulation = Simulation(shuffled, player, random_source)
@@ -108,3 +111,12 @@ def final_regrets(scenario: Scenario) -> Floats:
             simulation.policy.close()
         regrets.append(simulation.log.regret)
     return np.concatenate(regrets)
+
+
+def _cohorts(scenario: Scenario, player: Player) -> list[range]:
+    """A student's runs fit whole in one block, so that only one at a time takes memory."""
+    if not issubclass(player.policy, UserPolicy):
+        return plan.cohorts(scenario, player)
+    pulls = pulls_in_a_block(player.policy.program, scenario.bandit.problem.arms)
+    size, runs = max(pulls // scenario.rounds, 1), range(scenario.runs)
+    return [runs[start : start + size] for start in runs[::size]]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..core import limits
-from ..errors import InputError
+from ..errors import InputError, PolicyError
 from ..policies.user.policy import UserPolicy, policy_of
 from ..policies.user.program import Program
 from ..simulation.scenario import Player, Scenario
@@ -59,6 +59,19 @@ def without(study: Study, path: Path | None = None) -> Study:
     if not gone:
         return study
     return _with_players(study, lambda players: tuple(p for p in players if path_of(p) not in gone))
+
+
+def without_failed(study: Study, error: PolicyError) -> Study:
+    """The same file plays on with other values, unless it failed at a value of a sweep."""
+    failed = [
+        player
+        for panel in study.panels
+        for player in panel.players
+        if path_of(player) == error.path and panel.parameters(player) == error.values
+    ]
+    if not failed:
+        return without(study, error.path)
+    return _with_players(study, lambda players: tuple(p for p in players if p not in failed))
 
 
 def built_ins_only(moment: SavedMoment, scenario: Scenario) -> SavedMoment:

@@ -91,7 +91,7 @@ class ExperimentModel:
         """Why the experiment stopped early, if it did. Each reason is returned only once."""
         if self.job and isinstance(failure := self.job.error, PolicyError):
             self.job = Job(
-                user_policies.without(self.job.study, failure.path), self._pool.workers()
+                user_policies.without_failed(self.job.study, failure), self._pool.workers()
             )
             return f"Left out of the experiment. {failure}"
         if self.job and (error := self.job.error) and not self.failure:

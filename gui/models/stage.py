@@ -8,7 +8,6 @@ from psygnal import Signal
 
 from banditorium.engine.bandits.analysis import analyze
 from banditorium.engine.core.random_source import Numbers
-from banditorium.engine.errors import PolicyError
 from banditorium.engine.playback.playhead import BEFORE_PULL, LEARN, Playhead
 from banditorium.engine.playback.race import Race, Racer
 from banditorium.engine.policies.human import Human
@@ -298,12 +297,7 @@ class Stage(StageState):
         builder = self._frame_builders[racer.index]
         if self.playhead.round > (last := self.track.last):
             self.playhead.jump(last)
-        try:
-            return builder.build(self, racer)
-        except PolicyError as error:  # a student's code that does not do the same thing twice
-            self.note_failure(racer.recording, str(error))
-            self.playhead.jump(0)
-            return builder.build(self, racer)
+        return builder.build(self, racer)
 
     def _set_up(self, scenario: Scenario, run: int, script: Script | None = None) -> None:
         # Whatever can fail comes first, so that a refusal leaves the Stage as it was.

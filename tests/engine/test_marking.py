@@ -14,6 +14,7 @@ from banditorium.engine import library
 from banditorium.engine.bandits.shuffled import Shuffled
 from banditorium.engine.core.random_source import RandomSource
 from banditorium.engine.marking.ranking import Mark, differ, ranking
+from banditorium.engine.policies.user import remote_runs
 from tests.engine.test_commands import ROOT
 from tests.engine.test_interrupts import is_running, wait_until
 from tests.engine.test_own_policy import UCB1
@@ -88,6 +89,19 @@ def test_every_file_gets_its_own_row_whatever_it_does(cli, hand_in, tmp_path):
     assert float(table["'=Zoë, ’27.PY"]["regret"]) == pytest.approx(32)
     assert (len(table), table["UCB1"]["status"]) == (len(CLASS) + 1, "yardstick")
     assert set(students_processes(psutil.Process())) <= before
+
+
+def test_long_runs_take_memory_one_at_a_time(cli, hand_in, monkeypatch):
+    monkeypatch.setattr(remote_runs, "_NUMBERS_IN_A_BLOCK", 3 * 60 * 20)
+    found = cli.json("mark", *hand_in({"table.py": CLASS["table.py"][0]}), "--memory", 150)
+    assert found["submissions"][0]["status"] == "ok"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_is_not_text_still_gets_its_row(cli, hand_in, tmp_path):
+    out = cli.output("mark", *hand_in({"Zo\udceb.py": "1 / 0"}), "--csv", tmp_path / "marks.csv")
+    assert "Zo\\xeb.py" in out
+    assert "ZeroDivisionError" in (tmp_path / "marks.csv").read_text("utf-8")
 
 
 def test_the_time_limit_is_for_all_of_a_files_runs(cli, hand_in):

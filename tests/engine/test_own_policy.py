@@ -138,6 +138,7 @@ MISTAKES = {
     "import sys\nsys.exit()": r"line 2: it called sys.exit",
     "import no_such_thing": r"line 1: ModuleNotFoundError",
     "class A:\n    def choose(self): pass\nclass B:\n    def choose(self): pass": r"it has several",
+    "class A:\n    def __init__(self, m=9): pass\n    def choose(self): pass": r"`m=9` may be",
     "def pick(): return 0": r"it needs a function named choose",
     "def choose(counts): return 0": r"line 1: choose cannot ask for `counts`. .* pulls",
 }

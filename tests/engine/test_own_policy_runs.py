@@ -1,15 +1,21 @@
 """Each run of a student's policy starts afresh, in a process of its own, with its parameters."""
 
+import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from banditorium.engine import experiment, library
+from banditorium.engine.bandits.beliefs import PseudoRewardModel
+from banditorium.engine.core.random_source import RandomSource
 from banditorium.engine.experiment import runner
 from banditorium.engine.policies.user import program, remote_runs
 from banditorium.engine.policies.user.policy import policy_of
+from banditorium.engine.simulation.lookahead import Lookahead
 from banditorium.engine.simulation.loop import Simulation
 from banditorium.engine.simulation.scenario import Player, Scenario
+from banditorium.engine.simulation.script import Script
 from banditorium.engine.study import user_policies
 from banditorium.engine.study.study import Study
 from banditorium.engine.sweep import Sweep
@@ -25,6 +31,16 @@ COUNTERS = {
     "default": "def choose(seen=[]):\n    seen.append(0)\n    return int(len(seen) > 7)",
     "neighbour": "import beside\ndef choose(): return int(next(beside.count) > 6)",
     "late import": "def choose():\n    from beside import count\n    return int(next(count) > 6)",
+    "own path": """import os, sys
+sys.path.insert(0, os.path.dirname(__file__) + "/../" + os.path.basename(os.path.dirname(__file__)))
+import beside
+def choose(): return int(next(beside.count) > 6)""",
+    "arms not first": """class Mine:
+    def __init__(self, until=7, n_arms=10): self.until, self.last = until, n_arms - 1
+    def choose(self, t): return self.last * (t > self.until)""",
+    "no arms": """class Mine:
+    def __init__(self, fraction=0.125): self.fraction = fraction
+    def choose(self, t, horizon): return int(t > self.fraction * horizon)""",
     "template": """
 class Base:
     def select_arm(self): raise NotImplementedError
@@ -40,6 +56,10 @@ DRAWS = {
     "np.random": "import numpy as np\ndef choose(): return int(np.random.randn() > 0)",
     "generator": "import numpy as np\ng = np.random.default_rng()\nchoose = lambda: g.integers(2)",
     "no seed": "import random\nrandom.seed()\ng = random.Random()\nchoose = lambda: g.randrange(2)",
+    "late import": """import random
+def choose():
+    import scipy.stats
+    return random.randrange(2)""",
     "scipy": "from scipy.stats import norm\ndef choose(): return int(norm.rvs() > 0)",
 }
 
@@ -130,6 +150,26 @@ def test_one_file_plays_with_several_values(cli, write):
         ("mine until=4 Scale=0.5", 2),
     ]
     assert 'Did you mean "until"' in cli.refusal("run", "case-2", "--policy", f"{path}:untill=1")
+
+
+def test_a_value_that_fails_spares_the_files_other_values(cli, write):
+    path = write("def choose(c=1): return int(1 / c)", "mine.py")
+    options = "--policy", f"{path}:c=0", "--policy", f"{path}:c=2", "--json"
+    code, out, err = cli.run("run", write(NEVER_OR_ALWAYS), *options)
+    assert (code, json.loads(out)["policies"][-1]["regret"]) == (2, 20)
+    assert "mine.py with c=0, line 1, round 1" in err
+
+
+@pytest.mark.quick_every(4)
+@pytest.mark.parametrize("name", library.built_in("scenarios", "models"))
+def test_the_rewards_sent_ahead_are_those_of_each_round(name):
+    bandit, source = library.load(name).bandit, RandomSource(5, range(60, 70))
+    ahead = Lookahead(bandit, PseudoRewardModel(bandit, source), source, Script(), np.empty(0))
+    rewards, pseudo_rewards = ahead.rewards(range(3, 9), with_pseudo_rewards=True)
+    outcome, arm = bandit.outcomes(source)[7], bandit.problem.arms - 1
+    assert rewards[:, 4].T + bandit.problem.origin == pytest.approx(bandit.payouts(outcome))
+    expected = bandit.pseudo_rewards(outcome, np.full(10, arm), rewards[:, 4, arm])
+    assert np.array_equal(pseudo_rewards[:, 4, arm], expected)
 
 
 def test_a_file_sweeps_a_students_parameter(cli, write):

@@ -1,15 +1,19 @@
 """Functions, classes and files as policies of `simulate`, and scripts that call it."""
 
 import os
+import random
 import signal
 import subprocess
 import sys
 import time
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
+from scipy import stats
 
 from banditorium.engine import simulate
 from banditorium.engine.errors import InputError
@@ -71,6 +75,34 @@ def test_a_function_a_class_and_a_file_play_under_their_names(write):
 
 def test_one_function_plays_twice_with_two_values():
     assert regrets(late, {"kind": late, "until": 7}) == {"late until=3": 3, "late until=7": 7}
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        random.random,
+        random.Random(1).random,
+        np.random.rand,
+        np.random.default_rng().random,
+        stats.uniform.rvs,
+    ],
+)
+def test_a_generator_that_a_function_holds_follows_the_seed_and_the_run(draw):
+    def final():
+        result = simulate(NEVER_OR_ALWAYS, lambda: int(draw() < 0.5), rounds=50, runs=5)
+        return result.policies[0].regret.final.tolist()
+
+    first = final()
+    draw()
+    assert final() == first
+    assert len(set(first)) > 1
+
+
+def test_each_run_has_its_own_copy_of_a_module_that_a_function_calls(write, monkeypatch):
+    path = write("seen = []\ndef step(): return seen.append(0) or int(len(seen) > 7)", "steps.py")
+    monkeypatch.syspath_prepend(path.parent)
+    step = import_module("steps").step
+    assert regrets(lambda: step()) == {"<lambda>": 7}  # noqa: PLW0108
 
 
 def test_a_partial_plays_with_its_values():

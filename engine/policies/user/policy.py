@@ -3,8 +3,8 @@
 import copyreg
 import math
 from abc import ABCMeta
-from functools import lru_cache
 from typing import Any, ClassVar
+from weakref import WeakValueDictionary
 
 from ...core import limits
 from ...core.arrays import Ints
@@ -57,8 +57,15 @@ class UserPolicy(Policy, metaclass=_MadeFromProgram):
         return {"file": self.program.name, "scores": None if scores is None else scores.tolist()}
 
 
-@lru_cache(maxsize=64)
+_classes: WeakValueDictionary[Program, type[UserPolicy]] = WeakValueDictionary()
+"""Weak, as a program can hold a process."""
+
+
 def policy_of(program: Program) -> type[UserPolicy]:
+    return _classes.get(program) or _classes.setdefault(program, _make_class(program))
+
+
+def _make_class(program: Program) -> type[UserPolicy]:
     parameters = (
         Parameter(Number(name.lower(), f"Your argument {name}"), name, _constant(default))
         for name, default in _numeric_arguments(program).items()

@@ -120,13 +120,14 @@ class PolicyProcess:
         is_done = False
         while not is_done:
             is_done = bool(wait([answer], _SECONDS_BETWEEN_LOOKS).done)
-            if failure := self._enforce_budget():
+            if failure := self._enforce_budget(allowance=3 * len(request)):
                 return {"failure": failure}
         if (reply := answer.result()) is None:
             return {"failure": self._why_it_ended()}
         return reply | ({"failure": Failure(**reply["failure"])} if "failure" in reply else {})
 
-    def _enforce_budget(self) -> Failure | None:
+    def _enforce_budget(self, allowance: int) -> Failure | None:
+        """The `allowance` of bytes is for our own copies of the request."""
         import psutil  # few commands need it
 
         budget = self._budget
@@ -136,15 +137,15 @@ class PolicyProcess:
         pid, used = self._read_status()[0][0], 0
         with suppress(psutil.Error):
             used = psutil.Process(pid).memory_info().rss if pid else 0
-        if used > budget.megabytes * 1e6:
+        if used > budget.megabytes * 1e6 + allowance:
             return self._abort(f"it used more than {budget.megabytes:,g} MB of memory.", MEMORY)
         if budget.seconds is not None and time.monotonic() > budget.started + budget.seconds:
             return self._abort(f"it had not finished after {budget.seconds:g} s.", TIMEOUT)
         return None
 
     def _abort(self, cause: str, status: str) -> Failure:
-        if os.name == "posix":
-            self._process.send_signal(signal.SIGABRT)  # faulthandler then says where it was
+        if sys.platform != "win32":
+            self._process.send_signal(signal.SIGUSR1)  # faulthandler then says where it was
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(0.2)
         return self._last_words(cause)._replace(status=status)

@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ...core import limits
+from ...core.number_format import plain
 from ...errors import InputError, PolicyError
 from .failure import ERROR, Failure
 from .process import Budget, PolicyProcess
@@ -17,10 +18,12 @@ from .process import Budget, PolicyProcess
 SECONDS_TO_LOAD = 10.0
 _USUAL_BUDGET = Budget()
 
+Values = Mapping[str, Any]
+
 
 @dataclass(frozen=True)
 class Program:
-    """Processes get the text and never read the file, which may have changed since."""
+    """Processes get the text, as the file may have changed since. Its imports are read anew."""
 
     path: Path
     text: bytes = field(repr=False)
@@ -52,13 +55,17 @@ class Program:
     def is_out_of_date(self) -> bool:
         return read(self.path) != self.text or _stamps([p for p, _ in self.imports]) != self.imports
 
-    def error(self, failure: Failure | None = None) -> PolicyError:
-        if self.is_anonymous:
-            message = f"{self.name} failed. Its message is hidden with the names."
-            return PolicyError(message, self.path, (failure or self).status)
-        if failure:
-            return PolicyError(failure.message(self.name, self.path), self.path, failure.status)
-        return PolicyError(self.failure, self.path, self.status)
+    def error(self, failure: Failure | None = None, values: Values | None = None) -> PolicyError:
+        """`values` are those that its parameters had."""
+        if not failure:
+            return PolicyError(self.failure, self.path, self.status)
+        changed = [
+            f"{name}={plain(values[name.lower()])}"
+            for name, default in self.defaults
+            if values and values.get(name.lower(), default) != default
+        ]
+        name = f"{self.name} with {', '.join(changed)}" if changed else self.name
+        return PolicyError(failure.message(name, self.path), self.path, failure.status, values)
 
     def start_process(self) -> PolicyProcess:
         """It is busy with loading the program."""
@@ -95,21 +102,14 @@ def reloaded(program: Program) -> Program:
 
 def of_function(policy: Callable[..., object]) -> Program:
     """A function or a class, as from a notebook. Each run gets a copy, with all that it uses."""
-    import cloudpickle
+    from .pickling import pickled  # only notebooks need cloudpickle
 
     inner = policy.func if isinstance(policy, partial) else policy
     name = getattr(inner, "__name__", type(inner).__name__)
-    module = inspect.getmodule(inner)
-    is_importable = module and module.__name__ != "__main__" and module.__name__ in sys.modules
-    if is_importable:  # by name, all runs would share the module's variables
-        cloudpickle.register_pickle_by_value(module)
     try:
-        text = cloudpickle.dumps(policy)
+        text = pickled(policy, inner)
     except Exception as error:
         raise InputError(f"{name} cannot be sent to a process of its own: {error}") from None
-    finally:
-        if is_importable:
-            cloudpickle.unregister_pickle_by_value(module)
     functions = vars(inner).values() if isinstance(inner, type) else [inner]
     files = (each.__code__.co_filename for each in functions if inspect.isfunction(each))
     return _inspected(Program(Path(next(files, name)), text, name))

@@ -22,6 +22,10 @@ _SECONDS_FOR_A_TURN = 0.001
 _FIRST_BLOCK, _LONGEST_BLOCK = 16, 1024
 
 
+def pulls_in_a_block(program: Program, arms: int) -> int:
+    return _NUMBERS_IN_A_BLOCK // (arms * arms if "pseudo_means" in program.wants else arms)
+
+
 class RemoteRuns:
     def __init__(
         self, program: Program, config: PolicyConfig, arguments: Mapping[str, Any]
@@ -91,6 +95,9 @@ class RemoteRuns:
         spare = program.spare.pop() if program.spare else None
         self._process = spare if spare and spare.is_open else program.start_process()
         self._has_started, self._played = False, 0
+        if self._is_closed:  # by another thread, while it started
+            self._end_process()
+            raise ProcessClosedError
         return self._process
 
     def _end_process(self) -> None:
@@ -113,7 +120,7 @@ class RemoteRuns:
             self._has_started = True
             return
         wants_pseudo = "pseudo_means" in self._program.wants
-        room = _NUMBERS_IN_A_BLOCK // len(self._runs) // problem.arms ** (1 + wants_pseudo)
+        room = pulls_in_a_block(self._program, problem.arms) // len(self._runs)
         block = room if self._program.budget.has_whole_runs else min(self._block, room)
         last = min(self._played + max(block, 1), self._last)
         rounds = range(self._played + 1, last + 1)
@@ -141,6 +148,6 @@ class RemoteRuns:
             # A process that is killed takes its block with it. Another plays up to that round.
             plays_again = self._keeps_all and not self._error and failure.round - 1 > self._known
             self._last = failure.round - 1 if plays_again else self._known
-            self._error = self._error or self._program.error(failure)
+            self._error = self._error or self._program.error(failure, self._config.parameters)
         if failure or self._played >= self._last:
             self._end_process()

@@ -8,6 +8,7 @@ import faulthandler
 import io
 import mmap
 import os
+import signal
 import sys
 import time
 
@@ -26,6 +27,8 @@ class Limits:
         if os.name == "posix":
             os.unlink(status_path)  # noqa: PTH108  (the parent has it open)
         faulthandler.enable(self._file)
+        if sys.platform != "win32":  # the parent ends it so, as SIGABRT would leave a core dump
+            faulthandler.register(signal.SIGUSR1, self._file, chain=True)
         self._seconds, self.next_reset, self._printed = 0.0, 0.0, 0
         sys.stdout = sys.stderr = io.TextIOWrapper(
             _Output(self), "utf-8", "backslashreplace", write_through=True

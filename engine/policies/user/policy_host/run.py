@@ -16,7 +16,7 @@ import numpy as np
 
 from .answers import checked_arm, checked_scores
 from .limits import ROUND, Limits
-from .source import Source, choosing_method, signature
+from .source import Source, arms_argument, choosing_method, signature
 
 
 class Run:
@@ -45,6 +45,7 @@ class Run:
         """Free all that the student's code holds. Its modules refer to themselves."""
         vars(self).clear()
         gc.collect()
+        gc.freeze()  # any library that it imported, or each collection would search it
 
     @contextmanager
     def current(self) -> Iterator[None]:
@@ -68,8 +69,9 @@ class Run:
         making, choosing = signature(policy)
         self._update = None
         if isinstance(policy, type):
-            others = {each.name: self._getter(each)() for each in making[1:]}
-            made = policy(*[self._arms] * bool(making), **others)
+            arms = arms_argument(making)
+            values = [self._arms if each is arms else self._getter(each)() for each in making]
+            made = _positional(policy, making)(*values)
             policy, self._update = (
                 getattr(made, choosing_method(policy)),
                 getattr(made, "update", None),

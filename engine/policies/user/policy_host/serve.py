@@ -12,7 +12,6 @@ import time
 import traceback
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from math import nan
 from typing import IO, Any
 
@@ -21,7 +20,8 @@ import numpy as np
 from .answers import MistakeError
 from .limits import ROUND, RUN, Limits
 from .run import Run
-from .source import ARGUMENTS, Source, signature
+from .seeding import seed_from_the_run
+from .source import ARGUMENTS, Source, arms_argument, signature
 
 Reply = dict[str, Any]
 
@@ -38,25 +38,13 @@ def main(status_path: str, lifeline: str) -> None:
         # No thread runs during a call such as 10**10**10, but the kernel's SIGIO ends even that.
         fcntl.fcntl(int(lifeline), fcntl.F_SETOWN, -os.getpid())
         fcntl.fcntl(int(lifeline), fcntl.F_SETFL, os.O_ASYNC)
-    _seed_from_the_run()
+    seed_from_the_run()
     host, waiting = _Host(Limits(status_path)), queue.SimpleQueue[tuple[str, dict[str, Any]]]()
     threading.Thread(target=_read, args=(requests, waiting), daemon=True).start()
     while True:
         name, arguments = waiting.get()
         pickle.dump(host.answer(name, arguments), replies)
         replies.flush()
-
-
-def _seed_from_the_run() -> None:
-    """A generator that is given no seed, as in default_rng(), takes one from the run's `random`."""
-    np.random.bit_generator.randbits = random.getrandbits  # type: ignore[attr-defined]
-    seed = random.Random.seed
-
-    def seed_or_draw(self: random.Random, a: Any = None, version: int = 2) -> None:
-        seed(self, random.getrandbits(128) if a is None else a, version)
-
-    random.Random.seed = seed_or_draw  # type: ignore[method-assign]
-    random.seed = partial(seed_or_draw, random.seed.__self__)  # type: ignore[attr-defined]
 
 
 def _read(requests: IO[bytes], waiting: "queue.SimpleQueue[Any]") -> None:
@@ -89,7 +77,7 @@ class _Host:
         finally:
             modules = self._source.take_modules().values()
             self._files = [file for each in modules if (file := getattr(each, "__file__", None))]
-        arguments = [*making[1:], *choosing]
+        arguments = [each for each in making if each is not arms_argument(making)] + choosing
         return {
             "wants": [each.name for each in arguments if each.name in ARGUMENTS],
             "defaults": {

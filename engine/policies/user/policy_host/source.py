@@ -1,15 +1,17 @@
 """Runs a student's file, or unpickles their function, anew each time, and finds the policy."""
 
 import inspect
-import pickle
+import re
 import sys
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType, ModuleType, NoneType
 from typing import Any
 
 from .answers import MistakeError
+from .modules import POLICY_MODULE, is_students
+from .seeding import unpickled
 
 ARGUMENTS = (
     *("t", "pulls", "means", "totals", "last_arm", "last_reward", "pseudo_means"),
@@ -17,7 +19,11 @@ ARGUMENTS = (
 )
 """What `choose` can ask for. docs/own-policy.md describes them."""
 _CHOOSE = ("choose", "select_arm")
-_NAME = "my_policy"
+_ARMS = re.compile(
+    r"[kn]|((n|k|nb|no|num|number)_?(of_?)?)?(arm|action|bandit|machine)s?(_?(count|num))?",
+    re.IGNORECASE,
+)
+_NOT_ARMS = (*ARGUMENTS, "alpha", "c", "eps", "epsilon", "tau", "temperature")
 
 Policy = Callable[..., Any]
 """A function, or a class whose instances choose and are updated."""
@@ -26,35 +32,30 @@ Policy = Callable[..., Any]
 class Source:
     def __init__(self, path: str, text: bytes, is_pickled: bool, search_path: list[str]) -> None:
         self._path, self._text, self._is_pickled = path, text, is_pickled
-        self._folder, self._known = Path(path).parent, set(sys.modules)
+        self._known = set(sys.modules)
         # Last, so that a neighbour called random.py or numpy.py hides nothing.
-        sys.path[:] = [*search_path, *[str(self._folder)] * (not is_pickled)]
+        sys.path[:] = [*search_path, *[str(Path(path).parent)] * (not is_pickled)]
 
     def load(self) -> Policy:
         if self._is_pickled:
             from cloudpickle import cloudpickle
 
             cloudpickle._DYNAMIC_CLASS_TRACKER_BY_ID.clear()  # or all runs would share a class
-            policy: Policy = pickle.loads(self._text)
+            policy: Policy = unpickled(self._text)
             return policy
-        module = sys.modules[_NAME] = ModuleType(_NAME)  # dataclasses look for it there
+        module = sys.modules[POLICY_MODULE] = ModuleType(
+            POLICY_MODULE
+        )  # dataclasses look for it there
         module.__file__ = self._path
         exec(self._code, vars(module))
-        return _find_policy(module, self._is_own)
+        return _find_policy(module)
 
     def take_modules(self) -> dict[str, ModuleType]:
         """Remove the student's modules from `sys.modules`, so that each run has its own."""
         new = sys.modules.keys() - self._known if len(sys.modules) != len(self._known) else set()
-        own = [name for name in new if self._is_own(name)]
+        own = [name for name in new if is_students(name)]
         self._known |= new.difference(own)
         return {name: sys.modules.pop(name) for name in own}
-
-    def _is_own(self, name: str) -> bool:
-        top = name.partition(".")[0]
-        module = sys.modules.get(top)
-        places = getattr(module, "__path__", None) or [getattr(module, "__file__", None) or "/"]
-        is_beside = not self._is_pickled and Path(next(iter(places))).parent == self._folder
-        return top == _NAME or is_beside
 
     @cached_property
     def _code(self) -> CodeType:
@@ -66,21 +67,37 @@ def choosing_method(policy: type) -> str:
 
 
 def signature(policy: Policy) -> tuple[list[inspect.Parameter], list[inspect.Parameter]]:
-    """The arguments for making it, of which the first is the number of arms, and for choosing."""
+    """The arguments for making it, and for choosing."""
     if not isinstance(policy, type):
-        return [], _arguments(policy, 0)
+        return [], _checked(policy, _arguments(policy))
     if not (name := choosing_method(policy)):
         raise MistakeError(f"the class {policy.__name__} needs a method choose or select_arm.")
     method = getattr(policy, name)
     has_self = inspect.isfunction(inspect.getattr_static(policy, name))
-    made = list(inspect.signature(policy).parameters.values())[:1]
-    takes_arms = bool(made) and made[0].kind <= made[0].POSITIONAL_OR_KEYWORD
-    return made * takes_arms + _arguments(policy, takes_arms), _arguments(method, has_self)
+    making, choosing = _arguments(policy), _arguments(method)[has_self:]
+    _checked(policy, [each for each in making if each is not arms_argument(making)])
+    return making, _checked(method, choosing)
 
 
-def _arguments(function: Policy, skipped: int) -> list[inspect.Parameter]:
-    every = list(inspect.signature(function).parameters.values())[skipped:]
-    named = [each for each in every if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
+def arms_argument(making: list[inspect.Parameter]) -> inspect.Parameter | None:
+    """The constructor's argument for the number of arms: its first, or one that is named so."""
+    first = making[0] if making and making[0].name not in _NOT_ARMS else None
+    if first and first.default is first.empty:
+        return first
+    named = next((each for each in making if _ARMS.fullmatch(each.name)), None)
+    if first and not named and type(first.default) in (int, NoneType):
+        raise MistakeError(
+            f"`{first}` may be the number of arms, or a setting. Make n_arms the first argument."
+        )
+    return named
+
+
+def _arguments(function: Policy) -> list[inspect.Parameter]:
+    every = inspect.signature(function).parameters.values()
+    return [each for each in every if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
+
+
+def _checked(function: Policy, named: list[inspect.Parameter]) -> list[inspect.Parameter]:
     for each in named:
         if each.name not in ARGUMENTS and each.default is each.empty:
             code = getattr(getattr(function, "__init__", None), "__code__", None)
@@ -93,16 +110,16 @@ def _arguments(function: Policy, skipped: int) -> list[inspect.Parameter]:
     return named
 
 
-def _find_policy(module: ModuleType, is_own: Callable[[str], bool]) -> Policy:
+def _find_policy(module: ModuleType) -> Policy:
     function = getattr(module, "choose", None)
-    if callable(function) and is_own(getattr(function, "__module__", None) or _NAME):
+    if callable(function) and is_students(getattr(function, "__module__", None) or POLICY_MODULE):
         return function  # type: ignore[no-any-return]
     found = {
         value
         for value in vars(module).values()
-        if isinstance(value, type) and is_own(value.__module__) and choosing_method(value)
+        if isinstance(value, type) and is_students(value.__module__) and choosing_method(value)
     }
-    found = {each for each in found if each.__module__ == _NAME} or found
+    found = {each for each in found if each.__module__ == POLICY_MODULE} or found
     # A template's base class is not the student's policy.
     leaves = [each for each in found if not any(each in other.__mro__[1:] for other in found)]
     if len(leaves) > 1:
