@@ -55,7 +55,8 @@ class CheckpointStore:
     def _write(self, key: Hashable, data: bytes) -> None:
         slot = self._slots.get(key)
         if slot is None or slot.size < len(data):
-            size = len(data) + len(data) // 100  # a later round's number takes more bytes
+            # A later round's number takes more bytes, and a policy's state can keep growing.
+            size = 2 * len(data) if slot else len(data) + len(data) // 100
             slot = self._slots[key] = _Slot(self._file_bytes, size)
             self._file_bytes += slot.size
         self._file.seek(slot.start)

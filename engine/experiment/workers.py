@@ -25,6 +25,9 @@ from typing import Any, ParamSpec, TypeVar
 
 from ..errors import WorkerLostError
 
+if sys.platform == "linux":
+    import fcntl
+
 _BELOW_NORMAL_PRIORITY_CLASS = 0x4000
 _SECONDS_FOR_A_FIRST_JOB = 0.05
 
@@ -149,6 +152,10 @@ def _end_with_parent() -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+    if sys.platform == "linux":
+        # No thread runs during a long built-in call, but the kernel's SIGIO ends even that.
+        fcntl.fcntl(parent.sentinel, fcntl.F_SETOWN, os.getpid())
+        fcntl.fcntl(parent.sentinel, fcntl.F_SETFL, os.O_ASYNC)
 
 
 def _lower_priority() -> None:

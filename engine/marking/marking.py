@@ -23,7 +23,7 @@ from ..policies.user.process import Budget
 from ..policies.user.remote_runs import pulls_in_a_block
 from ..simulation.loop import Simulation
 from ..simulation.scenario import Player, Scenario
-from .ranking import Mark, Standing, ranking
+from .ranking import Mark, Placing, ranking
 
 _SECONDS_TO_START, _SECONDS_FOR_A_PULL = 10, 200e-6
 
@@ -69,7 +69,7 @@ class Marking:
     def done(self) -> int:
         return sum(mark.done() for mark in self._marks)
 
-    def standings(self) -> list[Standing]:
+    def placings(self) -> list[Placing]:
         """Of those marked so far. Ask before `close`."""
         return ranking(mark.result() for mark in self._marks if mark.done())
 

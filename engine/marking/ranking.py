@@ -33,7 +33,7 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Placing:
     mark: Mark
     rank: int | None = None
     """Only a submission that played to the end has one. Equal regrets share it."""
@@ -41,20 +41,20 @@ class Standing:
     """The submission ranked next, if the runs cannot tell the two apart."""
 
 
-def ranking(marks: Iterable[Mark]) -> list[Standing]:
+def ranking(marks: Iterable[Mark]) -> list[Placing]:
     """From the least regret to the most, with the yardsticks in their places, and then failures."""
     by_name = sorted(marks, key=lambda mark: mark.name)
     played = sorted((mark for mark in by_name if mark.status == OK), key=lambda mark: mark.regret)
     ranked = [mark for mark in played if not mark.is_yardstick]
-    standings: dict[Mark, Standing] = {}
+    placings: dict[Mark, Placing] = {}
     rank = 1
     for place, mark in enumerate(ranked):
         if place and not math.isclose(mark.regret, ranked[place - 1].regret, rel_tol=_ROUND_OFF):
             rank = place + 1
         close = (other for other in ranked[place + 1 : place + 2] if not differ(mark, other))
-        standings[mark] = Standing(mark, rank, next(close, None))
+        placings[mark] = Placing(mark, rank, next(close, None))
     failed = [mark for mark in by_name if mark.status != OK]
-    return [standings.get(mark, Standing(mark)) for mark in (*played, *failed)]
+    return [placings.get(mark, Placing(mark)) for mark in (*played, *failed)]
 
 
 def differ(one: Mark, other: Mark) -> bool:

@@ -69,7 +69,7 @@ class MarkingController(QObject):
 
         def write(path: Path) -> None:
             news = f"Saved as {path.name}{', with the real names' * self._marking.names_hidden}."
-            save = partial(save_marks, job.standings, path)
+            save = partial(save_marks, job.placings, path)
             files.tasks.run(save, lambda _: self._banner.hint(news))
 
         files.dialogs.ask_where("Save the marks", "CSV files (*.csv)", write, name="marks")

@@ -96,7 +96,9 @@ class UserPolicyController(QObject):
 
     @batch()
     def _take(self, program: Program, news: str) -> None:
-        self._session.set_policies(user_policies.joined(self._session.study, program))
+        before = self._session.study
+        self._session.set_policies(user_policies.joined(before, program))
+        news = f"{news} {self._session.study.sweeps_lost_since(before)}".strip()
         if program.failure:
             self._banner.error(str(program.error()))
         else:

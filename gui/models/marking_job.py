@@ -8,7 +8,7 @@ from pathlib import Path
 
 from banditorium.engine.experiment import Workers
 from banditorium.engine.marking.marking import Marking
-from banditorium.engine.marking.ranking import Mark, Standing
+from banditorium.engine.marking.ranking import Mark, Placing
 from banditorium.engine.simulation.scenario import Scenario
 
 NOT_MARKED = "not marked"
@@ -18,7 +18,7 @@ _SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_LAST_LOOKS = 0.1, 0.005
 class MarkingJob:
     def __init__(self, scenario: Scenario, submissions: Mapping[str, Path]) -> None:
         self.scenario, self.submissions = scenario, submissions
-        self.standings: list[Standing] = []
+        self.placings: list[Placing] = []
         """Of those marked so far. Once the job has ended, every submission has one."""
         self.error: Exception | None = None
         self.ended = False
@@ -28,7 +28,7 @@ class MarkingJob:
 
     @property
     def marked(self) -> int:
-        marks = (standing.mark for standing in self.standings)
+        marks = (placing.mark for placing in self.placings)
         return sum(not mark.is_yardstick and mark.status != NOT_MARKED for mark in marks)
 
     def stop(self) -> None:
@@ -42,9 +42,9 @@ class MarkingJob:
             self._mark()
         except Exception as error:
             self.error = error
-        seen = {each.mark.name for each in self.standings if not each.mark.is_yardstick}
+        seen = {each.mark.name for each in self.placings if not each.mark.is_yardstick}
         left_out = (Mark(name, status=NOT_MARKED) for name in self.submissions if name not in seen)
-        self.standings = [*self.standings, *map(Standing, left_out)]
+        self.placings = [*self.placings, *map(Placing, left_out)]
         self.ended = True
 
     def _mark(self) -> None:
@@ -53,9 +53,9 @@ class MarkingJob:
             Workers(1, low_priority=True) as workers,
             closing(Marking(self.scenario, self.submissions, workers)) as marking,
         ):
-            while len(self.standings) < marking.total and not self._stopped.is_set():
+            while len(self.placings) < marking.total and not self._stopped.is_set():
                 self._stopped.wait(_SECONDS_BETWEEN_LOOKS)
-                if marking.done > len(self.standings):
-                    self.standings = marking.standings()
+                if marking.done > len(self.placings):
+                    self.placings = marking.placings()
         while marking.done < marking.total:  # until their processes have ended
             time.sleep(_SECONDS_BETWEEN_LAST_LOOKS)

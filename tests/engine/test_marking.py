@@ -104,6 +104,11 @@ def test_a_name_that_is_not_text_still_gets_its_row(cli, hand_in, tmp_path):
     assert "ZeroDivisionError" in (tmp_path / "marks.csv").read_text("utf-8")
 
 
+def test_a_notebook_is_not_passed_over_in_silence(cli, hand_in):
+    code, _, err = cli.run("mark", *hand_in({"a.py": UCB1, "b/work.ipynb": "{}"}))
+    assert (code, err) == (0, "Not marked, as it is no .py file: b/work.ipynb\n")
+
+
 def test_the_time_limit_is_for_all_of_a_files_runs(cli, hand_in):
     slow = {"slow.py": "import time\ndef choose(): return time.sleep(0.01) or 0"}
     out = cli.output("mark", *hand_in(slow), "--seconds", 1)

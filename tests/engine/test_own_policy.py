@@ -123,7 +123,7 @@ MISTAKES = {
     from_round_5("import os; os._exit(7)"): r"round 5 of run 1: its process ended \(code 7\)",
     from_round_5("import ctypes; ctypes.string_at(0)"): r"line 4, round 5 .*(crashed|OSError)",
     from_round_5("helper()") + "def helper():\n    return [][0]": (
-        r"line 7, round 5 of run 1: IndexError.* \(in line 7, called from line 4\)"
+        r"line 7, round 5 of run 1: IndexError.* \(called from line 4\)"
     ),
     from_round_5("return choose(t, memory)"): r"line 4, round 5 of run 1: RecursionError",
     from_round_5("return 3"): r"round 5 .* returned 3, but the arms are 0 to 2.* Arm 3 is 2",
@@ -139,6 +139,9 @@ MISTAKES = {
     "import no_such_thing": r"line 1: ModuleNotFoundError",
     "class A:\n    def choose(self): pass\nclass B:\n    def choose(self): pass": r"it has several",
     "class A:\n    def __init__(self, m=9): pass\n    def choose(self): pass": r"`m=9` may be",
+    "class A:\n    def choose(self): pass\n    def learn(self, a, r): pass": r"it would never",
+    "class A:\n    choose = update = print\ndef choose(): return 0": r"the function choose cannot",
+    "!pip install numpy": r"line 1: SyntaxError.* only works in a notebook",
     "def pick(): return 0": r"it needs a function named choose",
     "def choose(counts): return 0": r"line 1: choose cannot ask for `counts`. .* pulls",
 }

@@ -41,6 +41,29 @@ def choose(): return int(next(beside.count) > 6)""",
     "no arms": """class Mine:
     def __init__(self, fraction=0.125): self.fraction = fraction
     def choose(self, t, horizon): return int(t > self.fraction * horizon)""",
+    "plain update": """lost = []
+def choose(): return int(len(lost) >= 7)
+def update(arm, reward): lost.extend([arm] * (reward == 0))""",
+    "bound method": """class Mine:
+    lost = 0
+    def pick(self): return int(self.lost >= 7)
+    def update(self, arm, reward): self.lost += reward == 0
+choose = Mine().pick""",
+    "helper named update": """seen = []
+def update(arm, reward): seen.append(arm)
+def choose(last_arm, last_reward):
+    update(last_arm, last_reward)
+    return int(len(seen) > 7)""",
+    "dataclass": """from dataclasses import dataclass
+@dataclass
+class Base:
+    n_arms: int
+    t: int = 0
+    def update(self, arm, reward): self.t += 1
+class Mine(Base):
+    def __init__(self, *args, **others): super().__init__(*args, **others)
+    def choose(self): return int(self.t >= 7)""",
+    "data beside it": "def choose(t): return int(t > 7 and 'count' in open('beside.py').read())",
     "template": """
 class Base:
     def select_arm(self): raise NotImplementedError
@@ -60,6 +83,7 @@ DRAWS = {
 def choose():
     import scipy.stats
     return random.randrange(2)""",
+    "own seed": "import random\nrandom.seed(1)\ndef choose(): return random.randrange(2)",
     "scipy": "from scipy.stats import norm\ndef choose(): return int(norm.rvs() > 0)",
 }
 

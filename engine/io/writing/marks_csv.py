@@ -5,17 +5,17 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 
-from ...marking.ranking import Standing
+from ...marking.ranking import Placing
 from ..atomic import replacing
 from .results_csv import as_text
 
 
-def as_data(standing: Standing) -> dict[str, object]:
-    mark, neighbour = standing.mark, standing.too_close_to
+def as_data(placing: Placing) -> dict[str, object]:
+    mark, neighbour = placing.mark, placing.too_close_to
     return {
         "name": mark.name,
         "status": mark.status,
-        "rank": standing.rank,
+        "rank": placing.rank,
         "regret": None if math.isnan(mark.regret) else mark.regret,
         "regret_se": None if math.isnan(mark.regret_se) else mark.regret_se,
         "too_close_to": neighbour and neighbour.name,
@@ -23,13 +23,11 @@ def as_data(standing: Standing) -> dict[str, object]:
     }
 
 
-def save_marks(standings: Sequence[Standing], path: Path) -> None:
+def save_marks(placings: Sequence[Placing], path: Path) -> None:
     # Without a byte order mark, Excel garbles accents.
     with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.DictWriter(file, as_data(standings[0]))
+        writer = csv.DictWriter(file, as_data(placings[0]))
         writer.writeheader()
-        for standing in standings:
-            row = as_data(standing) | (
-                {"status": "yardstick"} if standing.mark.is_yardstick else {}
-            )
+        for placing in placings:
+            row = as_data(placing) | ({"status": "yardstick"} if placing.mark.is_yardstick else {})
             writer.writerow({k: as_text(v) if isinstance(v, str) else v for k, v in row.items()})

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 ERROR, TIMEOUT, MEMORY = "error", "timeout", "memory"
 _MOST_CALLS = 6
+_RUNS_AGAIN = ' The file runs again for each run, so put a demo under `if __name__ == "__main__":`.'
 _NOT_THEIRS = ("<frozen", str(Path(__file__).parent), sysconfig.get_path("stdlib"))
 
 
@@ -36,7 +37,10 @@ class Failure(NamedTuple):
         when = f"round {self.round:,} of run {self.run:,}" * bool(self.round)
         place = ", ".join(filter(None, (name, f"line {line}" * bool(line), when)))
         trail = f" (in {', called from '.join(calls[:_MOST_CALLS])})" * (len(calls) > 1)
-        return f"{place}: {self.cause}{trail}"
+        if calls[1:] and calls[0] == f"line {line}":
+            trail = f" (called from {', called from '.join(calls[1:_MOST_CALLS])})"
+        hint = _RUNS_AGAIN * (self.status == TIMEOUT and self.run > 0 and not self.round)
+        return f"{place}: {self.cause}{trail}{hint}"
 
 
 def _is_theirs(file: str, path: Path) -> bool:

@@ -67,7 +67,7 @@ def policy_of(program: Program) -> type[UserPolicy]:
 
 def _make_class(program: Program) -> type[UserPolicy]:
     parameters = (
-        Parameter(Number(name.lower(), f"Your argument {name}"), name, _constant(default))
+        Parameter(Number(name.lower(), "Your parameter"), name, _constant(default))
         for name, default in _numeric_arguments(program).items()
     )
     title = program.label or program.function_name or " ".join(program.path.stem.split())

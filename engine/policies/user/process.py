@@ -140,7 +140,9 @@ class PolicyProcess:
         if used > budget.megabytes * 1e6 + allowance:
             return self._abort(f"it used more than {budget.megabytes:,g} MB of memory.", MEMORY)
         if budget.seconds is not None and time.monotonic() > budget.started + budget.seconds:
-            return self._abort(f"it had not finished after {budget.seconds:g} s.", TIMEOUT)
+            return self._abort(
+                f"it had not finished after {budget.seconds:g} s, the limit for a file.", TIMEOUT
+            )
         return None
 
     def _abort(self, cause: str, status: str) -> Failure:

@@ -53,7 +53,7 @@ class RankingScreen(Screen):
 
     def refresh(self) -> None:
         marking, job = self._marking, self._marking.job
-        running = job is not None and not job.ended  # before the standings, or the last are missed
+        running = job is not None and not job.ended  # before the placings, or the last are missed
         self._timer.start() if running else self._timer.stop()
         self.table.show_ranking()
         if not job:

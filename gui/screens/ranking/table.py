@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 
 from banditorium.engine.core.number_format import NumberFormat, with_error
-from banditorium.engine.marking.ranking import OK, Mark, Standing
+from banditorium.engine.marking.ranking import OK, Mark, Placing
 
 from ...models.marking import MarkingModel
 from ...models.marking_job import NOT_MARKED, MarkingJob
@@ -43,8 +43,8 @@ class RankingTable(Card):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self._marking = marking
         self._job: MarkingJob | None = None
-        self._rows: list[Standing] = []
-        self._targets: list[tuple[QRectF, Standing]] = []
+        self._rows: list[Placing] = []
+        self._targets: list[tuple[QRectF, Placing]] = []
         self.current: Mark | None = None
         self.scroll_bar = QScrollBar(self)
         self.scroll_bar.setCursor(Qt.CursorShape.ArrowCursor)
@@ -55,7 +55,7 @@ class RankingTable(Card):
         if job is not self._job:
             self._job, self.current, self._targets = job, None, []
             self.scroll_bar.setValue(0)
-        self._rows = job.standings if job else []
+        self._rows = job.placings if job else []
         self._describe()
         self._fit_scroll_bar()
         self.update()
@@ -122,14 +122,14 @@ class RankingTable(Card):
         place = QRectF(area.right() + 2, area.top(), self.theme.px(0.5), area.height())
         bar.setGeometry(place.toRect())
 
-    def _at(self, at: QPointF) -> Standing | None:
+    def _at(self, at: QPointF) -> Placing | None:
         return next((row for strip, row in self._targets if strip.contains(at)), None)
 
     def _describe(self) -> None:
         current = (self._in_words(row) for row in self._rows if row.mark is self.current)
         self.setAccessibleDescription(next(current, ""))
 
-    def _in_words(self, row: Standing) -> str:
+    def _in_words(self, row: Placing) -> str:
         mark, label, close = row.mark, self._marking.label, row.too_close_to
         lines = (
             f"{row.rank}. {label(mark)}" if row.rank else label(mark),
@@ -173,7 +173,7 @@ class RankingTable(Card):
             middle, hints = columns.bar + room / 2, ("shorter is better", "")
             pen.text(hints, middle, y, CENTRE, quiet, room=room - 9 * pen.em)
 
-    def _draw_row(self, pen: Pen, columns: _Columns, strip: QRectF, row: Standing) -> None:
+    def _draw_row(self, pen: Pen, columns: _Columns, strip: QRectF, row: Placing) -> None:
         mark, palette, em, y = row.mark, pen.palette, pen.em, strip.center().y()
         if mark is self.current:
             pen.box(strip, palette.glow, 0.35 * em)

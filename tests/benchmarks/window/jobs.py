@@ -60,6 +60,15 @@ def tour(bench, user, scale):
     (path := folder / "mine.py").write_text(next(iter(examples().values())), "utf-8")
     from_menu("Load a policy")
     yield "Load a policy", user.ready_to_name(path), lambda: user.stage.racer.name == "mine"
+    earlier = user.stage.racer.recording
+    yield (
+        "Save its file, until the new run shows",
+        lambda: path.write_text(path.read_text("utf-8") + "# again\n", "utf-8"),
+        lambda: (
+            (new := user.stage.racer.recording) is not earlier
+            and new.length > user.stage.playhead.round
+        ),
+    )
     states = bench.size(1000, 10) * scale
     user.press("Ctrl+I")
     imports = user.window.imports

@@ -16,7 +16,8 @@ import numpy as np
 
 from .answers import checked_arm, checked_scores
 from .limits import ROUND, Limits
-from .source import Source, arms_argument, choosing_method, signature
+from .signature import OF_A_ROUND, arms_argument, choosing_method, signature, update_of
+from .source import Source
 
 
 class Run:
@@ -55,9 +56,7 @@ class Run:
             random.setstate(self._random_states[0])
             np.random.set_state(self._random_states[1])  # noqa: NPY002
         else:
-            seed = self._settings["seed"]
-            random.seed(f"{seed} {self.number}")
-            np.random.seed((seed % 2**32, seed >> 32, self.number))  # noqa: NPY002
+            self._seed(stage=0)
         try:
             yield
         finally:
@@ -67,15 +66,14 @@ class Run:
     def start(self) -> None:
         policy = self._source.load()
         making, choosing = signature(policy)
-        self._update = None
+        made = None
         if isinstance(policy, type):
             arms = arms_argument(making)
-            values = [self._arms if each is arms else self._getter(each)() for each in making]
+            values = [self._arms if each is arms else self._first_value(each) for each in making]
             made = _positional(policy, making)(*values)
-            policy, self._update = (
-                getattr(made, choosing_method(policy)),
-                getattr(made, "update", None),
-            )
+            policy = getattr(made, choosing_method(policy))
+        self._update = update_of(policy, made)
+        self._seed(stage=1)  # or a random.seed(42) in the file would make all runs alike
         self._choose = _positional(policy, choosing)
         self._getters = [self._getter(each) for each in choosing]
 
@@ -117,6 +115,16 @@ class Run:
                 update(arm, reward + origin)
             answers.append((chosen, scores))
             self.t += 1
+
+    def _seed(self, stage: int) -> None:
+        seed = self._settings["seed"]
+        random.seed(f"{seed} {self.number} {stage}")
+        np.random.seed((seed % 2**32, seed >> 32, self.number, stage))  # noqa: NPY002
+
+    def _first_value(self, argument: inspect.Parameter) -> Any:
+        """A dataclass's field such as `t: int = 0` is the student's own."""
+        is_own = argument.name in OF_A_ROUND and argument.default is not argument.empty
+        return argument.default if is_own else self._getter(argument)()
 
     def _add_pseudo_rewards(self, arm: int, pseudo_rewards: Any) -> None:
         sums, count, origin = self._pseudo_sums[arm], self._pulls[arm], self._settings["origin"]

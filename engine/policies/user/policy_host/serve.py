@@ -5,6 +5,7 @@ import os
 import pickle
 import queue
 import random
+import re
 import signal
 import sys
 import threading
@@ -21,7 +22,8 @@ from .answers import MistakeError
 from .limits import ROUND, RUN, Limits
 from .run import Run
 from .seeding import seed_from_the_run
-from .source import ARGUMENTS, Source, arms_argument, signature
+from .signature import ARGUMENTS, arms_argument, signature
+from .source import Source
 
 Reply = dict[str, Any]
 
@@ -140,6 +142,9 @@ class _Host:
             cause += ". Nobody can type an answer to input() here."
         elif isinstance(error, IndexError):
             cause += ". In the code, arms count from 0."
+        line_of_error = (error.text or "").lstrip() if isinstance(error, SyntaxError) else ""
+        if re.search("name '(get_ipython|display)'", cause) or line_of_error.startswith(("!", "%")):
+            cause += ". That line only works in a notebook, so remove it."
         return {
             "cause": cause[:400],
             "stack": stack[::-1],

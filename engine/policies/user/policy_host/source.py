@@ -1,32 +1,17 @@
 """Runs a student's file, or unpickles their function, anew each time, and finds the policy."""
 
 import inspect
-import re
+import os
 import sys
-from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from types import CodeType, ModuleType, NoneType
-from typing import Any
+from types import CodeType, ModuleType
 
 from .answers import MistakeError
 from .modules import POLICY_MODULE, is_students
 from .seeding import unpickled
-
-ARGUMENTS = (
-    *("t", "pulls", "means", "totals", "last_arm", "last_reward", "pseudo_means"),
-    *("horizon", "spread", "rng", "memory"),
-)
-"""What `choose` can ask for. docs/own-policy.md describes them."""
-_CHOOSE = ("choose", "select_arm")
-_ARMS = re.compile(
-    r"[kn]|((n|k|nb|no|num|number)_?(of_?)?)?(arm|action|bandit|machine)s?(_?(count|num))?",
-    re.IGNORECASE,
-)
-_NOT_ARMS = (*ARGUMENTS, "alpha", "c", "eps", "epsilon", "tau", "temperature")
-
-Policy = Callable[..., Any]
-"""A function, or a class whose instances choose and are updated."""
+from .signature import Policy, choosing_method, is_blind, update_of
 
 
 class Source:
@@ -35,6 +20,9 @@ class Source:
         self._known = set(sys.modules)
         # Last, so that a neighbour called random.py or numpy.py hides nothing.
         sys.path[:] = [*search_path, *[str(Path(path).parent)] * (not is_pickled)]
+        if not is_pickled:
+            with suppress(OSError):  # the folder may be gone
+                os.chdir(Path(path).parent)
 
     def load(self) -> Policy:
         if self._is_pickled:
@@ -62,58 +50,10 @@ class Source:
         return compile(self._text, self._path, "exec", dont_inherit=True)
 
 
-def choosing_method(policy: type) -> str:
-    return next((name for name in _CHOOSE if callable(getattr(policy, name, None))), "")
-
-
-def signature(policy: Policy) -> tuple[list[inspect.Parameter], list[inspect.Parameter]]:
-    """The arguments for making it, and for choosing."""
-    if not isinstance(policy, type):
-        return [], _checked(policy, _arguments(policy))
-    if not (name := choosing_method(policy)):
-        raise MistakeError(f"the class {policy.__name__} needs a method choose or select_arm.")
-    method = getattr(policy, name)
-    has_self = inspect.isfunction(inspect.getattr_static(policy, name))
-    making, choosing = _arguments(policy), _arguments(method)[has_self:]
-    _checked(policy, [each for each in making if each is not arms_argument(making)])
-    return making, _checked(method, choosing)
-
-
-def arms_argument(making: list[inspect.Parameter]) -> inspect.Parameter | None:
-    """The constructor's argument for the number of arms: its first, or one that is named so."""
-    first = making[0] if making and making[0].name not in _NOT_ARMS else None
-    if first and first.default is first.empty:
-        return first
-    named = next((each for each in making if _ARMS.fullmatch(each.name)), None)
-    if first and not named and type(first.default) in (int, NoneType):
-        raise MistakeError(
-            f"`{first}` may be the number of arms, or a setting. Make n_arms the first argument."
-        )
-    return named
-
-
-def _arguments(function: Policy) -> list[inspect.Parameter]:
-    every = inspect.signature(function).parameters.values()
-    return [each for each in every if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
-
-
-def _checked(function: Policy, named: list[inspect.Parameter]) -> list[inspect.Parameter]:
-    for each in named:
-        if each.name not in ARGUMENTS and each.default is each.empty:
-            code = getattr(getattr(function, "__init__", None), "__code__", None)
-            code = getattr(function, "__code__", code)
-            raise MistakeError(
-                f"{getattr(function, '__name__', 'it')} cannot ask for `{each}`. Give that a "
-                f"default, or list any of: {', '.join(ARGUMENTS)}.",
-                code and code.co_firstlineno,
-            )
-    return named
-
-
 def _find_policy(module: ModuleType) -> Policy:
     function = getattr(module, "choose", None)
-    if callable(function) and is_students(getattr(function, "__module__", None) or POLICY_MODULE):
-        return function  # type: ignore[no-any-return]
+    origin = getattr(function, "__module__", None) or POLICY_MODULE
+    is_own = callable(function) and is_students(origin)
     found = {
         value
         for value in vars(module).values()
@@ -122,6 +62,15 @@ def _find_policy(module: ModuleType) -> Policy:
     found = {each for each in found if each.__module__ == POLICY_MODULE} or found
     # A template's base class is not the student's policy.
     leaves = [each for each in found if not any(each in other.__mro__[1:] for other in found)]
+    if is_own:
+        learners = [each for each in leaves if hasattr(each, "update")]
+        is_helper = inspect.isfunction(function) and is_blind(function) and not update_of(function)
+        if not (is_helper and learners):
+            return function  # type: ignore[return-value]
+        raise MistakeError(
+            f"the function choose cannot learn, and hides the class {learners[0].__name__}. "
+            f"Rename the function."
+        )
     if len(leaves) > 1:
         names = sorted(each.__name__ for each in leaves)
         raise MistakeError(
