@@ -68,7 +68,7 @@ def blocks_of(page):
     words = ""
     for token in tokens_of(page):
         if token.type in ("fence", "code_block"):
-            name = re.search(r"`([\w-]+\.(?:toml|csv|py))`:$", words)
+            name = re.search(r"`([\w/-]+\.(?:toml|csv|py))`:$", words)
             yield Block(token.info, token.content, name and name[1])
         words = token.content or words
 
@@ -86,7 +86,7 @@ class Reader:
             match blocks.pop(0):
                 case Block(_, text, str(name)):
                     self._save(name, text)
-                    self._unused.add(name)
+                    self._unused.add(name.partition("/")[0])
                 case Block("sh" | "", text):
                     for line in text.splitlines():
                         self._type(line)
@@ -109,6 +109,7 @@ class Reader:
         assert not self._unused, "No command uses these files"
 
     def _save(self, name, text):
+        (self._folder / name).parent.mkdir(exist_ok=True)
         (self._folder / name).write_text(text, "utf-8")
         return self._folder / name
 

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
+from ..policies.user.process import THREAD_NAME
 from ..simulation.loop import Simulation
 from ..simulation.scenario import Scenario
 from .task import Task, play_task, simulation_for
@@ -15,7 +16,7 @@ class RemoteTasks:
     """A cohort keeps its process from task to task. A new one would first replay all rounds."""
 
     def __init__(self, threads: int) -> None:
-        self._threads = ThreadPoolExecutor(threads, thread_name_prefix="remote")
+        self._threads = ThreadPoolExecutor(threads, thread_name_prefix=THREAD_NAME)
         self._simulations: dict[Hashable, Simulation] = {}
 
     def submit(self, cohort: Hashable, task: Task, scenario: Scenario) -> Future[Any]:

@@ -19,7 +19,7 @@ from ..experiment.workers import usable_cores
 from ..policies.user import program
 from ..policies.user.failure import ERROR
 from ..policies.user.policy import UserPolicy, policy_of
-from ..policies.user.process import Budget
+from ..policies.user.process import THREAD_NAME, Budget
 from ..policies.user.remote_runs import pulls_in_a_block
 from ..simulation.loop import Simulation
 from ..simulation.scenario import Player, Scenario
@@ -54,7 +54,7 @@ class Marking:
             cancelled=self._cancelled,
         )
         self._workers = workers
-        self._threads = ThreadPoolExecutor(jobs or usable_cores(), thread_name_prefix="marking")
+        self._threads = ThreadPoolExecutor(jobs or usable_cores(), thread_name_prefix=THREAD_NAME)
         yardsticks = (i for i, each in enumerate(scenario.players) if not each.policy.is_remote)
         self._marks: list[Future[Mark]] = [
             *(self._threads.submit(self._mark_yardstick, index) for index in yardsticks),

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
+from ..policies.user.process import THREAD_NAME
 from ..simulation.loop import Simulation
 from ..simulation.scenario import Scenario
 from .run_query import RunQuery, Search, advance, simulations_for
@@ -16,7 +17,7 @@ class Searcher:
     ) -> None:
         self._scenario, self._query, self._workers = scenario, query, workers
         self._is_remote = any(scenario.players[index].policy.is_remote for index in query.players)
-        self._threads = ThreadPoolExecutor(thread_name_prefix="search")
+        self._threads = ThreadPoolExecutor(thread_name_prefix=THREAD_NAME)
         self._kept: dict[range, list[Simulation]] = {}
 
     def submit(self, search: Search) -> Future[Search]:

@@ -29,7 +29,8 @@ _BOOT = (
 )
 # One thread each, as many run side by side. With one hash seed, sets keep their order.
 _ENVIRONMENT = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "PYTHONHASHSEED"), "1")
-_SECONDS_BETWEEN_LOOKS = 0.02
+_SECONDS_BETWEEN_LOOKS, _SECONDS_TO_CLOSE = 0.02, 2
+THREAD_NAME = "policy"
 
 Reply = dict[str, Any]
 _alive: "weakref.WeakSet[PolicyProcess]" = weakref.WeakSet()
@@ -90,7 +91,7 @@ class PolicyProcess:
         self._reply, self._seconds = Future(), seconds
         request = pickle.dumps((name, arguments | {"seconds": seconds}))
         work = request, self._reply
-        threading.Thread(target=self._supervise, args=work, name="policy", daemon=True).start()
+        threading.Thread(target=self._supervise, args=work, name=THREAD_NAME, daemon=True).start()
 
     def reply(self, waits: bool = True) -> Reply | None:
         """None if it has not come yet. A `failure` in it is a Failure."""
@@ -116,7 +117,7 @@ class PolicyProcess:
     def _await(self, request: bytes) -> Reply:
         answer: Future[Reply | None] = Future()
         work = self._process, request, answer
-        threading.Thread(target=_exchange, args=work, name="policy", daemon=True).start()
+        threading.Thread(target=_exchange, args=work, name=THREAD_NAME, daemon=True).start()
         is_done = False
         while not is_done:
             is_done = bool(wait([answer], _SECONDS_BETWEEN_LOOKS).done)
@@ -182,8 +183,14 @@ class PolicyProcess:
 
 
 def close_all() -> None:
-    for process in list(_alive):
-        process.close()
+    """And wait for the threads that served them, which end within moments."""
+    deadline = time.monotonic() + _SECONDS_TO_CLOSE
+    while time.monotonic() < deadline:
+        for process in list(_alive):
+            process.close()
+        if not any(each.name.startswith(THREAD_NAME) for each in threading.enumerate()):
+            return
+        time.sleep(0.002)
 
 
 def _exchange(

@@ -57,6 +57,9 @@ class Program:
 
     def error(self, failure: Failure | None = None, values: Values | None = None) -> PolicyError:
         """`values` are those that its parameters had."""
+        if self.is_anonymous:
+            message = f"{self.name} failed. Its message is hidden with the names."
+            return PolicyError(message, self.path, (failure or self).status)
         if not failure:
             return PolicyError(self.failure, self.path, self.status)
         changed = [
