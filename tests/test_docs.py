@@ -196,6 +196,7 @@ def test_the_readme_leads_to_every_page():
     assert set(PAGES[1:]) <= {file for file, _ in links_of(PAGES[0])}
 
 
+@pytest.mark.slow
 def test_the_gallery_draws_every_picture_that_is_shown(qapp, monkeypatch, tmp_path):
     monkeypatch.syspath_prepend(ROOT / "scripts")
     gallery = importlib.import_module("gallery")
@@ -231,6 +232,7 @@ def pytest_collection_finish():
 """
 
 
+@pytest.mark.slow
 def test_a_new_policy_passes_the_tests_that_its_page_names(tmp_path):
     policy, command = (block.text for block in blocks_of(ROOT / "docs" / "adding-a-policy.md"))
     (tmp_path / "curious.py").write_text(policy + LISTED, "utf-8")

@@ -25,6 +25,7 @@ def test_it_is_stored_without_outputs(notebook):
     assert not any(cell.outputs or cell.execution_count for cell in code_cells(notebook))
 
 
+@pytest.mark.slow
 def test_every_cell_runs_and_shows_its_result(notebook, tmp_path, monkeypatch):
     # The kernel is then this Python's, whichever others the user has set up.
     for name in ("JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"):

@@ -76,6 +76,7 @@ def test_damaged_tables():
     assert_read_or_refused(read_data, texts)
 
 
+@pytest.mark.slow
 def test_damaged_formulas():
     rng = random.Random(1)
     texts = (damaged(random_formula(rng), rng) for _ in range(400))

@@ -106,6 +106,7 @@ def test_every_measure_is_the_plain_one(bandit, small_tasks, few_marks):
     assert_matches_plain_values(result)
 
 
+@pytest.mark.slow
 def test_the_measures_hold_with_the_usual_plan_and_more_runs_than_keep_their_curve():
     scenario = race(drawn_coins(12, per_run=True), "thompson", rounds=2100, runs=700)
     assert len(plan.cohorts(scenario, scenario.players[0])) == 2

@@ -223,6 +223,7 @@ ODD_VALUES = [
 ]
 
 
+@pytest.mark.slow
 def test_any_damage_gives_a_lesson_that_plays_or_a_message():
     def find(wanted):
         if isinstance(wanted, str):

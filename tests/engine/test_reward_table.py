@@ -188,6 +188,7 @@ def test_limits(monkeypatch, turned):
             parse_reward_table(table_of_size(arms, states, turned=turned) + '\n"')
 
 
+@pytest.mark.slow
 def test_damaged_input_gives_a_sound_table_or_an_input_error():
     rng = random.Random(1)
     samples = [*WITH_STATES.values(), *WITHOUT_STATES.values(), "A,B\n1,2\n3,4"]

@@ -77,6 +77,7 @@ def test_one_function_plays_twice_with_two_values():
     assert regrets(late, {"kind": late, "until": 7}) == {"late until=3": 3, "late until=7": 7}
 
 
+@pytest.mark.quick_every(3)
 @pytest.mark.parametrize(
     "draw",
     [
@@ -140,6 +141,7 @@ def test_a_script_needs_no_main_guard(script):
     assert (process.stdout.read(), process.wait()) == ("20.0\n", 0)
 
 
+@pytest.mark.quick_every(2)
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")
 @pytest.mark.parametrize("policy", ["'ucb1'", "lambda: time.sleep(1) or 0"])
 def test_ctrl_c_ends_the_work_and_the_next_call_works(script, policy):

@@ -284,6 +284,7 @@ def test_a_failed_save_leaves_the_old_file(write, monkeypatch, fault):
     assert [file.read_text("utf-8") for file in path.parent.iterdir()] == [TABLES]
 
 
+@pytest.mark.slow
 def test_a_large_table_is_saved_over_itself_and_reopens(tmp_path):
     rewards, path = np.random.default_rng(1).integers(0, 99, (10, 100_000)), tmp_path / "big.toml"
     study = Study.of(race(table(rewards / 4), "ucb1"))

@@ -50,6 +50,7 @@ def test_a_panel_that_missed_a_change_is_noticed(user, monkeypatch):
         freshness.check(user.window)
 
 
+@pytest.mark.slow
 def test_changing_scenarios_leaves_nothing_behind(launch):
     window, counts = launch(size=(1024, 768)).window, []
     for _ in range(3):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
@@ -100,6 +101,7 @@ def test_whole_rounds_and_the_ends(launch):
     assert user.round == 0
 
 
+@pytest.mark.slow
 def test_one_key_plays_to_the_end(launch):
     user = launch(short_case_2(600))
     user.press("End")
