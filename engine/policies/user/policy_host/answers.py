@@ -31,6 +31,14 @@ def checked_arm(answer: Any, arms: int) -> int:
     raise MistakeError(cause)
 
 
+def are_plain_scores(answer: Any, arms: int) -> bool:
+    """A quick look that passes most sound scores. One NaN makes the sum NaN."""
+    try:
+        return type(answer) is list and len(answer) == arms and not math.isnan(math.fsum(answer))
+    except (TypeError, ValueError, OverflowError):
+        return False
+
+
 def checked_scores(answer: Any, arms: int) -> list[float]:
     try:
         scores = [*map(float, answer)]

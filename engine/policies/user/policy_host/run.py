@@ -6,7 +6,7 @@ import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from math import inf
-from operator import call
+from operator import add, call
 from sys import modules
 from time import monotonic
 from types import ModuleType
@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from .answers import checked_arm, checked_scores
+from .answers import are_plain_scores, checked_arm, checked_scores
 from .limits import ROUND, Limits
 from .signature import OF_A_ROUND, arms_argument, choosing_method, signature, update_of
 from .source import Source
@@ -30,7 +30,7 @@ class Run:
         self._last_reward: float | None = None
         self._pulls, self._sums = [0] * arms, [0.0] * arms
         self._totals, self._means = [0.0] * arms, [0.0] * arms
-        self._pseudo_sums, self._pseudo_means = np.zeros((arms, arms)), [[inf] * arms] * arms
+        self._pseudo_sums, self._pseudo_means = [[0.0] * arms] * arms, [[inf] * arms] * arms
         self._modules: dict[str, ModuleType] = {}
         self._random_states: tuple[Any, Any] | None = None
         self._rng, self._memory = (
@@ -82,38 +82,44 @@ class Run:
         rewards: Any,
         pseudo_rewards: Any,
         forced: Sequence[int],
-        answers: list[tuple[int, list[float] | None]],
+        choices: list[int],
+        scores: dict[int, list[float]] | None,
         limits: Limits,
     ) -> None:
-        """A round for each row of `rewards`, which count from the origin. It fills `answers`."""
+        """A round for each row of `rewards`, which count from the origin.
+
+        It fills `choices`, and `scores` by row, so that those before a mistake are kept.
+        """
         arms, origin, status = self._arms, self._settings["origin"], limits.status
         pulls, sums, totals, means = self._pulls, self._sums, self._totals, self._means
-        choose, getters, update, paid = (
-            self._choose,
-            self._getters,
-            self._update,
-            memoryview(rewards),
-        )
+        choose, getters, update = self._choose, self._getters, self._update
+        paid, forced_rows = memoryview(rewards), len(forced)
+        believed = None if pseudo_rewards is None else memoryview(pseudo_rewards.ravel())
         for row in range(len(rewards)):
             status[ROUND] = self.t
             if monotonic() > limits.next_reset:
                 limits.reset()
-            arm, scores = choose(*map(call, getters)), None
+            arm = choose(*map(call, getters))
             if isinstance(arm, tuple) and len(arm) == 2:
-                arm, scores = arm[0], checked_scores(arm[1], arms)
+                arm, given = arm
+                if scores is not None:
+                    scores[row] = checked_scores(given, arms)
+                elif not are_plain_scores(given, arms):
+                    checked_scores(given, arms)
             chosen = arm = arm if type(arm) is int and 0 <= arm < arms else checked_arm(arm, arms)
-            if row < len(forced):
+            if row < forced_rows:
                 arm = forced[row]
             reward = paid[row, arm]
             count = pulls[arm] = pulls[arm] + 1
             total = sums[arm] = sums[arm] + reward
             totals[arm], means[arm] = total + origin * count, total / count + origin
-            if pseudo_rewards is not None:
-                self._add_pseudo_rewards(arm, pseudo_rewards[row, arm])
+            if believed is not None:
+                start = (row * arms + arm) * arms
+                self._add_pseudo_rewards(arm, believed[start : start + arms])
             self._last_arm, self._last_reward = arm, reward + origin
             if update:
                 update(arm, reward + origin)
-            answers.append((chosen, scores))
+            choices.append(chosen)
             self.t += 1
 
     def _seed(self, stage: int) -> None:
@@ -127,9 +133,9 @@ class Run:
         return argument.default if is_own else self._getter(argument)()
 
     def _add_pseudo_rewards(self, arm: int, pseudo_rewards: Any) -> None:
-        sums, count, origin = self._pseudo_sums[arm], self._pulls[arm], self._settings["origin"]
-        sums += pseudo_rewards
-        self._pseudo_means[arm] = [total / count + origin for total in sums.tolist()]
+        count, origin = self._pulls[arm], self._settings["origin"]
+        sums = self._pseudo_sums[arm] = [*map(add, self._pseudo_sums[arm], pseudo_rewards)]
+        self._pseudo_means[arm] = [total / count + origin for total in sums]
         self._pseudo_means[arm][arm] = self._means[arm]
 
     def _getter(self, argument: inspect.Parameter) -> Callable[[], Any]:

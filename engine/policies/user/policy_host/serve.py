@@ -103,8 +103,9 @@ class _Host:
         self._limits.allow(seconds)
         rounds, arms = rewards.shape[1:]
         choices, reply = np.zeros((rounds, len(self._runs)), np.uint8), Reply(seconds=0.0)
+        scores: dict[int, list[float]] | None = {} if len(self._runs) == 1 else None
         for index, run in enumerate(self._runs):
-            answers: list[tuple[int, list[float] | None]] = []
+            answers: list[int] = []
             self._limits.status[RUN] = run.number + 1
             pseudo = None if pseudo_rewards is None else pseudo_rewards[index]
             try:
@@ -115,17 +116,18 @@ class _Host:
                         run.start()
                         self._limits.allow(seconds)
                     began = time.perf_counter()
-                    run.play(rewards[index, :rounds], pseudo, forced, answers, self._limits)
+                    run.play(rewards[index, :rounds], pseudo, forced, answers, scores, self._limits)
                     reply["seconds"] += time.perf_counter() - began
             except BaseException as error:
                 reply["failure"], rounds = self._failure(error), len(answers)
-            choices[: len(answers), index] = [arm for arm, _ in answers]
+            choices[: len(answers), index] = answers
             if run.has_ended:
                 run.release()
             if not rounds:
                 break
-        if len(self._runs) == 1:
-            reply["scores"] = np.array([s or [nan] * arms for _, s in answers]).reshape(-1, arms)
+        if scores is not None:
+            rows = [scores.get(row) or [nan] * arms for row in range(rounds)]
+            reply["scores"] = np.array(rows).reshape(-1, arms)
         return reply | {"choices": choices[:rounds]}
 
     def _failure(self, error: BaseException) -> dict[str, Any]:
