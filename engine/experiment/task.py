@@ -93,6 +93,7 @@ def play_task(task: Task, simulation: Simulation) -> TaskOutput:
     for row in range(0, len(task.measured_rounds), batch):
         measures, sums = measure(simulation, task.measured_rounds[row : row + batch], sums)
         parts.append(PartialResult.of(measures, singles))
+        del measures  # so that the next batch reuses their memory
     simulation.play_until(task.stop)
     resume_state = ResumeState(simulation.save(), sums)
     return resume_state, PartialResult.concatenated(parts) if parts else None

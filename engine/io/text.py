@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import chardet
-
 from ..core import limits
 from ..core.fields import did_you_mean
 from ..errors import InputError
@@ -19,6 +17,8 @@ def read_text(path: Path) -> str:
 
 
 def encoding_of(data: bytes) -> str:
+    import chardet  # a built-in scenario does not need it, so the window opens sooner
+
     encoding = chardet.detect(
         data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, no_match_encoding=None
     )["encoding"]

@@ -22,8 +22,9 @@ def measure(simulation: Simulation, rounds: Ints, before: Sums) -> tuple[dict[st
     """Play to the last of `rounds`. A measure is (rounds, runs), or (arms, rounds, runs)."""
     log, policy, origin = simulation.log, simulation.policy, simulation.bandit.problem.origin
     shape = len(rounds), policy.runs
-    pulls, candidate = np.empty((policy.arms, *shape)), np.empty((policy.arms, *shape), bool)
-    regret, realised, rewards, best_pulls = np.empty((4, *shape))
+    # One block: the allocator would hand many smaller ones back to the system after each call.
+    block, candidate = np.empty((7 + policy.arms, *shape)), np.empty((policy.arms, *shape), bool)
+    (regret, realised, rewards, best_pulls, reward, best_arm, average), pulls = np.split(block, [7])
     scorings = []
     for row, t in enumerate(rounds.tolist()):
         simulation.play_until(t - 1)
@@ -40,12 +41,15 @@ def measure(simulation: Simulation, rounds: Ints, before: Sums) -> tuple[dict[st
         regret[rows] = scoring.regret(pulls[:, rows])
         best_pulls[rows] = scoring.best_pulls(pulls[:, rows])
     elapsed = np.diff(rounds, prepend=before.round)[:, None]
+    reward[:] = _gains(rewards, before.rewards) / elapsed + origin
+    best_arm[:] = _gains(best_pulls, before.best_pulls) / elapsed
+    average[:] = rewards / rounds[:, None] + origin
     measures = {
         "regret": regret,
         "realised_regret": realised,
-        "reward": _gains(rewards, before.rewards) / elapsed + origin,
-        "best_arm": _gains(best_pulls, before.best_pulls) / elapsed,
-        "average_reward": rewards / rounds[:, None] + origin,
+        "reward": reward,
+        "best_arm": best_arm,
+        "average_reward": average,
         "pulls": pulls,
         "candidate": candidate,
     }
