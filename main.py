@@ -142,7 +142,7 @@ def _open_window(
     without_display: Callable[[str], int | None],
     then: "Callable[[Window], object]" = lambda window: None,
 ) -> int | None:
-    gc.disable()  # loading Qt makes many objects and little garbage; `keep_responsive` enables it
+    gc.disable()  # loading Qt makes many objects and little garbage; `keep_responsive` takes over
     try:
         from banditorium.gui.app.launch import open_window
     except ImportError as error:  # one of Qt's system libraries is missing

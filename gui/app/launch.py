@@ -4,10 +4,11 @@ import gc
 import sys
 import threading
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QStandardPaths, QTimer
 
 from banditorium.engine.study.study import Study
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 _WARM_UP_MILLISECONDS = 150
 _FIRST_WORKERS = 2  # the others start when an experiment needs them
 _SECONDS_FOR_A_THREAD = 0.0002
+_SECONDS_BETWEEN_COLLECTIONS = 0.1
 _DATA = QStandardPaths.StandardLocation.AppLocalDataLocation
 
 
@@ -66,9 +68,15 @@ def handle_errors(window: Window) -> None:
 
 def keep_responsive() -> None:
     gc.freeze()  # or a full collection would walk all of Qt's wrappers, and drop frames
-    gc.enable()
+    _collect_on_this_thread()
     # While a thread reads or writes a file, each call from Qt into Python waits this long.
     sys.setswitchinterval(_SECONDS_FOR_A_THREAD)
+
+
+@cache  # which also keeps the collector alive
+def _collect_on_this_thread() -> object:
+    """Left to itself, Python would delete Qt's objects on any thread, and in mid-frame."""
+    return GarbageCollector(_SECONDS_BETWEEN_COLLECTIONS)
 
 
 def warm_up(window: Window) -> None:

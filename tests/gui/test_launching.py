@@ -98,3 +98,30 @@ def test_the_window_starts_without_the_slow_imports():
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True).split()
     assert "banditorium.engine.simulation.loop" in loaded
     assert [name for name in slow if f"banditorium.engine.{name}" in loaded] == []
+
+
+GARBAGE_MADE_ON_A_THREAD = """
+import threading, weakref
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
+from banditorium.gui.app.launch import keep_responsive
+
+QApplication(["", "-platform", "offscreen"])
+keep_responsive()
+loop, garbage, kept = QEventLoop(), QTimer(), []
+garbage.cycle = garbage
+gone = weakref.ref(garbage, lambda _: (print(threading.current_thread().name), loop.quit()))
+del garbage
+worker = threading.Thread(target=lambda: kept.extend([] for _ in range(100_000)))
+worker.start()
+worker.join()
+QTimer.singleShot(10_000, loop.quit)
+loop.exec()
+assert gone() is None
+"""
+
+
+@pytest.mark.slow
+def test_qt_objects_are_collected_on_the_windows_thread():
+    command = [sys.executable, "-c", GARBAGE_MADE_ON_A_THREAD]
+    assert subprocess.check_output(command, cwd=MAIN.parent, text=True) == "MainThread\n"
