@@ -31,6 +31,13 @@ def lay_out() -> None:
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
+def discard(widget: QWidget) -> None:
+    for part in (widget, *widget.findChildren(QWidget)):
+        part.blockSignals(True)  # a focused field would emit for a deleted row
+    widget.hide()
+    widget.deleteLater()
+
+
 ACROSS, DOWN = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
 
 
@@ -55,10 +62,7 @@ class Stack(Styled):
     def clear(self) -> None:
         while (item := self.box.takeAt(0)) is not None:
             if (widget := item.widget()) is not None:
-                for part in (widget, *widget.findChildren(QWidget)):
-                    part.blockSignals(True)  # a focused field would emit for a deleted row
-                widget.hide()
-                widget.deleteLater()
+                discard(widget)
 
 
 class Bar(Canvas):

@@ -1,4 +1,6 @@
 import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLineEdit
 
 from tests.engine.builders import paper_case, race
@@ -139,3 +141,37 @@ def test_a_field_whose_row_goes_does_not_change_another_policy(launch):
     user.press("X")
     user.find(QAbstractButton, "Remove").click()  # as a reloaded policy does, it takes no focus
     assert user.stage.scenario.names[:2] == ("Explore-then-commit", "ε-greedy")
+
+
+@pytest.mark.slow
+def test_half_typed_text_does_not_pass_to_the_policy_that_moves_up(launch):
+    user = launch("five-arms")
+    user.press("S")
+    user.click("Duplicate", nth=2)
+    user.type_into(EPSILON, "0.01", nth=1)
+    field = user.find(QLineEdit, EPSILON)
+    field.setFocus()
+    QTest.keyClicks(field, "0.7")
+    user.click("Remove", nth=2)
+    user.window.setFocus()
+    assert user.find(QLineEdit, EPSILON).text() == "0.01"
+    assert user.stage.scenario.players[2].given == {"epsilon": 0.01}
+
+
+@pytest.mark.slow
+def test_tab_goes_down_the_settings_after_their_rows_have_changed(launch):
+    user = launch("two-coins")
+    user.press("S", "T")
+    user.click("Duplicate")
+    settings, stops = user.window.settings, []
+    user.find(QLineEdit, "Title").setFocus()
+    while settings.isAncestorOf(focused := user.window.focusWidget()):
+        stops.append(focused)
+        user.press("Tab")
+    fields = [it for it in stops if isinstance(it, QLineEdit)]
+    tops = [it.mapTo(settings, QPoint()).y() for it in fields]
+    assert tops == sorted(tops)
+    assert {*fields} >= {it for it in settings.findChildren(QLineEdit) if it.isVisible()}
+    names = [it.accessibleName() for it in stops]
+    first = names.index("Name of policy 1")
+    assert names[first + 1 : first + 3] == ["Duplicate", "Remove"]

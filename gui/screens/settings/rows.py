@@ -34,6 +34,11 @@ class SettingsSection(Stack):
         super().__init__(parent, DOWN, gap=0.3)
         self._shape: object = None
 
+    def forward_to(self, owner: QWidget) -> None:
+        """`owner` has the same signals."""
+        for name in ("revised", "failed", "grabbed", "moved", "released"):
+            getattr(self, name).connect(getattr(owner, name))
+
     def add_heading(self, text: str) -> None:
         self.box.addWidget(Label(self, text, bold=True, size=1.1))
 

@@ -1,5 +1,7 @@
 """The sidebar."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
@@ -40,11 +42,7 @@ class Settings(Canvas):
         self.sweeps = SweepsSection(self)
         parts = self.run, self.sweeps, self.policies, self.arms
         for section in (*parts, self.arms.chances):
-            section.revised.connect(self.revised)
-            section.failed.connect(self.failed)
-            section.grabbed.connect(self.grabbed)
-            section.moved.connect(self.moved)
-            section.released.connect(self.released)
+            section.forward_to(self)
         sections = Stack(self, DOWN, *parts, None, gap=1.3, margins=(0.8, 0.8))
         self._area = ScrollArea(self, sections)
         arrange(self, DOWN, self._area)
@@ -59,6 +57,18 @@ class Settings(Canvas):
 
     def draw(self, pen: Pen, area: QRectF) -> None:
         pen.fill(QRectF(0, 0, 1, area.height()), pen.palette.border)
+
+    def focusNextPrevChild(self, next: bool) -> bool:  # noqa: A002  (Qt's own name)
+        """Tab goes down the rows. Qt would take them in the order in which they were built."""
+        stops = [
+            widget
+            for widget in self._area.findChildren(QWidget)
+            if widget.isVisible() and widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
+        ]
+        stops.sort(key=lambda it: it.mapTo(self, it.rect().center()).toTuple()[::-1])
+        for first, second in pairwise(stops):
+            QWidget.setTabOrder(first, second)
+        return super().focusNextPrevChild(next)
 
     def _refresh(self) -> None:
         stage, scenario = self._stage, self._stage.scenario
