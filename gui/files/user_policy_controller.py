@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu
 from banditorium.engine.errors import InputError
 from banditorium.engine.io.atomic import replacing
 from banditorium.engine.library import RESOURCES
+from banditorium.engine.policies.user.process import Budget, PolicyProcess
 from banditorium.engine.policies.user.program import Program, load, reloaded
 from banditorium.engine.study import user_policies
 
@@ -34,6 +35,8 @@ class UserPolicyController(QObject):
         self._file_controller, self._session, self._banner = file_controller, session, banner
         self._tasks = BackgroundTasks(self)  # its own thread: a stuck file must not hold up Save
         self._tasks.failed.connect(banner.error)
+        self._idle: PolicyProcess | None = None
+        """It starts while a file is being chosen. Only the tasks' thread touches it."""
         self._timer = QTimer(self, interval=_MILLISECONDS_BETWEEN_LOOKS)
         self._timer.timeout.connect(self._reload_if_saved)
         Subscription(self, self._poll_while_loaded, session.document.changed)
@@ -61,15 +64,24 @@ class UserPolicyController(QObject):
         def write(path: Path) -> Program:
             with replacing(path) as draft:
                 draft.write_bytes((RESOURCES / "starter_policy.py").read_bytes())
-            return load(path)
+            return self._load(path)
 
+        self._tasks.run(self._start_idle, lambda _: None)
         self._file_controller.dialogs.ask_where(
             "New policy", _PYTHON, partial(self._start, write), name="my_policy"
         )
 
     def _ask_to_load(self) -> None:
         title = "Load a policy. This runs the code in it"
-        self._file_controller.dialogs.ask_for_file(title, _PYTHON, partial(self._start, load))
+        self._tasks.run(self._start_idle, lambda _: None)
+        self._file_controller.dialogs.ask_for_file(title, _PYTHON, partial(self._start, self._load))
+
+    def _start_idle(self) -> None:
+        self._idle = self._idle or PolicyProcess(Budget())
+
+    def _load(self, path: Path) -> Program:
+        idle, self._idle = self._idle, None
+        return load(path, idle=idle)
 
     def _start(self, make: Callable[[Path], Program], path: Path) -> None:
         @batch()

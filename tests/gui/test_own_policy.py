@@ -1,7 +1,9 @@
 """Writing, loading, mending and removing a policy of one's own in the window."""
 
+import sys
 from dataclasses import replace
 
+import psutil
 import pytest
 from PySide6.QtGui import QImage
 
@@ -61,6 +63,20 @@ def test_a_new_policy_plays_reruns_when_saved_and_can_be_removed(user, path):
     assert "7.75" in user.prose(user.screen.evidence)
     from_menu(user, "Remove mine.py")
     assert "mine" not in user.everything()
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="there a launcher stands between the processes")
+def test_the_process_that_loads_a_policy_starts_while_the_file_is_chosen(user, path):
+    before = set(psutil.Process().children())
+    for _ in range(2):  # a cancelled dialog leaves its process for the next
+        from_menu(user, "Load a policy…")
+        user.qtbot.waitUntil(lambda: bool(set(psutil.Process().children()) - before))
+        user.file_dialog().reject()
+        user.come_back()
+    (started,) = set(psutil.Process().children()) - before
+    load(user, path, "import os\nraise ValueError(f'in {os.getpid()}')")
+    wait_for(user, f"in {started.pid}")
 
 
 @pytest.mark.slow

@@ -70,10 +70,10 @@ class Program:
         name = f"{self.name} with {', '.join(changed)}" if changed else self.name
         return PolicyError(failure.message(name, self.path), self.path, failure.status, values)
 
-    def start_process(self) -> PolicyProcess:
-        """It is busy with loading the program."""
+    def start_process(self, idle: PolicyProcess | None = None) -> PolicyProcess:
+        """It is busy with loading the program. `idle` is one that was started ahead, to be used."""
         search_path = [folder for folder in sys.path if self.function_name or _is_installed(folder)]
-        process = PolicyProcess(self.budget)
+        process = idle if idle and idle.is_open else PolicyProcess(self.budget)
         source = {"path": str(self.path), "text": self.text, "is_pickled": bool(self.function_name)}
         process.ask("load", SECONDS_TO_LOAD, source=source | {"search_path": search_path})
         return process
@@ -92,9 +92,9 @@ def read(path: Path) -> bytes:
     return text
 
 
-def load(path: Path, budget: Budget = _USUAL_BUDGET) -> Program:
+def load(path: Path, budget: Budget = _USUAL_BUDGET, idle: PolicyProcess | None = None) -> Program:
     """Runs the file. A mistake in it is kept as its `failure`, so that it can be mended."""
-    return _inspected(Program(path.absolute(), read(path), budget=budget))
+    return _inspected(Program(path.absolute(), read(path), budget=budget), idle)
 
 
 def reloaded(program: Program) -> Program:
@@ -118,8 +118,8 @@ def of_function(policy: Callable[..., object]) -> Program:
     return _inspected(Program(Path(next(files, name)), text, name))
 
 
-def _inspected(program: Program) -> Program:
-    process = program.start_process()
+def _inspected(program: Program, idle: PolicyProcess | None = None) -> Program:
+    process = program.start_process(idle)
     try:
         reply = process.reply()
     except BaseException:
