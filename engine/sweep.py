@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from .bandits import Bandit, beliefs, given
-from .bandits.arm_places import old_places
+from .bandits.arm_places import new_place
 from .bandits.sweep_parameters import sweep_parameters, with_parameter
 from .core import limits
 from .core.fields import Choice, Number, one_of
@@ -76,10 +76,9 @@ class Sweep:
         key, _, number = self.over.rpartition(".")
         if key != _MEANS:
             return replace(self, policy=policy)
-        places = old_places(old.bandit, new.bandit)
-        if (arm := int(number) - 1) not in places:
+        if (arm := new_place(old.bandit, new.bandit, int(number) - 1)) is None:
             return None
-        return replace(self, over=f"{key}.{places.index(arm) + 1}", policy=policy)
+        return replace(self, over=f"{key}.{arm + 1}", policy=policy)
 
     def points(self, scenario: Scenario) -> list[Scenario]:
         """A plain scenario of the swept policies for each value, in ascending order."""

@@ -17,8 +17,8 @@ class Document:
     """Anything here, including the panel and the saved state."""
     opened = Signal()
     """Another study has taken this one's place."""
-    revised = Signal()
-    """The study has been edited, so results of the earlier one no longer hold."""
+    revised = Signal(Scenario)
+    """The study has been edited, so earlier results no longer hold. It gives the old scenario."""
 
     def __init__(self, study: Study, panel: int = 0) -> None:
         self.study, self.panel = study, panel
@@ -50,8 +50,8 @@ class Document:
 
     @emits("changed")
     def revise(self, study: Study) -> None:
-        self.study = study
-        self.revised.emit()
+        old, self.study = self.scenario, study
+        self.revised.emit(old)
 
     @emits("changed")
     def choose_panel(self, panel: int) -> None:

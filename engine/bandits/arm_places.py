@@ -21,6 +21,12 @@ def old_places(old: Bandit, new: Bandit) -> Places:
     return by_name if has_own_names else _by_rewards_or_name(old, new)
 
 
+def new_place(old: Bandit, new: Bandit, arm: int) -> int | None:
+    """Where that arm of `old` stands in `new`, or None if it has gone."""
+    places = old_places(old, new)
+    return places.index(arm) if arm in places else None
+
+
 def have_moved(old: Bandit, new: Bandit) -> bool:
     """Whether arms have come, gone or changed places."""
     return old_places(old, new) != [*range(old.problem.arms)]

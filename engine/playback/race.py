@@ -1,6 +1,6 @@
 """All policies' recordings of one run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -60,6 +60,13 @@ class Race:
         known = self.script.choices
         choices = {places[index]: arms for index, arms in known.items() if index in places}
         return replace(self.script, choices=choices)
+
+    def departs_from(self, original: Self, players: Iterable[int]) -> bool:
+        """Whether a what-if has changed the world, or a pull of one of those players."""
+        script, usual = self.script, original.choices(self.scenario.rounds)
+        forced = ((script.choices[it], usual[it]) for it in players if it in script.choices)
+        is_forced = any(not np.array_equal(arms, own[: len(arms)]) for arms, own in forced)
+        return is_forced or bool(script.swaps or script.changes)
 
     def choices(self, rounds: int) -> dict[int, np.ndarray]:
         """Each player's recorded or scripted pulls, for at most `rounds` rounds."""

@@ -12,6 +12,7 @@ from weakref import ref
 from psygnal import Signal
 
 from banditorium.engine.bandits import Bandit
+from banditorium.engine.bandits.arm_places import new_place
 from banditorium.engine.bandits.bandit import Spec
 from banditorium.engine.bandits.beliefs import DEFAULT_BELIEFS, Beliefs
 from banditorium.engine.errors import InputError, UnfitPolicyError
@@ -262,6 +263,8 @@ class Editor:
         self._settle(BuiltSpec(bandit) if bandit.link else bandit.spec(), bandit, scenario.beliefs)
 
     def _settle(self, spec: Spec, bandit: Bandit, beliefs: Beliefs) -> None:
+        if self.source is not None:
+            self.source = new_place(self.bandit, bandit, self.source)
         self.bandit, self.beliefs, self.error, self._built_from = bandit, beliefs, None, spec
         made_for = bandit if beliefs.given else None
         self.version = Version(spec, beliefs, made_for, bandit.arm_ids, ref(bandit))

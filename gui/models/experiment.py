@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from psygnal import Signal
 
+from banditorium.engine.bandits.arm_places import new_place
 from banditorium.engine.errors import InputError, PolicyError, WorkerLostError
+from banditorium.engine.simulation.scenario import Scenario
 from banditorium.engine.study import user_policies
 from banditorium.engine.study.study import FOR_A_SWEEP, PROOF_PLOTS, SWEEP_PLOTS, PlotOptions, Study
 
@@ -47,7 +49,7 @@ class ExperimentModel:
         self._kept: Job | None = None
         self._reset()
         document.opened.connect(self._reset)
-        document.revised.connect(self._clear)
+        document.revised.connect(self._follow_edit)
 
     @property
     def running(self) -> bool:
@@ -222,6 +224,15 @@ class ExperimentModel:
         self.options = self.document.study.plot_options
         self.policy = self.document.scenario.featured
         self._known = self._kept = None
+        self._clear()
+
+    def _follow_edit(self, old: Scenario) -> None:
+        """The chosen policy and the chosen arm may now stand elsewhere."""
+        new = self.document.scenario
+        self.policy = new.places_of_players(old).get(self.policy, self.policy)
+        if self.options.arm:
+            place = new_place(old.bandit, new.bandit, self.options.arm - 1)
+            self.options = replace(self.options, arm=0 if place is None else place + 1)
         self._clear()
 
     def _clear(self) -> None:

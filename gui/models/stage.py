@@ -81,8 +81,9 @@ class Stage(StageState):
         """Take other policies. A saved moment and what-ifs still hold for those that stay."""
         original, race, t = self.original, self.race, self.playhead.round
         plain, places = original or race, scenario.players_unchanged(self.scenario)
+        keeps_what_ifs = original and race.departs_from(original, places)
         self._replay(scenario, plain.script_for(places) if plain.is_scripted else None)
-        if original:
+        if keeps_what_ifs:
             self.branch(race.script_for(places), anew=True)
             self.jump(t)
 

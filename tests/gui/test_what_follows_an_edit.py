@@ -3,9 +3,12 @@
 import random
 
 import pytest
+from PySide6.QtWidgets import QAbstractButton
 
 from banditorium.engine import library
 from banditorium.engine.core.beta_priors import for_each_arm
+from banditorium.gui.screens.proofs.chooser import ProofChooser
+from banditorium.gui.widgets.controls import MenuButton
 from tests.engine.builders import coins, race
 from tests.gui.hand import Hand
 from tests.gui.test_taking_part import explore
@@ -289,3 +292,54 @@ def test_side_by_side_both_headings_own_up_to_a_what_if(launch):
     user.settle()
     for view in (user.screen.first, user.screen.second):
         assert "what-if" in user.prose(view.heading)
+
+
+@pytest.mark.parametrize(("removed", "lasts"), [(0, False), (1, True)])
+def test_a_forced_pull_goes_with_its_policy(launch, removed, lasts):
+    user = with_what_if(launch)
+    user.press("S")
+    user.click("Remove", removed)
+    assert bool(user.find(QAbstractButton, "Original")) == lasts
+    assert (user.message == ENDED) != lasts
+
+
+def test_a_proofs_arm_stays_chosen_until_it_is_removed(opened):
+    user = opened(NAMED, 'policy = [{ kind = "ucb1" }]')
+    user.press("X")
+    user.click("Proofs")
+    user.press("Right")
+    user.settle()
+    chooser = user.experiment.findChild(ProofChooser).findChildren(MenuButton)[-1]
+    user.click(chooser.words)
+    user.choose("C")
+    for name, is_chosen in (("B", True), ("C", False)):
+        user.click("Bandit")
+        user.click_cell(2, 1)
+        user.click(f"− {name}")
+        user.settle()
+        user.click("Experiment")
+        user.settle()
+        assert chooser.words == ("C" if is_chosen else "D")
+        assert user.window.session.experiment.options.arm == 2 * is_chosen
+
+
+def test_pseudo_rewards_stay_those_from_the_chosen_arm(opened):
+    rewards = "[[1, 0], [0, 2], [3, 1], [4, 4]]"
+    user = opened(f'bandit = {{ kind = "table", probabilities = [0.5, 0.5], rewards = {rewards} }}')
+    user.click("Bandit")
+    user.settle()
+    user.click("Arm 4, the best")
+    user.choose("Arm 2")
+    user.click_cell(1, 2)
+    user.click("− Arm 1")
+    user.settle()
+    assert user.cells(user.editor.verdict.pseudo_rewards)[0] == ["Arm 1 paid", "0", "2"]
+
+
+def test_the_experiment_keeps_its_policy_when_an_earlier_one_is_removed(launch):
+    user = launch(race(coins(0.4, 0.6), "ucb1", "epsilon-greedy", "thompson", rounds=60, runs=2))
+    user.press("X", "P", "S")
+    user.click("Remove")
+    user.settle()
+    found = user.experiment.findings
+    assert found.study.panels[0].names[found.policy] == "ε-greedy"
