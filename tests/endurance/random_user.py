@@ -161,7 +161,8 @@ class RandomUser:
         self.note("menu", entry.text())
         menu.setActiveAction(entry)
         if QApplication.activePopupWidget() is menu:  # a submenu opens by itself
-            QTest.keyClick(menu, Qt.Key.Key_Return)
+            QTest.keyPress(menu, Qt.Key.Key_Return)
+            QTest.keyRelease(self.window, Qt.Key.Key_Return)  # the menu has closed by then
 
     def name_file(self, dialog):
         self.note("dialog", dialog.windowTitle())
