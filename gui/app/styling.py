@@ -94,8 +94,9 @@ class Styling(QObject):
             update_as_one(self._window)
         is_first, self._applied, self._stage_look = not self._applied, theme, theme
         screens, self._out_of_view = {self._screens.stage, self._screens.current}, []
+        on_screens = {widget for screen in screens for widget in themed_widgets(screen)}
         for widget in themed_widgets(self._window):
-            if is_first or widget.isVisible() or any(it.isAncestorOf(widget) for it in screens):
+            if is_first or widget in on_screens or widget.isVisible():
                 widget.set_theme(theme)
             else:
                 self._out_of_view.append(widget)
