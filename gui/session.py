@@ -19,7 +19,7 @@ from banditorium.engine.sweep import Sweep, build_ahead
 
 from .document import Document
 from .models import titles, view_states
-from .models.editor import Editor
+from .models.editor import Editor, EditorState
 from .models.experiment import ExperimentModel
 from .models.kept_edits import KeptEdits
 from .models.lesson_list import LessonList
@@ -27,6 +27,7 @@ from .models.lesson_progress import LessonProgress
 from .models.marking import MarkingModel
 from .models.pool import Pool
 from .models.screen_key import NOT_OF_THE_STUDY, ScreenKey
+from .models.side_effects import SideEffects
 from .models.stage import Stage
 from .signals import batch, emits
 
@@ -44,6 +45,9 @@ class Session:
         self.pool = Pool()
         self.experiment = ExperimentModel(self.document, self.pool)
         self.preview = ExperimentModel(Document(study), self.pool)
+        self._side_effects = SideEffects()
+        self._histories: dict[int, tuple[EditorState, Scenario]] = {}
+        """Of the panels that were left."""
         self.editor = Editor(self.stage.scenario, self._prepare)
         self.marking = MarkingModel(self.document)
         self.progress, self.kept = LessonProgress(), KeptEdits()
@@ -72,6 +76,7 @@ class Session:
         """Replace the study in every model. `opening` has the ways that keep the user's edits."""
         self.stage.open(study.panels[view_state.panel], view_state.run, script)
         self.document.open(study, view_state.panel)
+        self._side_effects, self._histories = SideEffects(), {}
         self.editor.open(self.stage.scenario)
 
     @batch()
@@ -83,16 +88,23 @@ class Session:
         scenario = titles.after_edit(scenario, study, document.panel, document.saved)
         try:
             revised = study.revised(document.panel, scenario)
-            self.stage.revise(scenario)
+            revised = self._side_effects.undone(self.editor.settled, study, revised)
+            self.stage.revise(revised.panels[document.panel])
             document.revise(revised)
         finally:
-            self.editor.follow(self.stage.scenario)
+            self.add_to_history(study)
         return self.losses_since(study, had_what_ifs)
+
+    def add_to_history(self, earlier: Study) -> None:
+        """Make the change since `earlier` undoable, if it was one of the bandit."""
+        if left := self.editor.follow(self.stage.scenario):
+            self._side_effects.note(left, earlier, self.study)
 
     def losses_since(self, earlier: Study, had_what_ifs: bool) -> str:
         """Sentences on all that an edit has taken away."""
         what_ifs = _WHAT_IFS_LOST * (had_what_ifs and not self.stage.original)
-        losses = self.editor.take_loss(), self.study.sweeps_lost_since(earlier), what_ifs
+        left_out = self.study.panels_left_out_since(earlier, self.document.panel)
+        losses = self.editor.take_loss(), left_out, self.study.sweeps_lost_since(earlier), what_ifs
         return " ".join(filter(None, losses))
 
     @batch()
@@ -119,7 +131,7 @@ class Session:
         if is_other or run != self.stage.run:
             self.stage.open(self.study.panels[panel], run)
         if is_other:
-            self.editor.open(self.stage.scenario)
+            self._switch_history(panel)
             self.document.choose_panel(panel)
 
     @emits("screen_changed")
@@ -178,6 +190,17 @@ class Session:
         self.experiment.close()
         self.preview.close()
 
+    def _switch_history(self, panel: int) -> None:
+        """An edit that has come from another panel meanwhile is one more step in it."""
+        editor, document = self.editor, self.document
+        self._histories[document.panel] = editor.state(), document.scenario
+        if history := self._histories.pop(panel, None):
+            editor.restore(*history)
+            editor.follow(self.stage.scenario)
+            editor.take_loss()
+        else:
+            editor.open(self.stage.scenario)
+
     def _prepare(self, bandit: Bandit, beliefs: Beliefs) -> Iterator[None]:
         try:
             scenario = with_bandit(self.stage.scenario, bandit, beliefs)
@@ -185,4 +208,5 @@ class Session:
             raise UnfitPolicyError(f"{error}. Change the policies in Settings, or undo") from None
         if not beliefs.is_plain(bandit):
             scenario.analysis(self.stage.run)  # its slow parts are cached
-        return build_ahead(self.study.sweeps, scenario)
+        returning = self._side_effects.sweeps_at(self.editor.version)
+        return build_ahead((*self.study.sweeps, *returning), scenario)

@@ -8,10 +8,11 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from ..bandits.arm_places import have_moved
-from ..errors import InputError, located
+from ..core.word_lists import word_list
+from ..errors import located
 from ..simulation.scenario import Scenario
 from ..sweep import Sweep, check_sweeps, sweepable, valid_sweeps
+from .shared_edits import following, is_left_out, shared_keys
 from .view_state import SavedMoment
 
 _STOPS, _SWEPT_STOPS = (
@@ -29,7 +30,6 @@ PLOTS = (
 )
 SPREADS = ("none", "interval", "band")
 _COMMENT_LINE = re.compile(r"^#.*\n", re.MULTILINE)
-_SHARED = ("bandit", "players", "rounds", "runs", "seed", "ties", "beliefs")
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,9 @@ class Study:
     """The point of the run to open at, if it was saved in mid-run."""
     sweeps: tuple[Sweep, ...] = ()
     has_built_in_text: bool = field(default=False, compare=False)
-    """Its comments came with the app, and tell where its bandit is from."""
+    """It came with the app. Its comments and its policies' names hold only while it is unedited."""
+    unedited: tuple[Scenario, ...] = field(default=(), repr=False, compare=False)
+    """The panels before the first edit, once there has been one."""
 
     @classmethod
     def of(cls, scenario: Scenario) -> "Study":
@@ -123,34 +125,16 @@ class Study:
         return replace(self, panels=tuple(panels))
 
     def revised(self, index: int, revision: Scenario) -> "Study":
-        """Replace one panel. Other panels take each new setting whose old value they shared.
+        """Replace one panel. Other panels take each new setting that they have always shared.
 
         A panel that it does not fit stays as it is. A sweep that no longer fits is dropped, and
         `sweeps_lost_since` says so.
         """
         old = self.panels[index]
-        has_other_arms = have_moved(old.bandit, revision.bandit)
-
-        def follow(panel: Scenario) -> Scenario:
-            shared = (key for key in _SHARED if getattr(panel, key) == getattr(old, key))
-            changes = {key: getattr(revision, key) for key in shared}
-            if "bandit" not in changes and panel.beliefs != revision.beliefs:
-                changes.pop("beliefs", None)  # they were made for the other panel's bandit
-            elif "bandit" in changes and "beliefs" not in changes:
-                changes["beliefs"], loss = panel.beliefs.carried_over(old.bandit, revision.bandit)
-                if loss:  # no undo would bring its own table back, so it keeps its bandit
-                    del changes["beliefs"], changes["bandit"]
-            if has_other_arms and "bandit" not in changes:
-                changes.pop("players", None)  # their priors have followed the other panel's arms
-            elif has_other_arms and "players" not in changes:
-                bandits = old.bandit, revision.bandit
-                changes["players"] = tuple(each.after_edit(*bandits) for each in panel.players)
-            try:
-                return replace(panel, **changes)
-            except InputError:  # such as an A/B test, where this panel has three arms
-                return panel
-
-        panels = [*map(follow, self.panels)]
+        panels = [
+            following(panel, self._shared(index, other), old, revision)
+            for other, panel in enumerate(self.panels)
+        ]
         panels[index] = revision
         title = revision.title if len(panels) == 1 and self.title == old.title else self.title
         # A built-in's caption would no longer be true. A user's own is theirs to keep.
@@ -166,16 +150,34 @@ class Study:
             text=self.text if keeps_comments else _COMMENT_LINE.sub("", self.text),
             moment=None,
             sweeps=valid_sweeps([*self._sweeps_after(panels)], panels),
+            unedited=self.unedited or self.panels,
         )
+
+    def panels_left_out_since(self, earlier: "Study", index: int) -> str:
+        """A sentence on the panels that an edit of that one did not fit, or "" if it fit all."""
+        edit = earlier.panels[index], self.panels[index]
+        titles = [
+            f"“{panel.title}”"
+            for other, panel in enumerate(self.panels)
+            if is_left_out(panel, earlier._shared(index, other), *edit)
+        ]
+        where = word_list(titles)
+        return where and f"The edit was not made in {where}, as it does not fit there."
 
     def sweeps_lost_since(self, earlier: "Study") -> str:
         """A sentence on the sweeps that revising `earlier` has dropped, or "" if there are none."""
         kept = [sweep.values for sweep in self.sweeps]  # its key and policy may have other names
         gone = (it for it in earlier.sweeps if not any(it.values is each for each in kept))
         lost = [sweepable(earlier.panels[0])[sweep.over] for sweep in gone]
+        what = " every panel" * (len(self.panels) > 1)
         if len(lost) > 1:
-            return f"The sweeps over {' and '.join(lost)} no longer fit, so they were dropped."
-        return f"The sweep over {lost[0]} no longer fits, so it was dropped." if lost else ""
+            return f"The sweeps over {word_list(lost)} no longer fit{what}, so they were dropped."
+        return f"The sweep over {lost[0]} no longer fits{what}, so it was dropped." if lost else ""
+
+    def _shared(self, first: int, second: int) -> list[str]:
+        """A value that one panel only passes on its way to another does not count."""
+        states = (it for it in (self.panels, self.unedited) if len(it) == len(self.panels))
+        return shared_keys([(it[first], it[second]) for it in states])
 
     def _sweeps_after(self, panels: list[Scenario]) -> Iterator[Sweep]:
         """A sweep serves all panels, so they must agree on where its policy and its arm now are."""

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from threading import Event
 from typing import NamedTuple
 from weakref import ref
@@ -22,7 +22,7 @@ from banditorium.engine.simulation.scenario import Player, Scenario
 
 from ..signals import emits
 
-_MOST_UNDOS = 200
+MOST_UNDOS = 200
 
 
 class BuiltSpec(Spec):
@@ -52,6 +52,9 @@ class Version(NamedTuple):
             ids = tuple(ids[arm] for arm in kept if arm < len(ids))
         return Version(spec, self.beliefs, self.made_for, ids)
 
+    def is_same_step(self, other: "Version") -> bool:
+        return self.spec is other.spec and self.beliefs == other.beliefs
+
     def bandit(self) -> Bandit:
         if bandit := self.built and self.built():
             return bandit
@@ -60,14 +63,6 @@ class Version(NamedTuple):
         bandit = read_bandit(self.spec)
         bandit.arm_ids = (self.arm_ids + bandit.arm_ids)[: bandit.problem.arms]
         return bandit
-
-
-class _PolicyChange(NamedTuple):
-    """What leaving the bandit with these keys did to the policies."""
-
-    spec: Spec
-    before: tuple[Player, ...]
-    after: tuple[Player, ...]
 
 
 class _Built(NamedTuple):
@@ -115,18 +110,22 @@ class Editor:
     def spec(self) -> Spec:
         return self.version.spec
 
+    @property
+    def settled(self) -> Version:
+        """The last step that had no error."""
+        return Version(self._built_from, self.beliefs)
+
     @emits("changed")
     def open(self, scenario: Scenario) -> None:
-        self.past: deque[Version] = deque(maxlen=_MOST_UNDOS)
+        self.past: deque[Version] = deque(maxlen=MOST_UNDOS)
         self.source: int | None = None
         """The arm whose pulls the pseudo-rewards in view are from, or None for the best."""
         self.future: list[Version] = []
         self._loss = ""
         self.set_aside = _needing_features(scenario)
         """The policies that leave with the features, to come back with them."""
-        self._policy_changes: deque[_PolicyChange] = deque(maxlen=_MOST_UNDOS)
         self._take(scenario)
-        self._followed = self.spec, scenario
+        self._followed = self.settled, scenario.players
 
     def state(self) -> EditorState:
         history = tuple(self.past), tuple(self.future)
@@ -140,17 +139,21 @@ class Editor:
         self.future.extend(state.future)
         self.version, self.error = self.version._replace(spec=state.spec), state.error
         if not state.is_draft:
-            self._built_from, self._followed = state.spec, (state.spec, scenario)
+            self._built_from = state.spec
+            self._followed = self.settled, scenario.players
             return
         self.version = self.version._replace(arm_ids=state.arm_ids, built=None)  # its own arms
         if not state.error:
             self._build(self.version)
 
-    def follow(self, scenario: Scenario) -> None:
-        """Take the scenario's bandit as an undoable edit, if another screen has changed it."""
+    def follow(self, scenario: Scenario) -> Version | None:
+        """Take the scenario's bandit as an undoable edit, if another screen has changed it.
+
+        Returns the step of the history that the scenario has left since the last call, if any.
+        """
         if scenario.bandit.contextual:
             self.set_aside = _needing_features(scenario)
-        old_spec, old = self._followed
+        left, players = self._followed
         is_same = scenario.bandit.differs_only_by_seed(self.bandit)
         if not is_same or scenario.beliefs != self.beliefs:
             self._loss = self.beliefs.carried_over(self.bandit, scenario.bandit)[1]
@@ -159,22 +162,18 @@ class Editor:
             self._take(scenario)
         elif self.busy or self.error:  # the draft stays
             self.bandit = scenario.bandit
-            if isinstance(self.error, UnfitPolicyError) and scenario.players != old.players:
+            if isinstance(self.error, UnfitPolicyError) and scenario.players != players:
                 self._build(self.version)
         elif scenario.bandit is not self.bandit:
             self._take(scenario)
-        if self._built_from is not old_spec and scenario.players != old.players:
-            self._policy_changes.appendleft(_PolicyChange(old_spec, old.players, scenario.players))
-        self._followed = self._built_from, scenario
+        self._followed = self.settled, scenario.players
+        if left.is_same_step(self.settled):
+            return None
+        is_in_history = any(map(left.is_same_step, (*self.past, *self.future)))
+        return left if is_in_history or not self.past else self.past[-1]  # the start of a drag
 
     def applied_to(self, scenario: Scenario) -> Scenario:
-        """With the edited bandit. An undo also brings back the priors and policies that it had."""
-        edited = with_bandit(scenario, self.bandit, self.beliefs, self.set_aside)
-        for spec, before, after in self._policy_changes:
-            is_undone = spec is self.spec and after == scenario.players
-            if is_undone and not any(map(edited.why_unfit, before)):
-                return replace(edited, players=before)
-        return edited
+        return with_bandit(scenario, self.bandit, self.beliefs, self.set_aside)
 
     def change(
         self, spec: Spec, continuing: bool = False, kept: Sequence[int] | None = None

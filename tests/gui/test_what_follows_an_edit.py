@@ -194,7 +194,7 @@ def test_a_sweep_ends_if_its_arm_is_elsewhere_in_each_panel(opened):
     user.click_cell(1, 1)
     user.click("− A")
     user.settle()
-    assert user.message == "The sweep over B’s mean no longer fits, so it was dropped."
+    assert user.message == "The sweep over B’s mean no longer fits every panel, so it was dropped."
 
 
 def test_after_an_undo_nothing_is_unsaved_and_panels_share_edits_again(opened):

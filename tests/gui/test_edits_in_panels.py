@@ -1,0 +1,145 @@
+"""An edit in one panel loses nothing of another's, and an undo takes all of it back."""
+
+import random
+
+import pytest
+from PySide6.QtWidgets import QLineEdit
+
+from tests.gui.hand import Hand
+from tests.gui.test_what_follows_an_edit import EPSILON, NAMED, SWEEP_OF_ARM_2, opened, undo
+
+pytestmark = pytest.mark.slow
+__all__ = ["opened"]
+GIVEN = "pseudo_rewards.given = [{ arm = 3, paid = 0, at_most = [0.21, 0.41, 0, 0.51] }]"
+TWO_PANELS = "[[panel]]", 'title = "One"', "[[panel]]", 'title = "Two"'
+
+
+def remove(user, row):
+    user.click_cell(row, 1)
+    user.click(f"− {user.stage.scenario.bandit.problem.names[row - 1]}")
+    user.settle()
+
+
+def choose_panel(user, title):
+    user.click(user.stage.scenario.title)
+    user.choose(title)
+    user.settle()
+
+
+def contents(user):
+    study = user.window.session.study
+    return [(it.bandit.spec(), it.players, it.beliefs) for it in study.panels], study.sweeps
+
+
+def test_an_undo_brings_back_another_panels_believed_entries(opened):
+    user = opened(NAMED, *TWO_PANELS, GIVEN)
+    user.click("Bandit")
+    for _ in range(2):
+        remove(user, 1)
+        assert user.window.session.study.panels[1].beliefs.given[0].at_most == (0.41, 0, 0.51)
+        undo(user)
+        assert user.window.session.study.panels[1].beliefs.given[0].at_most[0] == 0.21
+    assert not user.window.session.unsaved
+
+
+@pytest.mark.parametrize("edit", ["− B", "Drawn once"])
+def test_an_undo_brings_back_a_sweep(opened, edit):
+    user = opened(NAMED, SWEEP_OF_ARM_2)
+    user.click("Bandit")
+    user.click_cell(2, 1)
+    user.click(edit)
+    user.settle()
+    assert not user.window.session.study.sweeps
+    undo(user)
+    (sweep,) = user.window.session.study.sweeps
+    assert (sweep.over, sweep.values) == ("bandit.means.2", (0.3, 0.9))
+
+
+def test_an_undo_keeps_a_sweep_that_was_added_since(opened):
+    user = opened(NAMED, SWEEP_OF_ARM_2)
+    user.click("Bandit")
+    remove(user, 2)
+    user.click("Settings")
+    user.click("Sweep a value")
+    user.choose("rounds")
+    user.click("Bandit")
+    undo(user)
+    assert [sweep.over for sweep in user.window.session.study.sweeps] == ["rounds"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_undo_and_redo_pass_through_the_same_studies(opened, seed):
+    prior = 'policy = [{ kind = "thompson", prior = [[1, 2], [3, 4], [5, 6], [7, 8]] }]'
+    user = opened(NAMED, SWEEP_OF_ARM_2, *TWO_PANELS, GIVEN, prior)
+    user.click("Bandit")
+    chance, studies = random.Random(seed), [contents(user)]
+    for step in range(4):
+        arms = user.stage.scenario.bandit.problem.arms
+        if arms > 2 and chance.random() < 0.6:
+            remove(user, chance.randint(1, arms))
+        else:
+            user.type_cell(chance.randint(1, arms), 1, f"0.0{step + 1}")
+        studies.append(contents(user))
+    for expected in studies[-2::-1]:
+        undo(user)
+        assert contents(user) == expected
+    for expected in studies[1:]:
+        user.click("Redo")
+        user.settle()
+        assert contents(user) == expected
+
+
+def test_each_panel_keeps_its_undo_history(opened):
+    user = opened(NAMED, *TWO_PANELS, "bandit.means = [0.1, 0.2, 0.3, 0.4]")
+    user.click("Bandit")
+    before = contents(user)
+    remove(user, 1)
+    choose_panel(user, "Two")
+    remove(user, 4)
+    choose_panel(user, "One")
+    undo(user)
+    choose_panel(user, "Two")
+    undo(user)
+    assert contents(user) == before
+
+
+def test_a_value_on_the_way_does_not_take_another_panel_along(opened):
+    timid, bold = (f'policy = [{{ kind = "epsilon-greedy", epsilon = {it} }}]' for it in (0.1, 0.2))
+    user = opened(NAMED, "[[panel]]", timid, "[[panel]]", bold)
+    user.press("S")
+    for value in ("0.2", "0.3"):
+        user.type_into(EPSILON, value)
+    panels = user.window.session.study.panels
+    assert [it.players[0].given["epsilon"] for it in panels] == [0.3, 0.2]
+
+
+def test_a_panel_that_an_edit_does_not_fit_is_named(opened):
+    user = opened(NAMED, *TWO_PANELS, GIVEN)
+    user.click("Bandit")
+    remove(user, 1)
+    assert not user.message
+    remove(user, 2)
+    assert user.message == "The edit was not made in “Two”, as it does not fit there."
+
+
+@pytest.mark.parametrize("how", ["typed", "dragged"])
+@pytest.mark.parametrize(
+    ("name", "was"), [("sutton-barto-2-4", "ε-greedy 0.1"), ("01-explore-or-exploit", "Greedy")]
+)
+def test_a_built_in_name_goes_with_the_value_that_it_stood_for(launch, name, was, how):
+    user = launch(name)
+    user.press("S")
+    place = user.stage.scenario.names.index(was)
+    user.type_into("Seed", "5")
+    assert user.stage.scenario.names[place] == was
+    user.type_into(EPSILON, "0.5") if how == "typed" else Hand(user, EPSILON).drag(0.5)
+    assert user.find(QLineEdit, f"Name of policy {place + 1}").text() == "ε-greedy"
+    user.type_into(f"Name of policy {place + 1}", "Greedy")
+    assert user.stage.scenario.names[place] == "Greedy"
+
+
+def test_a_name_in_ones_own_file_stays(opened):
+    user = opened(NAMED, 'policy = [{ kind = "epsilon-greedy", name = "Mine" }]')
+    user.press("S")
+    user.type_into(EPSILON, "0.5")
+    assert user.stage.scenario.names == ("Mine",)
