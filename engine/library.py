@@ -117,10 +117,17 @@ def _load(
         for panel in found.panels if isinstance(found, Study) else ():
             # Its data file is a part of it, and a saved copy must not depend on where that is.
             panel.bandit.link, panel.bandit.read_as = None, ""
-        return replace(found, has_built_in_text=True) if isinstance(found, Study) else found
+        return _as_built_in(found)
     with located(str(source)):
         found = _parse(read_text(path), path, own, lesson_allowed)
         return replace(found, path=path.absolute())
+
+
+def _as_built_in(found: "Study | Lesson") -> "Study | Lesson":
+    if isinstance(found, Study):
+        return replace(found, has_built_in_text=True)
+    beats = (replace(it, study=replace(it.study, has_built_in_text=True)) for it in found.beats)
+    return replace(found, beats=tuple(beats))
 
 
 def _load_data(path: Path, options: DataOptions) -> Study:

@@ -1,17 +1,19 @@
-"""New titles for scenarios that are no longer the built-ins that they were made from."""
+"""New titles and names for what is no longer the built-in that it was made from."""
 
 from dataclasses import replace
 
 from banditorium.engine.core.section import LONGEST_TEXT
-from banditorium.engine.simulation.scenario import Scenario
+from banditorium.engine.simulation.scenario import Player, Players, Scenario
 from banditorium.engine.study.study import Study
 
 _FROM_A_LESSON = " (from a lesson)"
 
 
 def after_edit(revision: Scenario, study: Study, panel: int, saved: Study | None) -> Scenario:
-    """The revision of a panel, without a built-in's title that describes what is now gone."""
+    """The revision of a panel, without a built-in's words that describe what is now gone."""
     old, several = study.panels[panel], len(study.panels) > 1
+    if study.has_built_in_text and saved and not study.path:
+        revision = _without_untrue_names(revision, old, saved.panels[panel].players)
     is_same_bandit = revision.bandit.differs_only_by_seed(old.bandit)
     if (before := old.bandit.state_list) and (after := revision.bandit.state_list):
         is_same_bandit |= before.is_switch_of(after)
@@ -30,3 +32,17 @@ def outside_lesson(study: Study, of_beat: Study) -> Study:
     title = study.title[: LONGEST_TEXT - len(_FROM_A_LESSON)] + _FROM_A_LESSON
     panels = tuple(replace(p, title=title) if p.title == study.title else p for p in study.panels)
     return replace(study, title=title, panels=panels, caption="")
+
+
+def _without_untrue_names(revision: Scenario, old: Scenario, built_in: Players) -> Scenario:
+    """A name such as "Greedy" or "N = 5" holds only for the values that it came with."""
+    names = {player.name for player in built_in if player.name}
+    named = {player.name: player for player in old.players if player.name in names}
+
+    def checked(player: Player) -> Player:
+        was = named.get(player.name, player)
+        is_true = revision.parameters(was) == revision.parameters(player)
+        return player if is_true else replace(player, name="")
+
+    players = tuple(map(checked, revision.players))
+    return revision if players == revision.players else replace(revision, players=players)
