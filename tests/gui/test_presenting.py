@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QSlider,
 from banditorium.engine import library
 from banditorium.engine.io.reading.bandit import read_bandit
 from banditorium.engine.study.view_state import PANES
+from banditorium.gui.screens.settings.slider import Slider
 from tests.engine.builders import table
 
 SIZES = [(1024, 768), (1280, 720), (1920, 1080)]
@@ -202,7 +203,7 @@ def test_notices_cover_no_control(launch, in_lesson, size, presenting):
         present(user)
     window = user.window
     banner, progress = window.banner, window.progress_task.banner
-    for key in ("Ctrl+1", "Ctrl+4") if in_lesson else (*SCREENS.values(), "S"):
+    for key in ("Ctrl+1", "S", "Ctrl+4") if in_lesson else (*SCREENS.values(), "S"):
         user.press(key)
         user.settle()
         for show in (banner.hint, banner.error):
@@ -212,6 +213,7 @@ def test_notices_cover_no_control(launch, in_lesson, size, presenting):
             for notice in (banner, progress):
                 assert window.rect().contains(place(notice))
                 others = [each for each in controls(user) if not notice.isAncestorOf(each)]
+                others += [each for each in window.findChildren(Slider) if each.isVisible()]
                 if (machines := user.screen.machines).isVisible():
                     over = place(notice).translated(-place(machines).topLeft())
                     assert not any(body.toRect().intersects(over) for body in machines.bodies)

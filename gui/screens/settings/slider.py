@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from ...models.steps import Steps, including
 from ...widgets.canvas import Canvas
 from ...widgets.controls import Entry
+from ...widgets.free_place import Clickable
 from ...widgets.pen import Pen
 
 _STEPS_OF_KEYS: dict[int, int] = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
@@ -16,7 +17,7 @@ _KNOB_EMS, _QUIET_KNOB_EMS = 0.38, 0.24
 _SHARE_IN_PLACE_OF_A_WORD = 0.1
 
 
-class Slider(Canvas):
+class Slider(Clickable, Canvas):
     """A screen reader uses the field above it, which says the value and takes the same steps."""
 
     grabbed = Signal()
