@@ -18,6 +18,7 @@ from banditorium.engine.core import limits
 from banditorium.engine.errors import InputError
 from banditorium.engine.study.study import Study
 
+from ..files.export.files import wait_for_encoding
 from ..files.file_controller import FileController
 from ..files.marking_controller import MarkingController
 from ..files.user_policy_controller import UserPolicyController
@@ -169,6 +170,7 @@ class Window(ReportsEventErrors, QWidget):
         for timer in self.findChildren(QTimer):
             timer.stop()
         self.progress_task.cancel()
+        wait_for_encoding()
         self.user_policy_controller.close()
         self.marking_controller.close()
         self.imports.close()

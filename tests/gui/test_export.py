@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import threading
+import time
 from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
@@ -99,6 +100,26 @@ def test_a_cancelled_export_leaves_nothing(launch, tmp_path):
     user.qtbot.waitUntil(lambda: "%" in user.window.progress_task.banner.message.text())
     user.click("Cancel")
     assert not list(tmp_path.glob("*.csv"))
+
+
+@pytest.mark.slow
+def test_closing_the_window_waits_for_a_picture_that_is_being_compressed(
+    user, tmp_path, monkeypatch
+):
+    began, ended = threading.Event(), threading.Event()
+
+    def compress(image, kind):
+        began.set()
+        time.sleep(0.5)
+        ended.set()
+        return b""
+
+    monkeypatch.setattr("banditorium.gui.files.export.picture._compressed", compress)
+    user.press("Ctrl+E")
+    user.name_file(tmp_path / "stage.png")
+    user.qtbot.waitUntil(began.is_set)
+    user.window.close_anyway()
+    assert ended.is_set()
 
 
 def test_rounds_as_csv(user, tmp_path):
