@@ -17,7 +17,7 @@ from environment import PYTHON, ROOT, interruptible, prepare
 def main() -> int:
     if len(sys.argv) != 2 or not Path(sys.argv[1]).is_file():
         sys.exit(__doc__)
-    prepare(dev=False)
+    prepare(dev=True)
     command = [str(PYTHON), "-m", "tests.packaged", str(Path(sys.argv[1]).absolute())]
     return subprocess.call(command, cwd=ROOT)
 

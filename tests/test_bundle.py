@@ -23,6 +23,7 @@ def test_students_get_their_libraries_and_nobody_gets_the_development_tools():
     modules, excluded = set(contents.modules()), set(contents.excluded_modules())
     assert {"statistics", "unittest.mock", "scipy.stats._stats", "numpy.random._pcg64"} <= modules
     assert {"PySide6.QtSvg", "PySide6.QtWidgets", "ziamath.zmath"} <= modules
+    assert "pyqtgraph.util.garbage_collector" in modules  # pyqtgraph itself never imports it
     assert {"pandas", "pytest", "mypy", "setuptools", "tkinter"} <= excluded
     assert not [name for name in modules if "tests" in name.split(".")]
     assert not {name.partition(".")[0] for name in modules} & excluded

@@ -21,7 +21,7 @@ from packaging.requirements import Requirement
 
 from .places import ROOT, copy_folder
 
-# Of these we use a small part, which PyInstaller finds from the modules named here.
+# Of these we use a small part, which PyInstaller finds from `_PARTS` and the window's imports.
 _IN_PART = ("PIL", "PySide6", "shiboken6", "pyqtgraph", "tqdm")
 _PARTS = ("PIL.Image", "pyqtgraph", "tqdm", "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets")
 _LEFT_OUT = (
@@ -73,7 +73,7 @@ def modules() -> list[str]:
         *_module_names(files),
         *_module_names(_whole_files()),
     }
-    names |= {*_PARTS, *re.findall(r"from (PySide6\.\w+|PIL\.\w+) import", ours)}
+    names |= {*_PARTS, *re.findall(rf"from ((?:{'|'.join(_IN_PART)})[.\w]*) import", ours)}
     left_out = tuple(f"{name}." for name in _LEFT_OUT)
     return sorted(name for name in names if not f"{name}.".startswith(left_out))
 

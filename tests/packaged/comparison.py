@@ -7,14 +7,15 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from pypdf import PdfReader
+from pypdf.generic import StreamObject
+
 from scripts.bundle.places import ROOT, copy_folder
 
 from .cases import Case
 
 _FILES = Path(__file__).parent / "files"
 _SECONDS = 600
-# Qt writes the time and a random name into each PDF.
-_OF_THE_MOMENT = re.compile(rb"D:\d{14}[^)]*|\d{4}-\d\d-\d\dT[\d:+Z-]+|uuid:[\w-]+|/ID \[[^]]*")
 
 
 class Outcome(NamedTuple):
@@ -45,7 +46,7 @@ def _outcome(case: Case, program: list[str], folder: Path, variables: dict[str, 
     done = subprocess.run(
         [*program, *case.words],
         cwd=folder,
-        env=os.environ | variables | {"QT_HASH_SEED": "0"},  # or a PDF's fonts change places
+        env=os.environ | variables,
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",
@@ -54,6 +55,19 @@ def _outcome(case: Case, program: list[str], folder: Path, variables: dict[str, 
         check=False,
     )
     saved = (folder / name for name in case.saves if (folder / name).exists())
-    files = {file.name: _OF_THE_MOMENT.sub(b"", file.read_bytes()) for file in saved}
+    files = {file.name: _contents(file) for file in saved}
     printed = re.sub(case.varies, "", done.stdout)
     return Outcome(done.returncode, printed, done.stderr, files)
+
+
+def _contents(file: Path) -> bytes:
+    """A PDF's metadata holds the time, and the order of its fonts depends on where they lie."""
+    if file.suffix != ".pdf":
+        return file.read_bytes()
+    reader = PdfReader(file)
+    objects = map(reader.get_object, reader.xref[0])
+    streams = (
+        it for it in objects if isinstance(it, StreamObject) and it.get("/Type") != "/Metadata"
+    )
+    pages = [page["/Contents"].get_data() for page in reader.pages]
+    return b"".join((*pages, *sorted(it.get_data() for it in streams)))
