@@ -89,12 +89,16 @@ class Face:
     def elide_middle(self, name: str, room: float) -> str:
         """Shorten a name in the middle, as names often differ at their ends.
 
-        A policy's title first gives way to its short one.
+        A policy's title first gives way to its short one, and a number at the end goes last.
         """
         if self.width(name) > room:
             for policy in KINDS.values():
                 name = name.replace(policy.title, policy.short_title or policy.title)
-        return self._elide(name, Qt.TextElideMode.ElideMiddle, room)
+        elided = self._elide(name, Qt.TextElideMode.ElideMiddle, room)
+        last = next((it[0] for it in NUMBER.finditer(name) if it.end() == len(name)), "")
+        if elided.endswith(last) or self.width(ELLIPSIS + last) > room:
+            return elided
+        return self.fit(name.removesuffix(last), room - self.width(last)) + last
 
     def wrap(self, text: str, room: float, most_lines: int) -> list[str]:
         lines = self._break(text, room, most_lines)

@@ -175,6 +175,8 @@ def test_a_policys_name_is_abbreviated_before_it_is_cut(qapp):
     font, name = face(14), "Sliding-window UCB 200"
     assert font.elide_middle(name, font.width(name)) == name
     assert font.elide_middle(name, font.width(name) - 5) == "SW-UCB 200"
+    for room in range(round(font.width("…200")) + 1, round(font.width(name))):
+        assert font.elide_middle(name, room).endswith("200")
 
 
 @pytest.mark.slow
