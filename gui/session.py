@@ -27,7 +27,6 @@ from .models.lesson_progress import LessonProgress
 from .models.marking import MarkingModel
 from .models.pool import Pool
 from .models.screen_key import NOT_OF_THE_STUDY, ScreenKey
-from .models.side_effects import SideEffects
 from .models.stage import Stage
 from .signals import batch, emits
 
@@ -45,7 +44,6 @@ class Session:
         self.pool = Pool()
         self.experiment = ExperimentModel(self.document, self.pool)
         self.preview = ExperimentModel(Document(study), self.pool)
-        self._side_effects = SideEffects()
         self._histories: dict[int, tuple[EditorState, Scenario]] = {}
         """Of the panels that were left."""
         self.editor = Editor(self.stage.scenario, self._prepare)
@@ -76,7 +74,7 @@ class Session:
         """Replace the study in every model. `opening` has the ways that keep the user's edits."""
         self.stage.open(study.panels[view_state.panel], view_state.run, script)
         self.document.open(study, view_state.panel)
-        self._side_effects, self._histories = SideEffects(), {}
+        self._histories.clear()
         self.editor.open(self.stage.scenario)
 
     @batch()
@@ -88,17 +86,12 @@ class Session:
         scenario = titles.after_edit(scenario, study, document.panel, document.saved)
         try:
             revised = study.revised(document.panel, scenario)
-            revised = self._side_effects.undone(self.editor.settled, study, revised)
+            revised = self.editor.side_effects.restored(self.editor.settled, study, revised)
             self.stage.revise(revised.panels[document.panel])
             document.revise(revised)
         finally:
-            self.add_to_history(study)
+            self.editor.follow(self.stage.scenario, study, self.study)
         return self.losses_since(study, had_what_ifs)
-
-    def add_to_history(self, earlier: Study) -> None:
-        """Make the change since `earlier` undoable, if it was one of the bandit."""
-        if left := self.editor.follow(self.stage.scenario):
-            self._side_effects.note(left, earlier, self.study)
 
     def losses_since(self, earlier: Study, had_what_ifs: bool) -> str:
         """Sentences on all that an edit has taken away."""
@@ -191,15 +184,14 @@ class Session:
         self.preview.close()
 
     def _switch_history(self, panel: int) -> None:
-        """An edit that has come from another panel meanwhile is one more step in it."""
-        editor, document = self.editor, self.document
-        self._histories[document.panel] = editor.state(), document.scenario
-        if history := self._histories.pop(panel, None):
-            editor.restore(*history)
-            editor.follow(self.stage.scenario)
-            editor.take_loss()
+        """A history ends if an edit of another panel has changed its bandit meanwhile."""
+        editor, new = self.editor, self.stage.scenario
+        self._histories[self.document.panel] = editor.state(), self.document.scenario
+        state, old = self._histories.pop(panel, (None, new))
+        if state and new.bandit.differs_only_by_seed(old.bandit) and new.beliefs == old.beliefs:
+            editor.restore(state, new)
         else:
-            editor.open(self.stage.scenario)
+            editor.open(new)
 
     def _prepare(self, bandit: Bandit, beliefs: Beliefs) -> Iterator[None]:
         try:
@@ -208,5 +200,5 @@ class Session:
             raise UnfitPolicyError(f"{error}. Change the policies in Settings, or undo") from None
         if not beliefs.is_plain(bandit):
             scenario.analysis(self.stage.run)  # its slow parts are cached
-        returning = self._side_effects.sweeps_at(self.editor.version)
+        returning = self.editor.side_effects.sweeps_at(self.editor.version)
         return build_ahead((*self.study.sweeps, *returning), scenario)

@@ -66,7 +66,7 @@ class Study:
     has_built_in_text: bool = field(default=False, compare=False)
     """It came with the app. Its comments and its policies' names hold only while it is unedited."""
     unedited: tuple[Scenario, ...] = field(default=(), repr=False, compare=False)
-    """The panels before the first edit, once there has been one."""
+    """Its panels before the first edit, if there are several and there has been one."""
 
     @classmethod
     def of(cls, scenario: Scenario) -> "Study":
@@ -150,7 +150,7 @@ class Study:
             text=self.text if keeps_comments else _COMMENT_LINE.sub("", self.text),
             moment=None,
             sweeps=valid_sweeps([*self._sweeps_after(panels)], panels),
-            unedited=self.unedited or self.panels,
+            unedited=(self.unedited or self.panels) if len(panels) > 1 else (),
         )
 
     def panels_left_out_since(self, earlier: "Study", index: int) -> str:

@@ -99,7 +99,7 @@ class Dragging(QObject):
     def _finish(self) -> str:
         """The editor hears only of the last value, so one undo takes the whole drag back."""
         session = self._session
-        session.add_to_history(self._drag.origin)
+        session.editor.follow(session.stage.scenario, self._drag.origin, session.study)
         if self._refusal:  # its message stays
             raise self._refusal
         return session.losses_since(self._drag.origin, self._had_what_ifs)

@@ -12,7 +12,7 @@ from banditorium.engine.io.data import DataOptions
 from banditorium.engine.study.study import Study
 
 from ..files.file_controller import FileController
-from ..models.editor import BuiltSpec
+from ..models.version import BuiltSpec
 from ..session import Session
 from ..widgets.banner import Banner
 from .screens import Screens

@@ -24,8 +24,9 @@ from banditorium.engine.io.reading.scenario import parse_study
 from banditorium.engine.study import user_policies
 from banditorium.engine.study.view_state import ViewState
 
-from ..models.editor import EditorState, Version
+from ..models.editor import EditorState
 from ..models.kept_edits import Edits
+from ..models.version import Version
 
 if TYPE_CHECKING:
     from banditorium.engine.lessons.draft import Draft

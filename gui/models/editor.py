@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from threading import Event
 from typing import NamedTuple
 from weakref import ref
@@ -14,55 +14,17 @@ from psygnal import Signal
 from banditorium.engine.bandits import Bandit
 from banditorium.engine.bandits.arm_places import new_place
 from banditorium.engine.bandits.bandit import Spec
-from banditorium.engine.bandits.beliefs import DEFAULT_BELIEFS, Beliefs
+from banditorium.engine.bandits.beliefs import Beliefs
 from banditorium.engine.errors import InputError, UnfitPolicyError
-from banditorium.engine.io.reading.bandit import read_bandit
 from banditorium.engine.simulation.bandit_edits import with_bandit
 from banditorium.engine.simulation.scenario import Player, Scenario
+from banditorium.engine.study.study import Study
 
 from ..signals import emits
+from .side_effects import SideEffects
+from .version import BuiltSpec, Version
 
-MOST_UNDOS = 200
-
-
-class BuiltSpec(Spec):
-    """Keys that come with their bandit, which may be linked to a file. An edit gives plain keys."""
-
-    def __init__(self, bandit: Bandit) -> None:
-        super().__init__(bandit.spec())
-        self.bandit = bandit
-
-
-class Version(NamedTuple):
-    """One step of the history."""
-
-    spec: Spec
-    beliefs: Beliefs = DEFAULT_BELIEFS
-    made_for: Bandit | None = None
-    """The bandit that a given table's rows are for, as `spec` may not have been built."""
-    arm_ids: tuple[object, ...] = ()
-    """Those of its first arms. Any others are new."""
-    built: ref[Bandit] | None = None
-    """Other panels and the saved study may still hold it, and an undo must give that very one."""
-
-    def with_spec(self, spec: Spec, kept: Sequence[int] | None = None) -> "Version":
-        """`kept` are the arms that stay, if any were removed."""
-        ids = () if isinstance(spec, BuiltSpec) else self.arm_ids
-        if kept is not None:
-            ids = tuple(ids[arm] for arm in kept if arm < len(ids))
-        return Version(spec, self.beliefs, self.made_for, ids)
-
-    def is_same_step(self, other: "Version") -> bool:
-        return self.spec is other.spec and self.beliefs == other.beliefs
-
-    def bandit(self) -> Bandit:
-        if bandit := self.built and self.built():
-            return bandit
-        if isinstance(self.spec, BuiltSpec):
-            return self.spec.bandit
-        bandit = read_bandit(self.spec)
-        bandit.arm_ids = (self.arm_ids + bandit.arm_ids)[: bandit.problem.arms]
-        return bandit
+_MOST_UNDOS = 200
 
 
 class _Built(NamedTuple):
@@ -80,6 +42,7 @@ class EditorState:
     """The keys do not give the bandit: they have an error, or have not been built yet."""
     error: InputError | None = None
     arm_ids: tuple[object, ...] = ()
+    side_effects: SideEffects = field(default_factory=SideEffects)
 
 
 class Editor:
@@ -117,10 +80,11 @@ class Editor:
 
     @emits("changed")
     def open(self, scenario: Scenario) -> None:
-        self.past: deque[Version] = deque(maxlen=MOST_UNDOS)
+        self.past: deque[Version] = deque(maxlen=_MOST_UNDOS)
         self.source: int | None = None
         """The arm whose pulls the pseudo-rewards in view are from, or None for the best."""
         self.future: list[Version] = []
+        self.side_effects = SideEffects()
         self._loss = ""
         self.set_aside = _needing_features(scenario)
         """The policies that leave with the features, to come back with them."""
@@ -130,13 +94,15 @@ class Editor:
     def state(self) -> EditorState:
         history = tuple(self.past), tuple(self.future)
         is_draft, error = self.busy or self.error is not None, None if self.busy else self.error
-        return EditorState(self.spec, *history, is_draft, error, self.version.arm_ids)
+        arm_ids = self.version.arm_ids
+        return EditorState(self.spec, *history, is_draft, error, arm_ids, self.side_effects)
 
     @emits("changed")
     def restore(self, state: EditorState, scenario: Scenario) -> None:
         self.open(scenario)
         self.past.extend(state.past)
         self.future.extend(state.future)
+        self.side_effects = state.side_effects
         self.version, self.error = self.version._replace(spec=state.spec), state.error
         if not state.is_draft:
             self._built_from = state.spec
@@ -146,11 +112,8 @@ class Editor:
         if not state.error:
             self._build(self.version)
 
-    def follow(self, scenario: Scenario) -> Version | None:
-        """Take the scenario's bandit as an undoable edit, if another screen has changed it.
-
-        Returns the step of the history that the scenario has left since the last call, if any.
-        """
+    def follow(self, scenario: Scenario, before: Study, after: Study) -> None:
+        """Hear of an edit of the study. If another screen changed the bandit, it is a new step."""
         if scenario.bandit.contextual:
             self.set_aside = _needing_features(scenario)
         left, players = self._followed
@@ -167,10 +130,8 @@ class Editor:
         elif scenario.bandit is not self.bandit:
             self._take(scenario)
         self._followed = self.settled, scenario.players
-        if left.is_same_step(self.settled):
-            return None
-        is_in_history = any(map(left.is_same_step, (*self.past, *self.future)))
-        return left if is_in_history or not self.past else self.past[-1]  # the start of a drag
+        if not left.is_same_step(self.settled):
+            self.side_effects.note(left, before, after, (*self.past, *self.future, self.version))
 
     def applied_to(self, scenario: Scenario) -> Scenario:
         return with_bandit(scenario, self.bandit, self.beliefs, self.set_aside)

@@ -1,5 +1,6 @@
-"""What edits of the bandit did to the rest of the study, so that an undo takes that back too."""
+"""The rest of the study at each step of the bandit's history, so that an undo restores that too."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -9,72 +10,79 @@ from banditorium.engine.simulation.scenario import Scenario
 from banditorium.engine.study.study import Study
 from banditorium.engine.sweep import Sweep, valid_sweeps
 
-from .editor import MOST_UNDOS, Version
+from .version import Version
+
+_Rest = dict[tuple[int | None, str], Any]
+"""What an edit of the bandit can also change, by panel and key."""
+_SWEEPS = None, "sweeps"
 
 
-class _Rest(NamedTuple):
-    """A study without its bandits, which can be large."""
-
-    settings: list[dict[str, Any]]
-    """Each panel's, by key."""
-    sweeps: tuple[Sweep, ...]
-
-    @classmethod
-    def of(cls, study: Study) -> "_Rest":
-        panels = [{"players": it.players, "beliefs": it.beliefs} for it in study.panels]
-        return cls(panels, study.sweeps)
-
-
-class _Effect(NamedTuple):
-    left: Version
-    arm_ids: list[tuple[object, ...]]
-    """Each panel's, before the edit."""
-    before: _Rest
-    after: _Rest
+class _Snapshot(NamedTuple):
+    step: Version
+    arms: list[tuple[str, ...]]
+    """Each panel's, by name."""
+    rest: _Rest
+    """Without what the user has changed since."""
 
 
 class SideEffects:
     def __init__(self) -> None:
-        self._effects: tuple[_Effect, ...] = ()
+        self._snapshots: list[_Snapshot] = []
         """It is replaced whole, as the builder's thread reads it."""
+        self._after_last_edit: _Rest = {}
 
-    def note(self, left: Version, before: Study, after: Study) -> None:
-        """All the steps of a drag leave the same version."""
-        arm_ids = [panel.bandit.arm_ids for panel in before.panels]
-        effect = self._take(left) or _Effect(left, arm_ids, *[_Rest.of(before)] * 2)
-        effect = effect._replace(after=_Rest.of(after))
-        if effect.after != effect.before:
-            self._effects = (*self._effects[-MOST_UNDOS:], effect)
+    def note(self, left: Version, before: Study, after: Study, history: Sequence[Version]) -> None:
+        """An edit of the bandit has led from `before` to `after`."""
+        self._forget_changes_in(before)
+        every = [*self._snapshots]
+        if any(map(left.is_same_step, history)):  # one in the middle of a drag is not
+            every.append(_Snapshot(left, _arms_of(before), _rest_of(before)))
+        specs = {id(step.spec) for step in history}
+        self._snapshots = [it for it in every if id(it.step.spec) in specs]
+        self._after_last_edit = _rest_of(after)
 
-    def sweeps_at(self, version: Version) -> tuple[Sweep, ...]:
+    def sweeps_at(self, step: Version) -> tuple[Sweep, ...]:
         """Those that may come back with it."""
-        return effect.before.sweeps if (effect := self._find(version)) else ()
+        return tuple(found.rest.get(_SWEEPS, ())) if (found := self._find(step)) else ()
 
-    def undone(self, reached: Version, present: Study, revised: Study) -> Study:
-        """Put back what leaving `reached` had changed, unless the user has changed it since."""
-        if not (effect := self._take(reached)):
+    def restored(self, reached: Version, present: Study, revised: Study) -> Study:
+        """`revised` with the rest as it was when that step was left, if it ever was."""
+        if not (found := self._find(reached)):
             return revised
-        now, before, after = _Rest.of(present), effect.before, effect.after
+        self._forget_changes_in(present)
+        self._snapshots = [it for it in self._snapshots if it is not found]
+        now = _rest_of(revised)
+        lost = {place: value for place, value in found.rest.items() if value != now[place]}
+        if not lost:
+            return revised
+        fits = [old == new for old, new in zip(found.arms, _arms_of(revised), strict=True)]
 
-        def restored(index: int, panel: Scenario) -> Scenario:
-            kept = {
-                key: value
-                for key, value in before.settings[index].items()
-                if value != after.settings[index][key] == now.settings[index][key]
-            }
+        def with_own(index: int, panel: Scenario) -> Scenario:
+            own = {key: value for (at, key), value in lost.items() if at == index}
             with suppress(InputError):
-                if kept and panel.bandit.arm_ids == effect.arm_ids[index]:
-                    return replace(panel, **kept)
+                return replace(panel, **own) if own and fits[index] else panel
             return panel
 
-        panels = tuple(restored(index, panel) for index, panel in enumerate(revised.panels))
-        sweeps = before.sweeps if before.sweeps != after.sweeps == now.sweeps else revised.sweeps
+        panels = tuple(with_own(index, panel) for index, panel in enumerate(revised.panels))
+        sweeps = lost.get(_SWEEPS, revised.sweeps) if all(fits) else revised.sweeps
         return replace(revised, panels=panels, sweeps=valid_sweeps(sweeps, panels))
 
-    def _find(self, version: Version) -> _Effect | None:
-        return next((it for it in self._effects if it.left.is_same_step(version)), None)
+    def _find(self, step: Version) -> _Snapshot | None:
+        return next((it for it in self._snapshots if it.step.is_same_step(step)), None)
 
-    def _take(self, version: Version) -> _Effect | None:
-        found = self._find(version)
-        self._effects = tuple(it for it in self._effects if it is not found)
-        return found
+    def _forget_changes_in(self, study: Study) -> None:
+        for place, value in _rest_of(study).items():
+            if value != self._after_last_edit.get(place):
+                for snapshot in self._snapshots:
+                    snapshot.rest.pop(place, None)
+
+
+def _rest_of(study: Study) -> _Rest:
+    rest: _Rest = {_SWEEPS: study.sweeps}
+    for index, panel in enumerate(study.panels):
+        rest[index, "players"], rest[index, "beliefs"] = panel.players, panel.beliefs
+    return rest
+
+
+def _arms_of(study: Study) -> list[tuple[str, ...]]:
+    return [panel.bandit.problem.names for panel in study.panels]

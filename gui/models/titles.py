@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from banditorium.engine.core.section import LONGEST_TEXT
-from banditorium.engine.simulation.scenario import Player, Players, Scenario
+from banditorium.engine.simulation.scenario import Players, Scenario
 from banditorium.engine.study.study import Study
 
 _FROM_A_LESSON = " (from a lesson)"
@@ -36,13 +36,11 @@ def outside_lesson(study: Study, of_beat: Study) -> Study:
 
 def _without_untrue_names(revision: Scenario, old: Scenario, built_in: Players) -> Scenario:
     """A name such as "Greedy" or "N = 5" holds only for the values that it came with."""
-    names = {player.name for player in built_in if player.name}
-    named = {player.name: player for player in old.players if player.name in names}
-
-    def checked(player: Player) -> Player:
-        was = named.get(player.name, player)
-        is_true = revision.parameters(was) == revision.parameters(player)
-        return player if is_true else replace(player, name="")
-
-    players = tuple(map(checked, revision.players))
-    return revision if players == revision.players else replace(revision, players=players)
+    names, players = {player.name for player in built_in if player.name}, [*revision.players]
+    for index, place in revision.places_of_players(old).items():
+        was, now = old.players[index], players[place]
+        if was.name == now.name and now.name in names and was.given != now.given:
+            moved = was.after_edit(old.bandit, revision.bandit)
+            if revision.parameters(moved) != revision.parameters(now):
+                players[place] = replace(now, name="")
+    return revision if (*players,) == revision.players else replace(revision, players=(*players,))

@@ -3,8 +3,10 @@
 import random
 
 import pytest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QLineEdit
 
+from banditorium.engine.bandits.beliefs import Beliefs
+from banditorium.gui import opening
 from tests.gui.hand import Hand
 from tests.gui.test_what_follows_an_edit import EPSILON, NAMED, SWEEP_OF_ARM_2, opened, undo
 
@@ -143,3 +145,85 @@ def test_a_name_in_ones_own_file_stays(opened):
     user.press("S")
     user.type_into(EPSILON, "0.5")
     assert user.stage.scenario.names == ("Mine",)
+
+
+def swept(user):
+    return [sweep.over for sweep in user.window.session.study.sweeps]
+
+
+def test_a_new_split_of_ratings_is_no_part_of_the_edit_before_it(launch):
+    user = launch("film-ratings")
+    editor = user.window.session.editor
+    user.click("Bandit")
+    editor.believe(Beliefs("conditional-mean"))
+    user.settle()
+    user.click("Settings")
+    user.click("Sweep a value")
+    user.choose("rounds")
+    user.qtbot.waitUntil(lambda: bool(swept(user)))
+    user.click("Bandit")
+    user.type_into("Seed", "8")
+    user.qtbot.waitUntil(lambda: user.stage.scenario.seed == 8)
+    undo(user)
+    assert (user.stage.scenario.beliefs, swept(user)) == (Beliefs(), ["rounds"])
+
+
+def test_an_undo_that_is_never_built_loses_nothing(opened):
+    user = opened(NAMED, SWEEP_OF_ARM_2)
+    user.click("Bandit")
+    before = contents(user)
+    user.type_cell(1, 1, "0.05")
+    remove(user, 2)
+    user.window.session.editor.undo()
+    undo(user)
+    assert contents(user) == before
+
+
+def test_an_undo_keeps_what_was_done_in_another_panel_since(opened):
+    user = opened(NAMED, *TWO_PANELS, GIVEN)
+    user.click("Bandit")
+    user.type_cell(1, 1, "0.05")
+    choose_panel(user, "Two")
+    user.window.session.editor.believe(Beliefs("conditional-mean"))
+    user.settle()
+    choose_panel(user, "One")
+    undo(user)
+    one, two = user.window.session.study.panels
+    assert (one.bandit.fixed_means[0], two.beliefs.source) == (0.7, "conditional-mean")
+
+
+def test_a_shared_edit_is_undone_in_the_panel_where_it_was_made(opened):
+    user = opened(NAMED, SWEEP_OF_ARM_2, *TWO_PANELS, GIVEN)
+    user.click("Bandit")
+    before = contents(user)
+    choose_panel(user, "Two")
+    choose_panel(user, "One")
+    remove(user, 2)
+    choose_panel(user, "Two")
+    assert not user.find(QAbstractButton, "Undo").isEnabled()
+    choose_panel(user, "One")
+    undo(user)
+    assert contents(user) == before
+
+
+def test_edits_that_were_put_aside_are_still_undone_whole(opened):
+    user = opened(NAMED, SWEEP_OF_ARM_2)
+    user.click("Bandit")
+    remove(user, 2)
+    opening.bring_back(user.window.session, opening.edits_in_view(user.window.session), keep=False)
+    undo(user)
+    assert swept(user) == ["bandit.means.2"]
+
+
+def test_a_built_in_name_outlasts_a_new_arm_and_can_be_given_to_another(launch):
+    user = launch("17-what-a-prior-is-worth")
+    lesson = user.window.session.progress.lesson
+    beat = next(n for n, it in enumerate(lesson.beats) if "Good" in it.study.panels[0].names)
+    opening.go_to_beat(user.window.session, lesson, beat)
+    user.click("Bandit")
+    user.click("+ Arm")
+    user.settle()
+    user.click("Settings")
+    user.type_into("Name of policy 1", "Good")
+    names = [player.name for player in user.stage.scenario.players]
+    assert names == ["Good", "Bad, light", "Good", "Bad, firm"]

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from banditorium.engine.bandits.bandit import Spec
 from banditorium.engine.bandits.beliefs import Beliefs
 
-from ...models.editor import BuiltSpec
 from ...models.findings import Findings
+from ...models.version import BuiltSpec
 from ...session import Session
 from ...signals import batch, defer
 from ...widgets.canvas import Card

@@ -14,7 +14,7 @@ from banditorium.engine.core.arrays import Floats
 from banditorium.engine.errors import located
 from banditorium.engine.explain.ranking import list_arms
 
-from ...models.editor import BuiltSpec
+from ...models.version import BuiltSpec
 from ...widgets.controls import Button, Entry, Label, Tabs
 from ...widgets.layout import ACROSS, DOWN, Stack
 from . import change_edits, edits, linear_edits
