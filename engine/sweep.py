@@ -185,7 +185,11 @@ def suggested(over: str, scenario: Scenario) -> Sweep:
     if over == _BELIEFS + beliefs.BUFFER.key:
         spread = scenario.bandit.problem.spread or 1
         return Sweep(over, tuple(float(f"{share * spread:.3g}") for share in _SUGGESTED_BUFFERS))
-    present = [scenario.parameters(player).get(over) for player in scenario.players]
+    own = ((player, scenario.parameters(player).get(over)) for player in scenario.players)
+    present = [
+        int(value) if isinstance(value, float) and player.may_count_with(value) else value
+        for player, value in own
+    ]
     present += [scenario.bandit.problem.arms] * (over == _BANDIT + "arms")
     present += [scenario.rounds] * (over == ROUNDS.key)
     present += [4 * scenario.beliefs.samples] * (over == _BELIEFS + beliefs.SAMPLES.key)

@@ -22,6 +22,7 @@ from .models import titles, view_states
 from .models.editor import Editor, EditorState
 from .models.experiment import ExperimentModel
 from .models.kept_edits import KeptEdits
+from .models.left_moments import LeftMoments
 from .models.lesson_list import LessonList
 from .models.lesson_progress import LessonProgress
 from .models.marking import MarkingModel
@@ -44,6 +45,8 @@ class Session:
         self.pool = Pool()
         self.experiment = ExperimentModel(self.document, self.pool)
         self.preview = ExperimentModel(Document(study), self.pool)
+        self._left_moments = LeftMoments()
+        self._news_of_step: tuple[object, str] = None, ""
         self._histories: dict[int, tuple[EditorState, Scenario]] = {}
         """Of the panels that were left."""
         self.editor = Editor(self.stage.scenario, self._prepare)
@@ -74,7 +77,7 @@ class Session:
         """Replace the study in every model. `opening` has the ways that keep the user's edits."""
         self.stage.open(study.panels[view_state.panel], view_state.run, script)
         self.document.open(study, view_state.panel)
-        self._histories.clear()
+        self._histories, self._left_moments = {}, LeftMoments()
         self.editor.open(self.stage.scenario)
 
     @batch()
@@ -87,11 +90,24 @@ class Session:
         try:
             revised = study.revised(document.panel, scenario)
             revised = self.editor.side_effects.restored(self.editor.settled, study, revised)
+            self.keep_moment()
             self.stage.revise(revised.panels[document.panel])
             document.revise(revised)
+            self._left_moments.bring_back(self.stage, document.panel)
         finally:
             self.editor.follow(self.stage.scenario, study, self.study)
         return self.losses_since(study, had_what_ifs)
+
+    def take_edited_bandit(self) -> str:
+        """As `revise`. What a drag has taken away is told until the drag's end."""
+        news = self.revise(self.editor.applied_to(self.stage.scenario))
+        step, (last_step, told) = next(reversed(self.editor.past), None), self._news_of_step
+        self._news_of_step = step, news or told * (step is last_step)
+        return self._news_of_step[1]
+
+    def keep_moment(self) -> None:
+        """What-ifs and a game that are about to end come back with their scenario."""
+        self._left_moments.keep(self.stage, self.current_view_state())
 
     def losses_since(self, earlier: Study, had_what_ifs: bool) -> str:
         """Sentences on all that an edit has taken away."""
@@ -115,15 +131,21 @@ class Session:
             self.switch(ScreenKey.EXPERIMENT)
 
     @batch()
-    def choose_panel(self, panel: int, run: int = 1) -> None:
+    def choose_panel(self, panel: int, run: int | None = None) -> None:
+        """Without a `run`, it comes back with any what-ifs and game that it was left with."""
         is_other = panel != self.document.panel
         if is_other and self.editor.error:
             raise InputError(f"Mend or undo this panel’s bandit first: {self.editor.error}")
         if is_other and self.editor.busy:
             raise InputError("This panel’s bandit is still being built. Try again in a moment.")
-        if is_other or run != self.stage.run:
-            self.stage.open(self.study.panels[panel], run)
         if is_other:
+            self.keep_moment()
+        if is_other or run not in (None, self.stage.run):
+            self.stage.open(self.study.panels[panel], run or 1)
+        if is_other and not run:
+            self._left_moments.bring_back(self.stage, panel)
+        if is_other:
+            self._left_moments.forget(panel)
             self._switch_history(panel)
             self.document.choose_panel(panel)
 

@@ -27,7 +27,8 @@ class Trend:
     rounds: Ints
     """The round at which each value is measured.
 
-    It is the last that all values have reached, but in a sweep of the rounds each value's own last.
+    It is the last that all values and the unswept panel have reached, but in a sweep of the rounds
+    each value's own last.
     """
     regret: Measure
     realised_regret: Measure
@@ -58,7 +59,7 @@ def _trends(study: Study, results: list[Result]) -> Iterator[Trend]:
     for number, panel in enumerate(study.panels):
         by_sweep = [[*islice(point_results, len(sweep.values))] for sweep in study.sweeps]
         row_counts = [
-            len(point.rounds)
+            max(int(point.rounds.searchsorted(results[number].reached, side="right")), 1)
             for sweep, points in zip(study.sweeps, by_sweep, strict=True)
             for point in points
             if not sweep.sets_rounds

@@ -15,6 +15,7 @@ from ..study.study import PlotOptions, Study
 from ..study.view_state import ViewState
 from .capture import capture
 from .draft_beat import DraftBeat
+from .following import followed_keys
 from .lesson import Lesson
 from .origin import Origin, no_scenario
 
@@ -92,7 +93,9 @@ class Draft:
         """The beat shows this instead, and keeps its words."""
         view = self._capture(study, view_state, plot)
         keys = {key: view.keys.get(key) for key in (*VIEW_KEYS, "plot")}
-        beat = replace(self.beats[index].with_keys(keys), scenario=view.scenario)
+        old = self.beats[index]
+        keys |= followed_keys(old.keys, old.beat, view.scenario.study, view.beat.view_state)
+        beat = replace(old.with_keys(keys), scenario=view.scenario)
         return self._spliced(index, index + 1, beat)
 
     def with_keys(self, index: int, **keys: object) -> "Draft":

@@ -69,6 +69,10 @@ class Player:
             and (pairs := own_pairs(self.given.get(each.field.key, ())))
         }
 
+    def may_count_with(self, value: float) -> bool:
+        """A student's code may need such a parameter to stay a whole number."""
+        return self.policy.is_remote and value >= 2 and value % 1 == 0
+
     def on_arms(self, places: Sequence[int | None]) -> "Player":
         """For arms that stood at those `places`. Each keeps its prior, and a new one's is flat."""
         moved = {

@@ -36,6 +36,7 @@ class Dragging(QObject):
 
     def grab(self, number: DraggedNumber) -> None:
         session = self._session
+        session.keep_moment()
         self._drag = Drag(number, session.document)
         self._on_stage = StageDrag(session.stage, self._recordings)
         self._had_what_ifs = bool(session.stage.original)

@@ -72,6 +72,7 @@ class Screens(QStackedWidget):
         from ..screens.editor.screen import EditorScreen
 
         screen = self._add(lambda: EditorScreen(self, self._session))
+        screen.built.connect(self._dispatcher.slot(self._session.take_edited_bandit))
         screen.wants_import.connect(self.wants_import)
         screen.wants_roles.connect(self.wants_roles)
         screen.table_pasted.connect(self.table_pasted)

@@ -9,6 +9,7 @@ from psygnal import Signal
 
 from banditorium.engine.bandits.changes import Change
 from banditorium.engine.core.random_source import Numbers
+from banditorium.engine.core.word_lists import word_list
 from banditorium.engine.playback.playhead import BEFORE_PULL, LEARN, Playhead
 from banditorium.engine.playback.race import Race, Racer
 from banditorium.engine.policies.human import Human
@@ -295,17 +296,19 @@ class Stage(StageState):
             self.jump(t, BEFORE_PULL)
             self.asked = self.playhead.round
 
-    def what_if_pulled(self, arm: int, racer: Racer | None = None) -> None:
+    def what_if_pulled(self, arm: int, racer: Racer | None = None) -> str:
         race, t, index = self.race, self.frame().round, (racer or self.racer).index or 0
-        self.branch(what_if.with_pull(race.script, race.recordings, t, index, arm))
+        return self._add_what_if(what_if.with_pull(race.script, race.recordings, t, index, arm))
 
-    def what_if_drawn(self, outcome: Numbers) -> None:
+    def what_if_drawn(self, outcome: Numbers) -> str:
         race, t = self.race, self.frame().round
-        self.branch(what_if.with_outcome(race.script, race.recordings, t, outcome))
+        return self._add_what_if(what_if.with_outcome(race.script, race.recordings, t, outcome))
 
-    def what_if_changed(self, change: Change) -> None:
+    def what_if_changed(self, change: Change) -> str:
         self.page = "means"
-        self.branch(what_if.with_change(self.race.script, self.race.recordings, change))
+        return self._add_what_if(
+            what_if.with_change(self.race.script, self.race.recordings, change)
+        )
 
     @emits("changed")
     def branch(self, script: Script, anew: bool = False) -> None:
@@ -402,6 +405,14 @@ class Stage(StageState):
         self._round_left = self.asked = 0
         self._index_left = scenario.featured
         self._frame_builders = defaultdict(FrameBuilder)
+
+    def _add_what_if(self, script: Script) -> str:
+        """Returns a sentence on the later ones, which it ends."""
+        later = [f"{t:,}" for t in self.race.script.what_ifs if t > script.what_ifs[-1]]
+        self.branch(script)
+        if len(later) > 1:
+            return f"The later what-ifs, in rounds {word_list(later)}, have ended."
+        return f"The later what-if, in round {later[0]}, has ended." if later else ""
 
     def _keep_step_in_round(self) -> None:
         self.playhead.steps_left = min(self.playhead.steps_left, self.track.steps - 1)

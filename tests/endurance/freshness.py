@@ -124,9 +124,10 @@ def check_experiment(window):
         if findings.is_about_stops:
             if policy.stops:
                 stopped, when, wrong = stop_texts(policy.stops)
-                assert has_cell(words, stopped)
-                # A narrow table has room for only one of these two.
-                if has_start(words, "stop round"):
+                # A narrow table may have room for only the column that is plotted.
+                if findings.show.endswith("stopped") or has_start(words, "stopped"):
+                    assert has_cell(words, stopped)
+                if findings.show.endswith("stop-round") or has_start(words, "stop round"):
                     assert policy.stops.never == scenario.runs or has_start(words, when)
                 if findings.show.endswith("wrong") or has_start(words, "wrong"):
                     assert has_cell(words, wrong)

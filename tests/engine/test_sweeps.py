@@ -98,6 +98,8 @@ def test_unfinished_points_are_compared_at_a_round_that_all_have_reached():
     (trend,) = trends_of(study, [run(base), run(low), run(replace(high, rounds=20))])
     early = [run(replace(point, rounds=20)).policies[0].regret.mean[-1] for point in (low, high)]
     assert (trend.rounds.tolist(), trend.regret.mean.tolist()) == ([20, 20], pytest.approx(early))
+    (trend,) = trends_of(study, [run(replace(base, rounds=20)), run(low), run(high)])
+    assert (trend.rounds.tolist(), trend.regret.mean.tolist()) == ([20, 20], pytest.approx(early))
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from banditorium.engine import library
 from banditorium.gui.app.window import Window
 from banditorium.gui.widgets.fact_text import drawn_facts
 from banditorium.gui.widgets.free_place import control_areas
+from tests.engine.builders import coins, race
 from tests.gui.user import drop_file
 from tests.gui.writer import Writer
 
@@ -367,3 +368,41 @@ def test_the_panel_fits(launch, size):
         if button.isVisible():
             assert button.visibleRegion().boundingRect() == button.rect(), button.words
             assert button.width() >= button.sizeHint().width() - 0.7 * button.theme.em, button.words
+
+
+@pytest.mark.parametrize(
+    ("clicks", "followed"),
+    [
+        ([("Remove", 0)], "{regret_1} {policy1_pulls_2 + pulls_by_2_1}"),
+        ([("Duplicate", 0)], "{regret_3} {policy3_pulls_2 + pulls_by_4_1}"),
+        ([("Duplicate", 2), ("Remove", 0)], "{regret_1} {policy1_pulls_2 + pulls_by_2_1}"),
+        ([("Remove", 1)], "{regret_0} {policy0_pulls_2 + pulls_by_2_1}"),
+    ],
+)
+def test_quotes_follow_their_policies_into_another_picture(launch, clicks, followed):
+    user = launch(race(coins(0.3, 0.6), "ucb1", "epsilon-greedy", "thompson", rounds=60))
+    writer = Writer(user)
+    writer.add("{regret_2} {policy2_pulls_2 + pulls_by_3_1}", at=40)
+    before = writer.preview
+    user.click("Settings")
+    for click in clicks:
+        user.click(*click)
+    user.click("Settings")
+    user.click("Use it")
+    writer.wait()
+    assert writer.typed == followed
+    is_gone = "_0" in followed
+    assert bool(user.window.writer.editor.draft.problem) == is_gone
+    assert (writer.preview == before) != is_gone
+
+
+def test_quotes_follow_their_arms_into_another_picture(launch):
+    user = launch(race(coins(0.3, 0.6, 0.8), "ucb1", rounds=60))
+    writer = Writer(user)
+    writer.add("Not gap_3: {true_mean_3:1}", at=40)
+    user.click("Bandit")
+    user.click_cell(1, 1)
+    user.click("− Arm 1")
+    user.click("Use it")
+    writer.wait()
+    assert (writer.typed, writer.preview) == ("Not gap_3: {true_mean_2:1}", "Not gap_3: 0.8")

@@ -201,3 +201,13 @@ def test_a_snapshots_option_takes_a_file_a_name_or_both(qapp, path, tmp_path, ca
     assert "mine.py, line 4, round 5" in capsys.readouterr().err
     path.write_text("def choose(:")
     assert main(["snapshot", "case-2", "-o", str(tmp_path / "0.png"), "--policy", str(path)]) == 2
+
+
+@pytest.mark.slow
+def test_a_sweep_suggests_whole_numbers_for_a_count(user, path):
+    load(user, path, "def choose(start=50):\n    return len(range(start)) % 2")
+    user.press("S")
+    user.click("Sweep a value")
+    user.choose("start")
+    user.qtbot.waitUntil(lambda: bool(user.window.session.study.sweeps))
+    assert user.window.session.study.sweeps[0].values == (6, 12, 25, 50, 100, 200)

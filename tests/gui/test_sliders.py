@@ -220,6 +220,15 @@ def test_a_sweep_follows(launch, patient):
 
 
 @pytest.mark.slow
+def test_an_unswept_policy_leaves_its_faint_line_in_a_sweep(launch, patient):
+    user = in_experiment(launch, Study.of(RACE).swept((Sweep("c", (0.5, 1)),)))
+    user.window.session.experiment.show_sweep()
+    Hand(user, EPSILON).drag(0.4)
+    user.settle()
+    assert lines(plot(user).earlier) == [pytest.approx([regrets(RACE)[0][-1]] * 2, rel=1e-12)]
+
+
+@pytest.mark.slow
 def test_the_stage_stays_on_its_round_and_plays_only_the_changed_policy(launch):
     user = on_stage(launch)
     first, other = user.stage.race.recordings

@@ -163,11 +163,13 @@ def test_the_histogram_gives_the_count_of_its_highest_bar(launch):
     assert "37 runs" in user.read(user.experiment.figure.distributions[0])
 
 
-def test_a_narrow_table_keeps_the_column_that_is_plotted(launch):
+@pytest.mark.quick_every(2)
+@pytest.mark.parametrize("ems", [24, 17])
+def test_a_narrow_table_keeps_the_column_that_is_plotted(launch, ems):
     scenario = race(coins(0.4, 0.5), "explore-then-commit", "ucb1", rounds=250, runs=7)
     user = launch(scenario, (800, 800))
     user.press("X", "S")
-    user.experiment.table.setFixedWidth(user.experiment.theme.px(24))
+    user.experiment.table.setFixedWidth(user.experiment.theme.px(ems))
     for plot, kept, dropped in (
         ("wrong", "wrong", "stop round"),
         ("stop-round", "stop round", "wrong"),

@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 from PySide6.QtWidgets import QAbstractButton
 
@@ -343,3 +344,55 @@ def test_the_experiment_keeps_its_policy_when_an_earlier_one_is_removed(launch):
     user.settle()
     found = user.experiment.findings
     assert found.study.panels[0].names[found.policy] == "ε-greedy"
+
+
+def test_what_ifs_come_back_when_the_edit_that_ended_them_is_undone(launch):
+    user = with_what_if(launch)
+    user.click("Bandit")
+    user.type_cell(1, 1, "0.1")
+    assert user.message == ENDED
+    user.type_cell(2, 1, "0.2")
+    undo(user)
+    assert not user.stage.original
+    undo(user)
+    assert pulls(user) == (30, [0, 1, 1], True)
+    user.press("O", "S")
+    user.type_into("Title", "Another")
+    assert pulls(user) == (30, [0, 1, 0], False)
+
+
+def test_the_end_of_the_what_ifs_is_told_until_a_drag_ends(launch):
+    user = with_what_if(launch)
+    user.click("Bandit")
+    editor = user.editor.editor
+    for step, mean in enumerate((0.3, 0.2, 0.1)):
+        editor.change({**editor.spec, "means": np.array([mean, 0.6])}, continuing=step > 0)
+        user.editor.collect(None)
+        assert user.message == ENDED
+    user.type_cell(2, 1, "0.9")
+    assert not user.message
+
+
+def test_a_panel_is_found_again_with_its_what_if_and_game(opened):
+    policy = 'policy = [{ kind = "explore-then-commit" }]'
+    user = opened(UNEQUAL, policy, "[[panel]]", 'title = "One"', "[[panel]]", 'title = "Two"')
+    user.press("Y")
+    for _ in range(2):
+        user.click_machine(4)
+    user.click("Show the policies now")
+    user.click("Explore-then-commit")
+    user.go_to(3)
+    explore(user, "What if, in round 3…", "Explore-then-commit had pulled Arm 1")
+    for shown, chosen, expected in (("One", "Two", 0), ("Two", "One", 3)):
+        user.click(shown)
+        user.choose(chosen)
+        assert (user.round, bool(user.stage.original)) == (expected, bool(expected))
+    assert pulls(user)[1] == [0, 1, 0]
+    assert user.stage.person.recording.arms[:2].tolist() == [3, 3]
+
+
+def test_an_earlier_what_if_says_that_it_ends_a_later_one(launch):
+    user = with_what_if(launch)
+    user.go_to(2)
+    explore(user, "What if, in round 2…", "Explore-then-commit had pulled Arm 1")
+    assert user.message == "The later what-if, in round 3, has ended."

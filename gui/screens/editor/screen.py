@@ -52,6 +52,8 @@ _KIND_TITLES = {
 
 
 class EditorScreen(Screen):
+    built = Signal()
+    """The editor has a new bandit for the scenario."""
     wants_import = Signal()
     wants_roles = Signal()
     table_pasted = Signal(object)
@@ -112,7 +114,7 @@ class EditorScreen(Screen):
     def collect(self, timeout: float | None) -> None:
         """Pass the edited bandit on, if it is ready."""
         if self.editor.collect(timeout):
-            self.revised.emit(self.editor.applied_to(self.session.stage.scenario))
+            self.built.emit()
 
     def refresh(self) -> None:
         editor, stage = self.editor, self.session.stage

@@ -18,6 +18,7 @@ from .table_text import cells_of, header_of, names_of, rows_of
 _ROW_EMS, _MARGIN_EMS, _GAP_EMS, _LEAST_NAME_EMS = 1.3, 0.5, 1, 9
 _USUAL_SHARES = (0.2, 0.24, 0.105, 0.115, 0.11)
 _SHARES_OF_STOPS = (0.15, 0.27, 0.16, 0.11, 0.11)
+_PLOTTED_COLUMNS = {"stop-round": 1, "wrong": 2}
 
 
 class ResultsTable(Canvas):
@@ -74,9 +75,11 @@ class ResultsTable(Canvas):
         shares = _SHARES_OF_STOPS if findings.is_about_stops else _USUAL_SHARES
         usual = [share * area.width() for share in shares]
         for_numbers = area.width() - 2 * left - for_names
-        if findings.show.endswith("wrong") and sum(needed[:3]) > for_numbers:
-            # The stop round gives way to what is plotted.
-            header, needed, cells = header[:3:2], needed[:3:2], [row[:3:2] for row in cells]
+        plotted = _PLOTTED_COLUMNS.get(findings.show.removeprefix("sweep-"), 0)
+        if plotted and sum(needed[: plotted + 1]) > for_numbers:  # the others give way to it
+            kept = [0] * (needed[0] + needed[plotted] <= for_numbers) + [plotted]
+            header, needed = [header[it] for it in kept], [needed[it] for it in kept]
+            cells = [[row[it] for it in kept] for row in cells]
         widths = _widths(needed, usual, for_numbers)
         room = area.width() - 2 * left - sum(widths)
         rights = [*accumulate(widths, initial=left + room)][1:]

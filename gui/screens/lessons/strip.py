@@ -1,7 +1,7 @@
 """The beat's words and formula, under whichever screen it has set."""
 
 from PySide6.QtCore import QRectF, QTimer, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from banditorium.engine.lessons.beat_text import first_false
 
@@ -36,7 +36,7 @@ class Strip(MainPicture, Canvas):
         self._words, self._complete = "", True
         self.title, self.place = Label(self, bold=True), Label(self)
         self.title.setMinimumWidth(1)
-        self.place.setMinimumWidth(1)
+        self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.place.setObjectName("quiet")
         self.back = Button(self, "Back", lambda: self.turned.emit(-1), "←, ↑ or Page Up")
         self.next = Button(self, "Next", lambda: self.turned.emit(1), "→, ↓, Space or Page Down")
@@ -45,8 +45,7 @@ class Strip(MainPicture, Canvas):
             self,
             ACROSS,
             self.title,
-            self.place,
-            None,
+            (self.place, 1),
             self.back,
             self.next,
             self.leave,

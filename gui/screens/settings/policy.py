@@ -120,8 +120,8 @@ class PolicySection(SettingsSection):
         default = parameter.default(problem, self.scenario.rounds)
         assert isinstance(number, Number)
         usual = default if isinstance(default, int | float) else None
-        if usual and usual >= 2 and usual % 1 == 0 and self.player.policy.is_remote:
-            number = replace(number, whole=True)  # a student's code may count with it
+        if usual and self.player.may_count_with(usual):
+            number = replace(number, whole=True)
         return for_parameter(number, usual, problem.spread)
 
     def _add_per_state(self) -> Show:

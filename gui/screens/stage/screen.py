@@ -1,6 +1,7 @@
 """The Stage's panes, and the frame timer that keeps them in step with the model."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QCoreApplication, QEvent, QRect, Qt, QTimer, Signal
@@ -227,8 +228,17 @@ class StageScreen(Screen):
 
         find_run, put_beside = self.wants_run.emit, self._controller.put_beside
         fill_explore_menu(
-            menu, self.stage, self.command, self.performing, find_run, put_beside, self._observe
+            menu, self.stage, self.command, self._telling, find_run, put_beside, self._observe
         )
+
+    def _telling(self, action: Callable[..., object]) -> Callable[..., None]:
+        """As `performing`, for an action that may return news."""
+
+        def tell(*arguments: object) -> None:
+            if news := action(*arguments):
+                self.hinted.emit(news)
+
+        return self.performing(tell)
 
     def _observe(self, observed: bool) -> None:
         """The outcomes stay as they were, so the race goes on from the same round."""

@@ -78,9 +78,11 @@ class Plot:
 
     def over(self, earlier: tuple[Curve, ...], is_dragged: bool) -> "Plot":
         """With those of the `earlier` curves that have changed, on axes that hold still."""
+        # In a sweep, an unswept policy is a dashed line. Other dashed lines are only guides.
+        results = (it for it in earlier if not it.dashed or (self.x_values and not it.may_leave))
         changed = tuple(
             old
-            for old in (curve.up_to(self.x_range[1]) for curve in earlier if not curve.dashed)
+            for old in (curve.up_to(self.x_range[1]) for curve in results)
             if len(old.y) and not any(np.array_equal(old.y, new.y) for new in self.curves)
         )
         low, high = self.y_range
