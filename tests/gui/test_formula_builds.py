@@ -57,7 +57,7 @@ def gate(user, monkeypatch):
         assert gate.wait(20), "the window waited for the build"
         return read_bandit(spec)
 
-    monkeypatch.setattr("banditorium.gui.models.editor.read_bandit", held)
+    monkeypatch.setattr("banditorium.gui.models.version.read_bandit", held)
     yield gate
     gate.set()
 

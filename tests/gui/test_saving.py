@@ -197,7 +197,7 @@ def test_save_in_the_question_takes_an_edit_that_is_still_being_built(user, path
         return read_bandit(spec)
 
     assert not user.window.close()
-    monkeypatch.setattr("banditorium.gui.models.editor.read_bandit", slowly)
+    monkeypatch.setattr("banditorium.gui.models.version.read_bandit", slowly)
     user.editor.form.sheet.cells.typed.emit(1, 2, "7")
     user.click("Save")
     user.qtbot.waitUntil(lambda: not user.window.isVisible())
