@@ -3,14 +3,14 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QMargins, QRect, QRectF, Qt, QTimer
+from PySide6.QtCore import QMargins, QRect, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from ..signals import defer
 from .canvas import Canvas
 from .controls import Button, Entry, Label
-from .free_place import Clickable, control_areas, free_place, picture_areas
+from .free_place import Clickable, control_areas, free_place, in_sight, picture_areas
 from .layout import ACROSS, Stack
 from .pen import Pen
 
@@ -117,14 +117,13 @@ class Banner(Clickable, Stack):
         px, low = self.theme.px, self._low or self._is_hint
         whole = self.window().rect() - QMargins(px(0.6), px(3), px(0.6), px(0.6))
         usual = whole.adjusted(0, 0, 0, px(0.6) - px(_ABOVE_FOOT_EMS))
-        controls = [box + QMargins(1, 1, 1, 1) * px(0.2) for box in control_areas(root, self)]
-        both = controls + picture_areas(root)
-        narrow = [
-            *widths,
-            min(widths[-1], self._answers.sizeHint().width() + px(_NARROW_WORDS_EMS)),
-        ]
-        ways = (usual, both, narrow), (whole, both, narrow), (usual, controls, widths)
-        return next(filter(None, (free_place(*way, self._height_at, low) for way in ways)), None)
+        widgets, margin = [*in_sight(root)], QMargins(1, 1, 1, 1) * px(0.2)
+        controls = tuple(box + margin for box in control_areas(widgets, self))
+        both = *controls, *picture_areas(widgets)
+        narrow = min(widths[-1], self._answers.sizeHint().width() + px(_NARROW_WORDS_EMS))
+        sizes = tuple(QSize(width, self._height_at(width)) for width in (*widths, narrow))
+        ways = (usual, both, sizes), (whole, both, sizes), (usual, controls, sizes[:-1])
+        return next(filter(None, (free_place(*way, low) for way in ways)), None)
 
     def _height_at(self, width: int) -> int:
         return min(self.heightForWidth(width), self.window().height() // 2)

@@ -1,8 +1,9 @@
 """A place in the window where a notice covers no control."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
-from PySide6.QtCore import QPoint, QRect
+from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -35,12 +36,12 @@ _CONTROLS = (
 )
 
 
-def control_areas(root: QWidget, notice: QWidget) -> list[QRect]:
+def control_areas(widgets: Iterable[QWidget], notice: QWidget) -> list[QRect]:
     """In the window's coordinates. Faded controls count, as they come back with the mouse."""
-    window = root.window()
+    window = notice.window()
     areas = (
         in_view(widget, area).translated(widget.mapTo(window, QPoint()))
-        for widget in _in_sight(root)
+        for widget in widgets
         if isinstance(widget, _CONTROLS) and not notice.isAncestorOf(widget)
         for area in (widget.click_areas() if isinstance(widget, Clickable) else [])
         or [widget.rect()]
@@ -48,34 +49,30 @@ def control_areas(root: QWidget, notice: QWidget) -> list[QRect]:
     return [area for area in areas if not area.isEmpty()]
 
 
-def picture_areas(root: QWidget) -> list[QRect]:
+def picture_areas(widgets: Iterable[QWidget]) -> list[QRect]:
     """In the window's coordinates."""
     return [
-        in_view(widget, widget.rect()).translated(widget.mapTo(root.window(), QPoint()))
-        for widget in _in_sight(root)
+        in_view(widget, widget.rect()).translated(widget.mapTo(widget.window(), QPoint()))
+        for widget in widgets
         if isinstance(widget, MainPicture)
     ]
 
 
-def _in_sight(parent: QWidget) -> Iterator[QWidget]:
+def in_sight(parent: QWidget) -> Iterator[QWidget]:
     """Nine widgets in ten are on hidden screens, and a notice looks ten times a second."""
     for child in parent.children():
         if isinstance(child, QWidget) and child.isVisible() and not child.isWindow():
             yield child
-            yield from _in_sight(child)
+            yield from in_sight(child)
 
 
+@lru_cache(maxsize=8)  # a notice asks again and again, and seldom has anything moved
 def free_place(
-    area: QRect,
-    taken: Sequence[QRect],
-    widths: Sequence[int],
-    height_at: Callable[[int], int],
-    low: bool,
+    area: QRect, taken: tuple[QRect, ...], sizes: tuple[QSize, ...], low: bool
 ) -> QRect | None:
     """As wide, as central and as near the top (or if `low`, the bottom) of `area` as it can be."""
 
-    def places(width: int) -> Iterator[QRect]:
-        height = height_at(width)
+    def places(width: int, height: int) -> Iterator[QRect]:
         tops = {area.top(), area.bottom() + 1 - height}
         tops |= {edge for box in taken for edge in (box.bottom() + 1, box.top() - height)}
         for left in (area.center().x() - width // 2, area.left(), area.right() + 1 - width):
@@ -90,7 +87,7 @@ def free_place(
         away = area.bottom() - place.bottom() if low else place.top() - area.top()
         return away + off_centre * place.height()
 
-    for width in widths:
-        if best := min(places(width), key=distance, default=None):
+    for size in sizes:
+        if best := min(places(size.width(), size.height()), key=distance, default=None):
             return best
     return None

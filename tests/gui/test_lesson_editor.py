@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
 from banditorium.engine import library
 from banditorium.gui.app.window import Window
 from banditorium.gui.widgets.fact_text import drawn_facts
-from banditorium.gui.widgets.free_place import control_areas
+from banditorium.gui.widgets.free_place import control_areas, in_sight
 from tests.engine.builders import coins, race
 from tests.gui.user import drop_file
 from tests.gui.writer import Writer
@@ -341,7 +341,7 @@ def test_a_message_does_not_cover_the_words(launch):
     writer.add("So", at=12)
     box, banner = writer.panel.words.text, writer.window.banner
     area = box.rect().translated(box.mapTo(writer.window, QPoint()))
-    assert any(taken.contains(area) for taken in control_areas(writer.window, banner))
+    assert any(taken.contains(area) for taken in control_areas(in_sight(writer.window), banner))
     banner.tell("Saved as slides.pdf.")
     assert not banner.geometry().intersects(area)
 

@@ -1,5 +1,7 @@
 """Opening files, themes, presenting and the list of keys."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QApplication
@@ -127,3 +129,18 @@ def test_a_screen_that_comes_back_is_painted_once(user, monkeypatch):
     for _ in range(3):
         QApplication.sendPostedEvents()
     assert len(paints) == len({(area.width(), area.height()) for area in paints}) == 2
+
+
+@pytest.mark.slow
+def test_a_hidden_stage_records_its_run_but_builds_no_frame(launch, monkeypatch):
+    user = launch("two-coins")
+    user.window.session.revise(replace(user.stage.scenario, rounds=5000, runs=2))
+    user.stage.jump(4000)
+    user.press("Ctrl+2")
+    built, frame = [], user.stage.frame
+    monkeypatch.setattr(user.stage, "frame", lambda *racer: built.append(racer) or frame(*racer))
+    assert user.screen.timer.isActive()
+    user.qtbot.waitUntil(lambda: not user.screen.timer.isActive(), timeout=60_000)
+    assert not built
+    user.press("Ctrl+1")
+    assert (user.round, bool(built)) == (4000, True)

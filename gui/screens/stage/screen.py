@@ -100,7 +100,7 @@ class StageScreen(Screen):
             stage.advance(min(seconds, _LONGEST_FRAME_SECONDS))
             # Asked first, so that whatever the worker did last is still shown.
             finished = not stage.busy
-            self.refresh()
+            self._refresh_if_needed()
         except Exception:
             stage.pause()
             self.timer.stop()  # or the same error would come sixty times a second
