@@ -46,7 +46,7 @@ class Session:
         self.experiment = ExperimentModel(self.document, self.pool)
         self.preview = ExperimentModel(Document(study), self.pool)
         self._left_moments = LeftMoments()
-        self._news_of_step: tuple[object, str] = None, ""
+        self._news_of_drag = ""
         self._histories: dict[int, tuple[EditorState, Scenario]] = {}
         """Of the panels that were left."""
         self.editor = Editor(self.stage.scenario, self._prepare)
@@ -90,24 +90,26 @@ class Session:
         try:
             revised = study.revised(document.panel, scenario)
             revised = self.editor.side_effects.restored(self.editor.settled, study, revised)
-            self.keep_moment()
+            self.begin_edit()
             self.stage.revise(revised.panels[document.panel])
             document.revise(revised)
-            self._left_moments.bring_back(self.stage, document.panel)
         finally:
-            self.editor.follow(self.stage.scenario, study, self.study)
+            self.end_edit(study)
         return self.losses_since(study, had_what_ifs)
 
     def take_edited_bandit(self) -> str:
         """As `revise`. What a drag has taken away is told until the drag's end."""
         news = self.revise(self.editor.applied_to(self.stage.scenario))
-        step, (last_step, told) = next(reversed(self.editor.past), None), self._news_of_step
-        self._news_of_step = step, news or told * (step is last_step)
-        return self._news_of_step[1]
+        self._news_of_drag = news or self._news_of_drag * self.editor.continues
+        return self._news_of_drag
 
-    def keep_moment(self) -> None:
-        """What-ifs and a game that are about to end come back with their scenario."""
-        self._left_moments.keep(self.stage, self.current_view_state())
+    def begin_edit(self) -> None:
+        """What-ifs and a game that it ends will come back with their scenario."""
+        self._left_moments.before_change(self.stage, self.current_view_state())
+
+    def end_edit(self, earlier: Study) -> None:
+        self._left_moments.after_change(self.stage, self.current_view_state())
+        self.editor.follow(self.stage.scenario, earlier, self.study)
 
     def losses_since(self, earlier: Study, had_what_ifs: bool) -> str:
         """Sentences on all that an edit has taken away."""
@@ -133,21 +135,19 @@ class Session:
     @batch()
     def choose_panel(self, panel: int, run: int | None = None) -> None:
         """Without a `run`, it comes back with any what-ifs and game that it was left with."""
-        is_other = panel != self.document.panel
-        if is_other and self.editor.error:
+        if panel == self.document.panel:
+            if run not in (None, self.stage.run):
+                self.stage.open(self.study.panels[panel], run or 1)
+            return
+        if self.editor.error:
             raise InputError(f"Mend or undo this panel’s bandit first: {self.editor.error}")
-        if is_other and self.editor.busy:
+        if self.editor.busy:
             raise InputError("This panel’s bandit is still being built. Try again in a moment.")
-        if is_other:
-            self.keep_moment()
-        if is_other or run not in (None, self.stage.run):
-            self.stage.open(self.study.panels[panel], run or 1)
-        if is_other and not run:
-            self._left_moments.bring_back(self.stage, panel)
-        if is_other:
-            self._left_moments.forget(panel)
-            self._switch_history(panel)
-            self.document.choose_panel(panel)
+        self._left_moments.before_change(self.stage, self.current_view_state())
+        self.stage.open(self.study.panels[panel], run or 1)
+        self._switch_history(panel)
+        self.document.choose_panel(panel)
+        self._left_moments.after_change(self.stage, self.current_view_state(), restores=not run)
 
     @emits("screen_changed")
     def switch(self, screen: ScreenKey) -> None:
@@ -211,7 +211,8 @@ class Session:
         self._histories[self.document.panel] = editor.state(), self.document.scenario
         state, old = self._histories.pop(panel, (None, new))
         if state and new.bandit.differs_only_by_seed(old.bandit) and new.beliefs == old.beliefs:
-            editor.restore(state, new)
+            editor.restore(state, old)
+            editor.follow(new, self.study, self.study)  # ratings may have been split anew
         else:
             editor.open(new)
 

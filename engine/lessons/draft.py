@@ -94,7 +94,8 @@ class Draft:
         view = self._capture(study, view_state, plot)
         keys = {key: view.keys.get(key) for key in (*VIEW_KEYS, "plot")}
         old = self.beats[index]
-        keys |= followed_keys(old.keys, old.beat, view.scenario.study, view.beat.view_state)
+        if old.scenario.origin:
+            keys |= followed_keys(old.keys, old.beat, view.scenario.study, view.beat.view_state)
         beat = replace(old.with_keys(keys), scenario=view.scenario)
         return self._spliced(index, index + 1, beat)
 

@@ -1,23 +1,19 @@
 """A beat's facts stay with their policies and arms when the beat gets another scenario."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from itertools import pairwise
+from operator import eq
 
 from ..bandits.arm_places import new_place
 from ..bandits.formulas.syntax import NAME
-from ..simulation.scenario import Player, Players
+from ..simulation.scenario import Players
 from ..study.study import Study
 from ..study.view_state import ViewState
 from .facts import facts_for, parts_of
 from .lesson import Beat
 
 _BRACES = re.compile(r"\{[^{}]*\}")
-_LIKENESSES: tuple[Callable[[Player], object], ...] = (
-    id,
-    lambda player: player,
-    lambda player: (player.policy, player.name),
-    lambda player: player.policy,
-)
 
 
 def followed_keys(
@@ -65,12 +61,21 @@ def followed_keys(
 
 
 def _places(old: Players, new: Players) -> dict[int, int]:
-    """Many edits may lie between the two, so each takes the likest that is left."""
-    places: dict[int, int] = {}
-    for likeness in _LIKENESSES:
-        for index, player in enumerate(old):
-            alike = (at for at, it in enumerate(new) if likeness(it) == likeness(player))
-            free = [at for at in alike if at not in places.values()]
-            if free and index not in places:
-                places[index] = free[0]
-    return places
+    """Many edits may lie between the two, but none changes the order of those that stay.
+
+    If no policy is known again, it is another scenario, and the numbers are left as they are.
+    """
+    same = {i: j for i, was in enumerate(old) for j, now in enumerate(new) if was is now}
+    places = dict(same)
+    for (i, j), (next_i, next_j) in pairwise([(-1, -1), *same.items(), (len(old), len(new))]):
+        before, after = range(i + 1, next_i), [*range(j + 1, next_j)]
+        if [old[at].policy for at in before] == [new[at].policy for at in after]:
+            places.update(zip(before, after, strict=True))
+            continue
+        for is_alike in (eq, lambda was, now: was.policy is now.policy):
+            for index in before:
+                free = (at for at in after if at not in places.values())
+                place = next((at for at in free if is_alike(old[index], new[at])), None)
+                if place is not None:
+                    places.setdefault(index, place)
+    return places or {index: index for index in range(len(old))}

@@ -171,6 +171,11 @@ class Scenario(CopiedWhenPickled):
         every = *of_scenario.items(), *of_player.items(), *self.parameters(player).items()
         return tuple(pair for pair in every if pair[0] not in apart_from)
 
+    def plays_like(self, other: "Scenario") -> bool:
+        """Whether every policy's runs are the same in both."""
+        own, its = ([it.play_key(each, {"bandit"}) for each in it.players] for it in (self, other))
+        return own == its and self.bandit.plays_like(other.bandit)
+
     def places_of_players(self, old: "Scenario") -> dict[int, int]:
         """Where each of an earlier scenario's players is after an edit, unless it was removed."""
         places = {id(player): place for place, player in enumerate(self.players)}

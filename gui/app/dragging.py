@@ -36,7 +36,7 @@ class Dragging(QObject):
 
     def grab(self, number: DraggedNumber) -> None:
         session = self._session
-        session.keep_moment()
+        session.begin_edit()
         self._drag = Drag(number, session.document)
         self._on_stage = StageDrag(session.stage, self._recordings)
         self._had_what_ifs = bool(session.stage.original)
@@ -100,7 +100,7 @@ class Dragging(QObject):
     def _finish(self) -> str:
         """The editor hears only of the last value, so one undo takes the whole drag back."""
         session = self._session
-        session.editor.follow(session.stage.scenario, self._drag.origin, session.study)
+        session.end_edit(self._drag.origin)
         if self._refusal:  # its message stays
             raise self._refusal
         return session.losses_since(self._drag.origin, self._had_what_ifs)

@@ -51,6 +51,8 @@ class Editor:
     changed = Signal()
     version: Version
     error: InputError | None
+    continues = False
+    """The latest change is a later step of a drag."""
     bandit: Bandit
     """The last one that had no error."""
     beliefs: Beliefs
@@ -204,6 +206,7 @@ class Editor:
             self.past.append(self.version)
         self.future.clear()
         self._build(version)
+        self.continues = continuing
 
     @emits("changed")
     def _finish(self, building: Future[_Built]) -> Bandit | None:
@@ -242,7 +245,7 @@ class Editor:
             return _Built(bandit, beliefs, loss)
 
         self._abandon()
-        self.version, self._outdated = version, Event()
+        self.version, self._outdated, self.continues = version, Event(), False
         self._building = self._builder.submit(build, self._outdated)
 
     def _abandon(self) -> None:

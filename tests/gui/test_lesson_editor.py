@@ -396,6 +396,22 @@ def test_quotes_follow_their_policies_into_another_picture(launch, clicks, follo
     assert (writer.preview == before) != is_gone
 
 
+def test_quotes_stay_with_policies_that_were_only_edited(launch):
+    scenario = race(coins(0.3, 0.6), "epsilon-greedy", "epsilon-greedy", rounds=60)
+    user = launch(scenario)
+    writer = Writer(user)
+    writer.add("{regret_1} {regret_2}", at=40)
+    user.click("Settings")
+    user.type_into("Name of policy 1", "Careful")
+    user.type_into("ε: Chance of exploring, or “decaying”", "0.5", nth=1)
+    user.click("Settings")
+    user.click("Use it")
+    assert writer.typed == "{regret_1} {regret_2}"
+    user.window.session.revise(race(scenario.bandit, "ucb1", "thompson", rounds=60))
+    user.click("Use it")
+    assert writer.typed == "{regret_1} {regret_2}"
+
+
 def test_quotes_follow_their_arms_into_another_picture(launch):
     user = launch(race(coins(0.3, 0.6, 0.8), "ucb1", rounds=60))
     writer = Writer(user)

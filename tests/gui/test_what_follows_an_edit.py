@@ -396,3 +396,25 @@ def test_an_earlier_what_if_says_that_it_ends_a_later_one(launch):
     user.go_to(2)
     explore(user, "What if, in round 2…", "Explore-then-commit had pulled Arm 1")
     assert user.message == "The later what-if, in round 3, has ended."
+
+
+@pytest.mark.parametrize("how", ["typed", "dragged"])
+def test_what_ifs_come_back_with_the_value_though_a_game_has_lasted(launch, how):
+    user = with_what_if(launch)
+    user.stage.replay_person(np.array([1, 1]), rivals_revealed=True)
+    user.press("S", "T")
+    for value, has_what_if in ((0.4, False), (0.1, True)):
+        user.type_into(EPSILON, str(value)) if how == "typed" else Hand(user, EPSILON).drag(value)
+        assert (bool(user.stage.original), user.stage.truth_shown) == (has_what_if, not has_what_if)
+        user.stage.show_truth(False)
+    assert pulls(user) == (30, [0, 1, 1], True)
+    assert user.stage.person.recording.length == 2
+
+
+def test_undoing_a_mistake_does_not_repeat_old_news(launch):
+    user = with_what_if(launch)
+    user.click("Bandit")
+    user.type_cell(1, 1, "0.1")
+    user.type_cell(1, 1, "7")
+    undo(user)
+    assert user.message != ENDED
