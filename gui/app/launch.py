@@ -89,9 +89,7 @@ def warm_up(window: Window) -> None:
     QTimer.singleShot(0, window, lambda: serve_screen_reader(window))
     QTimer.singleShot(_WARM_UP_MILLISECONDS, window, lambda: window.screens.editor)
     QTimer.singleShot(2 * _WARM_UP_MILLISECONDS, window, window.imports.build_preview)
-    QTimer.singleShot(
-        3 * _WARM_UP_MILLISECONDS, window, lambda: window.writer.panel.ensurePolished()
-    )
+    QTimer.singleShot(3 * _WARM_UP_MILLISECONDS, window, lambda: window.writer)
     QTimer.singleShot(4 * _WARM_UP_MILLISECONDS, window, lambda: window.lesson_controller.strip)
     QTimer.singleShot(5 * _WARM_UP_MILLISECONDS, window, lambda: window.settings)
     QTimer.singleShot(6 * _WARM_UP_MILLISECONDS, window, lambda: window.screens.lessons)
