@@ -14,6 +14,7 @@ from ..session import Session
 from .dispatcher import Dispatcher
 
 _POLL_MILLISECONDS = 4
+_LONGEST_SECONDS_BETWEEN_VALUES = 0.09
 
 
 class Dragging(QObject):
@@ -28,7 +29,7 @@ class Dragging(QObject):
         self._wanted: float | None = None
         self._next: float | None = None
         """The value that is being prepared. The hand may be at `_wanted` by now."""
-        self._next_began = 0.0
+        self._due = self._last_taken = 0.0
         self._refusal: InputError | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._go_on)
@@ -62,15 +63,19 @@ class Dragging(QObject):
         """The Stage takes a value once it has played that up to its round, or has had its time."""
         if self._next is None and self._wanted is not None:
             self._next, self._wanted = self._wanted, None
-            self._next_began = time.perf_counter()
+            now = time.perf_counter()
+            self._due = now + SECONDS_A_VALUE
+            if now - self._last_taken < SECONDS_A_VALUE:  # a slow painting leaves less time
+                self._due = min(self._due, self._last_taken + _LONGEST_SECONDS_BETWEEN_VALUES)
             if self._session.screen is ScreenKey.STAGE and self._can_take(self._next):
                 with suppress(InputError):  # showing it will say why
                     self._on_stage.prepare(self._drag.study_at(self._next).panels[self._drag.panel])
         if self._next is None:
             return
-        left = SECONDS_A_VALUE - (time.perf_counter() - self._next_began)
+        left = self._due - time.perf_counter()
         if self._on_stage.is_prepared or left < 0:
             self._timer.start(max(round(1000 * left), 0))
+            self._last_taken = time.perf_counter()
             self._take(self._next)
         else:
             self._timer.start(_POLL_MILLISECONDS)
