@@ -157,7 +157,8 @@ def halfway(launch, monkeypatch):
     def held(self, *arguments):
         for step in progress(self, *arguments):
             yield step
-            while self.pulls_done > self.total_pulls / 50 and not go_on.wait(0.01):
+            is_halfway = all(self.results) and self.pulls_done > self.total_pulls / 50
+            while is_halfway and not go_on.wait(0.01):
                 yield step
 
     monkeypatch.setattr(Experiment, "progress", held)
