@@ -99,9 +99,10 @@ class Session:
 
     def take_edited_bandit(self) -> str:
         """As `revise`. What a drag has taken away is told until the drag's end."""
+        of_table = self.editor.take_loss()  # each step judges that anew, from the drag's start
         news = self.revise(self.editor.applied_to(self.stage.scenario))
         self._news_of_drag = news or self._news_of_drag * self.editor.continues
-        return self._news_of_drag
+        return f"{of_table} {self._news_of_drag}".strip()
 
     def begin_edit(self) -> None:
         """What-ifs and a game that it ends will come back with their scenario."""
