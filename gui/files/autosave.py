@@ -103,8 +103,8 @@ class Autosave(QObject):
 
     @property
     def _state(self) -> tuple[object, ...]:
-        session = self._session
-        return session.study, session.editor.spec, session.kept.sets, self._lesson
+        session, editor = self._session, self._session.editor
+        return session.study, editor.spec, editor.busy, session.kept.sets, self._lesson
 
     def _seconds_to_rest(self) -> float:
         """Writing takes turns with painting, so it waits: longer in a drag or for a large table."""

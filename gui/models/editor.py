@@ -43,6 +43,8 @@ class EditorState:
     error: InputError | None = None
     arm_ids: tuple[object, ...] = ()
     side_effects: SideEffects = field(default_factory=SideEffects)
+    beliefs: Beliefs | None = None
+    """Those that were chosen for the present bandit, and are still being worked out."""
 
 
 class Editor:
@@ -96,8 +98,9 @@ class Editor:
     def state(self) -> EditorState:
         history = tuple(self.past), tuple(self.future)
         is_draft, error = self.busy or self.error is not None, None if self.busy else self.error
-        arm_ids = self.version.arm_ids
-        return EditorState(self.spec, *history, is_draft, error, arm_ids, self.side_effects)
+        rest = self.version.arm_ids, self.side_effects
+        chosen = self.version.beliefs if self.busy and self.spec is self._built_from else None
+        return EditorState(self.spec, *history, is_draft, error, *rest, chosen)
 
     @emits("changed")
     def restore(self, state: EditorState, scenario: Scenario) -> None:
@@ -106,9 +109,11 @@ class Editor:
         self.future.extend(state.future)
         self.side_effects = state.side_effects
         self.version, self.error = self.version._replace(spec=state.spec), state.error
-        if not state.is_draft:
+        if not state.is_draft or state.beliefs:
             self._built_from = state.spec
             self._followed = self.settled, scenario.players
+            if state.beliefs:
+                self._build(self.version._replace(beliefs=state.beliefs, made_for=self.bandit))
             return
         self.version = self.version._replace(arm_ids=state.arm_ids, built=None)  # its own arms
         if not state.error:

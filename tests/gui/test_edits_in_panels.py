@@ -227,3 +227,16 @@ def test_a_built_in_name_outlasts_a_new_arm_and_can_be_given_to_another(launch):
     user.type_into("Name of policy 1", "Good")
     names = [player.name for player in user.stage.scenario.players]
     assert names == ["Good", "Bad, light", "Good", "Bad, firm"]
+
+
+def test_beliefs_that_are_still_being_worked_out_are_put_aside_too(opened):
+    user = opened(NAMED)
+    session, chosen = user.window.session, Beliefs("conditional-mean")
+    user.click("Bandit")
+    session.editor.believe(chosen)
+    assert session.editor.busy
+    opening.bring_back(session, opening.edits_in_view(session), keep=False)
+    user.qtbot.waitUntil(lambda: not session.editor.busy)
+    assert user.stage.scenario.beliefs == chosen
+    undo(user)
+    assert user.stage.scenario.beliefs == Beliefs()
