@@ -64,12 +64,12 @@ class Watcher:
         session, is_open = self.session, self.window.isVisible()
         kept = [Work.of(edits.study, edits.editor) for edits in session.kept.sets if is_open]
         present = Work.of(session.study, session.editor)
-        lost = [work for work in self._out_of_view if not any(map(work.is_in, kept))]
-        lost += [work for work in self._returned if not work.history_is_in(present)]
-        lost += [work for work in self._dropped_drafts if not any(map(work.history_is_in, kept))]
+        lost = ["set aside" for work in self._out_of_view if not any(map(work.is_in, kept))]
+        lost += ["brought back" for work in self._returned if not work.history_is_in(present)]
+        lost += ["a draft" for it in self._dropped_drafts if not any(map(it.history_is_in, kept))]
         self._out_of_view = [work for work in self._out_of_view if any(map(work.is_in, kept))]
         self._returned, self._dropped_drafts = [], []
-        assert not lost or self._discarding.startswith("Discard all"), "An edit was lost"
+        assert not lost or self._discarding.startswith("Discard all"), f"An edit was lost: {lost}"
         self._check_lesson(is_open)
         if is_open and not self.window.file_controller.tasks.busy:
             self._check_copies()
