@@ -175,3 +175,28 @@ def test_tab_goes_down_the_settings_after_their_rows_have_changed(launch):
     names = [it.accessibleName() for it in stops]
     first = names.index("Name of policy 1")
     assert names[first + 1 : first + 3] == ["Duplicate", "Remove"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["Title", "Name of policy 1"])
+def test_the_arrows_in_a_text_field_leave_the_stage_alone(user, name):
+    user.go_to(5)
+    user.press("S")
+    user.find(QLineEdit, name).setFocus()
+    user.press("Down", "Down", "Up")
+    user.settle()
+    assert user.stage.playhead.round == 5
+    user.press("Esc", "Down")
+    user.settle()
+    assert user.stage.playhead.round == 6
+
+
+@pytest.mark.slow
+def test_the_keys_stay_in_the_settings_when_they_remove_a_policy(launch):
+    user = launch("five-arms")
+    count = len(user.stage.scenario.players)
+    user.press("S")
+    user.find(QLineEdit, "Name of policy 2").setFocus()
+    user.press("Tab", "Tab", "Return")
+    assert len(user.stage.scenario.players) == count - 1
+    assert user.window.focusWidget().accessibleName() == "Add a policy"

@@ -10,7 +10,7 @@ from banditorium.engine.core.topic import Topic
 from banditorium.engine.policies import KINDS
 from banditorium.engine.simulation.scenario import Player, Scenario
 
-from ...widgets.controls import MenuButton, menu_text
+from ...widgets.controls import Button, MenuButton, menu_text
 from ...widgets.layout import discard
 from ...widgets.theme import colour_slots
 from .policy import PolicySection
@@ -27,18 +27,20 @@ class PoliciesSection(SettingsSection):
 
     def show_scenario(self, scenario: Scenario) -> None:
         self.scenario, players = scenario, scenario.players
+        self._add.setEnabled(len(players) < limits.POLICIES)
         if len(players) != len(self._sections):
             self._fit_sections(players)
         for section, slot in zip(self._sections, colour_slots(scenario), strict=True):
             section.show_scenario(scenario, slot)
-        self._add.setEnabled(len(players) < limits.POLICIES)
 
     def _fit_sections(self, players: tuple[Player, ...]) -> None:
         """A policy that has moved gets new fields, or half-typed text would pass to another."""
         is_same = [it.player == new for it, new in zip(self._sections, players, strict=False)]
-        kept = [*is_same, False].index(False)
+        kept, focused = [*is_same, False].index(False), self.window().focusWidget()
         while len(self._sections) > kept:
             self.box.removeWidget(last := self._sections.pop())
+            if isinstance(focused, Button) and last.isAncestorOf(focused):
+                self._add.setFocus()  # or Tab would start again from the top of the window
             discard(last)
         for index in range(kept, len(players)):
             section = PolicySection(self, index)

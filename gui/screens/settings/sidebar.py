@@ -2,8 +2,9 @@
 
 from itertools import pairwise
 
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from banditorium.engine.simulation.scenario import Scenario
 
@@ -57,6 +58,14 @@ class Settings(Canvas):
 
     def draw(self, pen: Pen, area: QRectF) -> None:
         pen.fill(QRectF(0, 0, 1, area.height()), pen.palette.border)
+
+    def event(self, event: QEvent) -> bool:
+        """Up and Down step a number, so in a field that has none they must not step the Stage."""
+        is_arrow = isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down)
+        if is_arrow and isinstance(self.focusWidget(), QLineEdit):
+            event.accept()
+            return True
+        return super().event(event)
 
     def focusNextPrevChild(self, next: bool) -> bool:  # noqa: A002  (Qt's own name)
         """Tab goes down the rows. Qt would take them in the order in which they were built."""
