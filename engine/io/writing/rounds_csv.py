@@ -1,6 +1,7 @@
 """A run's rounds as rows for a CSV."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
@@ -15,19 +16,11 @@ def round_rows(
     bandit: Bandit, name: str, recording: Recording, rounds: range
 ) -> Iterator[tuple[object, ...]]:
     edges = np.arange(rounds.start - 1, rounds.stop)
-    candidates = np.diff(recording.candidate.upto(edges)).T
+    candidates = np.diff(recording.candidate.upto(edges)).T.tolist()
     regrets = (recording.regret(edges[1:], realised).tolist() for realised in (False, True))
-    for t, among, regret, realised in zip(rounds, candidates, *regrets, strict=True):
-        arm = int(recording.arms[t - 1])
+    arms, policy = recording.arms[edges[:-1]].tolist(), as_text(name)
+    names = [*map(as_text, bandit.problem.names)]
+    numbers = [str(arm + 1) for arm in range(len(names))]
+    for t, arm, among, *both in zip(rounds, arms, candidates, *regrets, strict=True):
         reward = float(bandit.payouts(recording.outcome(t))[arm, 0])
-        listed = " ".join(map(str, np.flatnonzero(among) + 1))
-        yield (
-            t,
-            as_text(name),
-            arm + 1,
-            as_text(bandit.problem.names[arm]),
-            reward,
-            listed,
-            regret,
-            realised,
-        )
+        yield t, policy, arm + 1, names[arm], reward, " ".join(compress(numbers, among)), *both
