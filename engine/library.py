@@ -125,8 +125,8 @@ def _load(
 
 def _as_built_in(found: "Study | Lesson") -> "Study | Lesson":
     if isinstance(found, Study):
-        return replace(found, has_built_in_text=True)
-    beats = (replace(it, study=replace(it.study, has_built_in_text=True)) for it in found.beats)
+        return replace(found, built_in=found.panels)
+    beats = (replace(it, study=replace(it.study, built_in=it.study.panels)) for it in found.beats)
     return replace(found, beats=tuple(beats))
 
 

@@ -80,6 +80,13 @@ class Sweep:
             return None
         return replace(self, over=f"{key}.{arm + 1}", policy=policy)
 
+    def by_kind(self, scenario: Scenario) -> "Sweep":
+        """The same sweep with its policy's kind in place of its name, if it has no peer."""
+        kinds = [player.policy.kind for player in scenario.players]
+        by_name = dict(zip(map(str.lower, scenario.names), kinds, strict=True))
+        kind = by_name.get(self.policy.lower())
+        return replace(self, policy=kind) if kind and kinds.count(kind) == 1 else self
+
     def points(self, scenario: Scenario) -> list[Scenario]:
         """A plain scenario of the swept policies for each value, in ascending order."""
         players = [

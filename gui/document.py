@@ -60,7 +60,8 @@ class Document:
     @emits("changed")
     def mark_saved(self, study: Study, path: Path, text: str) -> None:
         """`study` was written to `path` as `text`. Edits made meanwhile stay unsaved."""
-        self.study = replace(self.study, plot=study.plot, path=path, text=text, moment=study.moment)
+        own = replace(self.study, built_in=())
+        self.study = replace(own, plot=study.plot, path=path, text=text, moment=study.moment)
         self.saved = study
 
     @emits("changed")

@@ -86,7 +86,7 @@ class Session:
         document, study, had_what_ifs = self.document, self.study, bool(self.stage.original)
         if all(map(user_policies.path_of, scenario.players)):
             raise InputError("Keep one built-in policy, as a scenario cannot be saved without any.")
-        scenario = titles.after_edit(scenario, study, document.panel, document.saved)
+        scenario = titles.after_edit(scenario, study, document.panel)
         try:
             revised = study.revised(document.panel, scenario)
             revised = self.editor.side_effects.restored(self.editor.settled, study, revised)

@@ -24,12 +24,13 @@ class _Queue:
 
     def run(self) -> None:
         """One call that fails does not keep the others from running."""
-        if self.ranks:
-            call = min(self.ranks, key=self.ranks.__getitem__)
-            del self.ranks[call]
-            try:
+        try:
+            while self.ranks:
+                call = min(self.ranks, key=self.ranks.__getitem__)
+                del self.ranks[call]
                 call()
-            finally:
+        finally:
+            if self.ranks:
                 self.run()
 
 

@@ -36,11 +36,8 @@ class ScenarioReader:
                 origin = self._origin(wanted, index)
             scenario = BeatScenario(replace(origin.study, path=None, moment=None), origin)
         if overrides := {f.key: section.number(f) for f in _OVERRIDES if f.key in section}:
-            # The path tells the user's own scenario, which keeps its caption, from a built-in.
-            study = replace(scenario.study, path=origin.study.path).overridden(**overrides)
-            return BeatScenario(
-                replace(study, path=None), origin, {**scenario.overrides, **overrides}
-            )
+            study = scenario.study.overridden(**overrides)
+            return BeatScenario(study, origin, {**scenario.overrides, **overrides})
         return scenario
 
     def _origin(self, wanted: object, index: int) -> Origin:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..bandits.arm_places import have_moved
+from ..bandits.arm_places import have_moved, old_places
 from ..errors import InputError
 from ..simulation.scenario import Scenario
 
@@ -16,14 +16,17 @@ def shared_keys(pairs: Sequence[tuple[Scenario, Scenario]]) -> list[str]:
     return [key for key in keys if all(getattr(a, key) == getattr(b, key) for a, b in pairs)]
 
 
-def following(panel: Scenario, shared: list[str], old: Scenario, new: Scenario) -> Scenario:
+def with_shared_edit(panel: Scenario, shared: list[str], old: Scenario, new: Scenario) -> Scenario:
     """`panel` with as much of another's edit from `old` to `new` as it shares and as fits it."""
     changes = {key: getattr(new, key) for key in shared}
     if "bandit" not in changes and panel.beliefs != new.beliefs:
         changes.pop("beliefs", None)  # they were made for the other panel's bandit
     elif "bandit" in changes and "beliefs" not in changes:
-        changes["beliefs"], loss = panel.beliefs.carried_over(old.bandit, new.bandit)
-        if loss:  # its table would lose rows out of the user's sight
+        staying = old_places(old.bandit, new.bandit)
+        rows = tuple(row for row in panel.beliefs.given if row.arm in staying)
+        beliefs = replace(panel.beliefs, given=rows)
+        changes["beliefs"], loss = beliefs.carried_over(old.bandit, new.bandit)
+        if loss:  # an arm that stays would lose rows out of the user's sight
             del changes["beliefs"], changes["bandit"]
     if have_moved(old.bandit, new.bandit):
         if "bandit" not in changes:

@@ -12,7 +12,7 @@ from ..core.word_lists import word_list
 from ..errors import located
 from ..simulation.scenario import Scenario
 from ..sweep import Sweep, check_sweeps, sweepable, valid_sweeps
-from .shared_edits import following, is_left_out, shared_keys
+from .shared_edits import is_left_out, shared_keys, with_shared_edit
 from .view_state import SavedMoment
 
 _STOPS, _SWEPT_STOPS = (
@@ -63,8 +63,8 @@ class Study:
     moment: SavedMoment | None = field(default=None, compare=False)
     """The point of the run to open at, if it was saved in mid-run."""
     sweeps: tuple[Sweep, ...] = ()
-    has_built_in_text: bool = field(default=False, compare=False)
-    """It came with the app. Its comments and its policies' names hold only while it is unedited."""
+    built_in: tuple[Scenario, ...] = field(default=(), repr=False, compare=False)
+    """Its panels as they came with the app, whose words hold only while it is unedited."""
     unedited: tuple[Scenario, ...] = field(default=(), repr=False, compare=False)
     """Its panels before the first edit, if there are several and there has been one."""
 
@@ -92,7 +92,7 @@ class Study:
     def swept(self, sweeps: tuple[Sweep, ...]) -> "Study":
         with located("Sweep"):
             check_sweeps(sweeps, self.panels)
-        return replace(self, sweeps=sweeps, caption=self.caption if self.path else "")
+        return replace(self, sweeps=sweeps, caption="" if self.built_in else self.caption)
 
     def overridden(self, **settings: Any) -> "Study":
         """The study with these settings in every panel.
@@ -103,11 +103,7 @@ class Study:
             return self
         panels, caption = [replace(panel, **settings) for panel in self.panels], self.caption
         pairs = zip(self.panels, panels, strict=True)
-        if (
-            self.text
-            and not self.path
-            and any(replace(new, seed=old.seed) != old for old, new in pairs)
-        ):
+        if self.built_in and any(replace(new, seed=old.seed) != old for old, new in pairs):
             caption = ""
             if "runs" in settings and len({panel.runs for panel in self.panels}) > 1:
                 panels = [replace(p, title=f"Panel {n}") for n, p in enumerate(panels, start=1)]
@@ -132,15 +128,13 @@ class Study:
         """
         old = self.panels[index]
         panels = [
-            following(panel, self._shared(index, other), old, revision)
+            with_shared_edit(panel, self._shared(index, other), old, revision)
             for other, panel in enumerate(self.panels)
         ]
         panels[index] = revision
         title = revision.title if len(panels) == 1 and self.title == old.title else self.title
-        # A built-in's caption would no longer be true. A user's own is theirs to keep.
-        keeps_caption = self.path or replace(revision, seed=old.seed) == old
-        caption = self.caption if keeps_caption else ""
-        is_own = self.path or not self.has_built_in_text
+        is_own = not self.built_in
+        caption = self.caption if is_own or replace(revision, seed=old.seed) == old else ""
         keeps_comments = is_own or revision.bandit.differs_only_by_seed(old.bandit)
         return replace(
             self,
@@ -182,6 +176,8 @@ class Study:
     def _sweeps_after(self, panels: list[Scenario]) -> Iterator[Sweep]:
         """A sweep serves all panels, so they must agree on where its policy and its arm now are."""
         for sweep in self.sweeps:
-            moved, *others = set(map(sweep.after_edit, self.panels, panels))
+            each = [*map(sweep.after_edit, self.panels, panels)]
+            by_kind = (it and it.by_kind(panel) for it, panel in zip(each, panels, strict=True))
+            moved, *others = set(each if len(set(each)) == 1 else by_kind)
             if moved and not others:
                 yield moved

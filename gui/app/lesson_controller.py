@@ -111,7 +111,7 @@ class LessonController(QObject):
         self._screens.finish_typing()
         if kept.sets:
             self._dispatcher.run(swap, edits or kept.sets[-1])
-        else:
+        elif not self._banner.is_asking:  # it may be offering the edits that a crash has left
             self._banner.hint("No other edits are kept.")
 
     def _leave(self) -> None:

@@ -141,6 +141,8 @@ def _record_of_edits(edits: Edits, folder: Path) -> dict[str, Any]:
     from banditorium.engine.io.writing.text import text_of
 
     study, editor = edits.study, edits.editor
+    if study.built_in and editor.is_draft:  # its caption will not hold once the draft is built
+        study = replace(study, caption="")
     record = {
         "text": text_of(user_policies.without(study), folder),
         "path": str(study.path or ""),

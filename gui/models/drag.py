@@ -32,8 +32,7 @@ class Drag:
 
     def __init__(self, number: DraggedNumber, document: Document) -> None:
         self.number, self.value = number, number.start
-        self.panel, self._saved = document.panel, document.saved
-        self.origin = document.study
+        self.origin, self.panel = document.study, document.panel
         self._studies = {number.start: self.origin}
 
     @property
@@ -45,7 +44,7 @@ class Drag:
         if value not in self._studies:
             assert not isinstance(value, str)
             scenario = self.number.revise(self.origin.panels[self.panel], value)
-            scenario = titles.after_edit(scenario, self.origin, self.panel, self._saved)
+            scenario = titles.after_edit(scenario, self.origin, self.panel)
             self._studies[value] = self.origin.revised(self.panel, scenario)
         return self._studies[value]
 

@@ -9,18 +9,18 @@ from banditorium.engine.study.study import Study
 _FROM_A_LESSON = " (from a lesson)"
 
 
-def after_edit(revision: Scenario, study: Study, panel: int, saved: Study | None) -> Scenario:
+def after_edit(revision: Scenario, study: Study, panel: int) -> Scenario:
     """The revision of a panel, without a built-in's words that describe what is now gone."""
+    if not study.built_in:
+        return revision
     old, several = study.panels[panel], len(study.panels) > 1
-    if study.has_built_in_text and saved and not study.path:
-        revision = _without_untrue_names(revision, old, saved.panels[panel].players)
+    revision = _without_untrue_names(revision, old, study.built_in[panel].players)
     is_same_bandit = revision.bandit.differs_only_by_seed(old.bandit)
     if (before := old.bandit.state_list) and (after := revision.bandit.state_list):
         is_same_bandit |= before.is_switch_of(after)
     changed = not is_same_bandit or revision.beliefs != old.beliefs
     changed = changed or (several and revision.runs != old.runs)
-    titles = [each.title for each in saved.panels] if saved else []
-    if study.text and not study.path and changed and revision.title in titles:
+    if changed and revision.title == study.built_in[panel].title:
         return replace(revision, title=f"Panel {panel + 1}" if several else "My bandit")
     return revision
 

@@ -65,6 +65,10 @@ class Banner(Clickable, Stack):
         self._timer.start()
         self._show(text, is_error=False)
 
+    @property
+    def is_asking(self) -> bool:
+        return self.isVisible() and self._answers.box.count() > 1
+
     def drop_hint(self) -> None:
         if self._is_hint:
             self._timer.stop()

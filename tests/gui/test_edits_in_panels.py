@@ -5,6 +5,7 @@ import random
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QLineEdit
 
+from banditorium.engine import library
 from banditorium.engine.bandits.beliefs import Beliefs
 from banditorium.gui import opening
 from tests.gui.hand import Hand
@@ -116,11 +117,13 @@ def test_a_value_on_the_way_does_not_take_another_panel_along(opened):
 
 
 def test_a_panel_that_an_edit_does_not_fit_is_named(opened):
-    user = opened(NAMED, *TWO_PANELS, GIVEN)
+    table = 'bandit = { kind = "table", probabilities = [0.5, 0.5], rewards = [[1, 2], [3, 4]] }'
+    given = "pseudo_rewards.given = [{ arm = 1, paid = 1, at_most = [1, 3] }]"
+    user = opened(table, *TWO_PANELS, given)
     user.click("Bandit")
-    remove(user, 1)
+    user.type_cell(1, 3, "2.5")
     assert not user.message
-    remove(user, 2)
+    user.type_cell(1, 2, "1.5")
     assert user.message == "The edit was not made in “Two”, as it does not fit there."
 
 
@@ -240,3 +243,47 @@ def test_beliefs_that_are_still_being_worked_out_are_put_aside_too(opened):
     assert user.stage.scenario.beliefs == chosen
     undo(user)
     assert user.stage.scenario.beliefs == Beliefs()
+
+
+def test_a_removed_arm_takes_its_believed_rows_along_in_every_panel(opened):
+    user = opened(NAMED, *TWO_PANELS, GIVEN)
+    user.click("Bandit")
+    remove(user, 3)
+    other = user.window.session.study.panels[1]
+    assert (other.bandit.problem.names, other.beliefs.given) == (("A", "B", "D"), ())
+    undo(user)
+    assert user.window.session.study.panels[1].beliefs.given[0].at_most == (0.21, 0.41, 0, 0.51)
+
+
+def test_a_sweep_outlasts_a_new_name_in_one_of_its_panels(opened):
+    policies = 'policy = [{ kind = "ucb1" }, { kind = "epsilon-greedy", name = "Dice" }]'
+    sweep = 'sweep = { over = "epsilon", values = [0.1, 0.3], policy = "Dice" }'
+    user = opened(NAMED, policies, sweep, *TWO_PANELS, policies.replace("ucb1", "random"))
+    user.press("S")
+    user.type_into("Name of policy 2", "Gambler")
+    swept = [point.names for point in user.window.session.study.points]
+    assert swept == [("Gambler",)] * 2 + [("Dice",)] * 2
+
+
+@pytest.mark.parametrize("panels", [(), TWO_PANELS])
+def test_ones_own_titles_and_caption_outlast_an_edit_in_a_lesson(launch, tmp_path, panels):
+    lines = 'title = "One"', 'caption = "Mine."', "rounds = 60", "runs = 2", NAMED, *panels
+    (tmp_path / "mine.toml").write_text("\n".join(lines))
+    beat = '[[beat]]\nscenario = "mine.toml"\nrounds = 50\nscreen = "bandit"\nsay = "Look."'
+    (tmp_path / "lesson.toml").write_text(f'title = "Week 1"\n{beat}')
+    user = launch(library.load_any(tmp_path / "lesson.toml"), (1280, 900))
+    remove(user, 1)
+    session = user.window.session
+    assert (user.stage.scenario.title, session.study.caption) == ("One", "Mine.")
+    undo(user)
+    assert not session.unsaved
+
+
+def test_ones_own_title_for_a_built_in_outlasts_an_edit_in_a_lesson(launch):
+    user = launch("five-arms", (1280, 900))
+    user.press("S")
+    user.type_into("Title", "Mine")
+    user.press("S", "Ctrl+B", "Esc")
+    user.click("Bandit")
+    remove(user, 1)
+    assert (user.stage.scenario.title, user.stage.scenario.bandit.problem.arms) == ("Mine", 4)

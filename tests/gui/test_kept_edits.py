@@ -268,6 +268,7 @@ def test_a_copy_in_the_first_releases_form_is_restored(launch, tmp_path):
     (tmp_path / "data" / "unsaved" / "0123abcd.json").write_text(json.dumps(record))
     user = launch()
     user.window.file_controller.autosave.offer()
+    user.press("Z")  # it leaves the offer in view
     user.click("Restore")
     idle(user)
     assert user.window.top_bar.title.words == "• Old"

@@ -1,9 +1,11 @@
 """How a change to a model reaches the widgets."""
 
 import gc
+import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import pytest
 import shiboken6
@@ -16,7 +18,7 @@ from banditorium.engine.study.study import Study
 from banditorium.gui.document import Document
 from banditorium.gui.screens.stage.panes.machines import Machines
 from banditorium.gui.screens.stage.screen import StageScreen
-from banditorium.gui.signals import batch
+from banditorium.gui.signals import batch, defer
 from banditorium.gui.widgets.subscription import Subscription
 
 
@@ -134,3 +136,11 @@ def test_two_policies_are_drawn_at_once_on_one_playhead(launch, qtbot):
         assert stage.frame(racer).report is frame.report  # the other's did not displace it
         stage.view(racer)
         assert picture_of(stage.frame()).grab().toImage() == image
+
+
+def test_a_batch_can_hold_more_updates_than_python_can_nest_calls():
+    seen = []
+    with batch():
+        for number in range(sys.getrecursionlimit()):
+            defer(partial(seen.append, number))
+    assert seen == [*range(sys.getrecursionlimit())]
