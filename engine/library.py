@@ -125,8 +125,8 @@ def _load(
 
 def _as_built_in(found: "Study | Lesson") -> "Study | Lesson":
     if isinstance(found, Study):
-        return replace(found, built_in=found.panels)
-    beats = (replace(it, study=replace(it.study, built_in=it.study.panels)) for it in found.beats)
+        return replace(found, built_in=found)
+    beats = (replace(it, study=replace(it.study, built_in=it.study)) for it in found.beats)
     return replace(found, beats=tuple(beats))
 
 

@@ -60,7 +60,7 @@ class Document:
     @emits("changed")
     def mark_saved(self, study: Study, path: Path, text: str) -> None:
         """`study` was written to `path` as `text`. Edits made meanwhile stay unsaved."""
-        own = replace(self.study, built_in=())
+        own = replace(self.study, built_in=None)
         self.study = replace(own, plot=study.plot, path=path, text=text, moment=study.moment)
         self.saved = study
 
@@ -80,6 +80,6 @@ def differs(study: Study, saved: Study | None) -> bool:
     seed = saved.panels[0].seed  # for any other, ratings would have to be split again
 
     def compared(one: Study) -> Study:
-        return user_policies.without(one).overridden(seed=seed)
+        return replace(user_policies.without(one).overridden(seed=seed), caption="")
 
     return compared(study) != compared(saved)

@@ -12,7 +12,7 @@ from ..core.word_lists import word_list
 from ..errors import located
 from ..simulation.scenario import Scenario
 from ..sweep import Sweep, check_sweeps, sweepable, valid_sweeps
-from .shared_edits import is_left_out, shared_keys, with_shared_edit
+from .shared_edits import KEYS, is_left_out, shared_keys, with_shared_edit
 from .view_state import SavedMoment
 
 _STOPS, _SWEPT_STOPS = (
@@ -63,8 +63,8 @@ class Study:
     moment: SavedMoment | None = field(default=None, compare=False)
     """The point of the run to open at, if it was saved in mid-run."""
     sweeps: tuple[Sweep, ...] = ()
-    built_in: tuple[Scenario, ...] = field(default=(), repr=False, compare=False)
-    """Its panels as they came with the app, whose words hold only while it is unedited."""
+    built_in: "Study | None" = field(default=None, repr=False, compare=False)
+    """As it came with the app, whose words hold only while it is unedited."""
     unedited: tuple[Scenario, ...] = field(default=(), repr=False, compare=False)
     """Its panels before the first edit, if there are several and there has been one."""
 
@@ -92,7 +92,7 @@ class Study:
     def swept(self, sweeps: tuple[Sweep, ...]) -> "Study":
         with located("Sweep"):
             check_sweeps(sweeps, self.panels)
-        return replace(self, sweeps=sweeps, caption="" if self.built_in else self.caption)
+        return replace(self, sweeps=sweeps)._with_true_words()
 
     def overridden(self, **settings: Any) -> "Study":
         """The study with these settings in every panel.
@@ -101,13 +101,10 @@ class Study:
         """
         if not settings:
             return self
-        panels, caption = [replace(panel, **settings) for panel in self.panels], self.caption
-        pairs = zip(self.panels, panels, strict=True)
-        if self.built_in and any(replace(new, seed=old.seed) != old for old, new in pairs):
-            caption = ""
-            if "runs" in settings and len({panel.runs for panel in self.panels}) > 1:
-                panels = [replace(p, title=f"Panel {n}") for n, p in enumerate(panels, start=1)]
-        return replace(self, panels=tuple(panels), caption=caption, moment=None)
+        panels = [replace(panel, **settings) for panel in self.panels]
+        if self.built_in and "runs" in settings and len({it.runs for it in self.panels}) > 1:
+            panels = [replace(p, title=f"Panel {n}") for n, p in enumerate(panels, start=1)]
+        return replace(self, panels=tuple(panels), moment=None)._with_true_words()
 
     def unlinked(self) -> "Study":
         """A copy that saves its bandits' numbers, as a linked data file can change or be lost."""
@@ -133,19 +130,14 @@ class Study:
         ]
         panels[index] = revision
         title = revision.title if len(panels) == 1 and self.title == old.title else self.title
-        is_own = not self.built_in
-        caption = self.caption if is_own or replace(revision, seed=old.seed) == old else ""
-        keeps_comments = is_own or revision.bandit.differs_only_by_seed(old.bandit)
         return replace(
             self,
             title=title,
             panels=tuple(panels),
-            caption=caption,
-            text=self.text if keeps_comments else _COMMENT_LINE.sub("", self.text),
             moment=None,
             sweeps=valid_sweeps([*self._sweeps_after(panels)], panels),
             unedited=(self.unedited or self.panels) if len(panels) > 1 else (),
-        )
+        )._with_true_words()
 
     def panels_left_out_since(self, earlier: "Study", index: int) -> str:
         """A sentence on the panels that an edit of that one did not fit, or "" if it fit all."""
@@ -167,6 +159,16 @@ class Study:
         if len(lost) > 1:
             return f"The sweeps over {word_list(lost)} no longer fit{what}, so they were dropped."
         return f"The sweep over {lost[0]} no longer fits{what}, so it was dropped." if lost else ""
+
+    def _with_true_words(self) -> "Study":
+        """A built-in's comments are about its bandits, and its caption about all but its seed."""
+        if not (first := self.built_in):
+            return self
+        pairs = [*zip(self.panels, first.panels, strict=True)]
+        if not all(new.bandit.differs_only_by_seed(old.bandit) for new, old in pairs):
+            return replace(self, caption="", text=_COMMENT_LINE.sub("", first.text))
+        is_same = {*shared_keys(pairs), "bandit", "seed"} == {*KEYS} and self.sweeps == first.sweeps
+        return replace(self, caption=first.caption * is_same, text=first.text)
 
     def _shared(self, first: int, second: int) -> list[str]:
         """A value that one panel only passes on its way to another does not count."""

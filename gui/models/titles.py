@@ -10,19 +10,17 @@ _FROM_A_LESSON = " (from a lesson)"
 
 
 def after_edit(revision: Scenario, study: Study, panel: int) -> Scenario:
-    """The revision of a panel, without a built-in's words that describe what is now gone."""
+    """The revision of a panel, with a built-in's words only for what is as it came."""
     if not study.built_in:
         return revision
-    old, several = study.panels[panel], len(study.panels) > 1
-    revision = _without_untrue_names(revision, old, study.built_in[panel].players)
-    is_same_bandit = revision.bandit.differs_only_by_seed(old.bandit)
-    if (before := old.bandit.state_list) and (after := revision.bandit.state_list):
-        is_same_bandit |= before.is_switch_of(after)
-    changed = not is_same_bandit or revision.beliefs != old.beliefs
-    changed = changed or (several and revision.runs != old.runs)
-    if changed and revision.title == study.built_in[panel].title:
-        return replace(revision, title=f"Panel {panel + 1}" if several else "My bandit")
-    return revision
+    old, first, several = study.panels[panel], study.built_in.panels[panel], len(study.panels) > 1
+    revision = _without_untrue_names(revision, old, first.players)
+    plain = f"Panel {panel + 1}" if several else "My bandit"
+    if revision.title != old.title or old.title not in (first.title, plain):
+        return revision  # the user chose it
+    title = old.title if _is_described_alike(revision, old, several) else plain
+    title = first.title if _is_described_alike(revision, first, several) else title
+    return revision if title == revision.title else replace(revision, title=title)
 
 
 def outside_lesson(study: Study, of_beat: Study) -> Study:
@@ -31,7 +29,16 @@ def outside_lesson(study: Study, of_beat: Study) -> Study:
         return study
     title = study.title[: LONGEST_TEXT - len(_FROM_A_LESSON)] + _FROM_A_LESSON
     panels = tuple(replace(p, title=title) if p.title == study.title else p for p in study.panels)
-    return replace(study, title=title, panels=panels, caption="")
+    built_in = study.built_in and outside_lesson(study.built_in, of_beat)
+    return replace(study, title=title, panels=panels, built_in=built_in)
+
+
+def _is_described_alike(new: Scenario, old: Scenario, by_runs: bool) -> bool:
+    """Whether one title fits both. The panels of a figure may be told apart `by_runs`."""
+    is_same_bandit = new.bandit.differs_only_by_seed(old.bandit)
+    if (before := old.bandit.state_list) and (after := new.bandit.state_list):
+        is_same_bandit |= before.is_switch_of(after)
+    return is_same_bandit and new.beliefs == old.beliefs and (new.runs == old.runs or not by_runs)
 
 
 def _without_untrue_names(revision: Scenario, old: Scenario, built_in: Players) -> Scenario:

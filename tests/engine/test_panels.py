@@ -141,7 +141,7 @@ def test_other_panels_follow_an_edit_in_what_they_shared():
 def test_a_built_ins_caption_outlives_only_a_new_seed():
     own = parse_study(FIGURE)
     assert own.revised(2, replace(own.panels[2], runs=8)).caption == "What to see"
-    study = replace(own, built_in=own.panels)
+    study = replace(own, built_in=own)
     assert study.revised(2, replace(study.panels[2], seed=8)).caption == "What to see"
     assert study.revised(2, replace(study.panels[2], runs=8)).caption == ""
 
