@@ -48,6 +48,7 @@ class Watcher:
         self._lesson = None
         """The history of the lesson that was being written after the last action."""
         self._before(self.session.document, "open", self._study_replaced)
+        self._before(self.session.kept, "exchange", self._brought_back)
         self._before(self.session.editor, "open", self._editor_reset)
         window.closing.connect(self._study_replaced)
 
@@ -102,15 +103,14 @@ class Watcher:
         """The study is kept with its text, so that no other can take its id."""
         return study, text_of(user_policies.without(study), self._copies)
 
-    def _study_replaced(self, study=None, *_):
+    def _brought_back(self, edits, *_):
+        coming = Work.of(edits.study, edits.editor)
+        self._returned = [work for work in self._out_of_view if work.is_in(coming)]
+        self._out_of_view = [work for work in self._out_of_view if not work.is_in(coming)]
+        self.seen["brought back"] += len(self._returned)
+
+    def _study_replaced(self, *_):
         session = self.session
-        if study:
-            coming = [
-                Work.of(study, edits.editor) for edits in session.kept.sets if edits.study is study
-            ]
-            self._returned = [w for w in self._out_of_view if any(map(w.is_in, coming))]
-            self._out_of_view = [w for w in self._out_of_view if not _has(self._returned, w)]
-            self.seen["brought back"] += len(self._returned)
         if session.unsaved and not self._discarding:
             self._out_of_view.append(Work.of(session.study, session.editor))
             self.seen["set aside"] += 1
@@ -129,7 +129,3 @@ class Watcher:
             method(*arguments)
 
         setattr(owner, name, noted)
-
-
-def _has(works, work):
-    return any(other is work for other in works)

@@ -304,3 +304,49 @@ def test_a_copy_outlives_the_data_file_that_it_links(launch, tmp_path):
     user.click("Restore")
     idle(user)
     assert (user.stage.scenario.rounds, user.stage.truth.means.tolist()) == (77, [0.5, 0])
+
+
+@pytest.mark.slow
+def test_an_undo_gives_a_built_in_its_own_words_back(launch):
+    user, first = launch("regret-against-arms"), library.load_study("regret-against-arms")
+    session = user.window.session
+    edit(user, "7")
+    assert (session.study.title, session.study.caption) == ("My bandit", "")
+    assert "# Arm 1 is best" not in session.study.text
+    user.click("Undo")
+    user.settle()
+    assert (session.study.title, session.study.caption) == (first.title, first.caption)
+    assert session.study.text == first.text
+    assert not session.unsaved
+
+
+@pytest.mark.slow
+def test_a_setting_that_was_put_back_is_no_unsaved_edit(launch, tmp_path):
+    lesson = LESSON.replace('"case-2"\nrounds = 300\nruns = 5', '"regret-against-arms"')
+    (tmp_path / "lesson.toml").write_text(lesson)
+    user = launch(library.load_any(tmp_path / "lesson.toml"), (1024, 768))
+    watcher = Watcher(user.window, tmp_path / "data", Counter())
+    user.press("S")
+    user.type_into("Rounds", "100")
+    user.type_into("Rounds", "5000")
+    assert not user.window.session.unsaved
+    user.press("PgDown")
+    assert user.window.close()
+    watcher.check()
+
+
+@pytest.mark.slow
+def test_edits_stay_kept_when_their_deleted_beat_comes_back(launch, tmp_path):
+    (tmp_path / "lesson.toml").write_text(LESSON.replace("round = 20", 'scenario = "two-coins"'))
+    user = launch(library.load_any(tmp_path / "lesson.toml"), (1280, 900))
+    watcher = Watcher(user.window, tmp_path / "data", Counter())
+    user.window.writer.edit_open_lesson()
+    edit(user, "0.9", column=1)
+    user.click("Delete")
+    user.window.writer.editor.undo()
+    watcher.check()
+    user.window.setFocus()
+    user.press("Z")
+    watcher.check()
+    assert "sum to 1.65" in str(user.window.session.editor.error)
+    assert watcher.seen["brought back"] == 1
