@@ -171,7 +171,7 @@ class Pen:
         if not self.on_pixels:
             # Viewers of SVG and PDF blur what they stretch.
             self.painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-            image = image.scaled(round(2 * rect.width()), round(2 * rect.height()))
+            image = image.scaled(rect.toRect().size())
         self.painter.drawImage(rect.toRect(), image.convertToFormat(QImage.Format.Format_RGB32))
 
     def diamond(self, at: Point, radius: float, fill: str, outline: str | None) -> None:
