@@ -80,6 +80,8 @@ def differs(study: Study, saved: Study | None) -> bool:
     seed = saved.panels[0].seed  # for any other, ratings would have to be split again
 
     def compared(one: Study) -> Study:
-        return replace(user_policies.without(one).overridden(seed=seed), caption="")
+        is_reseeded = any(panel.seed != seed for panel in one.panels)
+        one = user_policies.without(one.overridden(seed=seed) if is_reseeded else one)
+        return replace(one, caption="")
 
     return compared(study) != compared(saved)

@@ -148,9 +148,12 @@ class Face:
         return lines
 
 
-@lru_cache(maxsize=128)
+_face = lru_cache(maxsize=128)(Face)
+
+
 def face(pixels: int, bold: bool = False) -> Face:
-    return Face(pixels, bold)
+    """The same one, and so the same caches, however the arguments are written."""
+    return _face(pixels, bold)
 
 
 def unabridged_lines(text: str, font: Face, room: float) -> tuple[str, ...]:

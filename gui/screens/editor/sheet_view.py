@@ -77,6 +77,7 @@ class SheetView(FrozenTable):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._measure()  # it may be drawn out of sight, and so never be shown
         self._fit_columns()
 
     def event(self, event: QEvent) -> bool:
