@@ -81,7 +81,6 @@ def differs(study: Study, saved: Study | None) -> bool:
 
     def compared(one: Study) -> Study:
         is_reseeded = any(panel.seed != seed for panel in one.panels)
-        one = user_policies.without(one.overridden(seed=seed) if is_reseeded else one)
-        return replace(one, caption="")
+        return user_policies.without(one.overridden(seed=seed) if is_reseeded else one)
 
     return compared(study) != compared(saved)

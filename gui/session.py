@@ -115,8 +115,9 @@ class Session:
     def losses_since(self, earlier: Study, had_what_ifs: bool) -> str:
         """Sentences on all that an edit has taken away."""
         what_ifs = _WHAT_IFS_LOST * (had_what_ifs and not self.stage.original)
-        left_out = self.study.panels_left_out_since(earlier, self.document.panel)
-        losses = self.editor.take_loss(), left_out, self.study.sweeps_lost_since(earlier), what_ifs
+        study, panel = self.study, self.document.panel
+        others = study.panels_left_out_since(earlier, panel), study.rows_lost_since(earlier, panel)
+        losses = self.editor.take_loss(), *others, study.sweeps_lost_since(earlier), what_ifs
         return " ".join(filter(None, losses))
 
     @batch()

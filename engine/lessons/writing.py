@@ -91,12 +91,12 @@ def _carried_keys(beats: tuple[DraftBeat, ...], parts: list[Part]) -> Iterator[K
 
 
 def _can_follow(before: BeatScenario, now: BeatScenario) -> bool:
-    """An override cannot be taken back, nor can the caption and the titles that it cost."""
-    words = [(it.study.caption, [p.title for p in it.study.panels]) for it in (before, now)]
+    """An override cannot be taken back, nor can the titles that it cost."""
+    titles = [[panel.title for panel in it.study.panels] for it in (before, now)]
     return (
         before.origin is now.origin
         and before.overrides.keys() <= now.overrides.keys()
-        and words[0] == words[1]
+        and titles[0] == titles[1]
     )
 
 

@@ -8,12 +8,12 @@ from ..errors import InputError
 from ..simulation.scenario import Scenario
 
 _SETTINGS = ("players", "rounds", "runs", "seed", "ties")
-KEYS = ("bandit", "beliefs", *_SETTINGS)
 
 
 def shared_keys(pairs: Sequence[tuple[Scenario, Scenario]]) -> list[str]:
     """Those on which two panels agree, in each of these states of theirs."""
-    return [key for key in KEYS if all(getattr(a, key) == getattr(b, key) for a, b in pairs)]
+    keys = "bandit", "beliefs", *_SETTINGS
+    return [key for key in keys if all(getattr(a, key) == getattr(b, key) for a, b in pairs)]
 
 
 def with_shared_edit(panel: Scenario, shared: list[str], old: Scenario, new: Scenario) -> Scenario:

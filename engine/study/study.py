@@ -12,7 +12,7 @@ from ..core.word_lists import word_list
 from ..errors import located
 from ..simulation.scenario import Scenario
 from ..sweep import Sweep, check_sweeps, sweepable, valid_sweeps
-from .shared_edits import KEYS, is_left_out, shared_keys, with_shared_edit
+from .shared_edits import is_left_out, shared_keys, with_shared_edit
 from .view_state import SavedMoment
 
 _STOPS, _SWEPT_STOPS = (
@@ -68,6 +68,18 @@ class Study:
     unedited: tuple[Scenario, ...] = field(default=(), repr=False, compare=False)
     """Its panels before the first edit, if there are several and there has been one."""
 
+    def __post_init__(self) -> None:
+        """A built-in keeps its comments with its bandits, and its caption with all but its seed."""
+        if not (first := self.built_in):
+            return
+        pairs = [*zip(self.panels, first.panels, strict=True)]
+        has_bandits = all(new.bandit.differs_only_by_seed(old.bandit) for new, old in pairs)
+        has_settings = all(_settings_of(new) == _settings_of(old) for new, old in pairs)
+        is_as_it_came = has_bandits and has_settings and self.sweeps == first.sweeps
+        text = first.text if has_bandits else _COMMENT_LINE.sub("", first.text)
+        object.__setattr__(self, "caption", first.caption if is_as_it_came else "")
+        object.__setattr__(self, "text", text)
+
     @classmethod
     def of(cls, scenario: Scenario) -> "Study":
         return cls(scenario.title, (scenario,))
@@ -92,7 +104,7 @@ class Study:
     def swept(self, sweeps: tuple[Sweep, ...]) -> "Study":
         with located("Sweep"):
             check_sweeps(sweeps, self.panels)
-        return replace(self, sweeps=sweeps)._with_true_words()
+        return replace(self, sweeps=sweeps)
 
     def overridden(self, **settings: Any) -> "Study":
         """The study with these settings in every panel.
@@ -104,7 +116,7 @@ class Study:
         panels = [replace(panel, **settings) for panel in self.panels]
         if self.built_in and "runs" in settings and len({it.runs for it in self.panels}) > 1:
             panels = [replace(p, title=f"Panel {n}") for n, p in enumerate(panels, start=1)]
-        return replace(self, panels=tuple(panels), moment=None)._with_true_words()
+        return replace(self, panels=tuple(panels), moment=None)
 
     def unlinked(self) -> "Study":
         """A copy that saves its bandits' numbers, as a linked data file can change or be lost."""
@@ -137,7 +149,7 @@ class Study:
             moment=None,
             sweeps=valid_sweeps([*self._sweeps_after(panels)], panels),
             unedited=(self.unedited or self.panels) if len(panels) > 1 else (),
-        )._with_true_words()
+        )
 
     def panels_left_out_since(self, earlier: "Study", index: int) -> str:
         """A sentence on the panels that an edit of that one did not fit, or "" if it fit all."""
@@ -150,6 +162,18 @@ class Study:
         where = word_list(titles)
         return where and f"The edit was not made in {where}, as it does not fit there."
 
+    def rows_lost_since(self, earlier: "Study", index: int) -> str:
+        """A sentence on the other panels whose given tables lost rows with their arms, or ""."""
+        titles = [
+            f"“{new.title}”"
+            for other, (new, old) in enumerate(zip(self.panels, earlier.panels, strict=True))
+            if other != index
+            and "beliefs" not in earlier._shared(index, other)
+            and len(new.beliefs.given) < len(old.beliefs.given)
+        ]
+        where = word_list(titles)
+        return where and f"In {where}, the given rows of the arms that are gone were dropped."
+
     def sweeps_lost_since(self, earlier: "Study") -> str:
         """A sentence on the sweeps that revising `earlier` has dropped, or "" if there are none."""
         kept = [sweep.values for sweep in self.sweeps]  # its key and policy may have other names
@@ -159,16 +183,6 @@ class Study:
         if len(lost) > 1:
             return f"The sweeps over {word_list(lost)} no longer fit{what}, so they were dropped."
         return f"The sweep over {lost[0]} no longer fits{what}, so it was dropped." if lost else ""
-
-    def _with_true_words(self) -> "Study":
-        """A built-in's comments are about its bandits, and its caption about all but its seed."""
-        if not (first := self.built_in):
-            return self
-        pairs = [*zip(self.panels, first.panels, strict=True)]
-        if not all(new.bandit.differs_only_by_seed(old.bandit) for new, old in pairs):
-            return replace(self, caption="", text=_COMMENT_LINE.sub("", first.text))
-        is_same = {*shared_keys(pairs), "bandit", "seed"} == {*KEYS} and self.sweeps == first.sweeps
-        return replace(self, caption=first.caption * is_same, text=first.text)
 
     def _shared(self, first: int, second: int) -> list[str]:
         """A value that one panel only passes on its way to another does not count."""
@@ -183,3 +197,9 @@ class Study:
             moved, *others = set(each if len(set(each)) == 1 else by_kind)
             if moved and not others:
                 yield moved
+
+
+def _settings_of(panel: Scenario) -> tuple[object, ...]:
+    """Those that a caption speaks of. A student's policy only plays along."""
+    players = [player for player in panel.players if not player.policy.is_remote]
+    return players, panel.beliefs, panel.rounds, panel.runs, panel.ties

@@ -141,12 +141,11 @@ def _record_of_edits(edits: Edits, folder: Path) -> dict[str, Any]:
     from banditorium.engine.io.writing.text import text_of
 
     study, editor = edits.study, edits.editor
-    if study.built_in and editor.is_draft:  # its caption will not hold once the draft is built
-        study = replace(study, caption="")
     record = {
         "text": text_of(user_policies.without(study), folder),
         "path": str(study.path or ""),
         "opened_as": study.text,
+        "built_in": bool(study.built_in),
         "panel": edits.view_state.panel,
         "draft": plain_data(editor.spec) if editor.is_draft else None,
         "beat": edits.beat,
@@ -180,7 +179,8 @@ def _edits_of(record: dict[str, Any], folder: Path) -> Edits:
         study = parse_study(record["text"], folder)
     except InputError:  # a linked file may be gone
         study = parse_study(record.get("unlinked", record["text"]), folder)
-    study = replace(study, path=path, text=record["opened_as"])
+    caption = "" if record.get("built_in") else study.caption  # it would outlast later edits
+    study = replace(study, path=path, text=record["opened_as"], caption=caption)
     panel, moment = range(len(study.panels))[record["panel"]], study.moment
     view_state = (
         moment.view_state if moment else ViewState(panel=panel, policy=study.panels[panel].featured)

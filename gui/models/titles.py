@@ -18,19 +18,21 @@ def after_edit(revision: Scenario, study: Study, panel: int) -> Scenario:
     plain = f"Panel {panel + 1}" if several else "My bandit"
     if revision.title != old.title or old.title not in (first.title, plain):
         return revision  # the user chose it
-    title = old.title if _is_described_alike(revision, old, several) else plain
-    title = first.title if _is_described_alike(revision, first, several) else title
+    if _is_described_alike(revision, old, several):
+        return revision
+    title = first.title if _is_described_alike(revision, first, several) else plain
     return revision if title == revision.title else replace(revision, title=title)
 
 
 def outside_lesson(study: Study, of_beat: Study) -> Study:
     """A beat may alter a built-in, or borrow its title. A title that the user chose is kept."""
+    if (first := study.built_in) and first.title == of_beat.title:  # an undo may bring it back
+        study = replace(study, built_in=outside_lesson(first, of_beat))
     if study.path or study.title != of_beat.title:
         return study
     title = study.title[: LONGEST_TEXT - len(_FROM_A_LESSON)] + _FROM_A_LESSON
     panels = tuple(replace(p, title=title) if p.title == study.title else p for p in study.panels)
-    built_in = study.built_in and outside_lesson(study.built_in, of_beat)
-    return replace(study, title=title, panels=panels, built_in=built_in)
+    return replace(study, title=title, panels=panels)
 
 
 def _is_described_alike(new: Scenario, old: Scenario, by_runs: bool) -> bool:

@@ -104,7 +104,7 @@ class Watcher:
         return study, text_of(user_policies.without(study), self._copies)
 
     def _brought_back(self, edits, *_):
-        coming = Work.of(edits.study, edits.editor)
+        coming = Work.of(self.session.study, edits.editor)  # that study has just been loaded
         self._returned = [work for work in self._out_of_view if work.is_in(coming)]
         self._out_of_view = [work for work in self._out_of_view if not work.is_in(coming)]
         self.seen["brought back"] += len(self._returned)

@@ -251,6 +251,7 @@ def test_a_removed_arm_takes_its_believed_rows_along_in_every_panel(opened):
     remove(user, 3)
     other = user.window.session.study.panels[1]
     assert (other.bandit.problem.names, other.beliefs.given) == (("A", "B", "D"), ())
+    assert user.message == "In “Two”, the given rows of the arms that are gone were dropped."
     undo(user)
     assert user.window.session.study.panels[1].beliefs.given[0].at_most == (0.21, 0.41, 0, 0.51)
 

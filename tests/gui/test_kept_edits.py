@@ -307,10 +307,15 @@ def test_a_copy_outlives_the_data_file_that_it_links(launch, tmp_path):
 
 
 @pytest.mark.slow
-def test_an_undo_gives_a_built_in_its_own_words_back(launch):
+@pytest.mark.parametrize("ends_the_sweep", [False, True])
+def test_an_undo_gives_a_built_in_its_own_words_back(launch, ends_the_sweep):
     user, first = launch("regret-against-arms"), library.load_study("regret-against-arms")
     session = user.window.session
-    edit(user, "7")
+    edit(user, *["7"] * (not ends_the_sweep))
+    if ends_the_sweep:
+        user.click("− Arm 24")
+        user.settle()
+    assert bool(session.study.sweeps) != ends_the_sweep
     assert (session.study.title, session.study.caption) == ("My bandit", "")
     assert "# Arm 1 is best" not in session.study.text
     user.click("Undo")
@@ -350,3 +355,50 @@ def test_edits_stay_kept_when_their_deleted_beat_comes_back(launch, tmp_path):
     watcher.check()
     assert "sum to 1.65" in str(user.window.session.editor.error)
     assert watcher.seen["brought back"] == 1
+
+
+@pytest.mark.slow
+def test_an_undo_after_leaving_the_lesson_leaves_nothing_unsaved(user):
+    edit(user, "7")
+    user.click("Leave the lesson")
+    user.click("Undo")
+    user.settle()
+    assert user.window.top_bar.title.words == "One competitive arm (from a lesson)"
+
+
+@pytest.mark.slow
+def test_a_typed_title_stays_even_if_it_is_the_one_that_an_edit_gives(launch):
+    user = launch("five-arms")
+    user.press("S")
+    user.type_into("Title", "My bandit")
+    user.type_into("Rounds", "70")
+    assert (user.stage.scenario.title, user.stage.scenario.rounds) == ("My bandit", 70)
+
+
+@pytest.mark.slow
+def test_a_restored_built_in_has_no_caption_to_outlast_an_edit(launch, tmp_path):
+    user = launch("regret-against-arms")
+    user.press("S")
+    user.type_into("Title", "Mine")
+    assert user.window.session.study.caption
+    (file,) = copies(user, tmp_path)
+    shutil.copy(file, file.with_name("gone-1.json"))
+    user.window.close_anyway()
+    user = launch()
+    user.window.file_controller.autosave.offer()
+    user.click("Restore")
+    idle(user)
+    assert (user.window.session.study.title, user.window.session.study.caption) == ("Mine", "")
+
+
+@pytest.mark.slow
+def test_the_random_user_notices_that_another_study_came_back(user, tmp_path):
+    session, watcher = user.window.session, Watcher(user.window, tmp_path / "data", Counter())
+    edit(user, "7")
+    user.press("PgDown")
+    watcher.check()
+    (kept,) = session.kept.sets
+    session.kept.sets = (replace(kept, study=kept.saved),)
+    user.press("Z")
+    with pytest.raises(AssertionError, match="An edit was lost"):
+        watcher.check()
