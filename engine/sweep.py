@@ -204,14 +204,20 @@ def suggested(over: str, scenario: Scenario) -> Sweep:
         (value for value in present if isinstance(value, int | float) and value), _FALLBACK
     )
     rounded = (
-        round(middle * factor) if isinstance(middle, int) else float(f"{middle * factor:.3g}")
+        max(round(middle * factor), 1)
+        if isinstance(middle, int)
+        else float(f"{middle * factor:.3g}")
         for factor in _SUGGESTED_FACTORS
     )
-    values = []
+    values, why = [], ""
     for value in sorted(set(rounded)):
-        with suppress(InputError):
+        try:
             Sweep(over, (value,)).points(scenario)
             values.append(float(value))
+        except InputError as error:
+            why = str(error).removeprefix("values: ")
+    if len(values) < 2:
+        raise InputError(f"Too few values fit for a sweep. {why}")
     return Sweep(over, tuple(values))
 
 

@@ -1,9 +1,11 @@
 """What the rest of the engine asks of any bandit."""
 
 import copy
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -173,6 +175,9 @@ class Bandit(CopiedWhenPickled, ABC):
     def for_seed(self, seed: int) -> "Bandit":
         """The bandit that a scenario with this seed plays. Only ratings depend on it."""
         return self
+
+    def is_linked_to(self, path: Path) -> bool:
+        return bool(self.link and os.path.realpath(self.link["file"]) == os.path.realpath(path))
 
     def differs_only_by_seed(self, other: "Bandit") -> bool:
         """Whether `for_seed` can give the other, so that going from one to it is no edit."""

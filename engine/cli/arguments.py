@@ -95,6 +95,6 @@ def require_no_input(
     option: str, output: Path, scenarios: Iterable[Scenario], files: Iterable[Path | str]
 ) -> None:
     """`output` must not replace one of `files`, or a data file of one of `scenarios`."""
-    tables = (each.bandit.link["file"] for each in scenarios if each.bandit.link)
-    if os.path.realpath(output) in map(os.path.realpath, (*files, *tables)):
+    is_data = any(each.bandit.is_linked_to(output) for each in scenarios)
+    if is_data or os.path.realpath(output) in map(os.path.realpath, files):
         raise InputError(f"{option}: {output} is an input of this run; choose another name")

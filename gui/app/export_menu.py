@@ -26,7 +26,7 @@ from .screens import Screens
 from .styling import Styling
 
 _ROUNDS_IN_A_GIF = 10
-_PDF = "PDF (*.pdf)"
+_PDF, _CSV = "PDF (*.pdf)", "CSV (*.csv)"
 _PAGE = "Web page (*.html)"
 
 
@@ -65,11 +65,12 @@ class Exports:
             menu.addAction("Rounds as CSV…", self._ask_for_rounds)
         elif self._session.screen is ScreenKey.EXPERIMENT:
             experiment = self._session.experiment
-            tables = {"Curves as CSV…": partial(save_curves, experiment)}
+            tables = {"Curves": save_curves}
             if experiment.findings().study.sweeps:
-                tables["Sweep as CSV…"] = partial(save_sweep, experiment)
-            for words, write in tables.items():
-                menu.addAction(words, partial(self._save, "CSV (*.csv)", write))
+                tables["Sweep"] = save_sweep
+            for what, write in tables.items():
+                save = partial(self._save, _CSV, partial(write, experiment), f"-{what.lower()}")
+                menu.addAction(f"{what} as CSV…", save)
 
     def save_picture(self, pane: str) -> None:
         def write(path: Path) -> Steps:
@@ -105,7 +106,7 @@ class Exports:
         progress = self._session.progress
         if (lesson := progress.lesson) and (not progress.is_draft or self._is_draft_fit()):
             name = name_for(lesson.title) + "-handout" * handout
-            self._save(kinds, partial(export_lesson, lesson, handout=handout), name)
+            self._save(kinds, partial(export_lesson, lesson, handout=handout), name=name)
 
     def _awaits_proof(self) -> bool:
         experiment, in_view = self._session.experiment, self._session.screen is ScreenKey.EXPERIMENT
@@ -135,7 +136,7 @@ class Exports:
         self._ask_for_range(
             1,
             stage.playhead.round or stage.track.last,
-            "CSV (*.csv)",
+            _CSV,
             partial(save_rounds, stage.detached_copy()),
         )
 
@@ -150,20 +151,26 @@ class Exports:
 
         def go_on() -> None:
             try:
-                self._save(kinds, partial(write, _rounds(typed[-1], most)))
+                self._save(kinds, partial(write, _rounds(typed[-1], most)), "-rounds")
             except InputError as error:
                 banner.error(f"Rounds to export: {error}")
 
         banner.ask("Which rounds?", {"Export": go_on, "Cancel": lambda: None}, entry)
 
-    def _save(self, kinds: str, write: Callable[[Path], Steps], name: str = "") -> None:
+    def _save(
+        self, kinds: str, write: Callable[[Path], Steps], ending: str = "", name: str = ""
+    ) -> None:
+        """A table's name has an `ending`, as an imported file's own name is the study's title."""
+
         def steps(path: Path) -> Steps:
+            if any(panel.bandit.is_linked_to(path) for panel in self._session.study.panels):
+                raise InputError(f"{path.name} holds this scenario’s data. Choose another name.")
             require_writable(path)
             return (yield from write(path))
 
         start = self._progress_task.start
         self._dialogs.ask_where(
-            "Export", kinds, lambda path: start(f"Writing {path.name}", steps(path)), name=name
+            "Export", kinds, lambda path: start(f"Writing {path.name}", steps(path)), ending, name
         )
 
 

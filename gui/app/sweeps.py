@@ -30,4 +30,4 @@ def set_sweeps(
         banner.hint("Preparing the sweep…")
         tasks.run(lambda: study.swept(make()).sweeps, take)
     else:
-        take(make())
+        dispatcher.run(lambda: session.sweep(make()))

@@ -151,7 +151,8 @@ class ExperimentModel:
 
     def show_sweep(self) -> None:
         if self.options.show not in SWEEP_PLOTS:
-            of_stops = self.findings().is_about_stops
+            points = self.document.study.points
+            of_stops = self.findings().is_about_stops and any(it.can_stop for it in points)
             show = f"sweep-{self.options.show}" if of_stops else FOR_A_SWEEP.show
             self.set_options(show=show, spread=FOR_A_SWEEP.spread)
 

@@ -1,6 +1,8 @@
 """New titles and names for what is no longer the built-in that it was made from."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from banditorium.engine.core.section import LONGEST_TEXT
 from banditorium.engine.simulation.scenario import Players, Scenario
@@ -13,14 +15,14 @@ def after_edit(revision: Scenario, study: Study, panel: int) -> Scenario:
     """The revision of a panel, with a built-in's words only for what is as it came."""
     if not study.built_in:
         return revision
-    old, first, several = study.panels[panel], study.built_in.panels[panel], len(study.panels) > 1
+    old, first, peers = study.panels[panel], study.built_in.panels[panel], study.built_in.panels
     revision = _without_untrue_names(revision, old, first.players)
-    plain = f"Panel {panel + 1}" if several else "My bandit"
+    plain = f"Panel {panel + 1}" if len(peers) > 1 else "My bandit"
     if revision.title != old.title or old.title not in (first.title, plain):
         return revision  # the user chose it
-    if _is_described_alike(revision, old, several):
+    if _is_described_alike(revision, old, peers):
         return revision
-    title = first.title if _is_described_alike(revision, first, several) else plain
+    title = first.title if _is_described_alike(revision, first, peers) else plain
     return revision if title == revision.title else replace(revision, title=title)
 
 
@@ -35,12 +37,19 @@ def outside_lesson(study: Study, of_beat: Study) -> Study:
     return replace(study, title=title, panels=panels)
 
 
-def _is_described_alike(new: Scenario, old: Scenario, by_runs: bool) -> bool:
-    """Whether one title fits both. The panels of a figure may be told apart `by_runs`."""
+def _is_described_alike(new: Scenario, old: Scenario, peers: Sequence[Scenario]) -> bool:
+    """Whether one title fits both. It also speaks of what sets a figure's panels apart."""
+    for trait in (attrgetter("runs"), _kinds_of):
+        if trait(new) != trait(old) and len({*map(trait, peers)}) > 1:
+            return False
     is_same_bandit = new.bandit.differs_only_by_seed(old.bandit)
     if (before := old.bandit.state_list) and (after := new.bandit.state_list):
         is_same_bandit |= before.is_switch_of(after)
-    return is_same_bandit and new.beliefs == old.beliefs and (new.runs == old.runs or not by_runs)
+    return is_same_bandit and new.beliefs == old.beliefs
+
+
+def _kinds_of(scenario: Scenario) -> frozenset[str]:
+    return frozenset(it.policy.kind for it in scenario.players if not it.policy.is_remote)
 
 
 def _without_untrue_names(revision: Scenario, old: Scenario, built_in: Players) -> Scenario:

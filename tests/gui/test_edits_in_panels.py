@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QLineEdit
 
 from banditorium.engine import library
 from banditorium.engine.bandits.beliefs import Beliefs
+from banditorium.engine.policies import KINDS
 from banditorium.gui import opening
 from tests.gui.hand import Hand
 from tests.gui.test_what_follows_an_edit import EPSILON, NAMED, SWEEP_OF_ARM_2, opened, undo
@@ -288,3 +289,21 @@ def test_ones_own_title_for_a_built_in_outlasts_an_edit_in_a_lesson(launch):
     user.click("Bandit")
     remove(user, 1)
     assert (user.stage.scenario.title, user.stage.scenario.bandit.problem.arms) == ("Mine", 4)
+
+
+@pytest.mark.parametrize(
+    ("name", "title"), [("paper-fig-3", "Case 1: none competitive"), ("report-fig-2", "Panel 1")]
+)
+def test_new_runs_cost_a_panel_its_title_only_if_runs_set_it_apart(launch, name, title):
+    user = launch(name)
+    user.type_into("Runs", "7")
+    assert (user.stage.scenario.title, user.stage.scenario.runs) == (title, 7)
+
+
+def test_a_panel_that_is_named_after_its_policy_loses_the_name_with_it(launch):
+    user = launch("two-arms-theory")
+    user.press("Ctrl+1", "S")
+    assert user.stage.scenario.title == "Random"
+    user.click("Add a policy")
+    user.choose(KINDS["ucb1"].topic.value, "UCB1")
+    assert user.stage.scenario.title == "Panel 1"

@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 
 import pytest
 from PIL import Image, ImageChops
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog
 
 from banditorium.engine import library
 from banditorium.engine.experiment import Experiment
@@ -250,3 +250,18 @@ def test_a_picture_does_not_depend_on_the_displays_scale(tmp_path):
             return image.size, image.tobytes()
 
     assert drawn_at("1") == drawn_at("1.5")
+
+
+@pytest.mark.slow
+def test_a_table_never_takes_the_place_of_the_data(launch, tmp_path):
+    (log := tmp_path / "ads.csv").write_text(data := "ad,sale\nA,1\nB,0\nA,0\n")
+    (path := tmp_path / "ads.toml").write_text('runs = 2\nbandit.file = "ads.csv"\nbandit.top = 2')
+    user = launch(library.load_study(path))
+    user.press("Ctrl+2")
+    export(user, "Curves as CSV…")
+    assert Path(user.file_dialog().selectedFiles()[0]).name == "ads-curves"
+    user.file_dialog().setOption(QFileDialog.Option.DontConfirmOverwrite)
+    user.name_file(log)
+    user.qtbot.waitUntil(lambda: not user.window.progress_task.busy)
+    assert user.message == "ads.csv holds this scenario’s data. Choose another name."
+    assert log.read_text() == data

@@ -34,3 +34,25 @@ def test_one_stopped_run_has_no_interval(launch):
     stopped = (3 * trend.stopped.mean).round()
     assert 1 in stopped
     assert curve.band[0].tolist() == trend.values[stopped > 1].tolist()
+
+
+def sweep_from_settings(launch, value):
+    user = launch(race(coins(0.2, 0.7), "ab-test", "epsilon-greedy", rounds=60, runs=2))
+    user.press("Ctrl+2", "S")
+    assert user.window.session.experiment.findings().show == "stop-round"
+    user.click("Sweep a value")
+    user.choose(value)
+    return user
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("value", "plot"), [("ε (epsilon)", "regret"), ("rounds", "stop-round")])
+def test_a_new_sweep_opens_on_a_plot_that_shows_what_is_swept(launch, value, plot):
+    user = sweep_from_settings(launch, value)
+    assert user.window.session.experiment.findings().show == f"sweep-{plot}"
+
+
+@pytest.mark.slow
+def test_a_sweep_that_cannot_start_says_why(launch):
+    message = sweep_from_settings(launch, "arms").message
+    assert message == "Too few values fit for a sweep. bandit.arms = 8: the bandit lists only 2"

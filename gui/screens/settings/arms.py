@@ -78,7 +78,9 @@ class _Chances(SettingsSection):
         self._entries = []
         if not independent:
             self._add_note("Edit them on the Bandit screen.")
-            self.add_row(Button(self, "Use Bernoulli arms instead", self._draw_secret), None)
+            self.add_row(
+                Button(self, "Replace with secret Bernoulli arms", self._draw_secret), None
+            )
         else:
             buttons = [Button(self, "New secret arms", self._draw_secret)]
             if revealed and len(names) > _MOST_LISTED:
