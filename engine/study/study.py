@@ -72,6 +72,9 @@ class Study:
         """A built-in keeps its comments with its bandits, and its caption with all but its seed."""
         if not (first := self.built_in):
             return
+        if len(self.panels) != len(first.panels) or self.caption not in ("", first.caption):
+            object.__setattr__(self, "built_in", None)  # a program has made it its own
+            return
         pairs = [*zip(self.panels, first.panels, strict=True)]
         has_bandits = all(new.bandit.differs_only_by_seed(old.bandit) for new, old in pairs)
         has_settings = all(_settings_of(new) == _settings_of(old) for new, old in pairs)
@@ -109,7 +112,7 @@ class Study:
     def overridden(self, **settings: Any) -> "Study":
         """The study with these settings in every panel.
 
-        A built-in loses its caption, and its panels' titles, where they might no longer be true.
+        A built-in's panels lose their titles if it was their runs that set them apart.
         """
         if not settings:
             return self

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from banditorium.engine import library
 from banditorium.engine.io.reading.scenario import parse_study
 from banditorium.engine.study.study import PlotOptions
 
@@ -150,3 +151,8 @@ def test_the_title_follows_an_edit_only_if_it_was_the_panels_own():
     plain, figure = (parse_study(f'title = "Old"\n{COINS}{more}') for more in ("", "[[panel]]"))
     assert plain.revised(0, replace(plain.panels[0], title="New")).title == "New"
     assert figure.revised(0, replace(figure.panels[0], runs=8)).title == "Old"
+
+
+def test_a_program_can_give_a_built_in_its_own_caption():
+    own = replace(library.load_study("paper-fig-3"), caption="Mine")
+    assert own.overridden(rounds=50).caption == "Mine"

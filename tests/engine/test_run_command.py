@@ -132,3 +132,8 @@ def test_the_progress_bar_shows_only_on_a_terminal(cli, monkeypatch):
     code, out, messages = cli.run("run", "two-coins", *SMALL)
     assert (code, out) == (0, plain)
     assert "0%|" in messages
+
+
+def test_one_panel_of_a_built_in_can_be_chosen(cli):
+    whole, one = (cli.json("run", "paper-fig-3", *SMALL, *more) for more in ((), ("--panel", 2)))
+    assert one == {"policies": whole["panels"][1]["policies"]}
