@@ -88,7 +88,10 @@ def study_from(arguments: argparse.Namespace, study: Study) -> Study:
 def require_new_csv(
     arguments: argparse.Namespace, scenarios: Iterable[Scenario], programs: Iterable[Path]
 ) -> None:
-    require_no_input("--csv", arguments.csv, scenarios, (arguments.scenario, *programs))
+    path = arguments.csv
+    require_no_input("--csv", path, scenarios, (arguments.scenario, *programs))
+    if path.suffix.lower() in (".py", ".toml") and os.path.lexists(path):
+        raise InputError(f"--csv: {path} is not a table; choose another name")
 
 
 def require_no_input(

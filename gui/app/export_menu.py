@@ -163,8 +163,6 @@ class Exports:
         """A table's name has an `ending`, as an imported file's own name is the study's title."""
 
         def steps(path: Path) -> Steps:
-            if any(panel.bandit.is_linked_to(path) for panel in self._session.study.panels):
-                raise InputError(f"{path.name} holds this scenario’s data. Choose another name.")
             require_writable(path)
             return (yield from write(path))
 

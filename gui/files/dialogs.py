@@ -4,12 +4,14 @@ import os
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import chain, count
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from ..session import Session
+from ..widgets.banner import Banner
 from .recent import Recent
 
 _LONGEST_NAME = 60
@@ -17,8 +19,8 @@ _Button = QMessageBox.StandardButton
 
 
 class Dialogs:
-    def __init__(self, window: QWidget, session: Session, recent: Recent) -> None:
-        self._window, self._session, self._recent = window, session, recent
+    def __init__(self, window: QWidget, session: Session, recent: Recent, banner: Banner) -> None:
+        self._window, self._session, self._recent, self._banner = window, session, recent, banner
         # Left to itself, Qt preselects the last file, and then ignores a typed path.
         self._last_folder = Path()
 
@@ -42,12 +44,13 @@ class Dialogs:
         """
 
         def complete(typed: Path) -> None:
-            if typed.suffix.lower() in _endings(kinds):
-                then(typed)
-                return
-            suffix = _endings(dialog.selectedNameFilter() or kinds)[0]
-            path = typed.with_name(typed.name.removesuffix(".") + suffix)
-            if os.path.lexists(path):  # the dialog has only checked the name as it was typed
+            path = typed
+            if typed.suffix.lower() not in _endings(kinds):
+                suffix = _endings(dialog.selectedNameFilter() or kinds)[0]
+                path = typed.with_name(typed.name.removesuffix(".") + suffix)
+            if any(panel.bandit.is_linked_to(path) for panel in self._session.study.panels):
+                self._banner.error(f"{path.name} holds this scenario’s data. Choose another name.")
+            elif path != typed and os.path.lexists(path):  # the dialog checked only what was typed
                 again = partial(self.ask_where, title, kinds, then, name=str(path))
                 self._ask_to_replace(title, path, partial(then, path), again)
             else:
@@ -55,7 +58,8 @@ class Dialogs:
 
         dialog = self._dialog(title, kinds, complete)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.selectFile(name or name_for(self._session.study.title) + ending)
+        name = name or name_for(self._session.study.title) + ending
+        dialog.selectFile(_unused(name, Path(dialog.directory().path()), _endings(kinds)))
         dialog.open()
 
     def _ask_to_replace(
@@ -87,6 +91,12 @@ class Dialogs:
 
 def name_for(title: str) -> str:
     return "-".join(re.findall(r"\w+", title.lower()))[:_LONGEST_NAME] or "scenario"
+
+
+def _unused(name: str, folder: Path, endings: list[str]) -> str:
+    """With a number, if a file has it with one of the endings. A whole file's name stays."""
+    names = chain([name], (f"{name}-{number}" for number in count(2)))
+    return next(it for it in names if not any(os.path.lexists(folder / (it + e)) for e in endings))
 
 
 def _endings(kinds: str) -> list[str]:

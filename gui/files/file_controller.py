@@ -59,7 +59,7 @@ class FileController(QObject):
         self.tasks = BackgroundTasks(self)
         self.tasks.failed.connect(banner.error)
         self.recent = Recent(self, folder)
-        self.dialogs = Dialogs(window, session, self.recent)
+        self.dialogs = Dialogs(window, session, self.recent, banner)
         self.autosave = Autosave(self, session, banner, self.tasks, folder, finish_typing)
         self.recent.remember(session.document.path)
         self._folder = folder

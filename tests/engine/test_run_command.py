@@ -137,3 +137,10 @@ def test_the_progress_bar_shows_only_on_a_terminal(cli, monkeypatch):
 def test_one_panel_of_a_built_in_can_be_chosen(cli):
     whole, one = (cli.json("run", "paper-fig-3", *SMALL, *more) for more in ((), ("--panel", 2)))
     assert one == {"policies": whole["panels"][1]["policies"]}
+
+
+@pytest.mark.parametrize("name", ["helper.py", "lesson.TOML"])
+def test_a_csv_never_replaces_code_or_a_scenario(cli, tmp_path, name):
+    (path := tmp_path / name).write_text("mine")
+    assert "is not a table" in cli.refusal("run", "two-coins", *SMALL, "--csv", path)
+    assert path.read_text() == "mine"

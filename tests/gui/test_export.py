@@ -265,3 +265,13 @@ def test_a_table_never_takes_the_place_of_the_data(launch, tmp_path):
     user.qtbot.waitUntil(lambda: not user.window.progress_task.busy)
     assert user.message == "ads.csv holds this scenario’s data. Choose another name."
     assert log.read_text() == data
+
+
+@pytest.mark.slow
+def test_the_name_that_is_offered_is_no_files_yet(launch, tmp_path):
+    (path := tmp_path / "week.toml").write_text('bandit = { kind = "bernoulli", means = [0, 1] }')
+    for name in ("week.png", "week-2.pdf", "week-3.csv"):
+        (tmp_path / name).touch()
+    user = launch(library.load_study(path))
+    user.press("Ctrl+E")
+    assert Path(user.file_dialog().selectedFiles()[0]) == tmp_path / "week-3"
