@@ -1,6 +1,7 @@
 """The window's models, and the changes that must reach several of them at once."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from psygnal import Signal
@@ -125,6 +126,11 @@ class Session:
         """Take the same study with a student's policy added, reloaded or removed."""
         self.stage.set_policies(study.panels[self.document.panel])
         self.document.revise(study)
+
+    def set_caption(self, caption: str) -> None:
+        """A beat knows its own study by the tuple of its panels, so this one gets a new tuple."""
+        if caption != self.study.caption:
+            self.document.revise(replace(self.study, caption=caption, panels=(*self.study.panels,)))
 
     @batch()
     def sweep(self, sweeps: tuple[Sweep, ...]) -> None:

@@ -97,6 +97,7 @@ class Window(ReportsEventErrors, QWidget):
         settings.released.connect(lambda it: self.dragging.release(it))  # noqa: PLW0108
         settings.sweeps.swept.connect(partial(set_sweeps, session, dispatcher, banner, files.tasks))
         settings.run.seed_typed.connect(partial(set_seed, session, dispatcher, files.tasks))
+        settings.run.caption_typed.connect(dispatcher.slot(session.set_caption))
         return settings
 
     @cached_property

@@ -307,3 +307,30 @@ def test_a_panel_that_is_named_after_its_policy_loses_the_name_with_it(launch):
     user.click("Add a policy")
     user.choose(KINDS["ucb1"].topic.value, "UCB1")
     assert user.stage.scenario.title == "Panel 1"
+
+
+def test_ones_own_caption_is_edited_and_saved(opened, tmp_path):
+    user = opened('caption = "Old." # mine', NAMED, *TWO_PANELS)
+    user.press("S")
+    for typed in ("New.", ""):
+        user.type_into("Caption", typed)
+        assert user.window.session.unsaved
+        user.press("Ctrl+S")
+        user.qtbot.waitUntil(lambda: not user.window.session.unsaved)
+        assert library.load_study(tmp_path / "mine.toml").caption == typed
+
+
+def test_a_beat_can_take_a_new_caption(opened):
+    user = opened('caption = "Old."', NAMED)
+    user.press("Ctrl+2", "Ctrl+B", "Esc", "S")
+    user.type_into("Caption", "New.")
+    user.press("S")
+    user.click("Use it")
+    assert user.window.session.progress.beat.study.caption == "New."
+
+
+def test_a_built_ins_caption_has_no_field(launch):
+    user = launch("regret-against-n")
+    user.press("S")
+    assert user.find(QLineEdit, "Title")
+    assert not user.find(QLineEdit, "Caption")

@@ -1,4 +1,4 @@
-"""Title, rounds, runs, seed and ties."""
+"""Title, caption, rounds, runs, seed and ties."""
 
 from dataclasses import replace
 
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from banditorium.engine.core import limits
 from banditorium.engine.core.section import LONGEST_TEXT, one_line
 from banditorium.engine.simulation.scenario import ROUNDS, RUNS, SEED, TIES, Scenario
+from banditorium.engine.study.study import Study
 
 from ...models.slow_seeds import learns_slowly
 from ...models.steps import Steps, counts
@@ -19,6 +20,7 @@ _ROUNDS, _RUNS, _SEEDS = counts(10, 100_000), counts(1, 10_000), 50
 
 class RunSection(SettingsSection):
     seed_typed = Signal(object)
+    caption_typed = Signal(str)
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -27,6 +29,10 @@ class RunSection(SettingsSection):
         self._title.setMaxLength(LONGEST_TEXT)
         self._title.entered.connect(self._rename)
         self.add_row(self.caption("Title"), self._title)
+        self._caption = Entry(self, "Caption", ems=15)
+        self._caption.setMaxLength(LONGEST_TEXT)
+        self._caption.entered.connect(lambda typed: self.caption_typed.emit(one_line(typed)))
+        self._caption_row = self.add_row(self.caption("Caption"), self._caption)
         self._rounds = self.add_number(
             "Rounds", "Rounds", ROUNDS, lambda it, n: replace(it, rounds=n)
         )
@@ -53,6 +59,11 @@ class RunSection(SettingsSection):
         self._seed.slider.show_value(_seeds_near(scenario.seed), scenario.seed)
         self._seed.waits_for_release = learns_slowly(scenario)
         self._ties.show_chosen(TIES.index(scenario.ties))
+
+    def show_caption(self, study: Study) -> None:
+        """A built-in's comes and goes by itself."""
+        self._caption_row.setVisible(not study.built_in)
+        self._caption.show_value(study.caption)
 
     def _rename(self, typed: str) -> None:
         self.revised.emit(replace(self.scenario, title=one_line(typed) or self.scenario.title))

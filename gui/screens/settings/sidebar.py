@@ -84,6 +84,7 @@ class Settings(Canvas):
         if self._appearance.settings_open or not self._has_rows:
             self._has_rows = True
             self.run.show_scenario(scenario)
+            self.run.show_caption(self._document.study)
             self.policies.show_scenario(scenario)
             self.arms.show_scenario(scenario, stage.run, stage.truth, stage.truth_shown)
             if not stage.is_dragged:  # a sweep that is dropped would move the rows below it
