@@ -60,8 +60,7 @@ class Document:
     @emits("changed")
     def mark_saved(self, study: Study, path: Path, text: str) -> None:
         """`study` was written to `path` as `text`. Edits made meanwhile stay unsaved."""
-        own = replace(self.study, built_in=None)
-        self.study = replace(own, plot=study.plot, path=path, text=text, moment=study.moment)
+        self.study = replace(self.study, plot=study.plot, path=path, text=text, moment=study.moment)
         self.saved = study
 
     @emits("changed")

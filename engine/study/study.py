@@ -72,8 +72,9 @@ class Study:
         """A built-in keeps its comments with its bandits, and its caption with all but its seed."""
         if not (first := self.built_in):
             return
-        if len(self.panels) != len(first.panels) or self.caption not in ("", first.caption):
-            object.__setattr__(self, "built_in", None)  # a program has made it its own
+        has_own_caption = self.caption not in ("", first.caption)
+        if self.path or has_own_caption or len(self.panels) != len(first.panels):
+            object.__setattr__(self, "built_in", None)  # it is the user's own from now on
             return
         pairs = [*zip(self.panels, first.panels, strict=True)]
         has_bandits = all(new.bandit.differs_only_by_seed(old.bandit) for new, old in pairs)
