@@ -44,6 +44,7 @@ class Watcher:
         self.window, self.session, self._copies = window, window.session, data / "unsaved"
         self.seen, self._texts = seen, LRUCache(256)
         self._out_of_view, self._returned, self._dropped_drafts = [], [], []
+        self._not_returned = []
         self._discarding, self._buttons = "", []
         self._lesson = None
         """The history of the lesson that was being written after the last action."""
@@ -64,16 +65,21 @@ class Watcher:
     def check(self):
         session, is_open = self.session, self.window.isVisible()
         kept = [Work.of(edits.study, edits.editor) for edits in session.kept.sets if is_open]
-        present = Work.of(session.study, session.editor)
+        self._check_returned()
         lost = ["set aside" for work in self._out_of_view if not any(map(work.is_in, kept))]
-        lost += ["brought back" for work in self._returned if not work.history_is_in(present)]
+        lost += ["brought back"] * len(self._not_returned)
         lost += ["a draft" for it in self._dropped_drafts if not any(map(it.history_is_in, kept))]
         self._out_of_view = [work for work in self._out_of_view if any(map(work.is_in, kept))]
-        self._returned, self._dropped_drafts = [], []
+        self._not_returned, self._dropped_drafts = [], []
         assert not lost or self._discarding.startswith("Discard all"), f"An edit was lost: {lost}"
         self._check_lesson(is_open)
         if is_open and not self.window.file_controller.tasks.busy:
             self._check_copies()
+
+    def _check_returned(self):
+        present = Work.of(self.session.study, self.session.editor)
+        self._not_returned += [work for work in self._returned if not work.history_is_in(present)]
+        self._returned = []
 
     def _check_lesson(self, is_open):
         is_written = is_open and self.session.progress.is_draft
@@ -111,6 +117,7 @@ class Watcher:
 
     def _study_replaced(self, *_):
         session = self.session
+        self._check_returned()  # a file that was being read may open before the next check
         if session.unsaved and not self._discarding:
             self._out_of_view.append(Work.of(session.study, session.editor))
             self.seen["set aside"] += 1

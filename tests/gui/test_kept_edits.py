@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections import Counter
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
@@ -401,4 +402,21 @@ def test_the_random_user_notices_that_another_study_came_back(user, tmp_path):
     session.kept.sets = (replace(kept, study=kept.saved),)
     user.press("Z")
     with pytest.raises(AssertionError, match="An edit was lost"):
+        watcher.check()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("forgets", [False, True])
+def test_edits_are_followed_though_a_file_opens_just_after_they_came_back(user, tmp_path, forgets):
+    session, watcher = user.window.session, Watcher(user.window, tmp_path / "data", Counter())
+    edit(user, "7")
+    user.press("PgDown")
+    watcher.check()
+    user.window.file_controller.open("two-coins")
+    user.press("Z")
+    if forgets:
+        session.editor.past.clear()
+    idle(user)
+    assert session.progress.paused
+    with pytest.raises(AssertionError, match="brought back") if forgets else nullcontext():
         watcher.check()
