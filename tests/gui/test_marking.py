@@ -210,6 +210,7 @@ def test_hidden_names_show_nowhere(user, folder):
 @pytest.mark.slow
 @pytest.mark.parametrize("how", ["save", "open"])
 def test_a_hidden_submission_that_is_left_out_is_not_named(user, folder, tmp_path, how):
+    (folder / "carol.py").unlink()  # its failure on the Stage would replace the message
     start(user, folder, "Run, names hidden")
     finish(user)
     race(user, "Submission 1")

@@ -31,7 +31,7 @@ def export(name, *entries):
     for words in entries:
         action = next(each for each in menu.actions() if each.text().startswith(words))
         menu = action.menu()
-    window.file_controller.dialogs.ask_where = lambda title, kinds, then, **_: then(Path(name))
+    window.file_controller.dialogs.ask_where = lambda title, kinds, then, *_, **__: then(Path(name))
     action.trigger()
     QApplication.processEvents()
     for button in window.banner.findChildren(QAbstractButton):
